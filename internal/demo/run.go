@@ -1,0 +1,75 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"time"
+)
+
+// pace counts orders, each of which is three events or so.
+type pace struct {
+	burst, trickle int
+	gap            time.Duration // before each event of the trickle
+}
+
+// Run fills Postrider at baseURL with a few tenants' endpoints and events: a
+// burst, then a trickle for half an hour, so a forgotten demo cannot fill the
+// disk. It returns nil when that is over or ctx ends. A second run updates the
+// same endpoints and adds new events.
+func (r *Receivers) Run(ctx context.Context, baseURL, adminKey string) error {
+	return r.run(ctx, baseURL, adminKey, pace{burst: 12, trickle: 150, gap: 4 * time.Second})
+}
+
+func (r *Receivers) run(ctx context.Context, baseURL, adminKey string, p pace) error {
+	api := newClient(baseURL, adminKey)
+	defer api.http.CloseIdleConnections()
+
+	err := r.upsertEndpoints(ctx, api)
+	if err == nil {
+		err = publishOrders(ctx, api, p)
+	}
+	select {
+	case <-ctx.Done():
+		return nil
+	default:
+		return err
+	}
+}
+
+func (r *Receivers) upsertEndpoints(ctx context.Context, api *client) error {
+	for _, e := range r.endpoints() {
+		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+e.tenant+"/endpoints/"+e.name, "", e); err != nil {
+			return fmt.Errorf("set up a demo endpoint: %w", err)
+		}
+	}
+	return nil
+}
+
+func publishOrders(ctx context.Context, api *client, p pace) error {
+	firstNumber := 10_000 + rand.IntN(80_000)
+	for n := range p.burst + p.trickle {
+		// The one refund is the bakery's, and becomes the one suspect delivery.
+		for _, e := range orderEvents(firstNumber, n, n == 0) {
+			if n >= p.burst {
+				if err := sleep(ctx, p.gap); err != nil {
+					return err
+				}
+			}
+			if err := api.call(ctx, http.MethodPost, "/v1/events", e.correlationID, e); err != nil {
+				return fmt.Errorf("publish a demo event: %w", err)
+			}
+		}
+	}
+	return nil
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}

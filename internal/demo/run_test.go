@@ -1,0 +1,78 @@
+package demo
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// recorder stands in for the API. It is busy for its first request.
+type recorder struct {
+	url       string
+	onPublish func()
+
+	mu        sync.Mutex
+	started   bool
+	endpoints map[string]bool
+	keys      map[string]bool
+}
+
+func startRecorder(t *testing.T, onPublish func()) *recorder {
+	t.Helper()
+	rec := &recorder{onPublish: onPublish, endpoints: map[string]bool{}, keys: map[string]bool{}}
+	server := httptest.NewServer(rec)
+	t.Cleanup(server.Close)
+	rec.url = server.URL
+	return rec
+}
+
+func (rec *recorder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	rec.mu.Lock()
+	defer rec.mu.Unlock()
+	var e event
+	switch {
+	case !rec.started:
+		rec.started = true
+		w.WriteHeader(http.StatusServiceUnavailable)
+	case r.Header.Get("Authorization") != "Bearer right":
+		http.Error(w, "unknown key", http.StatusUnauthorized)
+	case r.Method == http.MethodPut:
+		rec.endpoints[r.URL.Path] = true
+	case json.NewDecoder(r.Body).Decode(&e) != nil || len(e.Tags) == 0 || r.Header.Get("X-Correlation-Id") == "":
+		http.Error(w, "incomplete event", http.StatusBadRequest)
+	default:
+		rec.keys[e.IdempotencyKey] = true
+		rec.onPublish()
+	}
+}
+
+func TestSecondRunKeepsEndpointsAndAddsEvents(t *testing.T) {
+	t.Parallel()
+	r, api := startReceivers(t, t.TempDir()), startRecorder(t, func() {})
+	for range 2 {
+		must(t, r.run(t.Context(), api.url, "right", pace{burst: 3, trickle: 2}))
+	}
+	const eventsPerRun = 5*3 + 1
+	if len(api.endpoints) != len(r.endpoints()) || len(api.keys) != 2*eventsPerRun {
+		t.Errorf("%d endpoints and %d events, want %d and %d", len(api.endpoints), len(api.keys), len(r.endpoints()), 2*eventsPerRun)
+	}
+}
+
+func TestRunEndsQuietlyWithItsContext(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	must(t, startReceivers(t, t.TempDir()).Run(ctx, startRecorder(t, cancel).url, "right"))
+}
+
+func TestRunReportsARefusal(t *testing.T) {
+	t.Parallel()
+	err := startReceivers(t, t.TempDir()).Run(t.Context(), startRecorder(t, func() {}).url, "wrong")
+	if err == nil || !strings.Contains(err.Error(), "401 Unauthorized: unknown key") {
+		t.Errorf("error = %v", err)
+	}
+}

@@ -1,0 +1,55 @@
+# Postrider and its Postgres. Make the three secrets once, in a .env file beside this one:
+#
+#   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >> .env
+#   echo "POSTRIDER_ADMIN_KEY=prk_$(openssl rand -hex 24)" >> .env
+#   echo "POSTRIDER_ENCRYPTION_KEY=$(openssl rand -base64 32)" >> .env
+#   docker compose up --build
+#
+# Back that file up: stored endpoint secrets cannot be read without the encryption key.
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: postrider
+      POSTGRES_DB: postrider
+      POSTGRES_PASSWORD: &password ${POSTGRES_PASSWORD:?set it in .env to the output of `openssl rand -hex 24`}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the image's set-up server answers on the socket before the real one is up.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=postrider]
+      interval: 2s
+      timeout: 3s
+      retries: 30
+
+  postrider:
+    build: .
+    restart: unless-stopped
+    depends_on:
+      postgres:
+        condition: service_healthy
+    environment:
+      # The password stays out of the URL, where some characters would need escaping.
+      POSTRIDER_DATABASE_URL: postgres://postrider@postgres:5432/postrider?sslmode=disable
+      PGPASSWORD: *password
+      POSTRIDER_ADMIN_KEY: ${POSTRIDER_ADMIN_KEY:?set it in .env to the output of `openssl rand -hex 24`}
+      POSTRIDER_ENCRYPTION_KEY: ${POSTRIDER_ENCRYPTION_KEY:?set it in .env to the output of `openssl rand -base64 32`}
+      POSTRIDER_PUBLIC_URL: ${POSTRIDER_PUBLIC_URL:-http://127.0.0.1:8080}
+      # Passed on only when they are set.
+      POSTRIDER_ALLOW_HTTP:
+      POSTRIDER_ALLOW_NETWORKS:
+      POSTRIDER_LOG_LEVEL:
+      POSTRIDER_NAMESPACE:
+    ports:
+      - 127.0.0.1:8080:8080
+    # Longer than the longest endpoint timeout, so open requests can finish.
+    stop_grace_period: 75s
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+volumes:
+  postgres:

@@ -1,0 +1,94 @@
+package rig
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// Client calls the API. It never retries, so a test sees every refusal.
+type Client struct {
+	baseURL string
+	key     string
+	http    *http.Client
+}
+
+// NewClient returns a client that is safe for many goroutines.
+func NewClient(baseURL, key string) *Client {
+	transport := &http.Transport{MaxIdleConnsPerHost: 128}
+	return &Client{baseURL: baseURL, key: key, http: &http.Client{Transport: transport, Timeout: time.Minute}}
+}
+
+// Close drops the client's idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Ready returns nil when /readyz answers 200.
+func (c *Client) Ready(ctx context.Context) error {
+	return c.do(ctx, http.MethodGet, "/readyz", nil, nil)
+}
+
+// Problem is an answer outside 2xx.
+type Problem struct {
+	Status     int           `json:"-"`
+	Code       string        `json:"code"`
+	Detail     string        `json:"detail"`
+	RetryAfter time.Duration `json:"-"`
+}
+
+func (p *Problem) Error() string {
+	return fmt.Sprintf("status %d %s: %s", p.Status, p.Code, p.Detail)
+}
+
+func (c *Client) doJSON(ctx context.Context, method, path string, request, answer any) error {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	return c.do(ctx, method, path, body, answer)
+}
+
+// do decodes the answer into answer, unless that is nil.
+func (c *Client) do(ctx context.Context, method, path string, body []byte, answer any) error {
+	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.key)
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	content, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+	case response.StatusCode/100 != 2:
+		err = newProblem(response, content)
+	case answer != nil:
+		err = json.Unmarshal(content, answer)
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", method, path, err)
+	}
+	return nil
+}
+
+func newProblem(response *http.Response, content []byte) *Problem {
+	problem := &Problem{Status: response.StatusCode}
+	if json.Unmarshal(content, problem) != nil || problem.Detail == "" {
+		problem.Detail = string(bytes.TrimSpace(content))
+	}
+	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+		problem.RetryAfter = time.Duration(seconds) * time.Second
+	}
+	return problem
+}

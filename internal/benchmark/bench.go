@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/localpg"
+	"example.com/postrider/internal/rig"
+)
+
+// product is the sender under test. The other senders are baselines.
+const product = "postrider"
+
+// bench is what the scenarios of one invocation share.
+type bench struct {
+	flags
+	*report
+	workDir     string // the binary and the logs
+	postgresDir string
+	postgres    *localpg.Server
+	admin       *pgx.Conn
+	databases   int
+	// deepBacklog takes minutes to build, so it is measured once.
+	deepBacklog *troubleResult
+}
+
+func openBench(ctx context.Context, f flags, out io.Writer) (_ *bench, err error) {
+	b := &bench{flags: f, report: &report{out: out}}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, b.close())
+		}
+	}()
+	if b.workDir, err = os.MkdirTemp("", "postrider-benchmark-"); err != nil {
+		return nil, err
+	}
+	if b.postgresDir, err = localpg.TempDir(); err != nil {
+		return nil, err
+	}
+	if b.postgres, err = localpg.Start(ctx, localpg.Options{Dir: b.postgresDir}); err != nil {
+		return nil, err
+	}
+	if b.admin, err = pgx.Connect(ctx, b.postgres.URL("postgres")); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *bench) close() error {
+	var errs []error
+	if b.admin != nil {
+		errs = append(errs, b.admin.Close(context.Background()))
+	}
+	if b.postgres != nil {
+		errs = append(errs, b.postgres.Stop())
+	}
+	errs = append(errs, os.RemoveAll(b.postgresDir))
+	if b.Keep {
+		b.printf("\nThe logs are in %s\n", b.workDir)
+	} else {
+		errs = append(errs, os.RemoveAll(b.workDir))
+	}
+	return errors.Join(errs...)
+}
+
+// scaled applies --scale to a count.
+func (b *bench) scaled(n int) int { return max(1, int(math.Round(float64(n)*b.Scale))) }
+
+// withSender runs measure against a new process on a new database. It leaves
+// no vacuum or checkpoint work behind for the next sender to pay for.
+func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig.Node) error) error {
+	b.databases++
+	database := fmt.Sprintf("%s_%d", sender, b.databases)
+	options, err := b.command(ctx, sender)
+	if err != nil {
+		return err
+	}
+	options.DatabaseURL = b.postgres.URL(database)
+	options.LogFile = filepath.Join(b.workDir, database+".log")
+	if err := b.postgres.EnsureDatabase(ctx, database); err != nil {
+		return err
+	}
+	node, err := rig.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	err = measure(node)
+	if isClosed(node.Exited()) {
+		err = errors.Join(err, errors.New("the sender ended while it was being measured"))
+	}
+	node.Kill() // a graceful stop would wait for hung requests
+	if err != nil {
+		return fmt.Errorf("%w\nThe end of the log of %s:\n%s", err, sender, node.LogTail())
+	}
+	// Dropping a database also forces a checkpoint.
+	_, err = b.admin.Exec(ctx, "DROP DATABASE "+database+" WITH (FORCE)")
+	return err
+}
+
+func (b *bench) command(ctx context.Context, sender string) (options rig.Options, err error) {
+	if sender != product {
+		self, err := os.Executable()
+		return rig.Options{Binary: self, Args: []string{"--baseline", sender}}, err
+	}
+	if b.Binary == "" {
+		b.Binary, err = rig.Build(ctx, b.workDir)
+	}
+	return rig.Options{Binary: b.Binary, Settings: []string{"LOG_LEVEL=warn"}}, err
+}

@@ -1,0 +1,95 @@
+// Benchmark measures the real `postrider serve` on a Postgres of its own, with
+// default durability and all traffic on loopback:
+//
+//	go run ./internal/benchmark [SCENARIO ...] [flags]
+//
+// It exits with 1 when an event is lost or a target is missed. Figures mean
+// something only on an otherwise quiet machine, and memory figures need Linux.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/postrider/internal/benchmark/baseline"
+)
+
+type flags struct {
+	Scenarios []string `arg:"" optional:"" enum:"throughput,isolation,recovery,memory" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+
+	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
+	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
+	Keep   bool    `help:"Keep the senders' logs, and say where they are."`
+
+	Senders     []string `group:"Throughput" enum:"postrider,relay,river" default:"postrider,relay,river" help:"Any of ${enum}."`
+	Endpoints   int      `group:"Throughput" default:"100" help:"Endpoints, one a tenant."`
+	Events      int      `group:"Throughput" default:"20000" help:"Events in each run."`
+	PayloadSize int      `group:"Throughput" default:"1024" help:"Bytes in a payload."`
+	Publishers  int      `group:"Throughput" default:"64" help:"Concurrent publishers, one event a request."`
+	Runs        int      `group:"Throughput" default:"3" help:"Runs of each sender, interleaved."`
+	MinRatio    float64  `group:"Throughput" default:"3" help:"Fail when Postrider is under this many times the plain River sender."`
+
+	Baseline string `hidden:"" help:"Be this baseline. The benchmark runs itself with it."`
+}
+
+// Validate is called by kong.
+func (f *flags) Validate() error {
+	switch {
+	case f.Scale <= 0:
+		return errors.New("--scale must be above 0")
+	case min(f.Endpoints, f.Events, f.Publishers, f.Runs) < 1:
+		return errors.New("--endpoints, --events, --publishers and --runs must be at least 1")
+	case f.PayloadSize < minPayloadSize || f.PayloadSize > maxPayloadSize:
+		return fmt.Errorf("--payload-size must be from %d to %d", minPayloadSize, maxPayloadSize)
+	}
+	return nil
+}
+
+func main() {
+	var f flags
+	parser := kong.Parse(&f, kong.Name("benchmark"), kong.Description("Measure Postrider on a Postgres of its own."))
+	parser.FatalIfErrorf(run(f))
+}
+
+func run(f flags) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if f.Baseline != "" {
+		return baseline.Serve(ctx, f.Baseline, baseline.Config{
+			DatabaseURL: os.Getenv("POSTRIDER_DATABASE_URL"),
+			Listen:      os.Getenv("POSTRIDER_LISTEN"),
+			APIKey:      os.Getenv("POSTRIDER_ADMIN_KEY"),
+		})
+	}
+
+	b, err := openBench(ctx, f, os.Stdout)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, b.close()) }()
+	if err := b.describeMachine(ctx); err != nil {
+		return err
+	}
+	scenarios := map[string]func(context.Context) error{
+		"throughput": b.throughput,
+		"isolation":  b.isolation,
+		"recovery":   b.recovery,
+		"memory":     b.memory,
+	}
+	for _, name := range f.Scenarios {
+		err := scenarios[name](ctx)
+		if ctx.Err() != nil {
+			return errors.New("interrupted")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return b.outcome()
+}

@@ -1,0 +1,160 @@
+// Package db opens Postgres and holds what every query shares: the pools,
+// transactions that survive a deadlock, and telling an outage from a bug.
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// Schema holds every table, River's too.
+const Schema = "postrider"
+
+const connectTimeout = 5 * time.Second
+
+// Config says how to reach the database.
+type Config struct {
+	URL string
+	// DirectURL and PollOnly each say that URL is a transaction pooler.
+	DirectURL string
+	PollOnly  bool
+}
+
+// Pools keeps apart the kinds of work that must not wait for each other.
+// Connections open when first needed.
+type Pools struct {
+	// Path carries the few batched statements on the path of an event.
+	Path *pgxpool.Pool
+	// General serves lists, edits and chores. Each query is planned afresh.
+	General *pgxpool.Pool
+	// Jobs is River's.
+	Jobs *pgxpool.Pool
+	// Lease renews the node's lease, and does nothing else.
+	Lease *pgxpool.Pool
+	// Direct runs migrations and lends the connections that LISTEN.
+	Direct *pgxpool.Pool
+	// Listens is false when nothing may LISTEN.
+	Listens bool
+}
+
+// pathSettings pin the plans of Path's prepared statements to index lookups.
+// A plan made while a table was empty would otherwise go on scanning it once
+// it is full. For the same reason those statements join on
+// "id = ANY (ARRAY[x])" or through LATERAL: unlike "id = x", neither can be
+// planned as a walk of the whole index.
+var pathSettings = map[string]string{
+	"plan_cache_mode":   "force_generic_plan",
+	"enable_seqscan":    "off",
+	"enable_bitmapscan": "off",
+	"enable_sort":       "off",
+	"jit":               "off",
+}
+
+// Open checks that the database answers and is new enough.
+func Open(ctx context.Context, config Config) (*Pools, error) {
+	shared, err := parse(config.URL)
+	if err != nil {
+		return nil, fmt.Errorf("POSTRIDER_DATABASE_URL %w", err)
+	}
+	direct := shared
+	if config.DirectURL != "" {
+		if direct, err = parse(config.DirectURL); err != nil {
+			return nil, fmt.Errorf("POSTRIDER_DIRECT_DATABASE_URL %w", err)
+		}
+	}
+	// A pooler hands each transaction to any server connection, so neither
+	// prepared statements nor session settings can be relied on behind one.
+	path := shared.Copy()
+	if config.DirectURL == "" && !config.PollOnly {
+		path.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
+		for name, value := range pathSettings {
+			path.ConnConfig.RuntimeParams[name] = value
+		}
+	}
+
+	pools := &Pools{
+		Path:    newPool(path, 6),
+		General: newPool(shared, 6),
+		Jobs:    newPool(shared, 3),
+		Lease:   newPool(shared, 1),
+		Direct:  newPool(direct, 3),
+		Listens: !config.PollOnly,
+	}
+	err = check(ctx, pools.Path, "POSTRIDER_DATABASE_URL")
+	if err == nil && config.DirectURL != "" {
+		err = check(ctx, pools.Direct, "POSTRIDER_DIRECT_DATABASE_URL")
+	}
+	if err != nil {
+		pools.Close()
+		return nil, err
+	}
+	return pools, nil
+}
+
+// Close waits for running queries, then closes every connection.
+func (p *Pools) Close() {
+	for _, pool := range []*pgxpool.Pool{p.Path, p.General, p.Jobs, p.Lease, p.Direct} {
+		pool.Close()
+	}
+}
+
+func parse(url string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's message may quote a password.
+		return nil, errors.New("is not a Postgres URL such as postgres://user:password@localhost:5432/postrider")
+	}
+	conn := config.ConnConfig
+	conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	if conn.ConnectTimeout == 0 {
+		conn.ConnectTimeout = connectTimeout
+	}
+	if conn.RuntimeParams["application_name"] == "" {
+		conn.RuntimeParams["application_name"] = "postrider"
+	}
+	config.MaxConnIdleTime, config.MaxConnLifetimeJitter = time.Minute, 5*time.Minute
+	config.PingTimeout = 2 * time.Second
+	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
+		conn.TypeMap().RegisterType(&pgtype.Type{
+			Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
+		})
+		return nil
+	}
+	return config, nil
+}
+
+func newPool(config *pgxpool.Config, size int32) *pgxpool.Pool {
+	config = config.Copy()
+	config.MaxConns, config.MinConns = size, 0
+	pool, err := pgxpool.NewWithConfig(context.Background(), config)
+	if err != nil {
+		panic(err) // only a size below 1 fails
+	}
+	return pool
+}
+
+func check(ctx context.Context, pool *pgxpool.Pool, setting string) error {
+	conn := pool.Config().ConnConfig
+	address := net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port)))
+	var version int
+	var encoding string
+	err := pool.QueryRow(ctx, `SELECT current_setting('server_version_num')::int, current_setting('server_encoding')`).
+		Scan(&version, &encoding)
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot reach the database at %s: %s (check %s)", address, whyNoConnection(err), setting)
+	case version < 150000:
+		return fmt.Errorf("the database at %s is Postgres %d, and %s must name 15 or newer", address, version/10000, setting)
+	case encoding != "UTF8" && encoding != "SQL_ASCII":
+		return fmt.Errorf("the database at %s has the encoding %s, and %s must name one in UTF8", address, encoding, setting)
+	}
+	return nil
+}

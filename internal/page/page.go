@@ -1,0 +1,103 @@
+// Package page lists rows newest first. A cursor is the id of the last row
+// shown, so rows that arrive meanwhile cause no gap and no repeat.
+package page
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+const (
+	defaultLimit = 50
+	maxLimit     = 250
+)
+
+// Request asks for one page. The zero value is the first page of 50.
+type Request struct {
+	limit  int
+	before uuid.UUID
+}
+
+// First asks for the newest rows.
+func First(limit int) Request { return Request{limit: limit} }
+
+// Parse reads the limit and cursor parameters. Either may be empty.
+func Parse(limit, cursor string) (Request, error) {
+	var r Request
+	if limit = strings.TrimSpace(limit); limit != "" {
+		n, err := strconv.Atoi(limit)
+		if err != nil || n < 1 || n > maxLimit {
+			return r, problem.Invalid("limit", "is %q, and must be a number from 1 to %d", input.Excerpt(limit), maxLimit)
+		}
+		r.limit = n
+	}
+	if cursor = strings.TrimSpace(cursor); cursor != "" {
+		raw, err := base64.RawURLEncoding.DecodeString(cursor)
+		if err != nil || len(raw) != len(r.before) {
+			return r, problem.Invalid("cursor", "is not one that Postrider gave out: pass next_cursor as it came")
+		}
+		r.before = uuid.UUID(raw)
+	}
+	return r, nil
+}
+
+// Of is one page of rows. NextCursor is nil on the last.
+type Of[T any] struct {
+	Data       []T     `json:"data"`
+	NextCursor *string `json:"next_cursor"`
+}
+
+// Query is a SELECT and its conditions.
+type Query[T any] struct {
+	Select string // up to where WHERE would stand
+	Where  db.Where
+	Key    string // the id column
+	Scan   pgx.RowToFunc[T]
+	ID     func(T) [16]byte
+}
+
+// Read returns the page that r asks for.
+func (q Query[T]) Read(ctx context.Context, from db.Querier, r Request) (Of[T], error) {
+	if r.limit == 0 {
+		r.limit = defaultLimit
+	}
+	q.Where.AndIf(r.before != uuid.Nil, q.Key+" < ?", r.before)
+	rows, err := db.Collect(ctx, from, q.Scan,
+		fmt.Sprintf("%s WHERE %s ORDER BY %s DESC LIMIT %d", q.Select, q.Where.SQL(), q.Key, r.limit+1), q.Where.Args()...)
+	if err != nil || len(rows) <= r.limit {
+		return Of[T]{Data: rows}, err
+	}
+	last := q.ID(rows[r.limit-1])
+	return Of[T]{Data: rows[:r.limit], NextCursor: new(base64.RawURLEncoding.EncodeToString(last[:]))}, nil
+}
+
+// Span is a stretch of created_at: Since is inside it and Until is not.
+// A zero time leaves that end open.
+type Span struct{ Since, Until time.Time }
+
+// ParseSpan reads the since and until parameters. Either may be empty.
+func ParseSpan(since, until string) (span Span, err error) {
+	if span.Since, err = input.Time("since", since); err != nil {
+		return span, err
+	}
+	span.Until, err = input.Time("until", until)
+	return span, err
+}
+
+// Narrow adds the span as a range of the id column, which every index ends with.
+func (s Span) Narrow(where *db.Where, key string) {
+	where.AndIf(!s.Since.IsZero(), key+" >= ?", ids.FirstAt(s.Since))
+	where.AndIf(!s.Until.IsZero(), key+" < ?", ids.FirstAt(s.Until))
+}

@@ -1,0 +1,56 @@
+// Package signing proves who sent a webhook. It makes and reads endpoint
+// secrets, signs in the Standard Webhooks v1 form, and derives the idempotency
+// key. It uses the standard library only.
+package signing
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+const (
+	secretPrefix = "whsec_"
+	// Standard Webhooks asks for 24 to 64 bytes. The bounds are wider so that
+	// secrets which subscribers already hold can be imported.
+	minSecretBytes = 16
+	maxSecretBytes = 256
+)
+
+// Secret is the key that signs an endpoint's webhooks.
+type Secret []byte
+
+// NewSecret returns a random secret of 32 bytes.
+func NewSecret() Secret {
+	secret := make(Secret, 32)
+	_, _ = rand.Read(secret) // never fails
+	return secret
+}
+
+// ParseSecret reads a secret as people paste it: with or without "whsec_", in
+// standard or URL-safe base64, padded or not, with white space around it.
+func ParseSecret(text string) (Secret, error) {
+	text = strings.TrimPrefix(strings.TrimSpace(text), secretPrefix)
+	text = strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "="))
+	if text == "" {
+		return nil, errors.New("is empty")
+	}
+	secret, err := base64.RawStdEncoding.DecodeString(text)
+	if err != nil {
+		return nil, errors.New("is not base64, with or without whsec_ before it")
+	}
+	if len(secret) < minSecretBytes || len(secret) > maxSecretBytes {
+		return nil, fmt.Errorf("holds %d bytes once decoded, and must hold %d to %d", len(secret), minSecretBytes, maxSecretBytes)
+	}
+	return secret, nil
+}
+
+// Reveal returns the "whsec_" form that subscribers are given.
+func (s Secret) Reveal() string {
+	return secretPrefix + base64.StdEncoding.EncodeToString(s)
+}
+
+// String hides the secret, so that printing one by accident leaks nothing.
+func (s Secret) String() string { return secretPrefix + "****" }

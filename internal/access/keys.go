@@ -1,0 +1,136 @@
+package access
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+)
+
+// Keys makes, lists, revokes and checks API keys.
+type Keys struct {
+	pool     *pgxpool.Pool
+	adminKey *digest
+	known    keyCache
+}
+
+// digest is what is stored of a key. Keys are random, so a fast hash is enough.
+type digest = [sha256.Size]byte
+
+// NewKeys returns the store. An adminKey that is not empty has every scope.
+func NewKeys(pools *db.Pools, adminKey string) *Keys {
+	keys := &Keys{pool: pools.General, known: keyCache{pool: pools.Path}}
+	if adminKey != "" {
+		keys.adminKey = new(sha256.Sum256([]byte(adminKey)))
+	}
+	return keys
+}
+
+// Key is an API key without its secret.
+type Key struct {
+	ID        ids.Key   `json:"id"`
+	Name      string    `json:"name"`
+	Scopes    []Scope   `json:"scopes"`
+	Tenant    *string   `json:"tenant"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// NewKey is a key just made. Its secret is never shown again.
+type NewKey struct {
+	Key
+	Secret string `json:"key"`
+}
+
+// KeyRequest describes a key to make.
+type KeyRequest struct {
+	Name   string   `json:"name"`
+	Scopes []string `json:"scopes"`
+	Tenant string   `json:"tenant"`
+}
+
+// Create makes a key. An actor bound to a tenant makes keys for that tenant only.
+func (k *Keys) Create(ctx context.Context, by Actor, request KeyRequest) (NewKey, error) {
+	key, err := request.check(by.Reach)
+	if err != nil {
+		return NewKey{}, err
+	}
+	secret := "prk_" + rand.Text()
+	hash := sha256.Sum256([]byte(secret))
+	if _, err := k.pool.Exec(ctx, `
+		INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
+		key.ID, key.Name, hash[:], key.Scopes, key.Tenant, key.CreatedAt); err != nil {
+		return NewKey{}, fmt.Errorf("store API key: %w", err)
+	}
+	return NewKey{Key: key, Secret: secret}, nil
+}
+
+func (r KeyRequest) check(reach Reach) (Key, error) {
+	name, err := input.RequiredName("name", r.Name, `say who will use the key, such as "billing-service"`)
+	if err != nil {
+		return Key{}, err
+	}
+	id := ids.New[ids.Key]()
+	key := Key{ID: id, Name: name, CreatedAt: id.Time()}
+	if len(r.Scopes) == 0 {
+		return Key{}, problem.Missing("scopes", "list any of publish, read and admin")
+	}
+	for _, text := range r.Scopes {
+		scope, err := input.Choice("scopes", text, Publish, Read, Admin)
+		if err != nil {
+			return Key{}, err
+		}
+		if !slices.Contains(key.Scopes, scope) {
+			key.Scopes = append(key.Scopes, scope)
+		}
+	}
+	tenant, err := reach.Filter(r.Tenant)
+	if tenant != "" {
+		key.Tenant = &tenant
+	} else if err == nil && r.Tenant != "" {
+		err = problem.Invalid("tenant", "is blank: name a tenant, or leave it out for a key that reaches all")
+	}
+	return key, err
+}
+
+// List returns the keys in reach.
+func (k *Keys) List(ctx context.Context, reach Reach, request page.Request) (page.Of[Key], error) {
+	query := page.Query[Key]{
+		Select: `SELECT id, name, scopes, tenant, created_at FROM postrider.api_keys`,
+		Key:    "id",
+		Scan:   pgx.RowToStructByPos[Key],
+		ID:     func(key Key) [16]byte { return key.ID },
+	}
+	if err := reach.Narrow(&query.Where, "tenant", ""); err != nil {
+		return page.Of[Key]{}, err
+	}
+	return query.Read(ctx, k.pool, request)
+}
+
+// Revoke deletes a key. It stops working here at once, and on other nodes
+// within keyCacheTime.
+func (k *Keys) Revoke(ctx context.Context, by Actor, id ids.Key) error {
+	var hash []byte
+	err := k.pool.QueryRow(ctx, `
+		DELETE FROM postrider.api_keys WHERE id = $1 AND ($2::text IS NULL OR tenant = $2) RETURNING sha256`,
+		id, by.Reach).Scan(&hash)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return problem.NotFound(id)
+	}
+	if err != nil {
+		return fmt.Errorf("delete API key: %w", err)
+	}
+	k.known.forget(digest(hash))
+	return nil
+}

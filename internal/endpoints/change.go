@@ -1,0 +1,189 @@
+package endpoints
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+	"example.com/postrider/signing"
+)
+
+// Change is what a caller sends to create or edit an endpoint. A field that is
+// left out stays as it is, and null restores its default.
+type Change struct {
+	Tenant         string                            `json:"tenant"`
+	Name           input.Optional[string]            `json:"name"`
+	URL            input.Optional[string]            `json:"url"`
+	Description    input.Optional[string]            `json:"description"`
+	Headers        input.Optional[map[string]string] `json:"headers"`
+	Secret         *string                           `json:"secret"`
+	EventTypes     input.Optional[[]string]          `json:"event_types"`
+	State          *string                           `json:"state"`
+	Timeout        input.Optional[duration.Duration] `json:"timeout"`
+	MaxConcurrency input.Optional[int]               `json:"max_concurrency"`
+	RateLimit      input.Optional[float64]           `json:"rate_limit"`
+	Ordered        input.Optional[bool]              `json:"ordered"`
+	Retry          input.Optional[RetryChange]       `json:"retry"`
+	RetryStatuses  input.Optional[[]int]             `json:"retry_statuses"`
+}
+
+// RetryChange is any subset of Retry.
+type RetryChange struct {
+	InitialDelay input.Optional[duration.Duration] `json:"initial_delay"`
+	Factor       input.Optional[float64]           `json:"factor"`
+	MaxDelay     input.Optional[duration.Duration] `json:"max_delay"`
+	MaxAttempts  input.Optional[int]               `json:"max_attempts"`
+	MaxAge       input.Optional[duration.Duration] `json:"max_age"`
+}
+
+// apply writes the change onto t and checks the result. A masked value stands
+// for what was there before.
+func (c Change) apply(t *Target, before Private, allowHTTP bool) error {
+	c.applySettings(&t.Endpoint)
+	return cmp.Or(
+		c.applyURL(t, before, allowHTTP),
+		c.applyHeaders(t, before),
+		c.applySecret(t),
+		c.applyState(&t.Endpoint),
+		t.tidyText(),
+		t.checkRanges(),
+	)
+}
+
+func (c Change) applySettings(e *Endpoint) {
+	defaults := Defaults()
+	c.Description.Apply(&e.Description, "")
+	c.EventTypes.Apply(&e.EventTypes, defaults.EventTypes)
+	c.Timeout.Apply(&e.Timeout, defaults.Timeout)
+	c.MaxConcurrency.Apply(&e.MaxConcurrency, defaults.MaxConcurrency)
+	c.Ordered.Apply(&e.Ordered, false)
+	c.RetryStatuses.Apply(&e.RetryStatuses, defaults.RetryStatuses)
+	if c.Name.Given {
+		e.Name = c.Name.Value
+	}
+	if c.RateLimit.Given {
+		e.RateLimit = c.RateLimit.Value
+	}
+	if retry := c.Retry.Value; retry != nil {
+		retry.InitialDelay.Apply(&e.Retry.InitialDelay, defaults.Retry.InitialDelay)
+		retry.Factor.Apply(&e.Retry.Factor, defaults.Retry.Factor)
+		retry.MaxDelay.Apply(&e.Retry.MaxDelay, defaults.Retry.MaxDelay)
+		retry.MaxAttempts.Apply(&e.Retry.MaxAttempts, defaults.Retry.MaxAttempts)
+		retry.MaxAge.Apply(&e.Retry.MaxAge, defaults.Retry.MaxAge)
+	} else if c.Retry.Given {
+		e.Retry = defaults.Retry
+	}
+}
+
+func (c Change) applyURL(t *Target, before Private, allowHTTP bool) error {
+	if !c.URL.Given && t.Private.URL != "" {
+		return nil
+	}
+	var text string
+	c.URL.Apply(&text, "")
+	address, err := ParseURL("url", text, allowHTTP)
+	if err != nil {
+		return err
+	}
+	if address, err = address.unmask(before.URL); err != nil {
+		return err
+	}
+	t.URL, t.Private.URL = address.Masked(), address.String()
+	return nil
+}
+
+func (c Change) applyHeaders(t *Target, before Private) (err error) {
+	if c.Headers.Given {
+		var given map[string]string
+		c.Headers.Apply(&given, nil)
+		t.Private.Headers, err = checkHeaders(given, before.Headers)
+	}
+	t.Headers = maskHeaders(t.Private.Headers)
+	return err
+}
+
+func (c Change) applySecret(t *Target) (err error) {
+	masked := c.Secret != nil && isMask(strings.TrimPrefix(*c.Secret, "whsec_")) && t.Private.Secret != nil
+	switch {
+	case c.Secret != nil && !masked:
+		if t.Private.Secret, err = signing.ParseSecret(*c.Secret); err != nil {
+			return problem.Invalid("secret", "%v: paste a whsec_ secret, or leave it out to have one made", err)
+		}
+	case t.Private.Secret == nil:
+		t.Private.Secret = signing.NewSecret()
+	}
+	return nil
+}
+
+func (c Change) applyState(e *Endpoint) error {
+	if c.State == nil {
+		return nil
+	}
+	state, err := input.Choice("state", *c.State, Active, Paused, Disabled)
+	if err == nil {
+		e.setState(state, DisabledByHand)
+	}
+	return err
+}
+
+// setState keeps the first reason when an endpoint is disabled twice.
+func (e *Endpoint) setState(state State, ifDisabled string) {
+	switch {
+	case state != Disabled:
+		e.Health.DisabledReason = nil
+	case e.State != Disabled:
+		e.Health.DisabledReason = &ifDisabled
+	}
+	e.State = state
+}
+
+func (e *Endpoint) tidyText() (err error) {
+	if e.Name != nil {
+		name, err := input.RequiredName("name", *e.Name, "give it some text, or null for none")
+		if err != nil {
+			return err
+		}
+		e.Name = &name
+	}
+	if e.Description, err = input.Prose("description", e.Description, 1024); err != nil {
+		return err
+	}
+	e.EventTypes, err = checkEventTypes(e.EventTypes)
+	return err
+}
+
+func (e *Endpoint) checkRanges() error {
+	const (
+		shortest = duration.Duration(10 * time.Millisecond)
+		longest  = duration.Duration(365 * duration.Day)
+	)
+	faults := []error{
+		within("timeout", e.Timeout, duration.Duration(100*time.Millisecond), duration.Duration(time.Minute)),
+		within("max_concurrency", e.MaxConcurrency, 1, 200),
+		within("retry.initial_delay", e.Retry.InitialDelay, shortest, longest),
+		within("retry.factor", e.Retry.Factor, 1, 100),
+		within("retry.max_delay", e.Retry.MaxDelay, shortest, longest),
+		within("retry.max_attempts", e.Retry.MaxAttempts, 1, 10_000),
+		within("retry.max_age", e.Retry.MaxAge, shortest, longest),
+	}
+	if e.RateLimit != nil {
+		faults = append(faults, within("rate_limit", *e.RateLimit, 0.001, 100_000))
+	}
+	slices.Sort(e.RetryStatuses)
+	e.RetryStatuses = slices.Compact(e.RetryStatuses)
+	for _, status := range e.RetryStatuses {
+		faults = append(faults, within("retry_statuses", status, 300, 599))
+	}
+	return cmp.Or(faults...)
+}
+
+func within[T cmp.Ordered](field string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return problem.Invalid(field, "is %v, and must be from %v to %v", value, least, most)
+}

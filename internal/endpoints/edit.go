@@ -1,0 +1,192 @@
+package endpoints
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/problem"
+)
+
+// Saved is an endpoint just written. Secret is set only if it is new.
+type Saved struct {
+	Endpoint
+	Secret string `json:"secret,omitempty"`
+}
+
+// Create adds an endpoint.
+func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Saved, error) {
+	tenant, err := by.Reach.Tenant(change.Tenant)
+	if err != nil {
+		return Saved{}, err
+	}
+	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+		if err := lockTenant(ctx, tx, tenant); err != nil {
+			return Saved{}, err
+		}
+		return s.create(ctx, tx, tenant, change)
+	})
+}
+
+// Upsert creates or replaces the tenant's endpoint of that name. Settings that
+// the change leaves out go back to their defaults; state and secret stay.
+func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string, change Change) (Saved, error) {
+	tenant, err := by.Reach.Tenant(tenant)
+	if err != nil {
+		return Saved{}, err
+	}
+	if name, err = input.RequiredName("name", name, "put it in the path"); err != nil {
+		return Saved{}, err
+	}
+	if change.Name.Value != nil && *change.Name.Value != name {
+		return Saved{}, problem.Invalid("name", "differs from the one in the path: leave it out")
+	}
+	if err := change.keepsTenant(tenant); err != nil {
+		return Saved{}, err
+	}
+	change.Name = input.Set(name)
+	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+		if err := lockTenant(ctx, tx, tenant); err != nil {
+			return Saved{}, err
+		}
+		found, err := db.Collect(ctx, tx, s.scan,
+			selectTargets+` WHERE tenant = $1 AND name = $2 AND state <> 'deleted' FOR UPDATE`, tenant, name)
+		if err != nil {
+			return Saved{}, fmt.Errorf("find endpoint by name: %w", err)
+		}
+		if len(found) == 0 {
+			return s.create(ctx, tx, tenant, change)
+		}
+		before := found[0]
+		after := blank(before.ID, tenant)
+		after.State, after.Health, after.Private.Secret = before.State, before.Health, before.Private.Secret
+		if err := change.apply(&after, before.Private, s.rules.AllowHTTP); err != nil {
+			return Saved{}, err
+		}
+		return s.replace(ctx, tx, before, after)
+	})
+}
+
+// Edit changes the fields that are given.
+func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, change Change) (Endpoint, error) {
+	saved, err := s.update(ctx, by.Reach, id, func(_ *lanes.Tx, t *Target) error {
+		if err := change.keepsTenant(t.Tenant); err != nil {
+			return err
+		}
+		return change.apply(t, t.Private, s.rules.AllowHTTP)
+	})
+	return saved.Endpoint, err
+}
+
+// Delete wipes the endpoint's secrets and leaves a tombstone for its history.
+// Its lane turns the waiting deliveries dead.
+func (s *Store) Delete(ctx context.Context, by access.Actor, id ids.Endpoint) error {
+	_, err := s.update(ctx, by.Reach, id, func(_ *lanes.Tx, t *Target) error {
+		t.State, t.Private = Deleted, Private{}
+		return nil
+	})
+	return err
+}
+
+var errOutdated = errors.New("the endpoint has changed")
+
+// Disable is a lane's own decision. It does nothing if the endpoint got a new
+// URL or state after the lane saw the given number of resets: the old
+// receiver's answer says nothing about the new one.
+func (s *Store) Disable(ctx context.Context, id ids.Endpoint, reason string, resets int64) error {
+	_, err := s.update(ctx, access.Everyone(), id, func(tx *lanes.Tx, t *Target) error {
+		current, err := tx.Resets(ctx, id)
+		if err == nil && current != resets {
+			return errOutdated
+		}
+		t.setState(Disabled, reason)
+		return err
+	})
+	if _, deleted := errors.AsType[*problem.Error](err); deleted || errors.Is(err, errOutdated) {
+		return nil
+	}
+	return err
+}
+
+func (c Change) keepsTenant(tenant string) error {
+	if named, _ := input.Name("tenant", c.Tenant); named != "" && named != tenant {
+		return problem.Invalid("tenant", "must be %q or left out: an endpoint cannot move to another tenant", tenant)
+	}
+	return nil
+}
+
+func blank(id ids.Endpoint, tenant string) Target {
+	t := Target{Endpoint: Defaults()}
+	t.ID, t.Tenant, t.CreatedAt = id, tenant, id.Time()
+	return t
+}
+
+// lockTenant makes creations take turns, so that names and the limit hold.
+func lockTenant(ctx context.Context, tx *lanes.Tx, tenant string) error {
+	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.endpoints'), hashtext($1))`, tenant)
+	return err
+}
+
+func (s *Store) create(ctx context.Context, tx *lanes.Tx, tenant string, change Change) (Saved, error) {
+	t := blank(ids.New[ids.Endpoint](), tenant)
+	if err := change.apply(&t, Private{}, s.rules.AllowHTTP); err != nil {
+		return Saved{}, err
+	}
+	var count int
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`, tenant).
+		Scan(&count); err != nil {
+		return Saved{}, fmt.Errorf("count the tenant's endpoints: %w", err)
+	}
+	if count >= s.rules.MaxPerTenant {
+		return Saved{}, problem.New(http.StatusUnprocessableEntity, "too_many_endpoints",
+			"tenant %q has reached the limit of %d endpoints: delete one, or raise POSTRIDER_MAX_TENANT_ENDPOINTS", tenant, s.rules.MaxPerTenant)
+	}
+	if err := s.save(ctx, tx, &t); err != nil {
+		return Saved{}, err
+	}
+	return Saved{Endpoint: t.Endpoint, Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
+}
+
+// update locks an endpoint, lets edit change it, and saves it.
+func (s *Store) update(ctx context.Context, reach access.Reach, id ids.Endpoint, edit func(*lanes.Tx, *Target) error) (Saved, error) {
+	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+		before, err := s.find(ctx, tx, reach, id, "FOR UPDATE")
+		if err != nil {
+			return Saved{}, err
+		}
+		after := before
+		if err := edit(tx, &after); err != nil {
+			return Saved{}, err
+		}
+		return s.replace(ctx, tx, before, after)
+	})
+}
+
+func (s *Store) replace(ctx context.Context, tx *lanes.Tx, before, after Target) (Saved, error) {
+	if err := s.save(ctx, tx, &after); err != nil {
+		return Saved{}, err
+	}
+	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
+	return Saved{Endpoint: after.Endpoint}, tx.Edited(ctx, after.ID, lanes.Edit{
+		ClearHolds:   moved || newState,
+		ClearFailure: moved || after.State == Active,
+		RetryNow:     moved,
+	})
+}
+
+// write runs a change in a transaction, and adds the health that it left.
+func (s *Store) write(ctx context.Context, change func(*lanes.Tx) (Saved, error)) (saved Saved, err error) {
+	err = s.lanes.Tx(ctx, s.pools.General, func(tx *lanes.Tx) error {
+		if saved, err = change(tx); err != nil {
+			return err
+		}
+		return addHealth(ctx, tx, &saved.Endpoint)
+	})
+	return saved, err
+}

@@ -1,0 +1,54 @@
+package endpoints
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/ids"
+)
+
+// Health is how delivery to an endpoint is going.
+type Health struct {
+	Breaker        string             `json:"breaker"` // "closed" or "open"
+	NextProbeAt    *time.Time         `json:"next_probe_at"`
+	HeldUntil      *time.Time         `json:"held_until"`
+	Backlog        int64              `json:"backlog"`
+	OldestWait     *duration.Duration `json:"oldest_wait"`
+	FailingSince   *time.Time         `json:"failing_since"`
+	DisabledReason *string            `json:"disabled_reason"`
+}
+
+func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) error {
+	rows, err := from.Query(ctx, `
+		SELECT wanted.place, probe_at, CASE WHEN held_until > now() THEN held_until END, failing_since,
+			coalesce(backlog.pending, 0),
+			(SELECT greatest(date_trunc('milliseconds', now() - status_since), '0') FROM postrider.deliveries
+			 WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 1)
+		FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place)
+		JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
+		LEFT JOIN (SELECT * FROM postrider.current_backlogs WHERE endpoint_id = ANY ($1) OFFSET 0) AS backlog
+			ON backlog.endpoint_id = wanted.id`,
+		db.Column(endpoints, func(e *Endpoint) ids.Endpoint { return e.ID }))
+	if err != nil {
+		return fmt.Errorf("read endpoints' health: %w", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var place int
+		var wait *time.Duration
+		health := Health{Breaker: "closed"}
+		if err := rows.Scan(&place, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince, &health.Backlog, &wait); err != nil {
+			return fmt.Errorf("read an endpoint's health: %w", err)
+		}
+		if health.NextProbeAt != nil {
+			health.Breaker = "open"
+		}
+		endpoint := endpoints[place-1]
+		health.OldestWait, health.DisabledReason = (*duration.Duration)(wait), endpoint.Health.DisabledReason
+		endpoint.Health = health
+	}
+	return rows.Err()
+}

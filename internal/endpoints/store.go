@@ -1,0 +1,116 @@
+package endpoints
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/vault"
+)
+
+// Rules are the operator's limits on endpoints.
+type Rules struct {
+	AllowHTTP    bool
+	MaxPerTenant int
+}
+
+// Store keeps endpoints.
+type Store struct {
+	pools *db.Pools
+	lanes *lanes.Store
+	vault *vault.Vault
+	rules Rules
+}
+
+// NewStore returns the store.
+func NewStore(pools *db.Pools, lanes *lanes.Store, vault *vault.Vault, rules Rules) *Store {
+	return &Store{pools: pools, lanes: lanes, vault: vault, rules: rules}
+}
+
+const selectTargets = `
+	SELECT id, tenant, name, url, sealed, description, event_types, state, disabled_reason,
+		timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at
+	FROM postrider.endpoints`
+
+func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
+	var t Target
+	var sealed []byte
+	err := row.Scan(&t.ID, &t.Tenant, &t.Name, &t.URL, &sealed, &t.Description, &t.EventTypes, &t.State, &t.Health.DisabledReason,
+		(*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Ordered, &t.Retry, &t.RetryStatuses, &t.CreatedAt, &t.UpdatedAt)
+	if err != nil {
+		return t, err
+	}
+	plain, err := s.vault.Open(sealed, t.ID[:])
+	if err != nil {
+		return t, fmt.Errorf("open the secret of %s: %w", t.ID, err)
+	}
+	err = json.Unmarshal(plain, &t.Private)
+	t.Headers = maskHeaders(t.Private.Headers)
+	return t, err
+}
+
+func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
+	plain, err := json.Marshal(t.Private)
+	if err != nil {
+		return err
+	}
+	err = tx.QueryRow(ctx, `
+		INSERT INTO postrider.endpoints (id, tenant, name, url, sealed, description, event_types, state, disabled_reason,
+			timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $16)
+		ON CONFLICT (id) DO UPDATE SET
+			name = $3, url = $4, sealed = $5, description = $6, event_types = $7, state = $8, disabled_reason = $9,
+			timeout = $10, max_concurrency = $11, rate_limit = $12, ordered = $13, retry = $14, retry_statuses = $15,
+			updated_at = now()
+		RETURNING updated_at`,
+		t.ID, t.Tenant, t.Name, t.URL, s.vault.Seal(plain, t.ID[:]), t.Description, t.EventTypes, t.State, t.Health.DisabledReason,
+		time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Ordered, t.Retry, t.RetryStatuses, t.CreatedAt).Scan(&t.UpdatedAt)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "endpoints_by_name" {
+		return problem.Conflict("name_taken", "name %q belongs to another endpoint of this tenant: choose another, or PUT to that name to update it", *t.Name)
+	}
+	if err != nil {
+		return fmt.Errorf("save endpoint: %w", err)
+	}
+	return nil
+}
+
+// find returns an endpoint in reach that is not deleted.
+func (s *Store) find(ctx context.Context, from db.Querier, reach access.Reach, id ids.Endpoint, lock string) (Target, error) {
+	found, err := db.Collect(ctx, from, s.scan,
+		selectTargets+` WHERE id = $1 AND tenant = coalesce($2, tenant) AND state <> 'deleted' `+lock, id, reach)
+	if err != nil {
+		return Target{}, fmt.Errorf("read endpoint: %w", err)
+	}
+	if len(found) == 0 {
+		return Target{}, problem.NotFound(id)
+	}
+	return found[0], nil
+}
+
+// Targets returns endpoints for their lanes to send to, deleted ones included.
+func (s *Store) Targets(ctx context.Context, wanted ...ids.Endpoint) (map[ids.Endpoint]*Target, error) {
+	found, err := db.Collect(ctx, s.pools.Path, s.scan, selectTargets+` WHERE id = ANY ($1)`, wanted)
+	if err != nil {
+		return nil, fmt.Errorf("read endpoints: %w", err)
+	}
+	targets := make(map[ids.Endpoint]*Target, len(found))
+	for _, target := range found {
+		targets[target.ID] = &target
+	}
+	for _, id := range wanted {
+		if targets[id] == nil {
+			return nil, fmt.Errorf("endpoint %s has a lane and no row", id)
+		}
+	}
+	return targets, nil
+}

@@ -1,0 +1,120 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+)
+
+const searchTimeout = 10 * time.Second
+
+// Event is an event without its payload.
+type Event struct {
+	ID             ids.Event `json:"id"`
+	Tenant         string    `json:"tenant"`
+	Type           string    `json:"type"`
+	IdempotencyKey string    `json:"idempotency_key"`
+	CorrelationID  string    `json:"correlation_id"`
+	Tags           []string  `json:"tags"`
+	PayloadSize    int       `json:"payload_size"`
+	DeliveryCount  int       `json:"delivery_count"`
+	CreatedAt      time.Time `json:"created_at"`
+}
+
+const selectEvents = `
+	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), payload_size, delivery_count, created_at
+	FROM postrider.events`
+
+// EventDetail is an event with the fate of every endpoint that its tenant had.
+type EventDetail struct {
+	Event
+	Deliveries []Delivery   `json:"deliveries"`
+	PassedOver []PassedOver `json:"passed_over"`
+}
+
+// Event returns one event in reach.
+func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (detail EventDetail, err error) {
+	found, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach)
+	if err != nil {
+		return detail, fmt.Errorf("read event: %w", err)
+	}
+	if len(found) == 0 {
+		return detail, problem.NotFound(id)
+	}
+	detail.Event = found[0]
+	if detail.Deliveries, err = db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery], selectDeliveries+` WHERE event_id = $1 ORDER BY endpoint_id`, id); err != nil {
+		return detail, fmt.Errorf("read the event's deliveries: %w", err)
+	}
+	detail.PassedOver, err = r.passedOver(ctx, detail.Event)
+	return detail, err
+}
+
+// Payload returns the exact bytes that were published.
+func (r *Reader) Payload(ctx context.Context, reach access.Reach, id ids.Event) (payload []byte, err error) {
+	err = r.from.QueryRow(ctx, `SELECT payload FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach).Scan(&payload)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, problem.NotFound(id)
+	}
+	return payload, err
+}
+
+// EventFilter narrows a list of events. Empty fields match all.
+type EventFilter struct {
+	Tenant         string
+	Type           string
+	IdempotencyKey string
+	CorrelationID  string
+	Tag            string
+	Text           string // in the key, tags or payload; needs a tenant
+	page.Span
+}
+
+// Events lists events, newest first.
+func (r *Reader) Events(ctx context.Context, reach access.Reach, filter EventFilter, request page.Request) (page.Of[Event], error) {
+	query := page.Query[Event]{Select: selectEvents, Key: "id", Scan: pgx.RowToStructByPos[Event], ID: func(e Event) [16]byte { return e.ID }}
+	where := &query.Where
+	filter.Narrow(where, "id")
+	if err := cmp.Or(
+		reach.Narrow(where, "tenant", filter.Tenant),
+		narrowByType(where, filter.Type),
+		narrowByName(where, "idempotency_key", filter.IdempotencyKey, "idempotency_key = ?"),
+		narrowByName(where, "correlation_id", filter.CorrelationID, "correlation_id = ?"),
+		narrowByName(where, "tag", filter.Tag, "tags IS NOT NULL AND tags @> ARRAY[?::text]"),
+		filter.narrowByText(where, reach),
+	); err != nil {
+		return page.Of[Event]{}, err
+	}
+
+	search, cancel := context.WithTimeout(ctx, searchTimeout)
+	defer cancel()
+	events, err := query.Read(search, r.from, request)
+	if err != nil && filter.Text != "" && search.Err() != nil && ctx.Err() == nil {
+		err = problem.New(http.StatusUnprocessableEntity, "search_too_broad", "q had too much to read: narrow the search with since and until")
+	}
+	return events, err
+}
+
+func (f EventFilter) narrowByText(where *db.Where, reach access.Reach) error {
+	text, err := input.Name("q", strings.TrimSpace(f.Text))
+	if err != nil || text == "" {
+		return err
+	}
+	if tenant, err := reach.Filter(f.Tenant); err != nil || tenant == "" {
+		return cmp.Or(err, error(problem.Missing("tenant", "q searches the events of one tenant")))
+	}
+	where.And(`strpos(lower(concat_ws(E'\n', idempotency_key COLLATE "default", array_to_string(tags, E'\n'), convert_from(payload, 'UTF8'))), lower(?)) > 0`, text)
+	return nil
+}

@@ -1,0 +1,34 @@
+// Package history reads what has happened: events, their deliveries, and every
+// attempt. It writes nothing.
+package history
+
+import (
+	"strings"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/input"
+)
+
+// Reader reads history.
+type Reader struct{ from db.Querier }
+
+// New returns a reader over a pool or a transaction.
+func New(from db.Querier) *Reader { return &Reader{from: from} }
+
+// narrowByType takes a name, or a prefix such as invoice.*.
+func narrowByType(where *db.Where, eventType string) error {
+	eventType, err := input.Name("type", eventType)
+	if prefix, ok := strings.CutSuffix(eventType, "*"); ok {
+		where.And("type ^@ ?", prefix)
+	} else {
+		where.AndIf(eventType != "", "type = ?", eventType)
+	}
+	return err
+}
+
+// narrowByName adds a condition on one line of the caller's text, if any is given.
+func narrowByName(where *db.Where, field, text, condition string) error {
+	text, err := input.Name(field, strings.TrimSpace(text))
+	where.AndIf(text != "", condition, text)
+	return err
+}

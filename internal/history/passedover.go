@@ -1,0 +1,49 @@
+package history
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+)
+
+// NotSubscribed is the reason when an endpoint's event_types leave the type out.
+const NotSubscribed = "event_type"
+
+// PassedOver is an endpoint that got no delivery of an event, and why.
+type PassedOver struct {
+	Endpoint ids.Endpoint `json:"endpoint_id"`
+	URL      string       `json:"endpoint_url,omitempty"`
+	Reason   string       `json:"reason"`
+	Detail   string       `json:"detail,omitempty"`
+}
+
+// EncodePassedOver gives the stored form, or nil for none.
+func EncodePassedOver(list []PassedOver) []byte {
+	if len(list) == 0 {
+		return nil
+	}
+	encoded, _ := json.Marshal(list) // strings and ids cannot fail
+	return encoded
+}
+
+func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, error) {
+	list, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[PassedOver], `
+		SELECT endpoints.id, endpoints.url, entry.reason, coalesce(entry.detail, '')
+		FROM postrider.events, jsonb_to_recordset(passed_over) AS entry (endpoint_id text, reason text, detail text)
+		JOIN postrider.endpoints ON endpoints.id = right(entry.endpoint_id, 32)::uuid
+		WHERE events.id = $1 ORDER BY endpoints.id`, event.ID)
+	if err != nil {
+		return nil, fmt.Errorf("read the endpoints passed over: %w", err)
+	}
+	for i := range list {
+		if list[i].Reason == NotSubscribed {
+			list[i].Detail = fmt.Sprintf("its event_types did not include %q when the event was published", event.Type)
+		}
+	}
+	return list, nil
+}

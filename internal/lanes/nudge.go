@@ -1,0 +1,122 @@
+package lanes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A nudge tells a running lane to look again. It only saves time: a lane that
+// misses one is nudged by Review, and cannot sleep on a stale version.
+
+const nudgeChannel = "postrider_nudge"
+
+// Bell is how a running lane hears its nudges.
+type Bell struct {
+	C       <-chan struct{}
+	rings   chan struct{}
+	version atomic.Int64
+}
+
+// Saw notes the version of the row that the lane last read.
+func (b *Bell) Saw(version int64) { b.version.Store(version) }
+
+func (b *Bell) ring() {
+	select {
+	case b.rings <- struct{}{}:
+	default:
+	}
+}
+
+// running holds the bells of the jobs on this node.
+type running struct {
+	bells sync.Map // job id → *Bell
+	count atomic.Int64
+}
+
+func (r *running) find(job int64) *Bell {
+	bell, _ := r.bells.Load(job)
+	found, _ := bell.(*Bell)
+	return found
+}
+
+// Attend registers a job as served by this node until done is called. Call it
+// before Take, or Review would free the lane.
+func (s *Store) Attend(job int64) (bell *Bell, done func()) {
+	rings := make(chan struct{}, 1)
+	bell = &Bell{C: rings, rings: rings}
+	s.running.bells.Store(job, bell)
+	s.running.count.Add(1)
+	return bell, func() {
+		s.running.bells.Delete(job)
+		s.running.count.Add(-1)
+	}
+}
+
+// Attended is how many lane jobs run on this node.
+func (s *Store) Attended() int { return int(s.running.count.Load()) }
+
+func (s *Store) nudge(jobs []int64) {
+	var elsewhere []int64
+	for _, job := range jobs {
+		if bell := s.running.find(job); bell != nil {
+			bell.ring()
+		} else {
+			elsewhere = append(elsewhere, job)
+		}
+	}
+	if len(elsewhere) > 0 {
+		go func() { _, _ = s.nudges.Do(context.Background(), elsewhere) }()
+	}
+}
+
+func (s *Store) notify(ctx context.Context, batch [][]int64) ([]struct{}, error) {
+	const jobsPerMessage = 350 // of 20 bytes at most, under NOTIFY's 8,000
+	jobs := slices.Concat(batch...)
+	slices.Sort(jobs)
+	var messages []string
+	for chunk := range slices.Chunk(slices.Compact(jobs), jobsPerMessage) {
+		var message []byte
+		for _, job := range chunk {
+			message = append(strconv.AppendInt(message, job, 10), ' ')
+		}
+		messages = append(messages, string(message))
+	}
+	_, err := s.pools.Path.Exec(ctx, `SELECT pg_notify($1, message) FROM unnest($2::text[]) AS message`, nudgeChannel, messages)
+	return make([]struct{}, len(batch)), err
+}
+
+// Listen rings this node's bells for other nodes' nudges, until ctx ends or
+// the connection fails.
+func (s *Store) Listen(ctx context.Context) error {
+	pooled, err := s.pools.Direct.Acquire(ctx)
+	if err != nil {
+		return fmt.Errorf("connect to listen: %w", err)
+	}
+	conn := pooled.Hijack()
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_ = conn.Close(ctx)
+	}()
+	if _, err := conn.Exec(ctx, "LISTEN "+nudgeChannel); err != nil {
+		return fmt.Errorf("listen: %w", err)
+	}
+	for {
+		message, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return fmt.Errorf("wait for a nudge: %w", err)
+		}
+		for field := range strings.FieldsSeq(message.Payload) {
+			job, _ := strconv.ParseInt(field, 10, 64)
+			if bell := s.running.find(job); bell != nil {
+				bell.ring()
+			}
+		}
+	}
+}

@@ -1,0 +1,81 @@
+// Package migrations creates and upgrades the schema "postrider", which holds
+// Postrider's tables and River's.
+package migrations
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"example.com/postrider/internal/db"
+)
+
+//go:embed *.sql
+var files embed.FS
+
+// Apply brings the schema up to date. Any number of nodes may call it at once:
+// they take turns, and each step commits on its own, so a node killed midway
+// leaves the rest to the next.
+func Apply(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
+	// The lock belongs to a transaction, not a session, so that it also works
+	// through a transaction pooler and ends with the process that holds it.
+	turn, err := pool.Begin(ctx)
+	if err != nil {
+		return fmt.Errorf("begin migrations: %w", err)
+	}
+	defer turn.Rollback(context.WithoutCancel(ctx)) //nolint:errcheck // it only holds the lock
+	if _, err := turn.Exec(ctx, `
+		SET LOCAL idle_in_transaction_session_timeout = 0;
+		SELECT pg_advisory_xact_lock(hashtext('postrider.migrations'))`); err != nil {
+		return fmt.Errorf("wait for other nodes' migrations: %w", err)
+	}
+
+	// CREATE SCHEMA IF NOT EXISTS needs the right to create even when it exists.
+	if _, err := pool.Exec(ctx, `
+		DO $$ BEGIN
+			IF to_regnamespace('postrider') IS NULL THEN CREATE SCHEMA postrider; END IF;
+		END $$`); err != nil {
+		return fmt.Errorf("create the schema postrider: %w", err)
+	}
+	if err := applyRivers(ctx, pool); err != nil {
+		return fmt.Errorf("apply River's migrations: %w", err)
+	}
+	if err := applyOurs(ctx, pool, log); err != nil {
+		return fmt.Errorf("apply migrations: %w", err)
+	}
+	return nil
+}
+
+func applyRivers(ctx context.Context, pool *pgxpool.Pool) error {
+	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{
+		Schema: db.Schema,
+		Logger: slog.New(slog.DiscardHandler),
+	})
+	if err != nil {
+		return err
+	}
+	_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	return err
+}
+
+func applyOurs(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
+	conn := stdlib.OpenDBFromPool(pool)
+	defer conn.Close()
+	provider, err := goose.NewProvider(goose.DialectPostgres, conn, files,
+		goose.WithTableName(db.Schema+".migrations"), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	applied, err := provider.Up(ctx)
+	for _, step := range applied {
+		log.InfoContext(ctx, "migration applied", "file", step.Source.Path)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+// Package api is the HTTP API, as openapi.yaml describes it. Each handler
+// decodes, calls and encodes; the rules and the SQL live elsewhere.
+package api
+
+import (
+	"context"
+	_ "embed"
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+// Services are what the routes call.
+type Services struct {
+	Keys      *access.Keys
+	Endpoints *endpoints.Store
+	Publisher *publish.Publisher
+	History   *history.Reader
+	Desk      *resend.Desk
+}
+
+type handlers struct{ Services }
+
+// NewRouter returns what every node serves, whatever its roles: the health
+// checks and the API's description. ready says why the node cannot work, if it cannot.
+func NewRouter(ready func(context.Context) error, log *slog.Logger) *echo.Echo {
+	router := echo.New()
+	router.HTTPErrorHandler = func(err error, c echo.Context) { answerError(c, err, log) }
+	router.Pre(trimSlashes)
+	router.Use(correlate, guard)
+
+	router.GET("/healthz", func(c echo.Context) error { return c.JSON(http.StatusOK, status{"ok"}) })
+	router.GET("/readyz", func(c echo.Context) error {
+		if err := ready(c.Request().Context()); err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, status{"ready"})
+	})
+	router.GET("/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
+	return router
+}
+
+type status struct {
+	Status string `json:"status"`
+}
+
+// Mount adds the /v1 routes.
+func Mount(router *echo.Echo, services Services) {
+	h := handlers{services}
+	publisher, reader, admin := h.need(access.Publish), h.need(access.Read), h.need(access.Admin)
+
+	router.POST("/v1/events", h.publish, publisher)
+	router.GET("/v1/events", h.listEvents, reader)
+	router.GET("/v1/events/:id", h.getEvent, reader)
+	router.GET("/v1/events/:id/payload", h.getPayload, reader)
+
+	router.POST("/v1/endpoints", h.createEndpoint, admin)
+	router.GET("/v1/endpoints", h.listEndpoints, reader)
+	router.GET("/v1/endpoints/:id", h.getEndpoint, reader)
+	router.PATCH("/v1/endpoints/:id", h.editEndpoint, admin)
+	router.DELETE("/v1/endpoints/:id", h.deleteEndpoint, admin)
+	router.GET("/v1/endpoints/:id/secret", h.revealSecret, admin)
+	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
+	router.PUT("/v1/tenants/:id/endpoints/:name", h.upsertEndpoint, admin)
+
+	router.GET("/v1/deliveries", h.listDeliveries, reader)
+	router.GET("/v1/deliveries/:id", h.getDelivery, reader)
+	router.POST("/v1/deliveries/:id/resend", h.resendDelivery, admin)
+	router.POST("/v1/deliveries/:id/discard", h.discardDelivery, admin)
+
+	router.POST("/v1/keys", h.createKey, admin)
+	router.GET("/v1/keys", h.listKeys, admin)
+	router.DELETE("/v1/keys/:id", h.revokeKey, admin)
+}

@@ -1,0 +1,116 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+)
+
+// editBody also takes, and ignores, the fields that only reads have, so that
+// an endpoint can be read, changed and sent back.
+type editBody struct {
+	endpoints.Change
+	ID        input.Raw `json:"id"`
+	CreatedAt input.Raw `json:"created_at"`
+	UpdatedAt input.Raw `json:"updated_at"`
+	Health    input.Raw `json:"health"`
+}
+
+type secretBody struct {
+	Secret string `json:"secret"`
+}
+
+func (h handlers) createEndpoint(c echo.Context) error {
+	var change endpoints.Change
+	if err := decode(c, &change); err != nil {
+		return err
+	}
+	return answer(c, http.StatusCreated)(h.Endpoints.Create(c.Request().Context(), actor(c), change))
+}
+
+func (h handlers) upsertEndpoint(c echo.Context) error {
+	var body editBody
+	if err := decode(c, &body); err != nil {
+		return err
+	}
+	saved, err := h.Endpoints.Upsert(c.Request().Context(), actor(c), pathText(c, "id"), pathText(c, "name"), body.Change)
+	if saved.Secret != "" {
+		return answer(c, http.StatusCreated)(saved, err)
+	}
+	return answer(c, http.StatusOK)(saved, err)
+}
+
+func (h handlers) listEndpoints(c echo.Context) error {
+	var f endpoints.Filter
+	var since, until string
+	request, err := listQuery(c, filters{"tenant": &f.Tenant, "state": &f.State, "since": &since, "until": &until})
+	if err != nil {
+		return err
+	}
+	if f.Span, err = page.ParseSpan(since, until); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Endpoints.List(c.Request().Context(), actor(c).Reach, f, request))
+}
+
+func (h handlers) getEndpoint(c echo.Context) error {
+	var id ids.Endpoint
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Endpoints.Get(c.Request().Context(), actor(c).Reach, id))
+}
+
+func (h handlers) editEndpoint(c echo.Context) error {
+	var id ids.Endpoint
+	var body editBody
+	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Endpoints.Edit(c.Request().Context(), actor(c), id, body.Change))
+}
+
+func (h handlers) deleteEndpoint(c echo.Context) error {
+	var id ids.Endpoint
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	if err := h.Endpoints.Delete(c.Request().Context(), actor(c), id); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+func (h handlers) revealSecret(c echo.Context) error {
+	var id ids.Endpoint
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	secret, err := h.Endpoints.Secret(c.Request().Context(), actor(c), id)
+	return answer(c, http.StatusOK)(secretBody{secret}, err)
+}
+
+func (h handlers) testEndpoint(c echo.Context) error {
+	var id ids.Endpoint
+	var sample publish.Sample
+	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &sample, h.Publisher.MaxPayload())); err != nil {
+		return err
+	}
+	ctx, by := c.Request().Context(), actor(c)
+	endpoint, err := h.Endpoints.Get(ctx, by.Reach, id)
+	if err != nil {
+		return err
+	}
+	delivery, err := h.Publisher.Test(ctx, by, endpoint, sample, correlationID(c))
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusAccepted)(h.History.Delivery(ctx, by.Reach, delivery))
+}

@@ -1,0 +1,69 @@
+package api
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+// problemBody is an RFC 9457 problem.
+type problemBody struct {
+	Type    string    `json:"type"`
+	Title   string    `json:"title"`
+	Status  int       `json:"status"`
+	Code    string    `json:"code"`
+	Detail  string    `json:"detail"`
+	Field   string    `json:"field,omitempty"`
+	EventID ids.Event `json:"event_id,omitzero"`
+}
+
+func bodyOf(p *problem.Error) problemBody {
+	return problemBody{
+		Type: "about:blank", Title: http.StatusText(p.Status), Status: p.Status,
+		Code: p.Code, Detail: p.Detail, Field: p.Field, EventID: p.EventID,
+	}
+}
+
+func answerError(c echo.Context, err error, log *slog.Logger) {
+	p := problemOf(c, err)
+	if p.Status == http.StatusInternalServerError {
+		log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "correlation_id", correlationID(c), "error", err)
+	}
+	if c.Response().Committed {
+		return
+	}
+	header := c.Response().Header()
+	header.Set("Content-Type", "application/problem+json")
+	if p.RetryAfter > 0 {
+		header.Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
+	}
+	if p.Status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	_ = c.JSON(p.Status, bodyOf(p)) // fails only if the caller has gone
+}
+
+func problemOf(c echo.Context, err error) *problem.Error {
+	if p, ok := errors.AsType[*problem.Error](err); ok {
+		return p
+	}
+	switch request := c.Request(); {
+	case errors.Is(err, echo.ErrNotFound):
+		return problem.New(http.StatusNotFound, "not_found", "this node has no route %s: /openapi.yaml lists the API's", input.Excerpt(request.URL.Path))
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s: the Allow header lists what it does", input.Excerpt(request.Method))
+	case db.Unavailable(err):
+		return problem.New(http.StatusServiceUnavailable, "unavailable", "the database cannot be reached: send the same request again shortly").After(2 * time.Second)
+	default:
+		return problem.New(http.StatusInternalServerError, "internal", "Postrider failed; its log has the cause under the correlation id %s", correlationID(c))
+	}
+}

@@ -1,0 +1,75 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+)
+
+func (h handlers) publish(c echo.Context) error {
+	var event publish.Event
+	if err := decodeWithPayload(c, &event, h.Publisher.MaxPayload()); err != nil {
+		return err
+	}
+	for _, key := range c.Request().Header.Values("Idempotency-Key") {
+		if given := strings.Trim(event.IdempotencyKey, " "); given != "" && key != "" && given != key {
+			return problem.Invalid("idempotency_key", "and the Idempotency-Key header give different keys: send one")
+		}
+		event.IdempotencyKey = cmp.Or(key, event.IdempotencyKey)
+	}
+	event.CorrelationID = cmp.Or(event.CorrelationID, correlationID(c))
+
+	receipt, err := h.Publisher.Publish(c.Request().Context(), actor(c).Reach, event)
+	return answer(c, statusOf(receipt))(receipt, err)
+}
+
+func statusOf(receipt publish.Receipt) int {
+	if receipt.Duplicate {
+		return http.StatusOK
+	}
+	return http.StatusAccepted
+}
+
+func (h handlers) listEvents(c echo.Context) error {
+	var f history.EventFilter
+	var since, until string
+	request, err := listQuery(c, filters{
+		"tenant": &f.Tenant, "type": &f.Type, "idempotency_key": &f.IdempotencyKey, "correlation_id": &f.CorrelationID,
+		"tag": &f.Tag, "q": &f.Text, "since": &since, "until": &until,
+	})
+	if err != nil {
+		return err
+	}
+	if f.Span, err = page.ParseSpan(since, until); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.History.Events(c.Request().Context(), actor(c).Reach, f, request))
+}
+
+func (h handlers) getEvent(c echo.Context) error {
+	var id ids.Event
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.History.Event(c.Request().Context(), actor(c).Reach, id))
+}
+
+func (h handlers) getPayload(c echo.Context) error {
+	var id ids.Event
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	payload, err := h.History.Payload(c.Request().Context(), actor(c).Reach, id)
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, payload)
+}

@@ -1,0 +1,96 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+const (
+	correlationHeader = "X-Correlation-Id"
+	actorKey          = "actor"
+	// requestTimeout turns a database that has gone silent into a 503.
+	requestTimeout = 30 * time.Second
+)
+
+// trimSlashes forgives a trailing slash, and the doubled one that comes of
+// joining a base URL to a path.
+func trimSlashes(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		url := c.Request().URL
+		url.RawPath = "/" + strings.Trim(url.EscapedPath(), "/") // the router prefers RawPath, so parameters always come escaped
+		return next(c)
+	}
+}
+
+// correlate gives every answer the caller's correlation id, or a new one.
+func correlate(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		id, err := input.Name(correlationHeader, c.Request().Header.Get(correlationHeader))
+		if id == "" || err != nil {
+			id = uuid.Must(uuid.NewV7()).String()
+		}
+		c.Response().Header().Set(correlationHeader, id)
+		if err != nil {
+			return err
+		}
+		return next(c)
+	}
+}
+
+func correlationID(c echo.Context) string { return c.Response().Header().Get(correlationHeader) }
+
+// guard bounds a request's time, and turns a panic into a logged 500.
+func guard(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), requestTimeout)
+		defer cancel()
+		c.SetRequest(c.Request().WithContext(ctx))
+		header := c.Response().Header()
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Cache-Control", "no-store")
+		defer func() {
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("panic: %v\n%s", failure, debug.Stack())
+			}
+		}()
+		return next(c)
+	}
+}
+
+// need lets a request through if its key has the scope.
+func (h handlers) need(scope access.Scope) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
+			if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
+				return problem.New(http.StatusUnauthorized, "unauthorized", `send an API key in the header "Authorization: Bearer KEY"`)
+			}
+			by, err := h.Keys.Authenticate(c.Request().Context(), key)
+			if err != nil {
+				return err
+			}
+			if !by.May(scope) {
+				return problem.Forbidden("this API key lacks the scope %q: use one that has it", scope)
+			}
+			c.Set(actorKey, by)
+			return next(c)
+		}
+	}
+}
+
+// actor is the holder of the request's key. With none, it reaches nothing.
+func actor(c echo.Context) access.Actor {
+	by, _ := c.Get(actorKey).(access.Actor)
+	return by
+}

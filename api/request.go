@@ -1,0 +1,135 @@
+package api
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+)
+
+// envelopeRoom is the most that a body may hold beside a payload.
+const envelopeRoom = 256 * bytesize.KiB
+
+// decode reads a JSON body that holds no payload. Content-Type is ignored:
+// curl's default is wrong, and JSON is all that the API takes.
+func decode(c echo.Context, into any) error { return decodeWithPayload(c, into, 0) }
+
+func decodeWithPayload(c echo.Context, into any, maxPayload bytesize.Size) error {
+	body, err := readBody(c, maxPayload)
+	if err != nil {
+		return err
+	}
+	return input.Decode(body, into)
+}
+
+// decodeOptional is decodeWithPayload for a body that may be left out.
+func decodeOptional(c echo.Context, into any, maxPayload bytesize.Size) error {
+	body, err := readBody(c, maxPayload)
+	if err != nil || len(bytes.TrimSpace(body)) == 0 {
+		return err
+	}
+	return input.Decode(body, into)
+}
+
+// readBody stops at the limit, before and after decompression.
+func readBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
+	request, limit := c.Request(), int64(maxPayload+envelopeRoom)
+	if request.ContentLength > limit {
+		return nil, tooLarge(c, maxPayload)
+	}
+	reader := http.MaxBytesReader(c.Response().Writer, request.Body, limit)
+	var body bytes.Buffer
+	var err error
+	switch encoding := strings.ToLower(strings.TrimSpace(request.Header.Get("Content-Encoding"))); encoding {
+	case "", "identity":
+		body.Grow(int(min(max(request.ContentLength, 0), int64(envelopeRoom))) + bytes.MinRead)
+		_, err = body.ReadFrom(reader)
+	case "gzip", "x-gzip":
+		var unzipped *gzip.Reader
+		if unzipped, err = gzip.NewReader(reader); err == nil {
+			_, err = body.ReadFrom(io.LimitReader(unzipped, limit+1))
+		}
+	default:
+		return nil, problem.New(http.StatusUnsupportedMediaType, "unsupported_encoding", "Content-Encoding is %q: send gzip or none", input.Excerpt(encoding))
+	}
+	if _, past := errors.AsType[*http.MaxBytesError](err); past || int64(body.Len()) > limit {
+		return nil, tooLarge(c, maxPayload)
+	}
+	if err != nil {
+		return nil, problem.New(http.StatusBadRequest, "unreadable_body", "the body cannot be read (%v): check Content-Length and Content-Encoding", err)
+	}
+	if bytes.HasPrefix(body.Bytes(), []byte{0x1f, 0x8b}) {
+		return nil, problem.New(http.StatusBadRequest, "malformed_json", `the body is gzip, not JSON: add the header "Content-Encoding: gzip"`)
+	}
+	return body.Bytes(), nil
+}
+
+func tooLarge(c echo.Context, maxPayload bytesize.Size) error {
+	c.Response().Header().Set("Connection", "close") // or the server would read on to reuse it
+	if maxPayload == 0 {
+		return problem.TooLarge("body", "is over the limit of %v", envelopeRoom)
+	}
+	return problem.TooLarge("body", "is too large: the limit for a payload is %v", maxPayload)
+}
+
+func pathText(c echo.Context, name string) string {
+	text, _ := url.PathUnescape(c.Param(name)) // net/http has checked the escapes
+	return text
+}
+
+// pathID reads the route's id. One that is malformed names nothing, so it is a 404.
+func pathID[K ids.Kind](c echo.Context, into *ids.ID[K]) error {
+	text := pathText(c, "id")
+	if err := into.UnmarshalText([]byte(text)); err != nil {
+		return problem.New(http.StatusNotFound, "not_found", "%q %v", input.Excerpt(text), err)
+	}
+	return nil
+}
+
+// filters says where each of a list's query parameters goes.
+type filters map[string]*string
+
+// listQuery fills the filters and reads the paging. It refuses a parameter that
+// it does not know, because a misspelt filter would otherwise match everything.
+func listQuery(c echo.Context, into filters) (page.Request, error) {
+	values, err := url.ParseQuery(c.Request().URL.RawQuery)
+	if err != nil {
+		return page.Request{}, problem.New(http.StatusBadRequest, "malformed_query", "the query cannot be read (%v): percent-encode its values", err)
+	}
+	var limit, cursor string
+	into["limit"], into["cursor"] = &limit, &cursor
+	for name, given := range values {
+		target, known := into[name]
+		switch {
+		case !known:
+			return page.Request{}, problem.Unknown(input.Excerpt(name), "is not a known parameter: use %s", strings.Join(slices.Sorted(maps.Keys(into)), ", "))
+		case len(given) > 1 && name != "status" && name != "reason":
+			return page.Request{}, problem.Invalid(name, "is given twice: keep one")
+		}
+		*target = strings.Join(given, ",")
+	}
+	return page.Parse(limit, cursor)
+}
+
+// answer returns a function that sends a call's result, or passes on its error.
+func answer(c echo.Context, status int) func(any, error) error {
+	return func(body any, err error) error {
+		if err != nil {
+			return err
+		}
+		return c.JSON(status, body)
+	}
+}

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/vault"
+)
+
+// Settings arrive as text, so that one place can say what is wrong with any of them.
+
+type databaseSettings struct {
+	DatabaseURL           string `name:"database-url" env:"POSTRIDER_DATABASE_URL" placeholder:"URL" group:"Database" help:"Postgres 15 or newer. Required."`
+	DatabaseURLFile       string `name:"database-url-file" env:"POSTRIDER_DATABASE_URL_FILE" hidden:""`
+	DirectDatabaseURL     string `name:"direct-database-url" env:"POSTRIDER_DIRECT_DATABASE_URL" placeholder:"URL" group:"Database" help:"Behind a transaction pooler: a direct connection for migrations and LISTEN."`
+	DirectDatabaseURLFile string `name:"direct-database-url-file" env:"POSTRIDER_DIRECT_DATABASE_URL_FILE" hidden:""`
+	PollOnly              bool   `env:"POSTRIDER_POLL_ONLY" group:"Database" help:"Behind a transaction pooler: poll, and never LISTEN."`
+}
+
+func (s *databaseSettings) read(r *reader, config *node.Config) {
+	config.Database.URL = r.secret("DATABASE_URL", s.DatabaseURL, s.DatabaseURLFile)
+	if config.Database.URL == "" {
+		r.fail("DATABASE_URL", "is required", "postgres://user:password@localhost:5432/postrider")
+	}
+	config.Database.DirectURL = r.secret("DIRECT_DATABASE_URL", s.DirectDatabaseURL, s.DirectDatabaseURLFile)
+	config.Database.PollOnly = s.PollOnly
+}
+
+type keySettings struct {
+	EncryptionKey     string `env:"POSTRIDER_ENCRYPTION_KEY" placeholder:"KEY" group:"Keys" help:"Base64 of 32 bytes; a comma list rotates, the first being current. Required."`
+	EncryptionKeyFile string `env:"POSTRIDER_ENCRYPTION_KEY_FILE" hidden:""`
+}
+
+func (s *keySettings) read(r *reader, config *node.Config) {
+	const example = `the output of "openssl rand -base64 32"`
+	keys := r.secret("ENCRYPTION_KEY", s.EncryptionKey, s.EncryptionKeyFile)
+	var err error
+	if config.Vault, err = vault.Parse(keys); keys == "" {
+		r.fail("ENCRYPTION_KEY", "is required", example)
+	} else if err != nil {
+		r.fail("ENCRYPTION_KEY", "is wrong, as "+err.Error(), example)
+	}
+}
+
+type nodeSettings struct {
+	Listen       string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address of the API and the dashboard."`
+	Roles        string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does."`
+	LogLevel     string `env:"POSTRIDER_LOG_LEVEL" default:"info" group:"Node" help:"debug, info, warn or error."`
+	StopTimeout  string `env:"POSTRIDER_STOP_TIMEOUT" default:"${stop_timeout}" group:"Node" help:"How long open requests may run on after SIGTERM."`
+	AdminKey     string `env:"POSTRIDER_ADMIN_KEY" placeholder:"KEY" group:"Keys" help:"A first API key with every scope, 24 characters or more."`
+	AdminKeyFile string `env:"POSTRIDER_ADMIN_KEY_FILE" hidden:""`
+
+	AllowNetworks string `env:"POSTRIDER_ALLOW_NETWORKS" placeholder:"CIDRS" group:"Sending" help:"Networks that may be called although not public."`
+	AllowHTTP     bool   `name:"allow-http" env:"POSTRIDER_ALLOW_HTTP" group:"Sending" help:"Allow http:// endpoints."`
+	Namespace     string `env:"POSTRIDER_NAMESPACE" placeholder:"NAME" group:"Sending" help:"Leads the idempotency key, such as prd or stg."`
+
+	MaxPayload         string `env:"POSTRIDER_MAX_PAYLOAD" default:"${payload}" group:"Limits" help:"The largest payload, up to 16MiB."`
+	MaxTenantEndpoints string `env:"POSTRIDER_MAX_TENANT_ENDPOINTS" default:"${tenant_endpoints}" group:"Limits" help:"Endpoints a tenant may have."`
+	MaxTenantBacklog   string `env:"POSTRIDER_MAX_TENANT_BACKLOG" default:"${tenant_backlog}" group:"Limits" help:"A tenant's pending deliveries above which it gets 429."`
+	MaxBacklog         string `env:"POSTRIDER_MAX_BACKLOG" default:"${backlog}" group:"Limits" help:"Pending deliveries above which every tenant gets 429."`
+	MaxIntake          string `env:"POSTRIDER_MAX_INTAKE" default:"${intake}" group:"Limits" help:"Events waiting for their commit above which this node answers 429."`
+	MaxLanes           string `env:"POSTRIDER_MAX_LANES" default:"${lanes}" group:"Limits" help:"Endpoints this node serves at once."`
+	MaxOpenRequests    string `env:"POSTRIDER_MAX_OPEN_REQUESTS" default:"${open_requests}" group:"Limits" help:"This node's open requests beyond one for each endpoint."`
+	MaxPayloadMemory   string `env:"POSTRIDER_MAX_PAYLOAD_MEMORY" default:"${payload_memory}" group:"Limits" help:"Payload bytes this node holds for sending."`
+}
+
+// defaultsForHelp lets the tags above show the defaults that package node owns.
+func defaultsForHelp() kong.Vars {
+	d := node.Defaults()
+	return kong.Vars{
+		"listen":           d.Listen,
+		"stop_timeout":     duration.Duration(d.Delivery.StopTimeout).String(),
+		"payload":          d.Publish.Payload.String(),
+		"tenant_endpoints": fmt.Sprint(d.Endpoints.MaxPerTenant),
+		"tenant_backlog":   fmt.Sprint(d.Backlog.Tenant),
+		"backlog":          fmt.Sprint(d.Backlog.Total),
+		"intake":           d.Publish.Intake.String(),
+		"lanes":            fmt.Sprint(d.Delivery.Lanes),
+		"open_requests":    fmt.Sprint(d.Delivery.OpenRequests),
+		"payload_memory":   bytesize.Size(d.Delivery.PayloadMemory).String(),
+	}
+}
+
+var (
+	namespaceForm = regexp.MustCompile(`^[A-Za-z0-9_.-]{0,64}$`)
+	adminKeyForm  = regexp.MustCompile(`^[!-~]{24,}$`)
+)
+
+func (s *nodeSettings) read(r *reader, config *node.Config) {
+	config.Listen = parse(r, "LISTEN", s.Listen, "127.0.0.1:8080", parseListen)
+	config.Roles = parse(r, "ROLES", s.Roles, "api,worker,web", parseRoles)
+	config.Log = parse(r, "LOG_LEVEL", s.LogLevel, "info", newLog)
+	config.Delivery.StopTimeout = r.duration("STOP_TIMEOUT", s.StopTimeout, 10*time.Millisecond, "25s")
+	if config.AdminKey = r.secret("ADMIN_KEY", s.AdminKey, s.AdminKeyFile); config.AdminKey != "" && !adminKeyForm.MatchString(config.AdminKey) {
+		r.fail("ADMIN_KEY", "must be 24 or more ASCII characters with no spaces", `the output of "openssl rand -hex 24"`)
+	}
+
+	config.Sending.Guard = parse(r, "ALLOW_NETWORKS", s.AllowNetworks, "10.0.0.0/8,fd00::/8", parseGuard)
+	config.Endpoints.AllowHTTP = s.AllowHTTP
+	if config.Sending.Namespace = strings.TrimSpace(s.Namespace); !namespaceForm.MatchString(config.Sending.Namespace) {
+		r.fail("NAMESPACE", "must be up to 64 letters, digits, dots, hyphens and underscores", "prd")
+	}
+
+	const maxPayload = 16 * bytesize.MiB
+	config.Publish.Payload = r.size("MAX_PAYLOAD", s.MaxPayload, bytesize.KiB, maxPayload)
+	config.Publish.Intake = r.size("MAX_INTAKE", s.MaxIntake, bytesize.KiB, 64*bytesize.GiB)
+	// A payload must fit twice over, or the budget could never grant it.
+	config.Delivery.PayloadMemory = int64(r.size("MAX_PAYLOAD_MEMORY", s.MaxPayloadMemory, 2*config.Publish.Payload, 64*bytesize.GiB))
+	config.Endpoints.MaxPerTenant = int(r.number("MAX_TENANT_ENDPOINTS", s.MaxTenantEndpoints, 1, 100_000))
+	config.Backlog.Tenant = r.number("MAX_TENANT_BACKLOG", s.MaxTenantBacklog, 1, 1e12)
+	config.Backlog.Total = r.number("MAX_BACKLOG", s.MaxBacklog, 1, 1e12)
+	config.Delivery.Lanes = int(r.number("MAX_LANES", s.MaxLanes, 1, 10_000)) // River's most for a queue
+	config.Delivery.OpenRequests = r.number("MAX_OPEN_REQUESTS", s.MaxOpenRequests, 0, 1e6)
+}
+
+func parseListen(text string) (string, error) {
+	if _, err := strconv.Atoi(text); err == nil {
+		text = "127.0.0.1:" + text
+	}
+	_, port, _ := net.SplitHostPort(text)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return "", errors.New("must be a host and a port")
+	}
+	return text, nil
+}
+
+func parseRoles(text string) (roles node.Roles, err error) {
+	known := map[string]*bool{"api": &roles.API, "worker": &roles.Worker, "web": &roles.Web}
+	for _, name := range list(strings.ToLower(text)) {
+		if known[name] == nil {
+			return roles, fmt.Errorf("%q is not a role", name)
+		}
+		*known[name] = true
+	}
+	if roles == (node.Roles{}) {
+		err = errors.New("names no role")
+	}
+	return roles, err
+}
+
+func newLog(text string) (*slog.Logger, error) {
+	var level slog.Level
+	if level.UnmarshalText([]byte(strings.Replace(strings.ToLower(text), "warning", "warn", 1))) != nil {
+		return nil, errors.New("must be debug, info, warn or error")
+	}
+	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})), nil
+}
+
+func parseGuard(text string) (send.Guard, error) {
+	var networks []netip.Prefix
+	for _, entry := range list(text) {
+		network, err := netip.ParsePrefix(entry)
+		if address, notAddress := netip.ParseAddr(entry); notAddress == nil {
+			network, err = address.Unmap().Prefix(address.Unmap().BitLen())
+		}
+		if err != nil {
+			return send.Guard{}, fmt.Errorf("%q is neither a network nor an address", entry)
+		}
+		networks = append(networks, network)
+	}
+	return send.NewGuard(networks), nil
+}

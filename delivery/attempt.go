@@ -1,0 +1,85 @@
+package delivery
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"example.com/postrider/delivery/policy"
+	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+)
+
+// errand is a parcel with the lane's state at the moment it left.
+type errand struct {
+	parcel
+	target *endpoints.Target
+	resets int64
+	probe  bool
+}
+
+// outcome is a finished attempt, to be stored. It holds no payload.
+type outcome struct {
+	delivery      ids.Delivery
+	event         ids.Event
+	generation    int
+	correlationID string
+	requestedBy   *string
+	target        *endpoints.Target
+	resets        int64
+	probe         bool
+
+	startedAt time.Time
+	result    send.Result
+	judged    policy.Verdict // what the answer says about the endpoint
+	verdict   policy.Verdict // what it means for the delivery, given its retry budget
+	wait      time.Duration  // before the retry
+	disable   string         // a reason to disable the endpoint
+}
+
+// attempt signs, sends and judges. First tries, retries, resends and tests all
+// come this way.
+func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d errand) outcome {
+	defer e.memory.Give(d.target.Tenant, d.Size)
+	o := outcome{
+		delivery: d.ID, event: d.Event, generation: d.Generation, correlationID: d.event.CorrelationID,
+		target: d.target, resets: d.resets, probe: d.probe, startedAt: e.lease.Now(),
+	}
+	if d.BudgetAttempts == 0 {
+		o.requestedBy = d.RequestedBy // the retries that follow are nobody's request
+	}
+
+	request := e.config.Sender.Sign(send.Webhook{
+		Event: d.Event, Tenant: d.target.Tenant, Type: d.event.Type, CorrelationID: d.event.CorrelationID,
+		Payload: d.event.Payload, Delivery: d.ID, Attempt: d.Attempts + 1,
+	}, d.target, o.startedAt)
+
+	o.result = e.config.Sender.Send(ctx, request)
+	if o.result.Status == 0 && !term.Valid() {
+		// A node that was frozen finds its requests timed out, through no fault of the receiver's.
+		o.result.Failure, o.result.Error = cause.Interrupted, cause.Interrupted.Phrase()
+	}
+
+	now := e.lease.Now()
+	o.judged = policy.Judge(o.result.Answer, d.target.RetryStatuses, now)
+	o.verdict, o.wait = policy.Next(o.judged, d.retry(), d.spent(o.startedAt, now), rand.Float64())
+	return o
+}
+
+func (d errand) retry() endpoints.Retry {
+	retry := d.target.Retry
+	if d.Test {
+		retry.MaxAttempts = 1
+	}
+	return retry
+}
+
+func (d errand) spent(startedAt, now time.Time) policy.Budget {
+	if d.BudgetStarted != nil {
+		startedAt = *d.BudgetStarted
+	}
+	return policy.Budget{Attempts: d.BudgetAttempts + 1, Age: now.Sub(startedAt)}
+}

@@ -1,0 +1,140 @@
+// Package delivery gets accepted events to their endpoints.
+//
+// A River job means "serve this endpoint". Its worker takes the endpoint's
+// lane and runs the loop in lane.go: fetch what is due, make an attempt at
+// each, record the outcomes, and sleep when nothing is due. One worker owns an
+// endpoint at a time, so its limits are local decisions that hold on every node.
+package delivery
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+
+	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/batch"
+	"example.com/postrider/internal/budget"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/repeat"
+)
+
+// Limits bound what one node takes on.
+type Limits struct {
+	Lanes         int   // endpoints served at once
+	OpenRequests  int64 // beyond the one that every lane may have
+	PayloadMemory int64 // bytes
+	// StopTimeout is how long open requests may run on once Stop is called.
+	StopTimeout time.Duration
+}
+
+// Config is what an Engine works with.
+type Config struct {
+	Pools     *db.Pools
+	Lanes     *lanes.Store
+	Endpoints *endpoints.Store
+	Sender    *send.Sender
+	Limits    Limits
+	Log       *slog.Logger
+}
+
+// Engine is a node's workers.
+type Engine struct {
+	config   Config
+	lease    *lanes.Lease
+	jobs     *river.Client[pgx.Tx]
+	requests *budget.Budget
+	memory   *budget.Budget
+
+	// Every lane's reads and writes go through these, and share statements.
+	takes      *batch.Batcher[lanes.Claim, taken]
+	reads      *batch.Batcher[readRequest, view]
+	loads      *batch.Batcher[loadRequest, []event]
+	largeLoads *batch.Batcher[loadRequest, []event] // apart, so that small payloads never wait for them
+	records    *batch.Batcher[recordRequest, []recorded]
+	releases   *batch.Batcher[lanes.Release, bool]
+
+	stopping chan struct{}
+	life     context.Context // outlasts every job, so that outcomes can still be stored
+	end      context.CancelFunc
+	upkeep   *repeat.Group
+}
+
+// Start takes a lease and begins to serve lanes.
+func Start(ctx context.Context, config Config) (*Engine, error) {
+	e := &Engine{
+		config:   config,
+		lease:    lanes.NewLease(config.Pools.Lease),
+		requests: budget.New(config.Limits.OpenRequests),
+		memory:   budget.New(config.Limits.PayloadMemory),
+		stopping: make(chan struct{}),
+	}
+	e.takes = batcher(e.take, 500, nil)
+	e.reads = batcher(e.read, 4000, readRequest.weight)
+	e.loads = batcher(e.load, 2<<20, loadRequest.weight)
+	e.largeLoads = batcher(e.load, 4<<20, loadRequest.weight)
+	e.records = batcher(e.record, 1000, recordRequest.weight)
+	e.releases = batcher(config.Lanes.Release, 500, nil)
+
+	var err error
+	if e.jobs, err = e.newRiver(); err != nil {
+		return nil, fmt.Errorf("make River client: %w", err)
+	}
+	if err := e.lease.Renew(ctx); err != nil {
+		return nil, err
+	}
+	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
+	if err := e.jobs.Start(e.life); err != nil {
+		e.end()
+		return nil, fmt.Errorf("start River: %w", err)
+	}
+	e.startUpkeep()
+	return e, nil
+}
+
+func batcher[In, Out any](flush func(context.Context, []In) ([]Out, error), maxWeight int, weight func(In) int) *batch.Batcher[In, Out] {
+	return batch.New(batch.Config[In, Out]{Flush: flush, MaxWeight: maxWeight, Weight: weight, Shared: db.Unavailable})
+}
+
+func (e *Engine) startUpkeep() {
+	store := e.config.Lanes
+	e.upkeep = repeat.NewGroup(e.config.Log)
+	e.upkeep.Every(time.Second, "renew the lease", e.lease.Renew)
+	e.upkeep.Every(time.Second, "sweep lanes", store.Sweep)
+	review := func(ctx context.Context) error { return store.Review(ctx, e.node()) }
+	if e.config.Pools.Listens {
+		e.upkeep.Every(time.Second, "review this node's lanes", review)
+		e.upkeep.Keep("listen for nudges", store.Listen)
+	} else {
+		e.upkeep.Every(pollOnlyInterval, "review this node's lanes", review)
+	}
+}
+
+func (e *Engine) node() ids.Node { return e.lease.Term().Node }
+
+// Ready reports whether the node holds a lease, and so may send.
+func (e *Engine) Ready() bool { return e.lease.Term().Valid() }
+
+// Stop takes no more work, lets open requests finish, stores their outcomes,
+// and hands unfinished lanes to the other nodes.
+func (e *Engine) Stop() {
+	const timeToRecord = 5 * time.Second
+	ctx, cancel := context.WithTimeout(e.life, e.config.Limits.StopTimeout+timeToRecord)
+	defer cancel()
+	close(e.stopping)
+	if err := e.jobs.Stop(ctx); err != nil {
+		e.config.Log.Warn("stopped before every outcome was stored; those deliveries will be sent again", "error", err)
+	}
+	e.end()
+	e.upkeep.Stop()
+
+	ctx, cancel = context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = e.lease.Resign(ctx) // else it lapses
+}

@@ -1,0 +1,181 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/budget"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+)
+
+// Together these keep what a lane acts on less than two seconds old.
+const (
+	memoryPatience = time.Second
+	shelfLife      = 500 * time.Millisecond
+)
+
+// order is what a fetch needs of its lane, copied so that the lane can go on.
+type order struct {
+	claim      lanes.Claim
+	target     *endpoints.Target
+	row        lanes.Row
+	busy       []ids.Delivery
+	opensAt    [lanes.Priorities]time.Time
+	room       [lanes.Priorities]int
+	probing    bool
+	failing    bool
+	retiring   bool
+	catchingUp bool
+}
+
+func (l *lane) newOrder() order {
+	o := order{
+		claim: l.claim, target: l.target, row: l.row, busy: slices.Collect(maps.Keys(l.busy)),
+		probing: l.flow.BreakerOpen() && !l.target.Ordered, failing: l.flow.Failing(),
+		retiring: l.retiring(), catchingUp: l.flow.CatchingUp,
+	}
+	for priority := range lanes.Priority(lanes.Priorities) {
+		o.opensAt[priority], o.room[priority] = l.opensAt(priority), l.room(priority)
+	}
+	return o
+}
+
+// parcel is a due delivery with its event, whose size is taken from the budget.
+type parcel struct {
+	waiting
+	event   event
+	expires time.Time
+}
+
+// fetchResult is one of: an error, the loss of the lane, an edit, or work.
+type fetchResult struct {
+	err    error
+	ousted bool
+	edited *taken
+
+	parcels   []parcel
+	version   int64
+	nextDue   [lanes.Priorities]time.Time
+	lookAgain bool
+	caughtUp  bool
+}
+
+// fetch reads the front of the lane, and loads what can be sent now.
+func (e *Engine) fetch(ctx context.Context, o order) (result fetchResult) {
+	if result.caughtUp, result.err = e.tidy(ctx, o); result.err != nil {
+		return result
+	}
+	seen, err := e.reads.Do(ctx, readRequest{
+		endpoint: o.claim.Endpoint, ordered: o.target.Ordered, busy: o.busy,
+		limit: slices.Max(o.room[:]) + 1, // one more, to learn when to come back
+	})
+	switch {
+	case err != nil:
+		return fetchResult{err: err}
+	case seen.job != o.claim.Job:
+		return fetchResult{ousted: true}
+	case seen.revision != o.row.Revision:
+		return e.reload(ctx, o.claim)
+	}
+	result.version = seen.version
+
+	if o.retiring && slices.ContainsFunc(seen.front, o.mustRetire) {
+		result.lookAgain, result.err = true, e.retire(ctx, o)
+		if result.err != nil {
+			return result
+		}
+	}
+	chosen, err := e.choose(ctx, o, seen.front)
+	if err == nil {
+		result.parcels, err = e.pack(ctx, o, chosen)
+	}
+	result.err, result.nextDue = err, firstLeftBehind(seen.front, result.parcels)
+	return result
+}
+
+func (o order) mustRetire(d waiting) bool { return !d.Test || o.target.State == endpoints.Deleted }
+
+func (e *Engine) reload(ctx context.Context, claim lanes.Claim) fetchResult {
+	row, err := e.config.Lanes.Reread(ctx, claim)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return fetchResult{ousted: true}
+	}
+	if err != nil {
+		return fetchResult{err: err}
+	}
+	targets, err := e.config.Endpoints.Targets(ctx, claim.Endpoint)
+	return fetchResult{err: err, edited: &taken{row: row, target: targets[claim.Endpoint]}}
+}
+
+// choose picks the deliveries that are due, allowed, and have room.
+func (e *Engine) choose(ctx context.Context, o order, front []waiting) (chosen []waiting, err error) {
+	now := e.lease.Now()
+	for _, d := range front {
+		if len(chosen) < o.room[d.Priority] && !latest(d.DueAt, o.opensAt[d.Priority]).After(now) {
+			chosen = append(chosen, d)
+		}
+	}
+	if o.probing && len(chosen) > 0 && chosen[0].Priority >= lanes.Live && chosen[0].Attempts > 0 {
+		return e.leastTried(ctx, o.claim.Endpoint)
+	}
+	return chosen, nil
+}
+
+// pack loads the payloads of as many deliveries as the memory budget has room for.
+func (e *Engine) pack(ctx context.Context, o order, chosen []waiting) ([]parcel, error) {
+	request := e.reserve(ctx, o, chosen)
+	if len(request.events) == 0 {
+		return nil, nil
+	}
+	loads := e.loads
+	if request.bytes > 256<<10 && request.bytes/len(request.events) > 16<<10 {
+		loads = e.largeLoads
+	}
+	events, err := loads.Do(ctx, request)
+	if err != nil {
+		e.memory.Give(o.target.Tenant, int64(request.bytes))
+		return nil, err
+	}
+	parcels, expires := make([]parcel, len(events)), e.lease.Now().Add(shelfLife)
+	for i := range events {
+		parcels[i] = parcel{waiting: chosen[i], event: events[i], expires: expires}
+	}
+	return parcels, nil
+}
+
+// reserve waits a little for the first delivery's memory, and not at all for the rest.
+func (e *Engine) reserve(ctx context.Context, o order, chosen []waiting) (request loadRequest) {
+	for i, d := range chosen {
+		claim := budget.Claim{Tenant: o.target.Tenant, Amount: d.Size, Failing: o.failing}
+		if !e.memory.TryTake(claim) && (i > 0 || !e.awaitMemory(ctx, claim)) {
+			break
+		}
+		request.events, request.bytes = append(request.events, d.Event), request.bytes+int(d.Size)
+	}
+	return request
+}
+
+func (e *Engine) awaitMemory(ctx context.Context, claim budget.Claim) bool {
+	ctx, cancel := context.WithTimeout(ctx, memoryPatience)
+	defer cancel()
+	return e.memory.Take(ctx, claim)
+}
+
+func firstLeftBehind(front []waiting, parcels []parcel) (due [lanes.Priorities]time.Time) {
+	for _, d := range front {
+		// Parcels are in the order of the front.
+		if len(parcels) > 0 && parcels[0].ID == d.ID {
+			parcels = parcels[1:]
+		} else if due[d.Priority].IsZero() {
+			due[d.Priority] = d.DueAt
+		}
+	}
+	return due
+}

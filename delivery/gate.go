@@ -1,0 +1,126 @@
+package delivery
+
+import (
+	"time"
+
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/lanes"
+)
+
+// These are the lane's rules on when it may send, and how much.
+
+const (
+	// maxBusy bounds the deliveries that are read and not yet recorded, and so
+	// how many a crash can repeat.
+	maxBusy      = 512
+	maxReadAhead = 200
+)
+
+var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// opensAt is the earliest time at which a delivery of the priority may be sent.
+func (l *lane) opensAt(priority lanes.Priority) (at time.Time) {
+	switch {
+	case priority == lanes.Test && l.target.State != endpoints.Deleted:
+		return at
+	case l.target.State != endpoints.Active || l.disabling:
+		return never
+	}
+	if rate := l.target.RateLimit; rate != nil {
+		at = l.flow.NextSlot(*rate)
+	}
+	if priority == lanes.Now {
+		return at
+	}
+	return latest(at, latest(l.flow.HeldUntil, l.flow.ProbeAt))
+}
+
+// mayOpen is how many requests may be open once one of the priority has started.
+func (l *lane) mayOpen(priority lanes.Priority) int {
+	switch {
+	case l.target.Ordered:
+		return 1
+	case priority < lanes.Live:
+		return l.target.MaxConcurrency
+	case l.flow.BreakerOpen():
+		return 1
+	default:
+		return l.flow.OpenRequests(l.target.MaxConcurrency)
+	}
+}
+
+// room is how many deliveries a fetch may bring once it reaches the priority.
+func (l *lane) room(priority lanes.Priority) int {
+	switch {
+	case l.target.Ordered, l.flow.BreakerOpen() && priority >= lanes.Live:
+		return max(0, 1-len(l.busy)) // each is recorded before the next is chosen
+	case priority < lanes.Live:
+		if len(l.ready) > 0 && l.ready[0].Priority < lanes.Live {
+			return 0
+		}
+		return min(1, maxBusy-len(l.busy))
+	}
+	// Reading ahead hides the database from a fast endpoint. A slow one gives
+	// few answers, and so ties up little memory.
+	wanted := l.mayOpen(priority) - l.open + min(2*l.recentAnswers, maxReadAhead)
+	if rate := l.target.RateLimit; rate != nil {
+		wanted = min(wanted, 1+int(*rate/10))
+	}
+	return max(0, min(wanted-len(l.ready), maxBusy-len(l.busy)))
+}
+
+// sendableAt is when the first unread delivery of the priority can be sent.
+func (l *lane) sendableAt(priority lanes.Priority) time.Time {
+	if l.nextDue[priority].IsZero() {
+		return never
+	}
+	return latest(l.nextDue[priority], l.opensAt(priority))
+}
+
+// nextFetch is when the database may next have something for the lane.
+func (l *lane) nextFetch() time.Time {
+	if l.stale || l.flow.CatchingUp {
+		return l.notBefore
+	}
+	at := never
+	for priority := range lanes.Priority(lanes.Priorities) {
+		if l.room(priority) > 0 {
+			at = earliest(at, l.sendableAt(priority))
+		}
+	}
+	return at
+}
+
+// nextLook is when the loop must run again even if nothing reports.
+func (l *lane) nextLook(now time.Time) time.Time {
+	at := now.Add(time.Second)
+	if !l.fetching && !l.draining {
+		at = earliest(at, l.nextFetch())
+	}
+	if len(l.ready) > 0 {
+		at = earliest(at, l.ready[0].expires)
+		if opens := l.opensAt(l.ready[0].Priority); opens.After(now) {
+			at = earliest(at, opens)
+		}
+	}
+	return at
+}
+
+// retiring reports whether waiting deliveries are to be turned dead.
+func (l *lane) retiring() bool {
+	return l.target.State == endpoints.Disabled || l.target.State == endpoints.Deleted
+}
+
+func earliest(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

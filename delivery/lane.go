@@ -1,0 +1,224 @@
+package delivery
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"example.com/postrider/delivery/policy"
+	"example.com/postrider/internal/budget"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+)
+
+// lane serves one endpoint. One goroutine owns all of this state. Fetching,
+// sending and recording run beside it and report on channels, so the database
+// never holds up a request and a request never holds up the database.
+//
+// A delivery goes from ready to open to finished, and is busy from when it is
+// read until its outcome is stored.
+type lane struct {
+	*Engine
+	claim  lanes.Claim
+	term   *lanes.Term
+	bell   *lanes.Bell
+	target *endpoints.Target
+	row    lanes.Row // as of the last edit; the current flow is below
+	flow   policy.Flow
+
+	version int64                       // of the row, at the last read
+	stale   bool                        // something may have changed since that read
+	nextDue [lanes.Priorities]time.Time // of the first delivery of each priority that it left behind
+
+	busy     map[ids.Delivery]struct{}
+	ready    []parcel
+	open     int
+	finished []outcome
+
+	fetching, recording bool
+	fetched             chan fetchResult
+	answered            chan outcome
+	stored              chan []recorded
+
+	recentAnswers int       // since the last fetch began
+	flowChanged   bool      // in a way that should survive a crash
+	disabling     bool      // nothing more is sent while the endpoint is being disabled
+	notBefore     time.Time // a pause after a database error
+	startedAt     time.Time
+	lastActive    time.Time
+	draining      bool // finish what is open, then hand the lane on
+	ousted        bool // the lane is no longer ours
+
+	requestsCtx    context.Context
+	cancelRequests context.CancelFunc
+}
+
+func (l *lane) run() {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	stopping, cancelled := l.stopping, l.requestsCtx.Done()
+	for {
+		now := l.lease.Now()
+		l.checkTurn(now)
+		l.startAttempts(now)
+		l.startRecording()
+		l.startFetching(now)
+		if l.settled() && l.leave(now) {
+			return
+		}
+
+		timer.Reset(l.nextLook(now).Sub(now))
+		select {
+		case <-l.bell.C:
+			l.stale = true
+		case result := <-l.fetched:
+			l.onFetched(result)
+		case answer := <-l.answered:
+			l.onAnswered(answer)
+		case results := <-l.stored:
+			l.onStored(results)
+		case <-stopping:
+			l.draining, stopping = true, nil
+		case <-cancelled:
+			l.draining, cancelled = true, nil
+		case <-timer.C:
+		}
+	}
+}
+
+// startAttempts sends as much of what is ready as the endpoint's limits allow.
+func (l *lane) startAttempts(now time.Time) {
+	l.putBack(func(p parcel) bool { return l.draining || !now.Before(p.expires) })
+	for len(l.ready) > 0 {
+		next := l.ready[0]
+		if l.opensAt(next.Priority).After(now) || l.open >= l.mayOpen(next.Priority) {
+			return
+		}
+		if l.open > 0 && !l.requests.TryTake(budget.Claim{Tenant: l.target.Tenant, Amount: 1, Failing: l.flow.Failing()}) {
+			return
+		}
+		l.ready[0], l.ready = parcel{}, l.ready[1:]
+		l.open++
+		if rate := l.target.RateLimit; rate != nil {
+			l.flow.UseSlot(*rate, now)
+			l.flowChanged = true
+		}
+		errand := errand{parcel: next, target: l.target, resets: l.row.Resets, probe: l.flow.BreakerOpen()}
+		go func() { l.answered <- l.attempt(l.requestsCtx, l.term, errand) }()
+	}
+}
+
+// putBack forgets ready deliveries. They are still pending, and will be read again.
+func (l *lane) putBack(unwanted func(parcel) bool) {
+	l.ready = slices.DeleteFunc(l.ready, func(p parcel) bool {
+		if !unwanted(p) {
+			return false
+		}
+		l.memory.Give(l.target.Tenant, p.Size)
+		delete(l.busy, p.ID)
+		l.stale = true
+		return true
+	})
+}
+
+func (l *lane) onAnswered(o outcome) {
+	now := l.lease.Now()
+	if l.open--; l.open > 0 {
+		l.requests.Give(l.target.Tenant, 1)
+	}
+	l.recentAnswers++
+	l.lastActive = now
+
+	// An answer from before the endpoint's URL or state changed says nothing about it now.
+	if o.resets == l.row.Resets {
+		wasFailing := l.flow.Failing()
+		l.flow.Observe(policy.Attempt{Delivery: o.delivery, Verdict: o.judged, StartedAt: o.startedAt, Probe: o.probe},
+			l.target.MaxConcurrency, now)
+		l.flowChanged = l.flowChanged || wasFailing || l.flow.Failing()
+		o.disable = l.reasonToDisable(o.judged, now)
+		l.disabling = l.disabling || o.disable != ""
+	}
+	l.finished = append(l.finished, o)
+}
+
+func (l *lane) reasonToDisable(verdict policy.Verdict, now time.Time) string {
+	switch {
+	case l.retiring() || verdict.Kind == policy.Interrupted:
+		return ""
+	case verdict.Reason == policy.ReasonGone:
+		return endpoints.DisabledGone
+	case l.flow.Hopeless(now):
+		return endpoints.DisabledFailing
+	default:
+		return ""
+	}
+}
+
+func (l *lane) startRecording() {
+	if l.recording || len(l.finished) == 0 {
+		return
+	}
+	request := recordRequest{outcomes: l.finished}
+	if l.flowChanged {
+		request.flow = new(l.flowChange())
+	}
+	l.recording, l.finished, l.flowChanged = true, nil, false
+	go func() { l.stored <- l.store(request) }()
+}
+
+func (l *lane) onStored(results []recorded) {
+	l.recording = false
+	for _, result := range results {
+		delete(l.busy, result.ID)
+		l.stale = l.stale || result.StillPending
+	}
+	l.stale = l.stale || l.target.Ordered || l.disabling
+}
+
+func (l *lane) flowChange() lanes.FlowChange {
+	return lanes.FlowChange{Claim: l.claim, Resets: l.row.Resets, Flow: lanes.Flow(l.flow)}
+}
+
+func (l *lane) startFetching(now time.Time) {
+	if l.fetching || l.draining || l.nextFetch().After(now) {
+		return
+	}
+	order := l.newOrder()
+	l.fetching, l.stale, l.recentAnswers = true, false, 0
+	go func() { l.fetched <- l.fetch(l.life, order) }()
+}
+
+func (l *lane) onFetched(result fetchResult) {
+	l.fetching = false
+	switch {
+	case result.err != nil:
+		l.stumble("cannot fetch deliveries", result.err)
+	case result.ousted:
+		l.oust()
+	case result.edited != nil:
+		l.putBack(func(parcel) bool { return true })
+		if result.edited.row.Resets != l.row.Resets {
+			l.flow, l.disabling = policy.Flow(result.edited.row.Flow), false
+		}
+		l.target, l.row, l.stale = result.edited.target, result.edited.row, true
+	default:
+		l.version, l.nextDue, l.stale = result.version, result.nextDue, l.stale || result.lookAgain
+		l.bell.Saw(result.version)
+		l.row.InterruptedAt = time.Time{}
+		if result.caughtUp {
+			l.flow.CatchingUp, l.flowChanged = false, true
+		}
+		for _, p := range result.parcels {
+			l.busy[p.ID] = struct{}{}
+		}
+		l.ready = append(l.ready, result.parcels...)
+		slices.SortStableFunc(l.ready, func(a, b parcel) int { return int(a.Priority - b.Priority) })
+	}
+}
+
+// stumble notes a database error. Nothing is lost: the lane looks again shortly.
+func (l *lane) stumble(what string, err error) {
+	l.warn(what, l.claim.Endpoint, err)
+	l.stale, l.notBefore = true, l.lease.Now().Add(errorPause)
+}

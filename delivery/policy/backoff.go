@@ -1,0 +1,62 @@
+package policy
+
+import (
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/postrider/internal/endpoints"
+)
+
+// MaxRetryAfter caps how long a receiver can ask us to stay away.
+const MaxRetryAfter = 6 * time.Hour
+
+// Backoff is the wait before retry n, counting from 1: between half and all of
+// the schedule's delay, as dice goes from 0 to 1.
+func Backoff(retry endpoints.Retry, n int, dice float64) time.Duration {
+	delay := min(float64(retry.MaxDelay), float64(retry.InitialDelay)*math.Pow(retry.Factor, float64(n-1)))
+	return time.Duration(delay * (1 + dice) / 2)
+}
+
+// Budget is what a delivery has spent since it was published or last resent,
+// the attempt just made included.
+type Budget struct {
+	Attempts int
+	Age      time.Duration // since the first of them began
+}
+
+// Next turns a verdict of Retry into Dead when the budget is spent, and
+// otherwise gives the wait before the next attempt.
+func Next(v Verdict, retry endpoints.Retry, spent Budget, dice float64) (Verdict, time.Duration) {
+	switch {
+	case v.Kind != Retry:
+		return v, 0
+	case spent.Attempts >= retry.MaxAttempts || spent.Age >= time.Duration(retry.MaxAge):
+		v.Kind, v.Reason = Dead, ReasonExhausted
+		return v, 0
+	default:
+		return v, max(v.Hold, Backoff(retry, spent.Attempts, dice))
+	}
+}
+
+// ParseRetryAfter reads seconds or a date. Junk, and times past, give 0.
+func ParseRetryAfter(header string, now time.Time) time.Duration {
+	header = strings.TrimSpace(header)
+	if strings.Trim(header, "0123456789.") == "" {
+		// A number too long for a float comes back as infinity, and is capped.
+		seconds, _ := strconv.ParseFloat(header, 64)
+		return time.Duration(min(seconds, MaxRetryAfter.Seconds()) * float64(time.Second))
+	}
+	at, err := http.ParseTime(header)
+	for _, layout := range []string{time.RFC3339, time.RFC1123Z, time.RFC1123} {
+		if err != nil {
+			at, err = time.Parse(layout, header)
+		}
+	}
+	if err != nil {
+		return 0
+	}
+	return min(max(at.Sub(now), 0), MaxRetryAfter)
+}

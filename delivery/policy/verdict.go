@@ -1,0 +1,92 @@
+// Package policy decides what an answer means and what follows from it: the
+// verdict, the backoff, the window and the breaker. Everything here is a pure
+// function of its arguments, the time and the dice included.
+package policy
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"example.com/postrider/internal/cause"
+)
+
+// Kind is what a verdict means for the delivery.
+type Kind string
+
+// The kinds of verdict.
+const (
+	Delivered   Kind = "delivered"
+	Retry       Kind = "retry"
+	Dead        Kind = "dead"
+	Interrupted Kind = "interrupted" // our doing, so it counts against nobody
+)
+
+// The reasons for which a verdict makes a delivery dead.
+const (
+	ReasonGone           = "gone"
+	ReasonRejected       = "rejected"
+	ReasonBlockedAddress = "blocked_address"
+	ReasonExhausted      = "exhausted"
+)
+
+// Answer is what came of one request: a status, or the cause of there being none.
+type Answer struct {
+	Status     int
+	RetryAfter string // the header, as sent
+	Failure    cause.Cause
+	// Unanswered is set if a request went out and no answer to it came back.
+	// That can be so beside a status, when net/http sent a second one.
+	Unanswered bool
+}
+
+// Verdict is the reading of an answer.
+type Verdict struct {
+	Kind   Kind
+	Reason string      // when Dead
+	Cause  cause.Cause // unless Delivered
+	// AlreadyHad marks a 409. It is suspect unless some attempt MaybeReceived.
+	AlreadyHad bool
+	// MaybeReceived is set when the receiver may have processed the webhook
+	// without our hearing so.
+	MaybeReceived bool
+	Overload      bool          // shrinks the window
+	Hold          time.Duration // the least wait, for the whole endpoint
+}
+
+// Judge reads an answer. retryStatuses are the endpoint's further codes to retry.
+func Judge(answer Answer, retryStatuses []int, now time.Time) Verdict {
+	status := answer.Status
+	v := Verdict{Kind: Retry, Cause: cause.OfStatus(status), MaybeReceived: answer.Unanswered}
+	switch {
+	case status == 0:
+		return judgeFailure(answer)
+	case status >= 200 && status < 300:
+		return Verdict{Kind: Delivered}
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+		v.Overload, v.Hold = true, ParseRetryAfter(answer.RetryAfter, now)
+	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout:
+		v.Overload, v.MaybeReceived = true, true // the application behind the gateway may have gone on
+	case slices.Contains(retryStatuses, status), status == http.StatusRequestTimeout, status == http.StatusTooEarly:
+	case status == http.StatusConflict:
+		v.Kind, v.Cause, v.AlreadyHad = Delivered, "", true
+	case status == http.StatusGone:
+		v.Kind, v.Reason = Dead, ReasonGone
+	case status >= 400 && status < 500:
+		v.Kind, v.Reason = Dead, ReasonRejected
+	}
+	return v
+}
+
+func judgeFailure(answer Answer) Verdict {
+	v := Verdict{Kind: Retry, Cause: answer.Failure, MaybeReceived: answer.Unanswered}
+	switch answer.Failure {
+	case cause.BlockedAddress:
+		v.Kind, v.Reason = Dead, ReasonBlockedAddress
+	case cause.Interrupted:
+		v.Kind = Interrupted
+	case cause.Timeout:
+		v.Overload = true
+	}
+	return v
+}

@@ -1,0 +1,99 @@
+package publish
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+const maxTags = 20
+
+// Event is what a producer sends.
+type Event struct {
+	Tenant         string    `json:"tenant"`
+	Type           string    `json:"type"`
+	Payload        input.Raw `json:"payload"`
+	IdempotencyKey string    `json:"idempotency_key"`
+	CorrelationID  string    `json:"correlation_id"`
+	Tags           []string  `json:"tags"`
+}
+
+// submission is an event that has been checked, on its way to the database.
+type submission struct {
+	Event
+	id     ids.Event
+	sha256 [sha256.Size]byte
+	// refusal is the answer unless the event turns out to be stored already.
+	refusal *problem.Error
+	// only, if set, is the one endpoint that gets the event, whatever it subscribes to.
+	only        ids.Endpoint
+	test        bool
+	requestedBy *string
+}
+
+func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error) {
+	if e.Tenant, err = reach.Tenant(e.Tenant); err != nil {
+		return nil, err
+	}
+	if e.Type, err = input.RequiredName("type", e.Type, `say what happened, such as "invoice.paid"`); err != nil {
+		return nil, err
+	}
+	if err = checkPayload(e.Payload, p.limits.Payload); err != nil {
+		return nil, err
+	}
+	if e.IdempotencyKey, err = checkKey(e.IdempotencyKey); err != nil {
+		return nil, err
+	}
+	if e.CorrelationID, err = input.Name("correlation_id", e.CorrelationID); err != nil {
+		return nil, err
+	}
+	if e.Tags, err = checkTags(e.Tags); err != nil {
+		return nil, err
+	}
+	return &submission{Event: e, id: ids.New[ids.Event](), sha256: sha256.Sum256(e.Payload)}, nil
+}
+
+func checkPayload(payload []byte, limit bytesize.Size) error {
+	switch {
+	case len(payload) == 0 || string(payload) == "null":
+		return problem.Missing("payload", "give the JSON value that subscribers receive, and {} if there is nothing to say")
+	case bytesize.Size(len(payload)) > limit:
+		return problem.TooLarge("payload", "is %d bytes, and the limit is %v", len(payload), limit)
+	case input.Depth(payload) > input.MaxDepth:
+		return problem.Invalid("payload", "is nested too deep: the limit is %d levels", input.MaxDepth)
+	}
+	return nil
+}
+
+func checkKey(key string) (string, error) {
+	key, err := input.Name("idempotency_key", key)
+	if err == nil && key == "" {
+		missing := problem.New(http.StatusBadRequest, "idempotency_key_required",
+			`idempotency_key is required, as a field or an Idempotency-Key header: use a value that is the same each time this event is sent, such as "order-1042-paid"`)
+		missing.Field = "idempotency_key"
+		return "", missing
+	}
+	return key, err
+}
+
+func checkTags(tags []string) (checked []string, err error) {
+	if len(tags) > maxTags {
+		return nil, problem.Invalid("tags", "has %d entries, and the limit is %d", len(tags), maxTags)
+	}
+	for i, tag := range tags {
+		if tag, err = input.Name(fmt.Sprintf("tags[%d]", i), tag); err != nil {
+			return nil, err
+		}
+		if tag != "" && !slices.Contains(checked, tag) {
+			checked = append(checked, tag)
+		}
+	}
+	return checked, nil
+}

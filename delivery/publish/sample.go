@@ -1,0 +1,49 @@
+package publish
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+// Sample is what a test event carries. Both fields are optional.
+type Sample struct {
+	Type    string    `json:"type"`
+	Payload input.Raw `json:"payload"`
+}
+
+type testPayload struct {
+	Test     bool         `json:"test"`
+	Endpoint ids.Endpoint `json:"endpoint_id"`
+	Message  string       `json:"message"`
+}
+
+// Test publishes an event to one endpoint, whatever its state and backlog. The
+// delivery goes ahead of all others and gets one attempt.
+func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endpoint, sample Sample, correlationID string) (_ ids.Delivery, err error) {
+	event := Event{Tenant: to.Tenant, Type: sample.Type, Payload: sample.Payload, IdempotencyKey: "test-" + rand.Text(), CorrelationID: correlationID}
+	if event.Type == "" {
+		event.Type = "postrider.test"
+	}
+	if event.Payload == nil {
+		if event.Payload, err = json.Marshal(testPayload{true, to.ID, "This is a test webhook. It needs no action."}); err != nil {
+			return ids.Delivery{}, err
+		}
+	}
+	s, err := p.check(by.Reach, event)
+	if err != nil {
+		return ids.Delivery{}, err
+	}
+	s.only, s.test, s.requestedBy = to.ID, true, &by.Name
+	stored, err := p.submitOne(ctx, s)
+	if err == nil && stored.delivery.IsZero() {
+		err = problem.NotFound(to.ID) // deleted meanwhile
+	}
+	return stored.delivery, err
+}

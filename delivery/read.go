@@ -1,0 +1,171 @@
+package delivery
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+)
+
+// waiting is a pending delivery, without its event.
+type waiting struct {
+	ID             ids.Delivery
+	Event          ids.Event
+	Priority       lanes.Priority
+	DueAt          time.Time
+	Size           int64
+	Test           bool
+	Generation     int
+	Attempts       int
+	BudgetAttempts int
+	BudgetStarted  *time.Time
+	RequestedBy    *string
+}
+
+const waitingColumns = `id, event_id, priority, next_attempt_at, payload_size, test, generation,
+	attempt_count, budget_attempts, budget_started_at, requested_by`
+
+func (w *waiting) fields() []any {
+	return []any{&w.ID, &w.Event, &w.Priority, &w.DueAt, &w.Size, &w.Test, &w.Generation,
+		&w.Attempts, &w.BudgetAttempts, &w.BudgetStarted, &w.RequestedBy}
+}
+
+type readRequest struct {
+	endpoint ids.Endpoint
+	ordered  bool
+	limit    int
+	busy     []ids.Delivery
+}
+
+func (r readRequest) weight() int { return r.limit }
+
+// view is a lane's row and the front of its queue, in the order of sending.
+// The front includes deliveries that are not yet due.
+type view struct {
+	job, version, revision int64
+	front                  []waiting
+}
+
+// read looks at many lanes at once.
+//
+// Versions are read before the deliveries, so a lane that sleeps on a version
+// has seen all that it announced. Revisions are read after them, so an event
+// published after an edit is never sent with the settings from before it.
+func (e *Engine) read(ctx context.Context, requests []readRequest) ([]view, error) {
+	views := make([]view, len(requests))
+	endpoints := db.Column(requests, func(r readRequest) ids.Endpoint { return r.endpoint })
+	busy := []ids.Delivery{}
+	for _, request := range requests {
+		if !request.ordered { // an ordered lane must see its head, busy or not
+			busy = append(busy, request.busy...)
+		}
+	}
+
+	var place int
+	var statements pgx.Batch
+	statements.Queue(`
+		SELECT place, (SELECT version FROM postrider.lanes WHERE endpoint_id = lane.id)
+		FROM unnest($1::uuid[]) WITH ORDINALITY AS lane (id, place)`, endpoints).Query(func(rows pgx.Rows) error {
+		var version int64
+		return each(rows, []any{&place, &version}, func() { views[place-1].version = version })
+	})
+	statements.Queue(`
+		SELECT place, front.*
+		FROM unnest($1::uuid[], $2::boolean[], $3::integer[]) WITH ORDINALITY AS lane (endpoint, ordered, wanted, place),
+		LATERAL (
+			(SELECT `+waitingColumns+` FROM postrider.deliveries
+			 WHERE endpoint_id = lane.endpoint AND status = 'pending' AND priority <= CASE WHEN ordered THEN 0 ELSE 2 END
+				AND id NOT IN (SELECT unnest($4::uuid[]))
+			 ORDER BY priority, next_attempt_at, seq LIMIT wanted)
+			UNION ALL
+			(SELECT `+waitingColumns+` FROM postrider.deliveries
+			 WHERE NOT ordered AND endpoint_id = lane.endpoint AND status = 'pending' AND priority = 3
+				AND id NOT IN (SELECT unnest($4::uuid[]))
+			 ORDER BY next_attempt_at, seq LIMIT wanted)
+			UNION ALL
+			(SELECT `+waitingColumns+` FROM postrider.deliveries
+			 WHERE ordered AND endpoint_id = lane.endpoint AND status = 'pending' AND NOT test
+			 ORDER BY seq LIMIT 1)
+		) AS front`,
+		endpoints,
+		db.Column(requests, func(r readRequest) bool { return r.ordered }),
+		db.Column(requests, func(r readRequest) int { return r.limit }),
+		busy,
+	).Query(func(rows pgx.Rows) error {
+		var d waiting
+		return each(rows, append([]any{&place}, d.fields()...), func() { views[place-1].front = append(views[place-1].front, d) })
+	})
+	statements.Queue(`
+		SELECT place, coalesce(job_id, 0), revision FROM unnest($1::uuid[]) WITH ORDINALITY AS lane (id, place),
+			LATERAL (SELECT job_id, revision FROM postrider.lanes WHERE endpoint_id = lane.id LIMIT 1) AS found`,
+		endpoints).Query(func(rows pgx.Rows) error {
+		var job, revision int64
+		return each(rows, []any{&place, &job, &revision}, func() { views[place-1].job, views[place-1].revision = job, revision })
+	})
+	if err := e.config.Pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
+		return nil, fmt.Errorf("read due deliveries: %w", err)
+	}
+	return views, nil
+}
+
+func each(rows pgx.Rows, into []any, use func()) error {
+	_, err := pgx.ForEachRow(rows, into, func() error {
+		use()
+		return nil
+	})
+	return err
+}
+
+// leastTried picks the breaker's probe: the due delivery least likely to be
+// at fault itself. An untried one ends the search without a sort.
+func (e *Engine) leastTried(ctx context.Context, endpoint ids.Endpoint) ([]waiting, error) {
+	const due = `SELECT ` + waitingColumns + ` FROM postrider.deliveries
+		WHERE endpoint_id = $1 AND status = 'pending' AND next_attempt_at <= now()`
+	return db.Collect(ctx, e.config.Pools.General, pgx.RowToStructByPos[waiting], `
+		(`+due+` AND attempt_count = 0 ORDER BY seq LIMIT 1)
+		UNION ALL
+		(`+due+` ORDER BY attempt_count, next_attempt_at LIMIT 1)
+		LIMIT 1`, endpoint)
+}
+
+// event is what a webhook needs of its event.
+type event struct {
+	Type          string
+	CorrelationID string
+	Payload       []byte
+}
+
+type loadRequest struct {
+	events []ids.Event
+	bytes  int
+}
+
+func (r loadRequest) weight() int { return r.bytes }
+
+// load reads events for many lanes. Lanes that share an event share its bytes.
+func (e *Engine) load(ctx context.Context, requests []loadRequest) ([][]event, error) {
+	var wanted []ids.Event
+	for _, request := range requests {
+		wanted = append(wanted, request.events...)
+	}
+	found := make(map[ids.Event]event, len(wanted))
+	var id ids.Event
+	var row event
+	rows, _ := e.config.Pools.Path.Query(ctx, `SELECT id, type, correlation_id, payload FROM postrider.events WHERE id = ANY ($1)`, wanted)
+	if err := each(rows, []any{&id, &row.Type, &row.CorrelationID, &row.Payload}, func() { found[id] = row }); err != nil {
+		return nil, fmt.Errorf("load events: %w", err)
+	}
+	for _, id := range wanted {
+		if found[id].Payload == nil {
+			return nil, fmt.Errorf("event %s has a pending delivery and no payload", id)
+		}
+	}
+	return db.Column(requests, func(r loadRequest) []event {
+		return db.Column(r.events, func(id ids.Event) event { return found[id] })
+	}), nil
+}

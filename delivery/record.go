@@ -1,0 +1,200 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/delivery/policy"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+)
+
+// recordRequest is one lane's outcomes, and its flow if that must commit with them.
+type recordRequest struct {
+	outcomes []outcome
+	flow     *lanes.FlowChange
+}
+
+func (r recordRequest) weight() int { return len(r.outcomes) }
+
+// recorded is a delivery after an outcome was stored.
+type recorded struct {
+	ID           ids.Delivery
+	Number       int
+	StillPending bool
+	Suspect      bool
+}
+
+// store retries until the outcomes are stored or the process ends. An outcome
+// that is lost means a webhook sent twice.
+func (e *Engine) store(request recordRequest) []recorded {
+	for {
+		results, err := e.tryToStore(request)
+		if err == nil {
+			for i, o := range request.outcomes {
+				e.logAttempt(o, results[i])
+			}
+			return results
+		}
+		e.warn("cannot store outcomes yet", request.outcomes[0].target.ID, err)
+		select {
+		case <-time.After(errorPause):
+		case <-e.life.Done():
+			return db.Column(request.outcomes, func(o outcome) recorded { return recorded{ID: o.delivery, StillPending: true} })
+		}
+	}
+}
+
+func (e *Engine) tryToStore(request recordRequest) ([]recorded, error) {
+	// First, so that whoever sees the dead letter also sees the endpoint disabled.
+	for _, o := range request.outcomes {
+		if o.disable != "" {
+			if err := e.config.Endpoints.Disable(e.life, o.target.ID, o.disable, o.resets); err != nil {
+				return nil, fmt.Errorf("disable endpoint: %w", err)
+			}
+		}
+	}
+	return e.records.Do(e.life, request)
+}
+
+// recordSQL numbers each attempt under its delivery's lock, and applies it.
+//
+// A failure counts only against the budget that it was made under: after a
+// resend or a discard it just adds history. A success always counts, unless a
+// resend was asked for after it came, which must still be sent. An outcome
+// stored twice, because a commit's answer was lost, is known by its start time.
+const recordSQL = `
+	WITH outcome AS (
+		SELECT o.*, counts, counts AND kind <> 'interrupted' AS spends, d.attempt_count + 1 AS number
+		FROM unnest($1::uuid[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::interval[], $7::boolean[], $8::boolean[],
+				$9::timestamptz[], $10::integer[], $11::smallint[], $12::text[], $13::text[], $14::text[], $15::json[], $16::bytea[])
+			AS o (id, generation, kind, reason, cause, wait, already_had, maybe_received,
+				started_at, duration_ms, status_code, url, error, requested_by, headers, body),
+		LATERAL (
+			SELECT attempt_count, CASE o.kind
+				WHEN 'delivered' THEN status <> 'pending' OR generation = o.generation
+					OR status_since <= o.started_at + o.duration_ms * interval '1 millisecond'
+				ELSE status = 'pending' AND generation = o.generation END AS counts
+			FROM postrider.deliveries WHERE id = o.id AND last_attempt_at IS DISTINCT FROM o.started_at LIMIT 1) AS d
+	), history AS (
+		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
+			url, cause, error, requested_by, response_headers, response_body)
+		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
+			url, nullif(cause, ''), nullif(error, ''), requested_by, headers, body
+		FROM outcome
+	)
+	UPDATE postrider.deliveries AS d SET
+		attempt_count = o.number,
+		last_attempt_at = o.started_at,
+		maybe_received = d.maybe_received OR o.maybe_received OR o.kind = 'delivered' AND NOT o.already_had,
+		suspect = CASE WHEN counts THEN o.already_had AND NOT (d.maybe_received OR o.maybe_received) ELSE d.suspect END,
+		status = CASE WHEN counts AND o.kind IN ('delivered', 'dead') THEN o.kind ELSE d.status END,
+		status_since = CASE WHEN counts AND o.kind IN ('delivered', 'dead') THEN now() ELSE d.status_since END,
+		reason = CASE WHEN counts THEN nullif(o.reason, '') ELSE d.reason END,
+		cause = CASE WHEN spends THEN nullif(o.cause, '') ELSE d.cause END,
+		next_attempt_at = CASE WHEN NOT spends THEN d.next_attempt_at WHEN o.kind = 'retry' THEN now() + o.wait END,
+		priority = CASE WHEN spends AND d.priority = 1 THEN 2 ELSE d.priority END,
+		budget_attempts = d.budget_attempts + spends::integer,
+		budget_started_at = coalesce(d.budget_started_at, CASE WHEN spends THEN o.started_at END)
+	FROM outcome AS o
+	WHERE d.id = ANY (ARRAY[o.id])
+	RETURNING d.id, d.attempt_count, d.status = 'pending', d.suspect`
+
+// record stores many lanes' outcomes in one commit.
+func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]recorded, error) {
+	var all []*outcome
+	var flows []lanes.FlowChange
+	for _, request := range requests {
+		for i := range request.outcomes {
+			all = append(all, &request.outcomes[i])
+		}
+		if request.flow != nil {
+			flows = append(flows, *request.flow)
+		}
+	}
+	slices.SortFunc(all, func(a, b *outcome) int { return a.delivery.Compare(b.delivery) })
+	deliveries := db.Column(all, func(o *outcome) ids.Delivery { return o.delivery })
+	if len(slices.Compact(slices.Clone(deliveries))) < len(all) {
+		// From an ousted job and its successor. The batcher now stores them in turn.
+		return nil, errors.New("two outcomes of one delivery in a batch")
+	}
+
+	stored := make(map[ids.Delivery]recorded, len(all))
+	var statements pgx.Batch
+	statements.Queue(`
+		SELECT count(*) FROM unnest($1::uuid[]) AS wanted (id),
+			LATERAL (SELECT FROM postrider.deliveries WHERE id = wanted.id FOR UPDATE) AS locked`, deliveries)
+	statements.Queue(recordSQL,
+		deliveries,
+		db.Column(all, func(o *outcome) int { return o.generation }),
+		db.Column(all, func(o *outcome) string { return string(o.verdict.Kind) }),
+		db.Column(all, func(o *outcome) string { return o.verdict.Reason }),
+		db.Column(all, func(o *outcome) string { return string(o.verdict.Cause) }),
+		db.Column(all, func(o *outcome) time.Duration { return o.wait }),
+		db.Column(all, func(o *outcome) bool { return o.verdict.AlreadyHad }),
+		db.Column(all, func(o *outcome) bool { return o.verdict.MaybeReceived }),
+		db.Column(all, func(o *outcome) time.Time { return o.startedAt }),
+		db.Column(all, func(o *outcome) int64 { return o.result.Duration.Milliseconds() }),
+		db.Column(all, func(o *outcome) int { return o.result.Status }),
+		db.Column(all, func(o *outcome) string { return o.target.URL }),
+		db.Column(all, func(o *outcome) string { return o.result.Error }),
+		db.Column(all, func(o *outcome) *string { return o.requestedBy }),
+		db.Column(all, func(o *outcome) map[string]string { return o.result.Header }),
+		db.Column(all, func(o *outcome) []byte { return o.result.Body }),
+	).Query(func(rows pgx.Rows) error {
+		var r recorded
+		return each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
+	})
+	lanes.QueueFlows(&statements, flows)
+	if err := e.config.Pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
+		return nil, fmt.Errorf("record attempts: %w", err)
+	}
+	return db.Column(requests, func(request recordRequest) []recorded {
+		return db.Column(request.outcomes, func(o outcome) recorded {
+			if r, ok := stored[o.delivery]; ok {
+				return r
+			}
+			return recorded{ID: o.delivery, StillPending: true} // stored before, so the lane must look for itself
+		})
+	}), nil
+}
+
+// logAttempt writes the one line that tells an attempt's whole story.
+func (e *Engine) logAttempt(o outcome, stored recorded) {
+	level := slog.LevelInfo
+	if o.verdict.Kind == policy.Dead {
+		level = slog.LevelWarn
+	}
+	if !e.config.Log.Enabled(e.life, level) {
+		return
+	}
+	line := []slog.Attr{
+		slog.String("event_id", o.event.String()),
+		slog.String("delivery_id", o.delivery.String()),
+		slog.String("endpoint_id", o.target.ID.String()),
+		slog.String("tenant", o.target.Tenant),
+		slog.Int("attempt", stored.Number),
+		slog.Int("status_code", o.result.Status),
+		slog.Int64("duration_ms", o.result.Duration.Milliseconds()),
+		slog.String("verdict", string(o.verdict.Kind)),
+		slog.String("correlation_id", o.correlationID),
+	}
+	addIf := func(applies bool, attr slog.Attr) {
+		if applies {
+			line = append(line, attr)
+		}
+	}
+	addIf(o.verdict.Cause != "", slog.String("cause", string(o.verdict.Cause)))
+	addIf(o.result.Failure != "", slog.String("error", o.result.Error))
+	addIf(o.verdict.Reason != "", slog.String("reason", o.verdict.Reason))
+	addIf(o.verdict.Kind == policy.Retry, slog.Int64("retry_in_ms", o.wait.Milliseconds()))
+	addIf(stored.Suspect, slog.Bool("suspect", true))
+	e.config.Log.LogAttrs(e.life, level, "attempt", line...)
+}

@@ -1,0 +1,127 @@
+// Package resend holds what a person can do about a delivery: send it again,
+// or discard it. A resend only makes it pending; its lane does the sending.
+package resend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/problem"
+)
+
+const maxNote = 2000
+
+// Desk resends and discards.
+type Desk struct {
+	pools *db.Pools
+	lanes *lanes.Store
+}
+
+// New returns the desk.
+func New(pools *db.Pools, lanes *lanes.Store) *Desk { return &Desk{pools: pools, lanes: lanes} }
+
+// Resend starts a new retry budget under the same ids and key. A finished
+// delivery joins the tail of its lane. A pending one keeps its place in the
+// order, and is sent now, past any hold or open breaker.
+func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
+	return d.act(ctx, by, id, note, func(tx *lanes.Tx, found subject, note string) error {
+		if err := canSendTo(found.Endpoint, found.EndpointState); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `
+			UPDATE postrider.deliveries SET `+startAgain+`,
+				priority = CASE WHEN test THEN 0 WHEN status = 'pending' THEN 1 ELSE 2 END
+			WHERE id = $1`, id, by.Name, note); err != nil {
+			return fmt.Errorf("resend delivery: %w", err)
+		}
+		return tx.WakeNow(ctx, found.Endpoint)
+	})
+}
+
+// startAgain is the SET list of a resend by $2 with the note $3.
+const startAgain = `
+	seq = CASE WHEN status = 'pending' THEN seq ELSE nextval('postrider.delivery_order') END,
+	status = 'pending', status_since = clock_timestamp(), next_attempt_at = now(), reason = NULL, suspect = false,
+	generation = generation + 1, budget_attempts = 0, budget_started_at = NULL,
+	requested_by = $2, note = nullif($3, '')`
+
+// putAway is the SET list of a discard by $2 with the note $3.
+const putAway = `
+	status = 'discarded', status_since = now(), next_attempt_at = NULL, requested_by = $2, note = nullif($3, '')`
+
+func canSendTo(endpoint ids.Endpoint, state endpoints.State) error {
+	switch state {
+	case endpoints.Disabled:
+		return problem.Conflict("endpoint_disabled", "endpoint %s is disabled: set its state to active, then resend", endpoint)
+	case endpoints.Deleted:
+		return problem.Conflict("endpoint_deleted", "endpoint %s was deleted, so there is nowhere to resend to", endpoint)
+	default:
+		return nil
+	}
+}
+
+// Discard gives a delivery up for good, though it can still be resent. A
+// request that is already open runs on, and counts if it succeeds.
+func (d *Desk) Discard(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
+	return d.act(ctx, by, id, note, func(tx *lanes.Tx, found subject, note string) error {
+		switch found.Status {
+		case history.Delivered:
+			return problem.Conflict("already_delivered", "delivery %s has arrived, so there is nothing to discard", id)
+		case history.Discarded:
+			return nil
+		}
+		if _, err := tx.Exec(ctx, `UPDATE postrider.deliveries SET `+putAway+` WHERE id = $1`, id, by.Name, note); err != nil {
+			return fmt.Errorf("discard delivery: %w", err)
+		}
+		if found.Status != history.Pending {
+			return nil
+		}
+		return tx.Edited(ctx, found.Endpoint, lanes.Edit{}) // the lane may have read it already
+	})
+}
+
+// subject is a locked delivery.
+type subject struct {
+	Endpoint      ids.Endpoint
+	EndpointState endpoints.State
+	Status        history.Status
+}
+
+// act locks a delivery in reach, changes it, and returns it as it then stands.
+// The endpoint needs no lock: if it is disabled meanwhile, its lane retires the delivery.
+func (d *Desk) act(ctx context.Context, by access.Actor, id ids.Delivery, note string,
+	change func(*lanes.Tx, subject, string) error,
+) (after history.Delivery, err error) {
+	if note, err = input.Prose("note", note, maxNote); err != nil {
+		return after, err
+	}
+	err = d.lanes.Tx(ctx, d.pools.General, func(tx *lanes.Tx) error {
+		var found subject
+		err := tx.QueryRow(ctx, `
+			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status
+			FROM postrider.deliveries WHERE id = $1 AND tenant = coalesce($2, tenant) FOR UPDATE`,
+			id, by.Reach).Scan(&found.Endpoint, &found.EndpointState, &found.Status)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return problem.NotFound(id)
+		}
+		if err != nil {
+			return fmt.Errorf("lock delivery: %w", err)
+		}
+		if err := change(tx, found, note); err != nil {
+			return err
+		}
+		after, err = history.New(tx).Delivery(ctx, by.Reach, id)
+		return err
+	})
+	return after, err
+}

@@ -1,0 +1,70 @@
+package delivery
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/lanes"
+)
+
+const (
+	pollInterval     = 250 * time.Millisecond // behind NOTIFY
+	pollOnlyInterval = 100 * time.Millisecond
+	// jobTimeout is well past a lane's turn. Without one, River would never
+	// clear away the jobs of a dead node.
+	jobTimeout   = 10 * time.Minute
+	jobRetention = 2 * time.Minute
+)
+
+func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
+	pools := e.config.Pools
+	workers := river.NewWorkers()
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[lanes.Args]) error {
+		return e.serve(ctx, job.Args.Endpoint, job.ID)
+	}))
+	poll := pollInterval
+	if !pools.Listens {
+		poll = pollOnlyInterval
+	}
+	return river.NewClient[pgx.Tx](driver{riverpgxv5.New(pools.Jobs), pools.Direct}, &river.Config{
+		Schema:   db.Schema,
+		Logger:   slog.New(warningsOnly{e.config.Log.Handler()}),
+		Workers:  workers,
+		PollOnly: !pools.Listens,
+		Queues: map[string]river.QueueConfig{
+			lanes.Queue: {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
+		},
+		JobTimeout:                  jobTimeout,
+		RescueStuckJobsAfter:        jobTimeout + time.Minute,
+		SoftStopTimeout:             e.config.Limits.StopTimeout,
+		CompletedJobRetentionPeriod: jobRetention,
+		CancelledJobRetentionPeriod: jobRetention,
+		DiscardedJobRetentionPeriod: jobRetention,
+	})
+}
+
+// driver makes River listen on a direct connection, while its queries may go
+// through a pooler.
+type driver struct {
+	*riverpgxv5.Driver
+	direct *pgxpool.Pool
+}
+
+func (d driver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
+	return riverpgxv5.New(d.direct).GetListener(params)
+}
+
+// warningsOnly keeps River's running commentary out of the log.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}

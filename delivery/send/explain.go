@@ -1,0 +1,102 @@
+package send
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"example.com/postrider/internal/cause"
+)
+
+var errBadURL = errors.New("the URL cannot be parsed")
+
+// explain names the cause of a request that got no answer, and words it.
+func explain(lane, exchange context.Context, err error, timeout time.Duration) (cause.Cause, string) {
+	switch {
+	case lane.Err() != nil:
+		return cause.Interrupted, cause.Interrupted.Phrase()
+	case exchange.Err() != nil:
+		return cause.Timeout, fmt.Sprintf("%s (%v)", cause.Timeout.Phrase(), timeout)
+	case strings.Contains(err.Error(), "response headers exceeded"): // net/http has no type for it
+		return cause.Timeout, "timeout: the answer's headers had not ended after 64 KiB"
+	}
+	found, detail := classify(err)
+	return found, storable(fmt.Sprintf("%s (%v)", found.Phrase(), detail), 500)
+}
+
+func classify(err error) (found cause.Cause, detail error) {
+	if blocked, ok := errors.AsType[blockedError](err); ok {
+		return cause.BlockedAddress, blocked
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		// Its own message names our DNS server, which is no subscriber's business.
+		return cause.NoSuchHost, fmt.Errorf("DNS lookup of %s: %s", lookup.Name, lookup.Err)
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return classifyCertificate(certificate.Err), certificate.Err
+	}
+	found, detail = cause.ConnectionBroken, err
+	if operation, ok := errors.AsType[*net.OpError](err); ok {
+		detail = operation.Err
+		if operation.Op == "dial" {
+			found = cause.ConnectionFailed
+		}
+	}
+	switch network, _ := errors.AsType[net.Error](err); {
+	case errors.Is(err, syscall.ECONNREFUSED):
+		found = cause.ConnectionRefused
+	case network != nil && network.Timeout():
+		found = cause.Timeout
+	case strings.Contains(err.Error(), "tls: "):
+		found = cause.TLS
+	}
+	return found, detail
+}
+
+func classifyCertificate(err error) cause.Cause {
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		return cause.CertificateExpired
+	}
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		return cause.CertificateWrongHost
+	}
+	return cause.CertificateUntrusted
+}
+
+func explainRedirect(response *http.Response) string {
+	location := response.Header.Get("Location")
+	if response.StatusCode/100 != 3 || location == "" {
+		return ""
+	}
+	return "redirects are never followed; this one points to " + storable(location, 500)
+}
+
+// keepHeaders returns about 8 KiB of an answer's headers. Cookies are
+// credentials, and are masked.
+func keepHeaders(header http.Header) map[string]string {
+	kept, room := make(map[string]string, len(header)), 8<<10
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		value := storable(strings.Join(header[name], ", "), 1024)
+		if name == "Set-Cookie" {
+			value = "****"
+		}
+		if size := len(name) + len(value); size <= room {
+			kept[name], room = value, room-size
+		}
+	}
+	return kept
+}
+
+// storable makes a receiver's bytes fit a text column.
+func storable(text string, limit int) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), limit)], "\x00", ""), "\uFFFD")
+}

@@ -1,0 +1,54 @@
+package send
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/signing"
+)
+
+// Webhook is one attempt's worth of an event.
+type Webhook struct {
+	Event         ids.Event
+	Tenant        string
+	Type          string
+	CorrelationID string
+	Payload       []byte
+	Delivery      ids.Delivery
+	Attempt       int
+}
+
+// Request is a signed webhook, ready to send.
+type Request struct {
+	URL     string
+	Header  http.Header
+	Body    []byte
+	Timeout time.Duration
+}
+
+// Sign makes the request for an attempt that starts at the given time.
+func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
+	id := w.Event.String()
+	header := http.Header{
+		"Content-Type":          {"application/json"},
+		"User-Agent":            {s.config.UserAgent},
+		signing.HeaderID:        {id},
+		signing.HeaderTimestamp: {signing.Timestamp(at)},
+		signing.HeaderSignature: {signing.Sign(id, at, w.Payload, to.Private.Secret)},
+		"X-Idempotency-Key":     {signing.IdempotencyKey(s.config.Namespace, id, w.Payload)},
+		"X-Event-Id":            {id},
+		"X-Event-Type":          {w.Type},
+		"X-Event-Time":          {w.Event.Time().Format(time.RFC3339Nano)},
+		"X-Tenant-Id":           {w.Tenant},
+		"X-Delivery-Id":         {w.Delivery.String()},
+		"X-Delivery-Attempt":    {strconv.Itoa(w.Attempt)},
+		"X-Correlation-Id":      {w.CorrelationID},
+	}
+	for name, value := range to.Private.Headers {
+		header.Set(name, value)
+	}
+	return Request{URL: to.Private.URL, Header: header, Body: w.Payload, Timeout: time.Duration(to.Timeout)}
+}

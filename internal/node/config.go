@@ -1,0 +1,51 @@
+package node
+
+import (
+	"log/slog"
+	"time"
+
+	"example.com/postrider/delivery"
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/backlog"
+	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/vault"
+)
+
+// Roles say what a node does. Health checks are served whatever they are.
+type Roles struct{ API, Worker, Web bool }
+
+// Config is a node's settings, already checked.
+type Config struct {
+	Database  db.Config
+	Listen    string
+	Roles     Roles
+	AdminKey  string
+	Vault     *vault.Vault
+	Endpoints endpoints.Rules
+	Sending   send.Config
+	Publish   publish.Limits
+	Backlog   backlog.Limits
+	Delivery  delivery.Limits
+	Log       *slog.Logger
+}
+
+// Defaults returns every setting that has a default.
+func Defaults() Config {
+	return Config{
+		Listen:    "127.0.0.1:8080",
+		Roles:     Roles{API: true, Worker: true, Web: true},
+		Endpoints: endpoints.Rules{MaxPerTenant: 100},
+		Sending:   send.Config{UserAgent: "Postrider/" + Version()},
+		Publish:   publish.Limits{Payload: bytesize.MiB, Intake: 64 * bytesize.MiB},
+		Backlog:   backlog.Limits{Tenant: 1_000_000, Total: 10_000_000},
+		Delivery: delivery.Limits{
+			Lanes:         5000,
+			OpenRequests:  2000,
+			PayloadMemory: int64(64 * bytesize.MiB),
+			StopTimeout:   time.Minute, // the longest that an endpoint's timeout can be
+		},
+	}
+}

@@ -1,0 +1,163 @@
+// Package node wires one Postrider process together. It stands above every
+// other package, and is apart from cmd/postrider only so that tests can run a
+// whole node in process.
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/api"
+	"example.com/postrider/delivery"
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/backlog"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/repeat"
+	"example.com/postrider/migrations"
+)
+
+// Node is a running Postrider.
+type Node struct {
+	config   Config
+	listener net.Listener
+	pools    *db.Pools
+	sender   *send.Sender
+	upkeep   *repeat.Group
+	engine   *delivery.Engine // nil without the worker role
+	router   *echo.Echo
+	server   *http.Server
+	failed   chan error
+}
+
+// Start takes the port, migrates the database, and begins to serve.
+// ctx bounds only the start.
+func Start(ctx context.Context, config Config) (*Node, error) {
+	n := &Node{config: config, sender: send.New(config.Sending), upkeep: repeat.NewGroup(config.Log), failed: make(chan error, 1)}
+	var err error
+	if n.listener, err = listen(config.Listen); err != nil {
+		return nil, err
+	}
+	if n.pools, err = db.Open(ctx, config.Database); err != nil {
+		_ = n.listener.Close()
+		return nil, err
+	}
+	if err = n.wire(ctx); err != nil {
+		_ = n.listener.Close()
+		n.upkeep.Stop()
+		n.pools.Close()
+		return nil, err
+	}
+	n.server = &http.Server{
+		Handler:           n.router,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      90 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
+	}
+	go func() { n.failed <- n.server.Serve(n.listener) }()
+	return n, nil
+}
+
+func listen(address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("the address %s is already in use: stop what listens there, or choose another with --listen or POSTRIDER_LISTEN", address)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("POSTRIDER_LISTEN cannot be used (%w): give an address of this machine, such as 127.0.0.1:8080", err)
+	}
+	return listener, nil
+}
+
+func (n *Node) wire(ctx context.Context) error {
+	config, pools := n.config, n.pools
+	if err := migrations.Apply(ctx, pools.Direct, config.Log); err != nil {
+		return err
+	}
+	laneStore, err := lanes.NewStore(pools, config.Log)
+	if err != nil {
+		return err
+	}
+	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
+	gauge := backlog.NewGauge(pools.General, config.Backlog)
+	if err := gauge.Refresh(ctx); err != nil {
+		return err
+	}
+	n.upkeep.Every(time.Second, "read the backlog", gauge.Refresh)
+
+	n.router = api.NewRouter(n.ready, config.Log)
+	if config.Roles.API {
+		api.Mount(n.router, api.Services{
+			Keys:      access.NewKeys(pools, config.AdminKey),
+			Endpoints: endpointStore,
+			Publisher: publish.New(pools, laneStore, gauge, config.Publish),
+			History:   history.New(pools.General),
+			Desk:      resend.New(pools, laneStore),
+		})
+	}
+	if config.Roles.Worker {
+		n.engine, err = delivery.Start(ctx, delivery.Config{
+			Pools: pools, Lanes: laneStore, Endpoints: endpointStore, Sender: n.sender, Limits: config.Delivery, Log: config.Log,
+		})
+	}
+	return err
+}
+
+func (n *Node) ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	if err := n.pools.Path.Ping(ctx); err != nil {
+		return fmt.Errorf("ping the database: %w", err)
+	}
+	if n.engine != nil && !n.engine.Ready() {
+		return problem.New(http.StatusServiceUnavailable, "unavailable", "this node has yet to renew its lease in the database").After(time.Second)
+	}
+	return nil
+}
+
+// Addr is the address that the node listens on.
+func (n *Node) Addr() net.Addr { return n.listener.Addr() }
+
+// Routes lists what the node serves.
+func (n *Node) Routes() []*echo.Route { return n.router.Routes() }
+
+// Failed yields an error if the node stops serving by itself.
+func (n *Node) Failed() <-chan error { return n.failed }
+
+// Stop answers the requests under way, finishes the open webhooks and stores
+// their outcomes. It loses nothing and repeats nothing.
+func (n *Node) Stop() {
+	var stopping sync.WaitGroup
+	stopping.Go(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), n.config.Delivery.StopTimeout)
+		defer cancel()
+		if n.server.Shutdown(ctx) != nil {
+			_ = n.server.Close()
+		}
+	})
+	if n.engine != nil {
+		stopping.Go(n.engine.Stop)
+	}
+	stopping.Wait()
+	n.upkeep.Stop()
+	n.sender.Close()
+	n.pools.Close()
+}

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -53,14 +54,15 @@ type Engine struct {
 	memory   *budget.Budget
 
 	// Every lane's reads and writes go through these, and share statements.
-	takes      *batch.Batcher[lanes.Claim, taken]
-	reads      *batch.Batcher[readRequest, view]
-	loads      *batch.Batcher[loadRequest, []event]
-	largeLoads *batch.Batcher[loadRequest, []event] // apart, so that small payloads never wait for them
-	records    *batch.Batcher[recordRequest, []recorded]
-	releases   *batch.Batcher[lanes.Release, bool]
+	takes          *batch.Batcher[lanes.Claim, taken]
+	reads          *batch.Batcher[readRequest, view]
+	loads          *batch.Batcher[loadRequest, []event]
+	largeLoads     *batch.Batcher[loadRequest, []event] // apart, so that small payloads never wait for them
+	records        *batch.Batcher[recordRequest, []recorded]
+	orderedRecords *batch.Batcher[recordRequest, []recorded] // never rests, as an ordered lane waits for each
+	releases       *batch.Batcher[lanes.Release, bool]
 
-	stopping chan struct{}
+	stopping atomic.Bool
 	life     context.Context // outlasts every job, so that outcomes can still be stored
 	end      context.CancelFunc
 	upkeep   *repeat.Group
@@ -73,14 +75,14 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 		lease:    lanes.NewLease(config.Pools.Lease),
 		requests: budget.New(config.Limits.OpenRequests),
 		memory:   budget.New(config.Limits.PayloadMemory),
-		stopping: make(chan struct{}),
 	}
-	e.takes = batcher(e.take, 500, nil)
-	e.reads = batcher(e.read, 4000, readRequest.weight)
-	e.loads = batcher(e.load, 2<<20, loadRequest.weight)
-	e.largeLoads = batcher(e.load, 4<<20, loadRequest.weight)
-	e.records = batcher(e.record, 1000, recordRequest.weight)
-	e.releases = batcher(config.Lanes.Release, 500, nil)
+	e.takes = batcher(e.take, 500, nil, 0)
+	e.reads = batcher(e.read, 4000, readRequest.weight, 20*time.Millisecond)
+	e.loads = batcher(e.load, 2<<20, loadRequest.weight, 0)
+	e.largeLoads = batcher(e.load, 4<<20, loadRequest.weight, 0)
+	e.records = batcher(e.record, 1000, recordRequest.weight, 30*time.Millisecond)
+	e.orderedRecords = batcher(e.record, 1000, recordRequest.weight, 0)
+	e.releases = batcher(config.Lanes.Release, 500, nil, 30*time.Millisecond)
 
 	var err error
 	if e.jobs, err = e.newRiver(); err != nil {
@@ -98,8 +100,8 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 	return e, nil
 }
 
-func batcher[In, Out any](flush func(context.Context, []In) ([]Out, error), maxWeight int, weight func(In) int) *batch.Batcher[In, Out] {
-	return batch.New(batch.Config[In, Out]{Flush: flush, MaxWeight: maxWeight, Weight: weight, Shared: db.Unavailable})
+func batcher[In, Out any](flush func(context.Context, []In) ([]Out, error), maxWeight int, weight func(In) int, maxRest time.Duration) *batch.Batcher[In, Out] {
+	return batch.New(batch.Config[In, Out]{Flush: flush, MaxWeight: maxWeight, Weight: weight, Shared: db.Unavailable, MaxRest: maxRest})
 }
 
 func (e *Engine) startUpkeep() {
@@ -127,7 +129,8 @@ func (e *Engine) Stop() {
 	const timeToRecord = 5 * time.Second
 	ctx, cancel := context.WithTimeout(e.life, e.config.Limits.StopTimeout+timeToRecord)
 	defer cancel()
-	close(e.stopping)
+	e.stopping.Store(true)
+	e.config.Lanes.RingAll()
 	if err := e.jobs.Stop(ctx); err != nil {
 		e.config.Log.Warn("stopped before every outcome was stored; those deliveries will be sent again", "error", err)
 	}

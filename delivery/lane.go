@@ -57,7 +57,7 @@ type lane struct {
 func (l *lane) run() {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	stopping, cancelled := l.stopping, l.requestsCtx.Done()
+	var alarm time.Time
 	for {
 		now := l.lease.Now()
 		l.checkTurn(now)
@@ -68,9 +68,19 @@ func (l *lane) run() {
 			return
 		}
 
-		timer.Reset(l.nextLook(now).Sub(now))
+		// An alarm that is early does no harm, and most turns of the loop need no new one.
+		if next := l.nextLook(now); next.Before(alarm) || !alarm.After(now) {
+			alarm = next
+			timer.Reset(alarm.Sub(now))
+		}
+		offers := l.bell.Offers
+		if l.fetching {
+			offers = nil // the read under way may or may not find them
+		}
 		select {
-		case <-l.bell.C:
+		case offer := <-offers:
+			l.onOffer(offer)
+		case <-l.bell.Rings:
 			l.stale = true
 		case result := <-l.fetched:
 			l.onFetched(result)
@@ -78,11 +88,8 @@ func (l *lane) run() {
 			l.onAnswered(answer)
 		case results := <-l.stored:
 			l.onStored(results)
-		case <-stopping:
-			l.draining, stopping = true, nil
-		case <-cancelled:
-			l.draining, cancelled = true, nil
 		case <-timer.C:
+			alarm = time.Time{}
 		}
 	}
 }
@@ -203,18 +210,59 @@ func (l *lane) onFetched(result fetchResult) {
 		}
 		l.target, l.row, l.stale = result.edited.target, result.edited.row, true
 	default:
-		l.version, l.nextDue, l.stale = result.version, result.nextDue, l.stale || result.lookAgain
-		l.bell.Saw(result.version)
+		l.sawVersion(result.version)
+		l.nextDue, l.stale = result.nextDue, l.stale || result.lookAgain
 		l.row.InterruptedAt = time.Time{}
 		if result.caughtUp {
 			l.flow.CatchingUp, l.flowChanged = false, true
 		}
 		for _, p := range result.parcels {
-			l.busy[p.ID] = struct{}{}
+			l.makeReady(p)
 		}
-		l.ready = append(l.ready, result.parcels...)
-		slices.SortStableFunc(l.ready, func(a, b parcel) int { return int(a.Priority - b.Priority) })
 	}
+}
+
+// onOffer takes fresh deliveries straight from their publisher, if a read
+// would have chosen just these. Otherwise it leaves them to a read.
+func (l *lane) onOffer(offer lanes.Offer) {
+	if offer.Version <= l.version {
+		return // a read has found them
+	}
+	now := l.lease.Now()
+	upToDate := !l.stale && offer.Version == l.version+1 && len(offer.Deliveries) > 0
+	nextInLine := !l.target.Ordered && !slices.ContainsFunc(l.nextDue[:lanes.Bulk], func(due time.Time) bool { return !due.IsZero() && !due.After(now) })
+	if !upToDate || !nextInLine || l.opensAt(lanes.Live).After(now) || l.room(lanes.Live) < len(offer.Deliveries) {
+		l.stale = true
+		return
+	}
+	l.sawVersion(offer.Version)
+	l.recentAnswers /= 2
+	for _, d := range offer.Deliveries {
+		size := int64(len(d.Payload))
+		if !l.memory.TryTake(budget.Claim{Tenant: l.target.Tenant, Amount: size, Failing: l.flow.Failing()}) {
+			l.stale = true
+			return
+		}
+		l.makeReady(parcel{
+			waiting: waiting{ID: d.ID, Event: d.Event, Priority: lanes.Live, Size: size},
+			event:   event{Type: d.Type, CorrelationID: d.CorrelationID, Payload: d.Payload},
+			expires: now.Add(shelfLife),
+		})
+	}
+}
+
+func (l *lane) sawVersion(version int64) {
+	l.version = version
+	l.bell.Saw(version)
+}
+
+// makeReady keeps the ready deliveries in order of priority.
+func (l *lane) makeReady(p parcel) {
+	place := len(l.ready)
+	for place > 0 && l.ready[place-1].Priority > p.Priority {
+		place--
+	}
+	l.busy[p.ID], l.ready = struct{}{}, slices.Insert(l.ready, place, p)
 }
 
 // stumble notes a database error. Nothing is lost: the lane looks again shortly.

@@ -51,74 +51,50 @@ type view struct {
 	front                  []waiting
 }
 
-// read looks at many lanes at once.
-//
-// Versions are read before the deliveries, so a lane that sleeps on a version
-// has seen all that it announced. Revisions are read after them, so an event
-// published after an edit is never sent with the settings from before it.
+// read looks at many lanes at once. It is one statement, so each view is of one
+// moment: it has all that its version announced and nothing later, and no
+// event that was published after an edit which its revision does not show.
 func (e *Engine) read(ctx context.Context, requests []readRequest) ([]view, error) {
-	views := make([]view, len(requests))
-	endpoints := db.Column(requests, func(r readRequest) ids.Endpoint { return r.endpoint })
 	busy := []ids.Delivery{}
 	for _, request := range requests {
 		if !request.ordered { // an ordered lane must see its head, busy or not
 			busy = append(busy, request.busy...)
 		}
 	}
-
-	var place int
-	var statements pgx.Batch
-	statements.Queue(`
-		SELECT place, (SELECT version FROM postrider.lanes WHERE endpoint_id = lane.id)
-		FROM unnest($1::uuid[]) WITH ORDINALITY AS lane (id, place)`, endpoints).Query(func(rows pgx.Rows) error {
-		var version int64
-		return each(rows, []any{&place, &version}, func() { views[place-1].version = version })
-	})
-	statements.Queue(`
-		SELECT place, front.*
+	const pending = `SELECT ` + waitingColumns + ` FROM postrider.deliveries WHERE endpoint_id = lane.endpoint AND status = 'pending'`
+	rows, _ := e.config.Pools.Path.Query(ctx, `
+		SELECT place, coalesce(job_id, 0), version, revision, front.*
 		FROM unnest($1::uuid[], $2::boolean[], $3::integer[]) WITH ORDINALITY AS lane (endpoint, ordered, wanted, place),
+		LATERAL (SELECT job_id, version, revision FROM postrider.lanes WHERE endpoint_id = lane.endpoint LIMIT 1) AS stored,
 		LATERAL (
-			(SELECT `+waitingColumns+` FROM postrider.deliveries
-			 WHERE endpoint_id = lane.endpoint AND status = 'pending' AND priority <= CASE WHEN ordered THEN 0 ELSE 2 END
-				AND id NOT IN (SELECT unnest($4::uuid[]))
+			(`+pending+` AND priority <= CASE WHEN ordered THEN 0 ELSE 2 END AND id NOT IN (SELECT unnest($4::uuid[]))
 			 ORDER BY priority, next_attempt_at, seq LIMIT wanted)
 			UNION ALL
-			(SELECT `+waitingColumns+` FROM postrider.deliveries
-			 WHERE NOT ordered AND endpoint_id = lane.endpoint AND status = 'pending' AND priority = 3
-				AND id NOT IN (SELECT unnest($4::uuid[]))
+			(`+pending+` AND NOT ordered AND priority = 3 AND id NOT IN (SELECT unnest($4::uuid[]))
 			 ORDER BY next_attempt_at, seq LIMIT wanted)
 			UNION ALL
-			(SELECT `+waitingColumns+` FROM postrider.deliveries
-			 WHERE ordered AND endpoint_id = lane.endpoint AND status = 'pending' AND NOT test
-			 ORDER BY seq LIMIT 1)
+			(`+pending+` AND ordered AND NOT test ORDER BY seq LIMIT 1)
+			UNION ALL
+			SELECT NULL, NULL, 0, now(), 0, false, 0, 0, 0, NULL, NULL -- so that an empty lane has a row too
 		) AS front`,
-		endpoints,
+		db.Column(requests, func(r readRequest) ids.Endpoint { return r.endpoint }),
 		db.Column(requests, func(r readRequest) bool { return r.ordered }),
 		db.Column(requests, func(r readRequest) int { return r.limit }),
-		busy,
-	).Query(func(rows pgx.Rows) error {
-		var d waiting
-		return each(rows, append([]any{&place}, d.fields()...), func() { views[place-1].front = append(views[place-1].front, d) })
-	})
-	statements.Queue(`
-		SELECT place, coalesce(job_id, 0), revision FROM unnest($1::uuid[]) WITH ORDINALITY AS lane (id, place),
-			LATERAL (SELECT job_id, revision FROM postrider.lanes WHERE endpoint_id = lane.id LIMIT 1) AS found`,
-		endpoints).Query(func(rows pgx.Rows) error {
-		var job, revision int64
-		return each(rows, []any{&place, &job, &revision}, func() { views[place-1].job, views[place-1].revision = job, revision })
-	})
-	if err := e.config.Pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
+		busy)
+
+	views := make([]view, len(requests))
+	var place int
+	var lane view
+	var d waiting
+	if err := db.Each(rows, append([]any{&place, &lane.job, &lane.version, &lane.revision}, d.fields()...), func() {
+		if lane.front = views[place-1].front; !d.ID.IsZero() {
+			lane.front = append(lane.front, d)
+		}
+		views[place-1] = lane
+	}); err != nil {
 		return nil, fmt.Errorf("read due deliveries: %w", err)
 	}
 	return views, nil
-}
-
-func each(rows pgx.Rows, into []any, use func()) error {
-	_, err := pgx.ForEachRow(rows, into, func() error {
-		use()
-		return nil
-	})
-	return err
 }
 
 // leastTried picks the breaker's probe: the due delivery least likely to be
@@ -157,7 +133,7 @@ func (e *Engine) load(ctx context.Context, requests []loadRequest) ([][]event, e
 	var id ids.Event
 	var row event
 	rows, _ := e.config.Pools.Path.Query(ctx, `SELECT id, type, correlation_id, payload FROM postrider.events WHERE id = ANY ($1)`, wanted)
-	if err := each(rows, []any{&id, &row.Type, &row.CorrelationID, &row.Payload}, func() { found[id] = row }); err != nil {
+	if err := db.Each(rows, []any{&id, &row.Type, &row.CorrelationID, &row.Payload}, func() { found[id] = row }); err != nil {
 		return nil, fmt.Errorf("load events: %w", err)
 	}
 	for _, id := range wanted {

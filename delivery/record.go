@@ -61,6 +61,9 @@ func (e *Engine) tryToStore(request recordRequest) ([]recorded, error) {
 			}
 		}
 	}
+	if request.outcomes[0].target.Ordered {
+		return e.orderedRecords.Do(e.life, request)
+	}
 	return e.records.Do(e.life, request)
 }
 
@@ -150,7 +153,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 		db.Column(all, func(o *outcome) []byte { return o.result.Body }),
 	).Query(func(rows pgx.Rows) error {
 		var r recorded
-		return each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
+		return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
 	})
 	lanes.QueueFlows(&statements, flows)
 	if err := e.config.Pools.Path.SendBatch(ctx, &statements).Close(); err != nil {

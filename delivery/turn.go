@@ -85,7 +85,8 @@ func (l *lane) checkTurn(now time.Time) {
 	if !l.term.Valid() {
 		l.oust()
 	}
-	if served := now.Sub(l.startedAt); served > fullTurn || served > crowdedTurn && l.crowded() {
+	served := now.Sub(l.startedAt)
+	if l.stopping.Load() || l.requestsCtx.Err() != nil || served > fullTurn || served > crowdedTurn && l.crowded() {
 		l.draining = true
 	}
 }

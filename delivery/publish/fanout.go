@@ -4,6 +4,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
 )
 
 // plan is what one commit means to do with an event.
@@ -12,7 +13,8 @@ type plan struct {
 	deliveries []plannedDelivery
 	passedOver []history.PassedOver
 	stored     bool
-	result     result
+	first      Receipt // of the event that holds the key, if this one was not stored
+	err        error
 }
 
 type plannedDelivery struct {
@@ -38,4 +40,35 @@ func fanOut(s *submission, routes []endpoints.Route) *plan {
 		}
 	}
 	return p
+}
+
+func (p *plan) outcome() result {
+	if !p.stored {
+		return result{Receipt: p.first, err: p.err}
+	}
+	r := result{Receipt: Receipt{ID: p.id, Deliveries: len(p.deliveries)}}
+	if len(p.deliveries) > 0 {
+		r.delivery = p.deliveries[0].id
+	}
+	return r
+}
+
+// freshOf returns what a commit added to each lane, for the lanes on this node
+// to send without reading it back. A test is no ordinary delivery, so with one
+// in the batch they all read.
+func freshOf(plans []*plan) map[ids.Endpoint][]lanes.Fresh {
+	fresh := make(map[ids.Endpoint][]lanes.Fresh, len(plans))
+	for _, p := range plans {
+		if p.test {
+			return nil
+		}
+		for _, d := range p.deliveries {
+			if p.stored && !d.skipped {
+				fresh[d.endpoint] = append(fresh[d.endpoint], lanes.Fresh{
+					ID: d.id, Event: p.id, Type: p.Type, CorrelationID: p.CorrelationID, Payload: p.Payload,
+				})
+			}
+		}
+	}
+	return fresh
 }

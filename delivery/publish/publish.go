@@ -39,7 +39,7 @@ type Publisher struct {
 func New(pools *db.Pools, lanes *lanes.Store, backlog *backlog.Gauge, limits Limits) *Publisher {
 	p := &Publisher{pools: pools, lanes: lanes, backlog: backlog, limits: limits}
 	p.commits = batch.New(batch.Config[group, []result]{
-		Flush: p.commit, Weight: group.weight, MaxWeight: 4 << 20, Shared: db.Unavailable,
+		Flush: p.commit, Weight: group.weight, MaxWeight: 4 << 20, Shared: db.Unavailable, Overlap: 30,
 	})
 	return p
 }
@@ -56,7 +56,7 @@ type Receipt struct {
 
 type result struct {
 	Receipt
-	delivery ids.Delivery // the last that the event was given
+	delivery ids.Delivery // the first that the event was given
 	err      error
 }
 

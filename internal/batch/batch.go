@@ -24,15 +24,23 @@ type Config[In, Out any] struct {
 	// does. After any other the items are flushed one by one, so that a bad
 	// one fails alone.
 	Shared func(error) bool
+	// MaxRest, if set, lets a busy batcher rest after a flush for up to three
+	// times as long as it took. Much of a statement's cost is fixed, so this
+	// trades a little latency under load for larger batches. A lone item, and
+	// a batch that was full, are followed by no rest.
+	MaxRest time.Duration
+	// Overlap, if set, starts a second flush beside the first once that many
+	// items are queued. Batches may then finish out of order.
+	Overlap int
 }
 
-// Batcher runs one flush at a time, in the order of the calls. It holds a
-// goroutine only while it has work, so there is nothing to close.
+// Batcher flushes items in the order of the calls. It holds a goroutine
+// only while it has work, so there is nothing to close.
 type Batcher[In, Out any] struct {
 	config   Config[In, Out]
 	mu       sync.Mutex
 	queue    []*call[In, Out]
-	flushing bool
+	flushing int
 }
 
 type call[In, Out any] struct {
@@ -57,8 +65,8 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	c := &call[In, Out]{ctx: ctx, in: in, done: make(chan struct{})}
 	b.mu.Lock()
 	b.queue = append(b.queue, c)
-	if !b.flushing {
-		b.flushing = true
+	if b.flushing == 0 || b.flushing == 1 && len(b.queue) == b.config.Overlap {
+		b.flushing++
 		go b.drain()
 	}
 	b.mu.Unlock()
@@ -72,16 +80,23 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 }
 
 func (b *Batcher[In, Out]) drain() {
-	for calls := b.next(); len(calls) > 0; calls = b.next() {
+	for calls, full := b.next(); len(calls) > 0; calls, full = b.next() {
+		started := time.Now()
 		b.flush(calls)
+		if len(calls) > 1 && !full {
+			time.Sleep(min(3*time.Since(started), b.config.MaxRest))
+		}
 	}
 }
 
 // next takes a batch off the queue, leaving out calls that nobody waits for.
-func (b *Batcher[In, Out]) next() []*call[In, Out] {
+func (b *Batcher[In, Out]) next() (calls []*call[In, Out], full bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var calls []*call[In, Out]
+	if b.flushing > 1 && len(b.queue) < b.config.Overlap {
+		b.flushing-- // the other flush will come back for these
+		return nil, false
+	}
 	for weight := 0; len(b.queue) > 0; b.queue[0], b.queue = nil, b.queue[1:] {
 		c := b.queue[0]
 		if c.ctx.Err() != nil {
@@ -92,8 +107,10 @@ func (b *Batcher[In, Out]) next() []*call[In, Out] {
 		}
 		calls = append(calls, c)
 	}
-	b.flushing = len(calls) > 0
-	return calls
+	if len(calls) == 0 {
+		b.flushing--
+	}
+	return calls, len(b.queue) > 0
 }
 
 func (b *Batcher[In, Out]) flush(calls []*call[In, Out]) {

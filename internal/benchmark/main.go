@@ -18,6 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/postrider/internal/benchmark/baseline"
+	"example.com/postrider/internal/headroom"
 )
 
 type flags struct {
@@ -52,6 +53,7 @@ func (f *flags) Validate() error {
 }
 
 func main() {
+	headroom.Keep() // as the product does, so the baselines collect garbage no more often
 	var f flags
 	parser := kong.Parse(&f, kong.Name("benchmark"), kong.Description("Measure Postrider on a Postgres of its own."))
 	parser.FatalIfErrorf(run(f))

@@ -22,13 +22,7 @@ var txOptions = pgx.TxOptions{
 
 // Tx runs work in a transaction, and again from the start after a deadlock.
 func Tx(ctx context.Context, pool *pgxpool.Pool, work func(pgx.Tx) error) error {
-	const tries = 5
-	for try := 1; ; try++ {
-		err := pgx.BeginTxFunc(ctx, pool, txOptions, work)
-		if try == tries || !lostRace(err) {
-			return err
-		}
-	}
+	return untilRaceWon(func() error { return pgx.BeginTxFunc(ctx, pool, txOptions, work) })
 }
 
 // Collect runs a query and scans every row.
@@ -47,4 +41,33 @@ func Column[T, V any](items []T, pick func(T) V) []V {
 		values[i] = pick(item)
 	}
 	return values
+}
+
+// Each scans every row into the same variables, and calls use after each.
+func Each(rows pgx.Rows, into []any, use func()) error {
+	_, err := pgx.ForEachRow(rows, into, func() error {
+		use()
+		return nil
+	})
+	return err
+}
+
+// Pipeline sends the statements that build queues in one round trip. They
+// commit together, and no lock is held while the node has its turn to speak.
+// After a deadlock they are built and sent again.
+func Pipeline(ctx context.Context, pool *pgxpool.Pool, build func(*pgx.Batch)) error {
+	return untilRaceWon(func() error {
+		var statements pgx.Batch
+		build(&statements)
+		return pool.SendBatch(ctx, &statements).Close()
+	})
+}
+
+func untilRaceWon(commit func() error) error {
+	const tries = 5
+	for try := 1; ; try++ {
+		if err := commit(); try == tries || !lostRace(err) {
+			return err
+		}
+	}
 }

@@ -118,11 +118,7 @@ func (s *Store) Release(ctx context.Context, releases []Release) ([]bool, error)
 	).Query(func(rows pgx.Rows) error {
 		var job int64
 		var handOver bool
-		_, err := pgx.ForEachRow(rows, []any{&job, &handOver}, func() error {
-			released[job], handedOver = true, handedOver || handOver
-			return nil
-		})
-		return err
+		return db.Each(rows, []any{&job, &handOver}, func() { released[job], handedOver = true, handedOver || handOver })
 	})
 	if err := s.pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
 		return nil, fmt.Errorf("release lanes: %w", err)

@@ -6,7 +6,6 @@ package lanes
 import (
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -50,6 +49,7 @@ type Store struct {
 	jobs    *river.Client[pgx.Tx]
 	log     *slog.Logger
 	running running
+	wakings *batch.Batcher[[]sighting, struct{}]
 	nudges  *batch.Batcher[[]int64, struct{}]
 }
 
@@ -64,6 +64,10 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 		return nil, fmt.Errorf("make River client: %w", err)
 	}
 	s := &Store{pools: pools, jobs: jobs, log: log}
+	s.wakings = batch.New(batch.Config[[]sighting, struct{}]{
+		Flush: s.queueWoken, Weight: func(woken []sighting) int { return len(woken) }, MaxWeight: sweepChunk,
+		Shared: db.Unavailable, MaxRest: 20 * time.Millisecond,
+	})
 	s.nudges = batch.New(batch.Config[[]int64, struct{}]{Flush: s.notify, MaxWeight: 1000, Shared: db.Unavailable})
 	return s, nil
 }
@@ -71,12 +75,6 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 // queueLock locks lane rows in id order, so that two writers of many lanes
 // never deadlock. Statements queued after it see what it waited for.
 func queueLock(statements *pgx.Batch, endpoints []ids.Endpoint) {
-	statements.Queue(`
-		SELECT count(*) FROM unnest($1::uuid[]) AS wanted (id),
-			LATERAL (SELECT FROM postrider.lanes WHERE endpoint_id = wanted.id FOR UPDATE) AS locked`,
-		distinct(endpoints))
-}
-
-func distinct(endpoints []ids.Endpoint) []ids.Endpoint {
-	return slices.Compact(slices.SortedFunc(slices.Values(endpoints), ids.Endpoint.Compare))
+	statements.Queue(`SELECT count(*) FROM (
+		SELECT FROM postrider.lanes WHERE endpoint_id = ANY ($1) ORDER BY endpoint_id FOR UPDATE) AS locked`, endpoints)
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"example.com/postrider/internal/ids"
 )
 
 // A nudge tells a running lane to look again. It only saves time: a lane that
@@ -16,19 +18,53 @@ import (
 
 const nudgeChannel = "postrider_nudge"
 
+// Fresh is a delivery just committed, with what it takes to send it.
+type Fresh struct {
+	ID            ids.Delivery
+	Event         ids.Event
+	Type          string
+	CorrelationID string
+	Payload       []byte
+}
+
+// Offer is news of one wake-up. When the publisher is in the same process it
+// brings all that the wake-up added, which spares the lane a read.
+type Offer struct {
+	Version    int64 // of the row after the wake-up
+	Deliveries []Fresh
+}
+
 // Bell is how a running lane hears its nudges.
 type Bell struct {
-	C       <-chan struct{}
-	rings   chan struct{}
+	// Offers may wait while the lane is reading. If too many do, or one is
+	// large, the lane gets a bare ring instead and must read for itself.
+	Offers  chan Offer
+	Rings   chan struct{}
 	version atomic.Int64
 }
 
-// Saw notes the version of the row that the lane last read.
+// Saw notes the version of the row that the lane is up to date with.
 func (b *Bell) Saw(version int64) { b.version.Store(version) }
+
+func (b *Bell) offer(offer Offer) {
+	const maxBytes = 128 << 10 // an offer that waits is outside the memory budget
+	bytes := 0
+	for _, d := range offer.Deliveries {
+		bytes += len(d.Payload)
+	}
+	if bytes > maxBytes {
+		offer.Deliveries = nil
+	}
+	select {
+	case b.Offers <- offer:
+	default:
+		b.ring()
+	}
+}
 
 func (b *Bell) ring() {
 	select {
-	case b.rings <- struct{}{}:
+	case b.Rings <- struct{}{}:
 	default:
 	}
 }
@@ -48,8 +84,7 @@ func (r *running) find(job int64) *Bell {
 // Attend registers a job as served by this node until done is called. Call it
 // before Take, or Review would free the lane.
 func (s *Store) Attend(job int64) (bell *Bell, done func()) {
-	rings := make(chan struct{}, 1)
-	bell = &Bell{C: rings, rings: rings}
+	bell = &Bell{Offers: make(chan Offer, 4), Rings: make(chan struct{}, 1)}
 	s.running.bells.Store(job, bell)
 	s.running.count.Add(1)
 	return bell, func() {
@@ -58,22 +93,15 @@ func (s *Store) Attend(job int64) (bell *Bell, done func()) {
 	}
 }
 
-// Attended is how many lane jobs run on this node.
-func (s *Store) Attended() int { return int(s.running.count.Load()) }
-
-func (s *Store) nudge(jobs []int64) {
-	var elsewhere []int64
-	for _, job := range jobs {
-		if bell := s.running.find(job); bell != nil {
-			bell.ring()
-		} else {
-			elsewhere = append(elsewhere, job)
-		}
-	}
-	if len(elsewhere) > 0 {
-		go func() { _, _ = s.nudges.Do(context.Background(), elsewhere) }()
+// RingAll makes every lane on this node look up.
+func (s *Store) RingAll() {
+	for _, bell := range s.running.bells.Range {
+		bell.(*Bell).ring()
 	}
 }
+
+// Attended is how many lane jobs run on this node.
+func (s *Store) Attended() int { return int(s.running.count.Load()) }
 
 func (s *Store) notify(ctx context.Context, batch [][]int64) ([]struct{}, error) {
 	const jobsPerMessage = 350 // of 20 bytes at most, under NOTIFY's 8,000

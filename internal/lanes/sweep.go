@@ -3,8 +3,11 @@ package lanes
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
@@ -36,7 +39,7 @@ func (s *Store) Sweep(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("find lanes without a job: %w", err)
 		}
-		requeued, err := s.requeue(ctx, found)
+		requeued, err := s.requeue(ctx, found, skipLocked)
 		if err != nil || len(found) < sweepChunk || requeued == 0 {
 			return err
 		}
@@ -50,28 +53,56 @@ type sighting struct {
 	Job      *int64
 }
 
-// requeue gives a new job to the lanes that are still as they were seen.
-func (s *Store) requeue(ctx context.Context, seen []sighting) (requeued int, err error) {
+func (s *Store) queueWoken(ctx context.Context, batch [][]sighting) ([]struct{}, error) {
+	seen := slices.Concat(batch...)
+	slices.SortFunc(seen, func(a, b sighting) int { return a.Endpoint.Compare(b.Endpoint) })
+	_, err := s.requeue(ctx, slices.Compact(seen), waitForLocks)
+	return make([]struct{}, len(batch)), err
+}
+
+const (
+	waitForLocks = "FOR UPDATE" // for lanes in id order only
+	skipLocked   = "FOR UPDATE SKIP LOCKED"
+)
+
+// requeue gives a new job to the lanes that are still as they were seen. That
+// fences out any older job.
+func (s *Store) requeue(ctx context.Context, seen []sighting, lock string) (requeued int, err error) {
 	if len(seen) == 0 {
 		return 0, nil
 	}
-	err = s.Tx(ctx, s.pools.Path, func(tx *Tx) error {
+	err = db.Tx(ctx, s.pools.Path, func(tx pgx.Tx) error {
 		endpoints, err := db.Collect(ctx, tx, pgx.RowTo[ids.Endpoint], `
 			SELECT seen.endpoint_id
 			FROM unnest($1::uuid[], $2::text[], $3::bigint[]) AS seen (endpoint_id, state, job_id), LATERAL (
 				SELECT FROM postrider.lanes
 				WHERE endpoint_id = seen.endpoint_id AND state = seen.state AND job_id IS NOT DISTINCT FROM seen.job_id
-				FOR UPDATE SKIP LOCKED) AS locked`,
+				`+lock+`) AS locked`,
 			db.Column(seen, func(s sighting) ids.Endpoint { return s.Endpoint }),
 			db.Column(seen, func(s sighting) string { return s.State }),
 			db.Column(seen, func(s sighting) *int64 { return s.Job }))
-		if err != nil {
-			return fmt.Errorf("lock lanes without a job: %w", err)
+		if requeued = len(endpoints); err != nil || requeued == 0 {
+			return err
 		}
-		requeued = len(endpoints)
-		return tx.queue(ctx, endpoints)
+		jobs, err := s.jobs.InsertManyTx(ctx, tx, db.Column(endpoints, func(id ids.Endpoint) river.InsertManyParams {
+			return river.InsertManyParams{Args: Args{Endpoint: id}}
+		}))
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, `
+			UPDATE postrider.lanes SET
+				interrupted_at = CASE state WHEN 'running' THEN now() ELSE interrupted_at END,
+				state = 'queued', job_id = job.id, node_id = NULL, wake_at = NULL, closed_until = NULL
+			FROM unnest($1::uuid[], $2::bigint[]) AS job (endpoint_id, id)
+			WHERE lanes.endpoint_id = ANY (ARRAY[job.endpoint_id])`,
+			endpoints, db.Column(jobs, func(job *rivertype.JobInsertResult) int64 { return job.Job.ID }))
+		return err
 	})
-	return requeued, err
+	if err != nil {
+		return 0, fmt.Errorf("give lanes a job: %w", err)
+	}
+	return requeued, nil
 }
 
 // Review reads the versions of the lanes that run on this node. It nudges any
@@ -92,9 +123,9 @@ func (s *Store) Review(ctx context.Context, node ids.Node) error {
 		case bell == nil:
 			unserved = append(unserved, sighting{Endpoint: row.Endpoint, State: "running", Job: &row.Job})
 		case bell.version.Load() < row.Version:
-			bell.ring()
+			bell.offer(Offer{Version: row.Version})
 		}
 	}
-	_, err = s.requeue(ctx, unserved)
+	_, err = s.requeue(ctx, unserved, skipLocked)
 	return err
 }

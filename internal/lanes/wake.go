@@ -6,30 +6,83 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 )
 
-// Tx is a transaction that can wake lanes. Wake last: lane rows come after
-// endpoints, events and deliveries in the order of locks.
-type Tx struct {
-	pgx.Tx
-	store   *Store
-	running []int64 // the jobs to nudge after the commit
+// Woken is a lane as a wake-up left it.
+type Woken struct {
+	Endpoint ids.Endpoint
+	Job      int64 // of a running lane, else 0
+	NeedsJob bool
+	Version  int64
 }
 
-// Tx runs work in a transaction, then nudges the running lanes that it woke.
+// QueueWake adds a wake-up to the statements of a transaction. It must be the
+// last that locks anything: lane rows come after endpoints, events and
+// deliveries. Pass what it finds to Rouse after the commit.
+//
+// It bumps the rows' versions and holds their locks until the commit. A lane
+// sleeps only if its version is the one it last read, so no wake-up is lost.
+// One that sleeps through a hold is left to wake at the hold's end, unless
+// evenIfHeld.
+func QueueWake(statements *pgx.Batch, endpoints []ids.Endpoint, evenIfHeld bool, woken *[]Woken) {
+	if len(endpoints) == 0 {
+		return
+	}
+	statements.Queue(`
+		UPDATE postrider.lanes SET
+			version = version + 1,
+			wake_at = CASE WHEN state = 'asleep' THEN least(wake_at, greatest(now(), CASE WHEN NOT $2 THEN closed_until END)) END
+		WHERE endpoint_id = ANY (ARRAY(
+			SELECT endpoint_id FROM postrider.lanes WHERE endpoint_id = ANY ($1) ORDER BY endpoint_id FOR UPDATE))
+		RETURNING endpoint_id, CASE state WHEN 'running' THEN job_id ELSE 0 END, state = 'asleep' AND wake_at <= now(), version`,
+		endpoints, evenIfHeld).Query(func(rows pgx.Rows) error {
+		var lane Woken
+		return db.Each(rows, []any{&lane.Endpoint, &lane.Job, &lane.NeedsJob, &lane.Version}, func() { *woken = append(*woken, lane) })
+	})
+}
+
+// Rouse acts on committed wake-ups: it nudges the lanes that run, and gets jobs
+// for those that sleep. It only saves time. Should the process die first, the
+// next review or sweep does the same.
+func (s *Store) Rouse(woken []Woken, fresh map[ids.Endpoint][]Fresh) {
+	var sleepers []sighting
+	var elsewhere []int64
+	for _, lane := range woken {
+		switch bell := s.running.find(lane.Job); {
+		case lane.NeedsJob:
+			sleepers = append(sleepers, sighting{Endpoint: lane.Endpoint, State: "asleep"})
+		case bell != nil:
+			bell.offer(Offer{Version: lane.Version, Deliveries: fresh[lane.Endpoint]})
+		case lane.Job != 0:
+			elsewhere = append(elsewhere, lane.Job)
+		}
+	}
+	if len(sleepers) > 0 {
+		go func() { _, _ = s.wakings.Do(context.Background(), sleepers) }()
+	}
+	if len(elsewhere) > 0 {
+		go func() { _, _ = s.nudges.Do(context.Background(), elsewhere) }()
+	}
+}
+
+// Tx is a transaction that can wake lanes.
+type Tx struct {
+	pgx.Tx
+	woken []Woken
+}
+
+// Tx runs work in a transaction, then rouses the lanes that it woke.
 func (s *Store) Tx(ctx context.Context, pool *pgxpool.Pool, work func(*Tx) error) error {
 	var tx *Tx
 	err := db.Tx(ctx, pool, func(inner pgx.Tx) error {
-		tx = &Tx{Tx: inner, store: s}
+		tx = &Tx{Tx: inner}
 		return work(tx)
 	})
 	if err == nil {
-		s.nudge(tx.running)
+		s.Rouse(tx.woken, nil)
 	}
 	return err
 }
@@ -40,75 +93,12 @@ func (tx *Tx) Open(ctx context.Context, endpoint ids.Endpoint) error {
 	return err
 }
 
-// Wake tells lanes of new deliveries. One that sleeps through a hold is left
-// to wake at the hold's end.
+// Wake wakes lanes whether they are held or not. See QueueWake.
 func (tx *Tx) Wake(ctx context.Context, endpoints ...ids.Endpoint) error {
-	return tx.wake(ctx, endpoints, false)
-}
-
-// WakeNow wakes lanes whether they are held or not.
-func (tx *Tx) WakeNow(ctx context.Context, endpoints ...ids.Endpoint) error {
-	return tx.wake(ctx, endpoints, true)
-}
-
-// wake bumps the rows' versions and holds their locks until the commit. A lane
-// sleeps only if its version is the one it last read, so no wake-up is lost.
-func (tx *Tx) wake(ctx context.Context, endpoints []ids.Endpoint, evenIfHeld bool) error {
-	if len(endpoints) == 0 {
-		return nil
-	}
-	var sleepers []ids.Endpoint
 	var statements pgx.Batch
-	queueLock(&statements, endpoints)
-	statements.Queue(`
-		UPDATE postrider.lanes SET
-			version = version + 1,
-			wake_at = CASE WHEN closed_until > now() THEN least(wake_at, closed_until) ELSE wake_at END
-		WHERE endpoint_id = ANY ($1)
-		RETURNING endpoint_id, state, coalesce(job_id, 0), coalesce(closed_until > now(), false)`,
-		distinct(endpoints)).Query(func(rows pgx.Rows) error {
-		var (
-			endpoint ids.Endpoint
-			state    string
-			job      int64
-			held     bool
-		)
-		_, err := pgx.ForEachRow(rows, []any{&endpoint, &state, &job, &held}, func() error {
-			switch {
-			case state == "running":
-				tx.running = append(tx.running, job)
-			case state == "asleep" && (evenIfHeld || !held):
-				sleepers = append(sleepers, endpoint)
-			}
-			return nil
-		})
-		return err
-	})
+	QueueWake(&statements, endpoints, true, &tx.woken)
 	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {
 		return fmt.Errorf("wake lanes: %w", err)
-	}
-	return tx.queue(ctx, sleepers)
-}
-
-// queue gives each locked lane a new job, which fences out any older one.
-func (tx *Tx) queue(ctx context.Context, endpoints []ids.Endpoint) error {
-	if len(endpoints) == 0 {
-		return nil
-	}
-	jobs, err := tx.store.jobs.InsertManyTx(ctx, tx.Tx, db.Column(endpoints, func(id ids.Endpoint) river.InsertManyParams {
-		return river.InsertManyParams{Args: Args{Endpoint: id}}
-	}))
-	if err != nil {
-		return fmt.Errorf("insert lane jobs: %w", err)
-	}
-	if _, err := tx.Exec(ctx, `
-		UPDATE postrider.lanes SET
-			interrupted_at = CASE state WHEN 'running' THEN now() ELSE interrupted_at END,
-			state = 'queued', job_id = job.id, node_id = NULL, wake_at = NULL, closed_until = NULL
-		FROM unnest($1::uuid[], $2::bigint[]) AS job (endpoint_id, id)
-		WHERE lanes.endpoint_id = ANY (ARRAY[job.endpoint_id])`,
-		endpoints, db.Column(jobs, func(job *rivertype.JobInsertResult) int64 { return job.Job.ID })); err != nil {
-		return fmt.Errorf("queue lanes: %w", err)
 	}
 	return nil
 }
@@ -136,7 +126,7 @@ func (tx *Tx) Edited(ctx context.Context, endpoint ids.Endpoint, edit Edit) erro
 			return fmt.Errorf("clear holds: %w", err)
 		}
 	}
-	return tx.WakeNow(ctx, endpoint)
+	return tx.Wake(ctx, endpoint)
 }
 
 // Resets returns how many edits have cleared the lane's holds.

@@ -3,6 +3,7 @@ package bytesize
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -18,11 +19,13 @@ const (
 )
 
 var units = map[string]Size{
-	"": 1, "b": 1, "kib": KiB, "mib": MiB, "gib": GiB, "kb": 1e3, "mb": 1e6, "gb": 1e9,
+	"": 1, "b": 1, "bytes": 1, "kib": KiB, "mib": MiB, "gib": GiB, "kb": 1e3, "mb": 1e6, "gb": 1e9,
 }
 
 func (s Size) String() string {
 	switch {
+	case s >= GiB && s%GiB == 0:
+		return strconv.FormatInt(int64(s/GiB), 10) + " GiB"
 	case s >= MiB && s%MiB == 0:
 		return strconv.FormatInt(int64(s/MiB), 10) + " MiB"
 	case s >= KiB && s%KiB == 0:
@@ -36,9 +39,9 @@ func (s Size) String() string {
 func (s *Size) UnmarshalText(text []byte) error {
 	whole := strings.ToLower(strings.TrimSpace(string(text)))
 	suffix := strings.TrimLeft(whole, "0123456789")
-	count, err := strconv.ParseUint(strings.TrimSuffix(whole, suffix), 10, 32)
+	count, err := strconv.ParseInt(strings.TrimSuffix(whole, suffix), 10, 64)
 	unit, known := units[strings.TrimSpace(suffix)]
-	if err != nil || !known {
+	if err != nil || !known || Size(count) > math.MaxInt64/unit {
 		return errors.New("must be a size such as 65536, 512KiB or 16MiB")
 	}
 	*s = Size(count) * unit

@@ -20,11 +20,16 @@ var ErrWrongKey = errors.New("no key in POSTRIDER_ENCRYPTION_KEY decrypts it")
 // Vault seals with its first key and opens with any.
 type Vault struct{ keys []cipher.AEAD }
 
-// Parse reads a comma list of base64 keys, the current one first.
+// Parse reads base64 keys, the current one first, between commas or on lines
+// of their own.
 func Parse(list string) (*Vault, error) {
+	texts := strings.Fields(strings.ReplaceAll(list, ",", " "))
+	if len(texts) == 0 {
+		return nil, errors.New("it holds no key")
+	}
 	var v Vault
-	for i, text := range strings.Split(list, ",") {
-		text = strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(strings.TrimSpace(text), "="))
+	for i, text := range texts {
+		text = strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "="))
 		key, err := base64.RawStdEncoding.DecodeString(text)
 		if err != nil || len(key) != 32 {
 			return nil, fmt.Errorf("key %d is not base64 of 32 bytes", i+1)

@@ -5,9 +5,12 @@ package migrations
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -33,10 +36,27 @@ func Apply(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 	defer turn.Rollback(context.WithoutCancel(ctx)) //nolint:errcheck // it only holds the lock
 	if _, err := turn.Exec(ctx, `
 		SET LOCAL idle_in_transaction_session_timeout = 0;
+		SET LOCAL statement_timeout = 0;
+		SET LOCAL lock_timeout = 0;
 		SELECT pg_advisory_xact_lock(hashtext('postrider.migrations'))`); err != nil {
 		return fmt.Errorf("wait for other nodes' migrations: %w", err)
 	}
 
+	// A killed node's last statement can commit after its lock has gone. The
+	// step is then done, and a second look finds it so.
+	if err = applyAll(ctx, pool, log); mayBeDone(err) {
+		err = applyAll(ctx, pool, log)
+	}
+	return err
+}
+
+func mayBeDone(err error) bool {
+	const uniqueViolation, objectFaults = "23505", "42" // such as a table that exists
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (refusal.Code == uniqueViolation || strings.HasPrefix(refusal.Code, objectFaults))
+}
+
+func applyAll(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 	// CREATE SCHEMA IF NOT EXISTS needs the right to create even when it exists.
 	if _, err := pool.Exec(ctx, `
 		DO $$ BEGIN

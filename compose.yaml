@@ -37,7 +37,6 @@ services:
       PGPASSWORD: *password
       POSTRIDER_ADMIN_KEY: ${POSTRIDER_ADMIN_KEY:?set it in .env to the output of `openssl rand -hex 24`}
       POSTRIDER_ENCRYPTION_KEY: ${POSTRIDER_ENCRYPTION_KEY:?set it in .env to the output of `openssl rand -base64 32`}
-      POSTRIDER_PUBLIC_URL: ${POSTRIDER_PUBLIC_URL:-http://127.0.0.1:8080}
       # Passed on only when they are set.
       POSTRIDER_ALLOW_HTTP:
       POSTRIDER_ALLOW_NETWORKS:

@@ -15,17 +15,34 @@ import (
 
 type devCommand struct {
 	Data string `placeholder:"DIR" help:"Where the database and keys are kept. Default: a postrider folder among your user's data."`
-	Demo bool   `help:"Also publish events to local receivers that are healthy, flaky, rate-limited and broken."`
+	Demo bool   `help:"Also publish events to local receivers that are healthy, flaky, rate-limited and broken. Logs at warn unless told otherwise."`
 	nodeSettings
 }
 
-func (c *devCommand) Run(ctx context.Context) (err error) {
-	c.AllowHTTP = true
-	c.AllowNetworks += ",127.0.0.0/8,::1"
+func (*devCommand) Help() string {
+	return "It makes and keeps its own keys, and always allows http:// and loopback endpoints. " +
+		"POSTRIDER_ADMIN_KEY, or a file named by POSTRIDER_ADMIN_KEY_FILE, stands in for the admin key that it made."
+}
+
+func (c *devCommand) config() (node.Config, error) {
+	if c.Demo && c.LogLevel == "" {
+		c.LogLevel = "warn" // a line for each attempt would push the greeting off the screen
+	}
 	config := node.Defaults()
 	var r reader
 	if c.read(&r, &config); r.err != nil {
-		return r.err
+		return config, r.err
+	}
+	var err error
+	config.Endpoints.AllowHTTP = true
+	config.Sending.Guard, err = parseGuard(c.AllowNetworks + ",127.0.0.0/8,::1")
+	return config, err
+}
+
+func (c *devCommand) Run(ctx context.Context, strays strayVariables) (err error) {
+	config, err := c.config()
+	if err != nil {
+		return err
 	}
 
 	fmt.Fprintln(os.Stderr, "Starting a private Postgres…")
@@ -49,9 +66,10 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 	defer receivers.Close()
 
 	return runNode(ctx, config, func(n *node.Node) {
+		strays.warn(config.Log)
 		base := localURL(n.Addr())
 		devenv.Greeting(os.Stdout, devenv.GreetingInfo{
-			BaseURL: base, AdminKey: config.AdminKey, DataDir: env.Dir, ReceiverURL: receivers.HealthyURL(),
+			BaseURL: base, AdminKey: config.AdminKey, DataDir: env.Dir, ReceiverURL: receivers.HealthyURL(), Demo: c.Demo,
 		})
 		if c.Demo {
 			go func() {

@@ -6,45 +6,49 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"example.com/postrider/internal/headroom"
 )
 
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Run a node against your Postgres."`
-	Dev   devCommand   `cmd:"" help:"Run with no set-up, on a private Postgres."`
+	Serve   serveCommand     `cmd:"" help:"Run a node against your Postgres."`
+	Dev     devCommand       `cmd:"" help:"Run with no set-up, on a private Postgres."`
+	Version kong.VersionFlag `help:"Show the version."`
 }
 
 func main() {
+	headroom.Keep()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	dropEmptySettings()
-	if len(os.Args) == 1 {
-		os.Args = append(os.Args, "--help")
-	}
-	command := kong.Parse(&commands{},
-		kong.Name("postrider"),
-		kong.Description("Postrider delivers webhooks: one binary and one Postgres."),
-		kong.BindTo(ctx, (*context.Context)(nil)),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		defaultsForHelp(),
-	)
-	if err := command.Run(); err != nil {
+	parser := newParser(&commands{})
+	command, err := parser.Parse(withHelp(os.Args[1:]))
+	parser.FatalIfErrorf(err)
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(findStrays(command.Flags())); err != nil {
 		fmt.Fprintln(os.Stderr, "postrider:", err)
 		os.Exit(1)
 	}
 }
 
-// dropEmptySettings makes an empty variable mean its default, as compose files
-// and unit files pass them for whatever is not set.
-func dropEmptySettings() {
-	for _, variable := range os.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		if strings.HasPrefix(name, "POSTRIDER_") && strings.TrimSpace(value) == "" {
-			_ = os.Unsetenv(name)
-		}
+func newParser(into *commands) *kong.Kong {
+	return kong.Must(into,
+		kong.Name("postrider"),
+		kong.Description("Postrider delivers webhooks: one binary and one Postgres."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		defaultsForHelp(),
+	)
+}
+
+// withHelp reads no command at all, and "help serve", as asking for help.
+func withHelp(args []string) []string {
+	if len(args) > 0 && args[0] != "help" {
+		return args
 	}
+	return slices.Concat(args[min(1, len(args)):], []string{"--help"})
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/alecthomas/kong"
 
 	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/duration"
@@ -59,12 +62,41 @@ func (r *reader) number(name, text string, least, most int64) int64 {
 }
 
 func (r *reader) size(name, text string, least, most bytesize.Size) bytesize.Size {
-	example := strings.ReplaceAll(max(least, 4*bytesize.MiB).String(), " ", "")
+	example := asWord(max(least, 4*bytesize.MiB))
 	return parse(r, name, text, example, func(text string) (size bytesize.Size, err error) {
 		if size.UnmarshalText([]byte(text)) != nil || size < least || size > most {
 			return 0, fmt.Errorf("must be a size from %v to %v", least, most)
 		}
 		return size, nil
+	})
+}
+
+// asWord writes a size so that a shell needs no quotes for it.
+func asWord(size bytesize.Size) string { return strings.ReplaceAll(size.String(), " ", "") }
+
+// toggle is a flag that needs no value. Unlike a bool it keeps its text, so a
+// bad value is worded like any other setting's.
+type toggle string
+
+func (*toggle) IsBool() bool { return true }
+
+func (t *toggle) Decode(ctx *kong.DecodeContext) error {
+	*t = "true"
+	if ctx.Scan.Peek().Type == kong.FlagValueToken {
+		*t = toggle(ctx.Scan.Pop().String())
+	}
+	return nil
+}
+
+func (r *reader) toggle(name string, text toggle) bool {
+	return parse(r, name, string(text), "true", func(text string) (bool, error) {
+		switch strings.ToLower(text) {
+		case "true", "yes", "on", "1":
+			return true, nil
+		case "false", "no", "off", "0", "":
+			return false, nil
+		}
+		return false, errors.New("must be true or false")
 	})
 }
 

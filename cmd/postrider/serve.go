@@ -13,16 +13,26 @@ type serveCommand struct {
 	nodeSettings
 }
 
-func (c *serveCommand) Run(ctx context.Context) error {
+func (*serveCommand) Help() string {
+	return "Each setting is a flag and an environment variable. The database URLs and the keys can also be read from files: " +
+		"add _FILE to the variable (POSTRIDER_ENCRYPTION_KEY_FILE) or -file to the flag, and give a path."
+}
+
+func (c *serveCommand) config() (node.Config, error) {
 	config := node.Defaults()
 	var r reader
 	c.databaseSettings.read(&r, &config)
 	c.keySettings.read(&r, &config)
 	c.nodeSettings.read(&r, &config)
-	if r.err != nil {
-		return r.err
+	return config, r.err
+}
+
+func (c *serveCommand) Run(ctx context.Context, strays strayVariables) error {
+	config, err := c.config()
+	if err != nil {
+		return err
 	}
-	return runNode(ctx, config, func(*node.Node) {})
+	return runNode(ctx, config, func(*node.Node) { strays.warn(config.Log) })
 }
 
 // runNode serves until ctx ends, then stops gracefully.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,7 +29,7 @@ type databaseSettings struct {
 	DatabaseURLFile       string `name:"database-url-file" env:"POSTRIDER_DATABASE_URL_FILE" hidden:""`
 	DirectDatabaseURL     string `name:"direct-database-url" env:"POSTRIDER_DIRECT_DATABASE_URL" placeholder:"URL" group:"Database" help:"Behind a transaction pooler: a direct connection for migrations and LISTEN."`
 	DirectDatabaseURLFile string `name:"direct-database-url-file" env:"POSTRIDER_DIRECT_DATABASE_URL_FILE" hidden:""`
-	PollOnly              bool   `env:"POSTRIDER_POLL_ONLY" group:"Database" help:"Behind a transaction pooler: poll, and never LISTEN."`
+	PollOnly              toggle `env:"POSTRIDER_POLL_ONLY" group:"Database" help:"Behind a transaction pooler: poll, and never LISTEN."`
 }
 
 func (s *databaseSettings) read(r *reader, config *node.Config) {
@@ -37,7 +38,7 @@ func (s *databaseSettings) read(r *reader, config *node.Config) {
 		r.fail("DATABASE_URL", "is required", "postgres://user:password@localhost:5432/postrider")
 	}
 	config.Database.DirectURL = r.secret("DIRECT_DATABASE_URL", s.DirectDatabaseURL, s.DirectDatabaseURLFile)
-	config.Database.PollOnly = s.PollOnly
+	config.Database.PollOnly = r.toggle("POLL_ONLY", s.PollOnly)
 }
 
 type keySettings struct {
@@ -57,15 +58,15 @@ func (s *keySettings) read(r *reader, config *node.Config) {
 }
 
 type nodeSettings struct {
-	Listen       string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address of the API and the dashboard."`
+	Listen       string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address to serve HTTP on."`
 	Roles        string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does."`
-	LogLevel     string `env:"POSTRIDER_LOG_LEVEL" default:"info" group:"Node" help:"debug, info, warn or error."`
+	LogLevel     string `env:"POSTRIDER_LOG_LEVEL" placeholder:"LEVEL" group:"Node" help:"debug, info, warn or error. Default: info."`
 	StopTimeout  string `env:"POSTRIDER_STOP_TIMEOUT" default:"${stop_timeout}" group:"Node" help:"How long open requests may run on after SIGTERM."`
 	AdminKey     string `env:"POSTRIDER_ADMIN_KEY" placeholder:"KEY" group:"Keys" help:"A first API key with every scope, 24 characters or more."`
 	AdminKeyFile string `env:"POSTRIDER_ADMIN_KEY_FILE" hidden:""`
 
 	AllowNetworks string `env:"POSTRIDER_ALLOW_NETWORKS" placeholder:"CIDRS" group:"Sending" help:"Networks that may be called although not public."`
-	AllowHTTP     bool   `name:"allow-http" env:"POSTRIDER_ALLOW_HTTP" group:"Sending" help:"Allow http:// endpoints."`
+	AllowHTTP     toggle `name:"allow-http" env:"POSTRIDER_ALLOW_HTTP" group:"Sending" help:"Allow http:// endpoints."`
 	Namespace     string `env:"POSTRIDER_NAMESPACE" placeholder:"NAME" group:"Sending" help:"Leads the idempotency key, such as prd or stg."`
 
 	MaxPayload         string `env:"POSTRIDER_MAX_PAYLOAD" default:"${payload}" group:"Limits" help:"The largest payload, up to 16MiB."`
@@ -82,16 +83,17 @@ type nodeSettings struct {
 func defaultsForHelp() kong.Vars {
 	d := node.Defaults()
 	return kong.Vars{
+		"version":          "postrider " + node.Version(),
 		"listen":           d.Listen,
 		"stop_timeout":     duration.Duration(d.Delivery.StopTimeout).String(),
-		"payload":          d.Publish.Payload.String(),
+		"payload":          asWord(d.Publish.Payload),
 		"tenant_endpoints": fmt.Sprint(d.Endpoints.MaxPerTenant),
 		"tenant_backlog":   fmt.Sprint(d.Backlog.Tenant),
 		"backlog":          fmt.Sprint(d.Backlog.Total),
-		"intake":           d.Publish.Intake.String(),
+		"intake":           asWord(d.Publish.Intake),
 		"lanes":            fmt.Sprint(d.Delivery.Lanes),
 		"open_requests":    fmt.Sprint(d.Delivery.OpenRequests),
-		"payload_memory":   bytesize.Size(d.Delivery.PayloadMemory).String(),
+		"payload_memory":   asWord(bytesize.Size(d.Delivery.PayloadMemory)),
 	}
 }
 
@@ -103,14 +105,14 @@ var (
 func (s *nodeSettings) read(r *reader, config *node.Config) {
 	config.Listen = parse(r, "LISTEN", s.Listen, "127.0.0.1:8080", parseListen)
 	config.Roles = parse(r, "ROLES", s.Roles, "api,worker,web", parseRoles)
-	config.Log = parse(r, "LOG_LEVEL", s.LogLevel, "info", newLog)
+	config.Log = parse(r, "LOG_LEVEL", cmp.Or(s.LogLevel, "info"), "info", newLog)
 	config.Delivery.StopTimeout = r.duration("STOP_TIMEOUT", s.StopTimeout, 10*time.Millisecond, "25s")
 	if config.AdminKey = r.secret("ADMIN_KEY", s.AdminKey, s.AdminKeyFile); config.AdminKey != "" && !adminKeyForm.MatchString(config.AdminKey) {
 		r.fail("ADMIN_KEY", "must be 24 or more ASCII characters with no spaces", `the output of "openssl rand -hex 24"`)
 	}
 
 	config.Sending.Guard = parse(r, "ALLOW_NETWORKS", s.AllowNetworks, "10.0.0.0/8,fd00::/8", parseGuard)
-	config.Endpoints.AllowHTTP = s.AllowHTTP
+	config.Endpoints.AllowHTTP = r.toggle("ALLOW_HTTP", s.AllowHTTP)
 	if config.Sending.Namespace = strings.TrimSpace(s.Namespace); !namespaceForm.MatchString(config.Sending.Namespace) {
 		r.fail("NAMESPACE", "must be up to 64 letters, digits, dots, hyphens and underscores", "prd")
 	}

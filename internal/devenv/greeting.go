@@ -13,6 +13,7 @@ type GreetingInfo struct {
 	AdminKey    string
 	DataDir     string
 	ReceiverURL string // answers 2xx
+	Demo        bool
 }
 
 // Each command is one line and needs no variable, so it can be pasted alone.
@@ -37,15 +38,28 @@ Postrider is running. Ctrl-C stops it and keeps the data.
 
 `
 
+const demoGreeting = `The demo publishes events for half an hour. See what is being retried, what was given up, and a suspect 409:
+
+  %s
+  %s
+  %s
+
+`
+
 // Greeting prints where Postrider runs, and curl commands to try it with.
 func Greeting(w io.Writer, g GreetingInfo) {
 	receiver, _ := json.Marshal(g.ReceiverURL) // a string always encodes
-	_, _ = fmt.Fprintf(w, greeting, g.BaseURL, g.DataDir, g.AdminKey,
+	text := fmt.Sprintf(greeting, g.BaseURL, g.DataDir, g.AdminKey,
 		g.curl("/v1/tenants/acme/endpoints/first", "-X PUT", jsonBody(`{"url":`+string(receiver)+`}`)),
 		g.curl("/v1/events", header("Idempotency-Key: order-1042-paid"),
 			jsonBody(`{"tenant":"acme","type":"invoice.paid","payload":{"id":1042}}`)),
 		g.curl("/v1/deliveries?tenant=acme"),
 	)
+	if g.Demo {
+		text += fmt.Sprintf(demoGreeting,
+			g.curl("/v1/deliveries?status=pending"), g.curl("/v1/deliveries?status=dead"), g.curl("/v1/deliveries?suspect=true"))
+	}
+	_, _ = io.WriteString(w, text) // in one piece, so that no log line splits it
 }
 
 func (g GreetingInfo) curl(path string, options ...string) string {

@@ -35,6 +35,19 @@ type Node struct {
 // only the start: the node runs until Stop or Kill or, on Linux, until this
 // process ends.
 func Start(ctx context.Context, options Options) (*Node, error) {
+	n, err := Spawn(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := n.awaitReady(ctx); err != nil {
+		n.Kill()
+		return nil, fmt.Errorf("start a node: %w\n%s", err, n.LogTail())
+	}
+	return n, nil
+}
+
+// Spawn is Start without the wait, for a process that may never be ready.
+func Spawn(options Options) (*Node, error) {
 	if options.Args == nil {
 		options.Args = []string{"serve"}
 	}
@@ -52,7 +65,7 @@ func Start(ctx context.Context, options Options) (*Node, error) {
 	defer func() { _ = log.Close() }()
 
 	cmd := exec.Command(options.Binary, options.Args...)
-	cmd.Env = options.environment()
+	cmd.Dir, cmd.Env = options.Dir, options.environment()
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.SysProcAttr = dieWithParent()
 	n := &Node{
@@ -66,10 +79,6 @@ func Start(ctx context.Context, options Options) (*Node, error) {
 	go n.run(started)
 	if err := <-started; err != nil {
 		return nil, fmt.Errorf("start a node: %w", err)
-	}
-	if err := n.awaitReady(ctx); err != nil {
-		n.Kill()
-		return nil, fmt.Errorf("start a node: %w\n%s", err, n.LogTail())
 	}
 	return n, nil
 }
@@ -113,6 +122,12 @@ func (n *Node) PID() int { return n.cmd.Process.Pid }
 // Exited is closed once the child has ended, for whatever reason.
 func (n *Node) Exited() <-chan struct{} { return n.exited }
 
+// ExitCode waits for the end. It is -1 if a signal ended the child.
+func (n *Node) ExitCode() int {
+	<-n.exited
+	return n.cmd.ProcessState.ExitCode()
+}
+
 // Signal sends a signal, such as SIGSTOP or SIGCONT, and does not wait.
 func (n *Node) Signal(signal os.Signal) error { return n.cmd.Process.Signal(signal) }
 
@@ -141,12 +156,17 @@ func (n *Node) Stop(ctx context.Context) error {
 	return nil
 }
 
-// LogTail returns the last lines of the node's log, for an error message.
-func (n *Node) LogTail() string {
+// Log returns all that is in the node's log, or why it cannot be read.
+func (n *Node) Log() string {
 	log, err := os.ReadFile(n.logFile)
 	if err != nil {
 		return err.Error()
 	}
-	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
+	return string(log)
+}
+
+// LogTail returns the last lines of the node's log, for an error message.
+func (n *Node) LogTail() string {
+	lines := strings.Split(strings.TrimSpace(n.Log()), "\n")
 	return strings.Join(lines[max(0, len(lines)-logTailLines):], "\n")
 }

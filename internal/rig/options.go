@@ -29,7 +29,10 @@ type Options struct {
 	Listen string
 	// Settings are "NAME=value" pairs without the POSTRIDER_ prefix. They
 	// override the defaults: the keys, and plain HTTP to loopback endpoints.
+	// An empty value unsets.
 	Settings []string
+	// Dir is the working directory, by default this process's.
+	Dir string
 	// LogFile is required. The child's stdout and stderr are appended to it.
 	LogFile string
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 )
@@ -25,7 +26,13 @@ func (h handlers) publish(c echo.Context) error {
 		}
 		event.IdempotencyKey = cmp.Or(key, event.IdempotencyKey)
 	}
-	event.CorrelationID = cmp.Or(event.CorrelationID, correlationID(c))
+	own, err := input.Name("correlation_id", event.CorrelationID)
+	if err != nil {
+		return err
+	}
+	// The answer carries the id that the event can be found by.
+	event.CorrelationID = cmp.Or(own, correlationID(c))
+	c.Response().Header().Set(correlationHeader, event.CorrelationID)
 
 	receipt, err := h.Publisher.Publish(c.Request().Context(), actor(c).Reach, event)
 	return answer(c, statusOf(receipt))(receipt, err)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/page"
 )
 
 func (h handlers) createKey(c echo.Context) error {
@@ -18,11 +19,16 @@ func (h handlers) createKey(c echo.Context) error {
 }
 
 func (h handlers) listKeys(c echo.Context) error {
-	request, err := listQuery(c, filters{})
+	var f access.KeyFilter
+	var since, until string
+	request, err := listQuery(c, filters{"tenant": &f.Tenant, "since": &since, "until": &until})
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Keys.List(c.Request().Context(), actor(c).Reach, request))
+	if f.Span, err = page.ParseSpan(since, until); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Keys.List(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) revokeKey(c echo.Context) error {

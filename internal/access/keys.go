@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -57,7 +58,7 @@ type NewKey struct {
 type KeyRequest struct {
 	Name   string   `json:"name"`
 	Scopes []string `json:"scopes"`
-	Tenant string   `json:"tenant"`
+	Tenant *string  `json:"tenant"`
 }
 
 // Create makes a key. An actor bound to a tenant makes keys for that tenant only.
@@ -95,24 +96,36 @@ func (r KeyRequest) check(reach Reach) (Key, error) {
 			key.Scopes = append(key.Scopes, scope)
 		}
 	}
-	tenant, err := reach.Filter(r.Tenant)
+	var named string
+	if r.Tenant != nil {
+		// A script's unset variable must not make a key that reaches everyone.
+		if named = *r.Tenant; strings.TrimSpace(named) == "" {
+			return Key{}, problem.Invalid("tenant", "is blank: name a tenant, or leave it out for a key that reaches all")
+		}
+	}
+	tenant, err := reach.Filter(named)
 	if tenant != "" {
 		key.Tenant = &tenant
-	} else if err == nil && r.Tenant != "" {
-		err = problem.Invalid("tenant", "is blank: name a tenant, or leave it out for a key that reaches all")
 	}
 	return key, err
 }
 
+// KeyFilter narrows a list of keys. Empty fields match all.
+type KeyFilter struct {
+	Tenant string
+	page.Span
+}
+
 // List returns the keys in reach.
-func (k *Keys) List(ctx context.Context, reach Reach, request page.Request) (page.Of[Key], error) {
+func (k *Keys) List(ctx context.Context, reach Reach, filter KeyFilter, request page.Request) (page.Of[Key], error) {
 	query := page.Query[Key]{
 		Select: `SELECT id, name, scopes, tenant, created_at FROM postrider.api_keys`,
 		Key:    "id",
 		Scan:   pgx.RowToStructByPos[Key],
 		ID:     func(key Key) [16]byte { return key.ID },
 	}
-	if err := reach.Narrow(&query.Where, "tenant", ""); err != nil {
+	filter.Narrow(&query.Where, "id")
+	if err := reach.Narrow(&query.Where, "tenant", filter.Tenant); err != nil {
 		return page.Of[Key]{}, err
 	}
 	return query.Read(ctx, k.pool, request)

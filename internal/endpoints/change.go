@@ -173,6 +173,7 @@ func (e *Endpoint) checkRanges() error {
 	if e.RateLimit != nil {
 		faults = append(faults, within("rate_limit", *e.RateLimit, 0.001, 100_000))
 	}
+	e.RetryStatuses = slices.Clone(e.RetryStatuses) // Compact would spoil the change for a transaction that runs again
 	slices.Sort(e.RetryStatuses)
 	e.RetryStatuses = slices.Compact(e.RetryStatuses)
 	for _, status := range e.RetryStatuses {

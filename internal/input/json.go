@@ -29,14 +29,13 @@ type Raw = jsontext.Value
 func Decode(body []byte, into any) error {
 	body = bytes.TrimPrefix(body, byteOrderMark)
 	err := json.Unmarshal(body, into, json.RejectUnknownMembers(true))
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && withinPayload(syntax.JSONPointer) && utf8.Valid(body) {
-		// A payload is the producer's own business. It may repeat a name or
-		// hold half a surrogate pair, as JavaScript's strings do.
-		reflect.ValueOf(into).Elem().SetZero()
-		err = json.Unmarshal(body, into, json.RejectUnknownMembers(true),
-			jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && withinPayload(syntax.JSONPointer) {
+		err = decodeLoosePayload(body, into)
 	}
 	if err == nil {
+		if jsontext.Value(body).Kind() != '{' { // null decodes into anything
+			return notAnObject()
+		}
 		return nil
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -48,13 +47,16 @@ func Decode(body []byte, into any) error {
 	return problem.New(http.StatusBadRequest, "malformed_json", "the body is not JSON: %v", err)
 }
 
-func withinPayload(pointer jsontext.Pointer) bool {
-	return jsontext.Pointer("/payload").Contains(pointer)
+func notAnObject() error {
+	return problem.New(http.StatusBadRequest, "malformed_json", "the body must be a JSON object")
 }
 
 func malformed(body []byte, syntax *jsontext.SyntacticError) error {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return problem.New(http.StatusBadRequest, "malformed_json", "the body is empty: send a JSON object")
+	}
+	if isUTF16(body) {
+		return problem.New(http.StatusBadRequest, "malformed_json", "the body is UTF-16: send it as UTF-8")
 	}
 	if errors.Is(syntax.Err, jsontext.ErrDuplicateName) {
 		return problem.Invalid(fieldName(syntax.JSONPointer), "is given twice: keep one")
@@ -72,9 +74,14 @@ func malformed(body []byte, syntax *jsontext.SyntacticError) error {
 	return problem.New(http.StatusBadRequest, "malformed_json", "the body is not valid JSON at line %d, column %d: %s", line, column, why)
 }
 
+// isUTF16 knows the files that Windows PowerShell writes.
+func isUTF16(body []byte) bool {
+	return slices.Contains([]string{"\xff\xfe", "\xfe\xff", "{\x00", "\x00{"}, string(body[:min(2, len(body))]))
+}
+
 func misfit(semantic *json.SemanticError) error {
 	if semantic.JSONPointer == "" {
-		return problem.New(http.StatusBadRequest, "malformed_json", "the body must be a JSON object")
+		return notAnObject()
 	}
 	field := fieldName(semantic.JSONPointer)
 	if errors.Is(semantic.Err, json.ErrUnknownName) {
@@ -134,27 +141,4 @@ func describe(want reflect.Type) string {
 	default:
 		return "an object"
 	}
-}
-
-// MaxDepth is how deep a payload may nest.
-const MaxDepth = 256
-
-// Depth returns how deep valid JSON nests.
-func Depth(value []byte) int {
-	depth, deepest, inString := 0, 0, false
-	for i := 0; i < len(value); i++ {
-		switch c := value[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '{' || c == '[':
-			depth++
-			deepest = max(deepest, depth)
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return deepest
 }

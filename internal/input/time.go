@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	dayAndMonth = regexp.MustCompile(`^\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}\b`)
+	dayAndMonth = regexp.MustCompile(`^\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}(\D|$)`)
 	// A "+" that was not escaped in a URL arrives as a space.
 	isoTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?(?: ?(?:Z|UTC)| ?([ +-])(\d\d)(?::?(\d\d))?)?)?$`)
 )

@@ -45,7 +45,7 @@ func Parse(limit, cursor string) (Request, error) {
 	}
 	if cursor = strings.TrimSpace(cursor); cursor != "" {
 		raw, err := base64.RawURLEncoding.DecodeString(cursor)
-		if err != nil || len(raw) != len(r.before) {
+		if err != nil || len(raw) != len(r.before) || uuid.UUID(raw) == uuid.Nil {
 			return r, problem.Invalid("cursor", "is not one that Postrider gave out: pass next_cursor as it came")
 		}
 		r.before = uuid.UUID(raw)
@@ -92,8 +92,13 @@ func ParseSpan(since, until string) (span Span, err error) {
 	if span.Since, err = input.Time("since", since); err != nil {
 		return span, err
 	}
-	span.Until, err = input.Time("until", until)
-	return span, err
+	if span.Until, err = input.Time("until", until); err != nil {
+		return span, err
+	}
+	if !span.Until.IsZero() && span.Until.Before(span.Since) {
+		return span, problem.Invalid("until", "is before since, so nothing can match: swap them")
+	}
+	return span, nil
 }
 
 // Narrow adds the span as a range of the id column, which every index ends with.

@@ -1,1 +1,1354 @@
 openapi: 3.1.0
+info:
+  title: Postrider
+  version: '1'
+  summary: Publish an event once. Postrider signs it, delivers it, retries it and keeps the record.
+  license: {name: MIT, identifier: MIT}
+  description: |
+    Create an **endpoint** for a **tenant** (one of your customers), then publish **events** for that tenant.
+    Each endpoint that subscribes to an event gets a **delivery**, and each request made for it is an **attempt**.
+
+    ## Conventions
+    - Send `Authorization: Bearer KEY`. Each operation names the scope that it needs.
+    - Bodies are JSON in UTF-8, whatever `Content-Type` says, and may be sent with `Content-Encoding: gzip`.
+      An unknown field or list parameter is refused, so a misspelling never passes in silence.
+    - Ids are opaque, start with their kind (`evt_`, `ep_`, `dlv_`, `key_`) and hold no dot.
+    - Times are RFC 3339 in UTC. Durations are strings such as `500ms`, `6h` or `30d`.
+    - Limits on the length of text count bytes of UTF-8.
+    - Lists go newest first. Pass `next_cursor` as `cursor` until it is null.
+    - Every answer carries `X-Correlation-Id`: the one in the request's header of that name, or a new one.
+
+    ## Errors
+    Every error is an RFC 9457 problem. Branch on its `code`, and show its `detail`, which names the field and
+    the mend. After 429 or 503, wait for `Retry-After` and send the same request again. Beyond the answers
+    listed, any operation can give 500 `internal`, whose cause is in the node's log under the correlation id.
+servers:
+  - url: /
+    description: The node that serves this file.
+tags:
+  - {name: Events, description: What happened in your product.}
+  - {name: Endpoints, description: Where a tenant's webhooks go.}
+  - {name: Deliveries, description: One event's way to one endpoint.}
+  - {name: Keys, description: Who may call this API.}
+  - {name: Node, description: 'Served by every node, with no key.'}
+  - {name: Webhooks, description: What a subscriber receives.}
+
+paths:
+  /v1/events:
+    post:
+      operationId: publishEvent
+      tags: [Events]
+      summary: Publish an event
+      description: |
+        Answers once the event is committed to disk, with a delivery for each of the tenant's endpoints that
+        subscribes to its type. An event that matches none is stored too.
+
+        An idempotency key is required, in the header or the body. It holds per tenant while the event is kept,
+        so a publish that got no answer can always be sent again. The same key with another type or other payload
+        bytes is 422 `idempotency_key_reused`, with the first `event_id`.
+      security: [{apiKey: [publish]}]
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: Required unless the body has `idempotency_key`. If both are sent they must agree.
+          schema: {$ref: '#/components/schemas/Name'}
+          example: order-1042-paid
+        - name: X-Correlation-Id
+          in: header
+          description: Kept with the event, logged with each attempt and sent on to subscribers.
+          schema: {$ref: '#/components/schemas/Name'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PublishRequest'}
+      responses:
+        '202':
+          description: Stored.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Receipt'}
+        '200':
+          description: Stored before, with this key, type and payload. Answered even while the backlog is over its limit.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Receipt'}
+              example: {id: evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b, deliveries: 2, duplicate: true}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listEvents
+      tags: [Events]
+      summary: Search events
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - $ref: '#/components/parameters/Type'
+        - {name: idempotency_key, in: query, description: The exact key., schema: {$ref: '#/components/schemas/Name'}}
+        - {name: correlation_id, in: query, description: The exact correlation id., schema: {$ref: '#/components/schemas/Name'}}
+        - {name: tag, in: query, description: One of the event's tags., schema: {$ref: '#/components/schemas/Name'}}
+        - name: q
+          in: query
+          description: |
+            Text in the key, tags or payload, in any case. It needs a tenant. A search that reads for more than
+            10 seconds is 422 `search_too_broad`: narrow it with `since` and `until`.
+          schema: {$ref: '#/components/schemas/Name'}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of events, without their payloads.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/events/{id}:
+    parameters:
+      - $ref: '#/components/parameters/EventId'
+    get:
+      operationId: getEvent
+      tags: [Events]
+      summary: Read an event and every endpoint's fate
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The event, its deliveries, and the endpoints that were passed over.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventDetail'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/events/{id}/payload:
+    parameters:
+      - $ref: '#/components/parameters/EventId'
+    get:
+      operationId: getEventPayload
+      tags: [Events]
+      summary: Read an event's payload
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The exact bytes that were published, which are what subscribers receive.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Payload'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints:
+    post:
+      operationId: createEndpoint
+      tags: [Endpoints]
+      summary: Create an endpoint
+      description: |
+        A tenant exists from its first use, and may have 100 endpoints unless the operator says otherwise; one
+        more is 422 `too_many_endpoints`. A `name` that the tenant already uses is 409 `name_taken`.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EndpointCreate'}
+      responses:
+        '201': {$ref: '#/components/responses/EndpointCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listEndpoints
+      tags: [Endpoints]
+      summary: List endpoints
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/EndpointState'}}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of endpoints, each with its health.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EndpointPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    get:
+      operationId: getEndpoint
+      tags: [Endpoints]
+      summary: Read an endpoint
+      security: [{apiKey: [read]}]
+      responses:
+        '200': {$ref: '#/components/responses/Endpoint'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    patch:
+      operationId: updateEndpoint
+      tags: [Endpoints]
+      summary: Edit an endpoint
+      description: |
+        A field that is left out stays as it is, null restores its default, and a masked value stands for the
+        stored one, so an endpoint can be read, changed and sent back whole. `headers` and lists are replaced;
+        `retry` is merged.
+
+        An event published after the answer obeys the change at once, and waiting deliveries within 2 seconds.
+        A new URL or state clears holds.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EndpointUpdate'}
+      responses:
+        '200': {$ref: '#/components/responses/Endpoint'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteEndpoint
+      tags: [Endpoints]
+      summary: Delete an endpoint
+      description: Wipes its secrets and frees its name. Its history stays, and its waiting deliveries turn dead with the reason `endpoint_deleted`.
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Deleted.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/secret:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    get:
+      operationId: getEndpointSecret
+      tags: [Endpoints]
+      summary: Reveal an endpoint's signing secret
+      security: [{apiKey: [admin]}]
+      responses:
+        '200':
+          description: The secret with which the subscriber verifies webhooks.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EndpointSecret'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/test:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: testEndpoint
+      tags: [Endpoints]
+      summary: Send a test event
+      description: Sends now, with one attempt, to this endpoint alone, whatever its state and `event_types`.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TestEvent'}
+      responses:
+        '202':
+          description: The test's delivery. Read it again to see what the receiver answered.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Delivery'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/tenants/{id}/endpoints/{name}:
+    parameters:
+      - {name: id, in: path, required: true, description: The tenant., schema: {$ref: '#/components/schemas/Name'}, example: acme}
+      - {name: name, in: path, required: true, description: Your own name for the endpoint., schema: {$ref: '#/components/schemas/Name'}, example: billing}
+    put:
+      operationId: upsertEndpoint
+      tags: [Endpoints]
+      summary: Create or replace an endpoint by name
+      description: |
+        For scripts that run twice. An omitted `state` or `secret`, or a masked value, means unchanged.
+        Any other setting that is left out goes back to its default.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EndpointUpsert'}
+      responses:
+        '201': {$ref: '#/components/responses/EndpointCreated'}
+        '200': {$ref: '#/components/responses/Endpoint'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries:
+    get:
+      operationId: listDeliveries
+      tags: [Deliveries]
+      summary: List deliveries
+      description: '`status=dead` lists the dead letters.'
+      security: [{apiKey: [read]}]
+      parameters:
+        - name: status
+          in: query
+          description: Any of these.
+          explode: false
+          schema: {type: array, items: {$ref: '#/components/schemas/DeliveryStatus'}}
+        - name: reason
+          in: query
+          description: Any of these.
+          explode: false
+          schema: {type: array, items: {$ref: '#/components/schemas/Reason'}}
+        - {name: cause, in: query, description: What went wrong last., schema: {type: string}, example: http_401}
+        - {name: suspect, in: query, schema: {type: boolean}}
+        - $ref: '#/components/parameters/Tenant'
+        - {name: endpoint, in: query, schema: {$ref: '#/components/schemas/EndpointId'}}
+        - {name: event, in: query, schema: {$ref: '#/components/schemas/EventId'}}
+        - $ref: '#/components/parameters/Type'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of deliveries, without their attempts.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DeliveryPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/{id}:
+    parameters:
+      - $ref: '#/components/parameters/DeliveryId'
+    get:
+      operationId: getDelivery
+      tags: [Deliveries]
+      summary: Read a delivery and its attempts
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The delivery.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DeliveryDetail'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/{id}/resend:
+    parameters:
+      - $ref: '#/components/parameters/DeliveryId'
+    post:
+      operationId: resendDelivery
+      tags: [Deliveries]
+      summary: Send a delivery again
+      description: |
+        Keeps the ids and the idempotency key, and starts a new retry budget. On a pending delivery it means
+        "now". It is 409 `endpoint_disabled` or `endpoint_deleted` when there is nowhere to send to.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Note'}
+      responses:
+        '202':
+          description: The delivery, pending again.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Delivery'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/{id}/discard:
+    parameters:
+      - $ref: '#/components/parameters/DeliveryId'
+    post:
+      operationId: discardDelivery
+      tags: [Deliveries]
+      summary: Give a delivery up
+      description: |
+        It can still be resent. A request that is already open runs on, and counts if it succeeds.
+        Discarding twice changes nothing, and a delivery that has arrived is 409 `already_delivered`.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Note'}
+      responses:
+        '200':
+          description: The discarded delivery.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Delivery'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/keys:
+    post:
+      operationId: createKey
+      tags: [Keys]
+      summary: Create an API key
+      description: A key that is bound to a tenant makes keys for that tenant only.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/KeyCreate'}
+      responses:
+        '201':
+          description: The key. Only its hash is stored, so `key` is never shown again.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyWithSecret'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listKeys
+      tags: [Keys]
+      summary: List API keys
+      description: '`POSTRIDER_ADMIN_KEY` is a setting, and is not listed.'
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of keys, without their secrets.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/keys/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/KeyId'}}
+    delete:
+      operationId: revokeKey
+      tags: [Keys]
+      summary: Revoke an API key
+      description: It stops working on every node within a second.
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Revoked.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Node]
+      summary: Is the process alive?
+      security: []
+      responses:
+        '200':
+          description: It is, whether or not its database is.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeStatus'}
+              example: {status: ok}
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Node]
+      summary: Can the node do its work?
+      security: []
+      responses:
+        '200':
+          description: It reaches its database and, if it is a worker, holds its lease.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeStatus'}
+              example: {status: ready}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /openapi.yaml:
+    get:
+      operationId: getOpenAPI
+      tags: [Node]
+      summary: This file
+      security: []
+      responses:
+        '200':
+          description: The API as this node serves it.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/yaml:
+              schema: {type: object}
+
+webhooks:
+  event:
+    post:
+      operationId: receiveWebhook
+      tags: [Webhooks]
+      summary: An event arrives at an endpoint
+      description: |
+        Delivery is at least once: verify the signature with any Standard Webhooks library, and drop repeats by
+        `X-Idempotency-Key`. The endpoint's custom headers are sent too. The `X-` headers are not signed.
+        A timeout, or a DNS, TLS or connection error, is retried.
+      security: []
+      parameters:
+        - {name: webhook-id, in: header, required: true, description: The event's id., schema: {$ref: '#/components/schemas/EventId'}}
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: This attempt's time, in Unix seconds.
+          schema: {type: integer, format: int64}
+        - name: webhook-signature
+          in: header
+          required: true
+          description: '`v1,` and the base64 HMAC-SHA256 of `id.timestamp.body`, keyed by the decoded secret. Several are separated by spaces.'
+          schema: {type: string, pattern: '^v1,\S+( v1,\S+)*$'}
+        - name: X-Idempotency-Key
+          in: header
+          required: true
+          description: '`EVENT_ID:HEX_SHA256_OF_BODY`, led by `NAMESPACE-` when one is set. The same on every retry, restart and resend.'
+          schema: {type: string, pattern: '^(.+-)?evt_\w+:[0-9a-f]{64}$'}
+        - {name: X-Event-Id, in: header, required: true, schema: {$ref: '#/components/schemas/EventId'}}
+        - {name: X-Event-Type, in: header, required: true, schema: {$ref: '#/components/schemas/Name'}}
+        - {name: X-Event-Time, in: header, required: true, description: When the event was published., schema: {$ref: '#/components/schemas/Time'}}
+        - {name: X-Tenant-Id, in: header, required: true, schema: {$ref: '#/components/schemas/Name'}}
+        - {name: X-Delivery-Id, in: header, required: true, schema: {$ref: '#/components/schemas/DeliveryId'}}
+        - name: X-Delivery-Attempt
+          in: header
+          required: true
+          description: Counts from 1, and goes on counting after a resend.
+          schema: {type: integer, minimum: 1}
+        - {name: X-Correlation-Id, in: header, required: true, description: The event's correlation id., schema: {$ref: '#/components/schemas/Name'}}
+        - name: User-Agent
+          in: header
+          required: true
+          description: '`Postrider/VERSION`, unless the endpoint sets its own.'
+          schema: {type: string}
+      requestBody:
+        required: true
+        description: The published `payload`, byte for byte, with no envelope.
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Payload'}
+      responses:
+        2XX: {description: 'Delivered, whatever the body.'}
+        3XX: {description: Retried. A redirect is never followed.}
+        '408': {description: Retried.}
+        '409': {description: 'Delivered: the receiver already has this key. Marked `suspect` unless an earlier attempt may have arrived.'}
+        '410': {description: 'Dead with the reason `gone`, and the endpoint is disabled.'}
+        '425': {description: Retried.}
+        '429': {$ref: '#/components/responses/ReceiverBusy'}
+        4XX: {description: 'Dead at once with the reason `rejected`, unless the code is in the endpoint''s `retry_statuses`.'}
+        '503': {$ref: '#/components/responses/ReceiverBusy'}
+        5XX: {description: Retried.}
+
+components:
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
+      description: |
+        The scopes are `publish`, `read` and `admin`, which includes the other two. A key that is bound to a
+        tenant may leave `tenant` out, gets 403 for naming another, and 404 for another's ids.
+
+  headers:
+    CorrelationId:
+      description: The caller's correlation id, or a new one.
+      required: true
+      schema: {$ref: '#/components/schemas/Name'}
+    RetryAfter:
+      description: Seconds to wait before sending the same request again.
+      required: true
+      schema: {type: integer, minimum: 1}
+
+  parameters:
+    EventId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/EventId'}}
+    EndpointId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/EndpointId'}}
+    DeliveryId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/DeliveryId'}}
+    Tenant:
+      name: tenant
+      in: query
+      description: Only this tenant's.
+      schema: {$ref: '#/components/schemas/Name'}
+      example: acme
+    Type:
+      name: type
+      in: query
+      description: An event type, or a prefix such as `invoice.*`.
+      schema: {$ref: '#/components/schemas/Name'}
+    Since:
+      name: since
+      in: query
+      description: Created at or after this time. RFC 3339, or a date such as `2026-03-04`. With no zone it is UTC.
+      schema: {type: string}
+      example: '2026-03-04T15:04:05Z'
+    Until:
+      name: until
+      in: query
+      description: Created before this time, written as `since` is.
+      schema: {type: string}
+    Limit:
+      name: limit
+      in: query
+      description: The most rows on a page.
+      schema: {type: integer, minimum: 1, maximum: 250, default: 50}
+    Cursor:
+      name: cursor
+      in: query
+      description: The `next_cursor` of the page before. Send the same filters with it.
+      schema: {type: string}
+
+  responses:
+    Endpoint:
+      description: The endpoint, with header values and its URL's password masked.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Endpoint'}
+    EndpointCreated:
+      description: Created. Give `secret` to the subscriber.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/EndpointWithSecret'}
+    BadRequest:
+      description: Something is malformed or missing.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Bad Request, status: 400, code: malformed_json, detail: 'the body is not valid JSON at line 1, column 17: it ends before the JSON does'}
+    Unauthorized:
+      description: The API key is missing, unknown or revoked.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        WWW-Authenticate: {required: true, schema: {type: string, const: Bearer}}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Unauthorized, status: 401, code: unauthorized, detail: the API key in the Authorization header is unknown or revoked}
+    Forbidden:
+      description: The key lacks the scope, or is bound to another tenant.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Forbidden, status: 403, code: forbidden, detail: 'this API key lacks the scope "admin": use one that has it'}
+    NotFound:
+      description: Nothing within the key's reach has this id.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Not Found, status: 404, code: not_found, detail: there is no event evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b}
+    Conflict:
+      description: The present state does not allow this.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Conflict, status: 409, code: endpoint_disabled, detail: 'endpoint ep_019cb8e07b117a42a3c19d5e6f708192 is disabled: set its state to active, then resend'}
+    TooLarge:
+      description: The payload is past its limit, or the rest of the body is past 256 KiB. Gzip counts at its full size.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Request Entity Too Large, status: 413, code: too_large, field: payload, detail: 'payload is 1048577 bytes, and the limit is 1 MiB'}
+    UnsupportedEncoding:
+      description: '`Content-Encoding` is neither gzip nor absent.'
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Unsupported Media Type, status: 415, code: unsupported_encoding, detail: 'Content-Encoding is "br": send gzip or none'}
+    Invalid:
+      description: A field, parameter or header is unknown or has a value that cannot be used.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    TooManyRequests:
+      description: A backlog is over its limit, or the node's intake is full. Nothing was stored.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        Retry-After: {$ref: '#/components/headers/RetryAfter'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Too Many Requests, status: 429, code: intake_full, detail: 'events are arriving faster than this node can store them: publish again shortly with the same key'}
+    Unavailable:
+      description: The database cannot be reached. A write may or may not have happened.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        Retry-After: {$ref: '#/components/headers/RetryAfter'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Service Unavailable, status: 503, code: unavailable, detail: 'the database cannot be reached: send the same request again shortly'}
+    ReceiverBusy:
+      description: Retried, with fewer requests open at once.
+      headers:
+        Retry-After:
+          description: Seconds or an HTTP date, capped at 6 hours. It is the least wait, and holds the whole endpoint.
+          schema: {type: string}
+
+  # A schema named …Fields is the shared part of others. Those close it with
+  # unevaluatedProperties, which is additionalProperties that sees through allOf.
+  schemas:
+    EventId: {type: string, pattern: '^evt_\w+$', examples: [evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b]}
+    EndpointId: {type: string, pattern: '^ep_\w+$', examples: [ep_019cb8e07b117a42a3c19d5e6f708192]}
+    DeliveryId: {type: string, pattern: '^dlv_\w+$', examples: [dlv_019cb8f2a1c17b60842d3e4f5a6b7c8d]}
+    KeyId: {type: string, pattern: '^key_\w+$', examples: [key_019cb8d1c9027f15b7e8091a2b3c4d5e]}
+    Name:
+      description: One line of text with no control characters. Spaces around it are trimmed, and case counts.
+      type: string
+      minLength: 1
+      maxLength: 255
+    Time: {type: string, format: date-time, pattern: 'Z$', examples: ['2026-03-04T15:04:05.123Z']}
+    TimeOrNull: {type: [string, 'null'], format: date-time, pattern: 'Z$'}
+    Duration:
+      description: Numbers with the units `ms`, `s`, `m`, `h` or `d` (24 hours).
+      type: string
+      pattern: '^([0-9.]+(ms|s|m|h|d))+$'
+      examples: [15s, 1h30m]
+    NextCursor:
+      description: Pass it as `cursor` for the next page. Null on the last.
+      type: [string, 'null']
+    Payload:
+      description: |
+        Any JSON value but null, kept byte for byte. At most 1 MiB unless the operator says otherwise, and
+        nested at most 256 deep.
+      not: {type: 'null'}
+      examples: [{id: 1042, total: '19.90'}]
+
+    PublishRequest:
+      type: object
+      additionalProperties: false
+      required: [type, payload]
+      properties:
+        tenant:
+          $ref: '#/components/schemas/Name'
+          description: Your customer. Required unless the key is bound to one. `_system` is reserved.
+        type:
+          $ref: '#/components/schemas/Name'
+          description: What happened.
+        payload: {$ref: '#/components/schemas/Payload'}
+        idempotency_key:
+          $ref: '#/components/schemas/Name'
+          description: The same each time this event is sent. Required unless the `Idempotency-Key` header is there.
+        correlation_id:
+          $ref: '#/components/schemas/Name'
+          description: Takes the place of the `X-Correlation-Id` header, in the answer too.
+        tags:
+          description: Words to find the event by, such as an order number. Subscribers do not see them.
+          type: array
+          maxItems: 20
+          items: {$ref: '#/components/schemas/Name'}
+      examples:
+        - {tenant: acme, type: invoice.paid, payload: {id: 1042}, tags: [order-1042]}
+    Receipt:
+      type: object
+      additionalProperties: false
+      required: [id, deliveries, duplicate]
+      properties:
+        id: {$ref: '#/components/schemas/EventId'}
+        deliveries: {type: integer, minimum: 0, description: 'How many endpoints matched, paused and disabled ones included.'}
+        duplicate: {type: boolean, description: Whether the event was already stored.}
+      examples:
+        - {id: evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b, deliveries: 2, duplicate: false}
+    EventFields:
+      type: object
+      required: [id, tenant, type, idempotency_key, correlation_id, tags, payload_size, delivery_count, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/EventId'}
+        tenant: {$ref: '#/components/schemas/Name'}
+        type: {$ref: '#/components/schemas/Name'}
+        idempotency_key: {$ref: '#/components/schemas/Name'}
+        correlation_id: {$ref: '#/components/schemas/Name'}
+        tags: {type: array, items: {$ref: '#/components/schemas/Name'}}
+        payload_size: {type: integer, minimum: 0, description: In bytes.}
+        delivery_count: {type: integer, minimum: 0}
+        created_at: {$ref: '#/components/schemas/Time'}
+    Event:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EventFields'
+    EventDetail:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EventFields'
+        - type: object
+          required: [deliveries, passed_over]
+          properties:
+            deliveries: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
+            passed_over: {type: array, items: {$ref: '#/components/schemas/PassedOver'}}
+    PassedOver:
+      description: An endpoint that the tenant had when the event was published, and that got no delivery.
+      type: object
+      additionalProperties: false
+      required: [endpoint_id, endpoint_url, reason, detail]
+      properties:
+        endpoint_id: {$ref: '#/components/schemas/EndpointId'}
+        endpoint_url: {type: string}
+        reason: {type: string, enum: [event_type]}
+        detail: {type: string, examples: [its event_types did not include "invoice.paid" when the event was published]}
+    EventPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Event'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    EndpointState:
+      description: '`paused` keeps deliveries waiting. `disabled` turns waiting ones dead and records new ones as `skipped`.'
+      type: string
+      enum: [active, paused, disabled]
+    EndpointSettingsFields:
+      type: object
+      properties:
+        tenant:
+          $ref: '#/components/schemas/Name'
+          description: Required to create, unless the key is bound to a tenant or the path names one. It never changes.
+        name:
+          description: Your own name for the endpoint, unique within its tenant.
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 255
+        url:
+          description: |
+            Sent as saved, less any fragment. It must be `https://` unless the operator allows `http://`.
+            Credentials in it become basic authentication.
+          type: string
+          maxLength: 4096
+        description: {type: [string, 'null'], maxLength: 1024}
+        headers:
+          description: |
+            Sent with every webhook; 16 KiB in all. `Authorization` and `User-Agent` may be set. Those that frame
+            the request, such as `Host`, and Postrider's own may not.
+          type: [object, 'null']
+          maxProperties: 30
+          additionalProperties: {type: string}
+        secret:
+          description: |
+            A secret to import: 16 to 256 bytes in base64, with or without `whsec_`. A new endpoint that is given
+            none has one made.
+          type: string
+        event_types:
+          description: Names, or prefixes such as `invoice.*`. With none, the endpoint gets every type.
+          type: [array, 'null']
+          maxItems: 500
+          items: {$ref: '#/components/schemas/Name'}
+        state: {$ref: '#/components/schemas/EndpointState'}
+        timeout:
+          description: For the whole exchange, from `100ms` to `60s`. The default is `15s`.
+          type: [string, 'null']
+        max_concurrency:
+          description: Open requests, across all nodes. The default is 20.
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 200
+        rate_limit:
+          description: Requests a second, across all nodes. The default is no limit.
+          type: [number, 'null']
+          minimum: 0.001
+          maximum: 100000
+        ordered:
+          description: One at a time in publish order. A retry holds the rest back; a dead letter lets them go on. The default is false.
+          type: [boolean, 'null']
+        retry:
+          description: Any subset of the schedule. Durations run from `10ms` to `365d`.
+          type: [object, 'null']
+          additionalProperties: false
+          properties:
+            initial_delay: {type: [string, 'null'], description: The default is `1s`.}
+            factor: {type: [number, 'null'], minimum: 1, maximum: 100, description: The default is 2.}
+            max_delay: {type: [string, 'null'], description: The default is `6h`.}
+            max_attempts: {type: [integer, 'null'], minimum: 1, maximum: 10000, description: The default is 32.}
+            max_age: {type: [string, 'null'], description: The default is `72h`.}
+        retry_statuses:
+          description: Further codes to retry, such as 404, or 409 for a receiver that means "conflict" by it.
+          type: [array, 'null']
+          items: {type: integer, minimum: 300, maximum: 599}
+    EndpointIgnoredFields:
+      description: Taken and ignored, so that an endpoint can be sent back as it was read.
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/EndpointId'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+        health: {$ref: '#/components/schemas/Health'}
+    EndpointCreate:
+      unevaluatedProperties: false
+      required: [url]
+      allOf:
+        - $ref: '#/components/schemas/EndpointSettingsFields'
+      examples:
+        - {tenant: acme, url: 'https://example.com/webhooks', event_types: [invoice.*]}
+    EndpointUpdate:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EndpointSettingsFields'
+        - $ref: '#/components/schemas/EndpointIgnoredFields'
+      examples:
+        - {state: paused, retry: {max_attempts: 10}}
+    EndpointUpsert:
+      unevaluatedProperties: false
+      required: [url]
+      allOf:
+        - $ref: '#/components/schemas/EndpointSettingsFields'
+        - $ref: '#/components/schemas/EndpointIgnoredFields'
+      examples:
+        - {url: 'https://example.com/webhooks', event_types: [invoice.*]}
+    EndpointFields:
+      type: object
+      required: [id, tenant, name, url, description, headers, event_types, state, timeout, max_concurrency,
+        rate_limit, ordered, retry, retry_statuses, created_at, updated_at, health]
+      properties:
+        id: {$ref: '#/components/schemas/EndpointId'}
+        tenant: {$ref: '#/components/schemas/Name'}
+        name: {type: [string, 'null']}
+        url:
+          description: A password, or a user name that stands alone, is shown as `****`.
+          type: string
+          examples: ['https://user:****@example.com/webhooks']
+        description: {type: string}
+        headers:
+          description: The custom headers, with every value masked.
+          type: object
+          additionalProperties: {type: string, pattern: '^\*{4}$'}
+          examples: [{Authorization: '****'}]
+        event_types: {type: array, items: {$ref: '#/components/schemas/Name'}, description: Empty for every type.}
+        state: {$ref: '#/components/schemas/EndpointState'}
+        timeout: {$ref: '#/components/schemas/Duration'}
+        max_concurrency: {type: integer, minimum: 1, maximum: 200}
+        rate_limit: {type: [number, 'null'], description: Requests a second.}
+        ordered: {type: boolean}
+        retry: {$ref: '#/components/schemas/Retry'}
+        retry_statuses: {type: array, items: {type: integer}}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+        health: {$ref: '#/components/schemas/Health'}
+    Endpoint:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EndpointFields'
+    EndpointWithSecret:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EndpointFields'
+        - type: object
+          required: [secret]
+          properties:
+            secret: {$ref: '#/components/schemas/Secret'}
+    Secret: {type: string, pattern: '^whsec_[A-Za-z0-9+/]+=*$', examples: [whsec_ZXhhbXBsZS1vbmx5LW5vdC1hLXNlY3JldA==]}
+    EndpointSecret:
+      type: object
+      additionalProperties: false
+      required: [secret]
+      properties:
+        secret: {$ref: '#/components/schemas/Secret'}
+    Retry:
+      description: |
+        Retry n waits a random time between half and all of min(`max_delay`, `initial_delay` × `factor`^(n−1)).
+        When an attempt fails and `max_attempts` or `max_age` is spent, the delivery is dead.
+      type: object
+      additionalProperties: false
+      required: [initial_delay, factor, max_delay, max_attempts, max_age]
+      properties:
+        initial_delay: {$ref: '#/components/schemas/Duration'}
+        factor: {type: number}
+        max_delay: {$ref: '#/components/schemas/Duration'}
+        max_attempts: {type: integer}
+        max_age: {$ref: '#/components/schemas/Duration'}
+      examples:
+        - {initial_delay: 1s, factor: 2, max_delay: 6h, max_attempts: 32, max_age: 72h}
+    Health:
+      type: object
+      additionalProperties: false
+      required: [breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since, disabled_reason]
+      properties:
+        breaker:
+          description: While it is open, one delivery at a time probes the endpoint and the rest wait.
+          type: string
+          enum: [closed, open]
+        next_probe_at:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: Set while the breaker is open.
+        held_until:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: Set while the receiver's `Retry-After` holds the endpoint.
+        backlog: {type: integer, minimum: 0, description: Pending deliveries.}
+        oldest_wait: {type: [string, 'null'], description: How long the first of them has been pending., examples: [2m3.5s]}
+        failing_since:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: The first failure since the last success.
+        disabled_reason:
+          description: '`manual`: by an edit. `gone`: it answered 410. `failing`: five days of nothing but failure.'
+          type: [string, 'null']
+          enum: [manual, gone, failing, null]
+    EndpointPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Endpoint'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+    TestEvent:
+      description: With neither field, a short message of the type `postrider.test` is sent.
+      type: object
+      additionalProperties: false
+      properties:
+        type: {$ref: '#/components/schemas/Name'}
+        payload: {$ref: '#/components/schemas/Payload'}
+
+    DeliveryStatus:
+      description: '`dead` was given up by Postrider, and `discarded` by a person. `skipped` was never tried, as the endpoint was disabled.'
+      type: string
+      enum: [pending, delivered, dead, discarded, skipped]
+    Reason:
+      description: |
+        Why a delivery is dead or skipped.
+        - `exhausted`: its retry budget is spent.
+        - `rejected`: the receiver answered a 4xx that is not retried.
+        - `gone`: the receiver answered 410.
+        - `blocked_address`: the address is not public and not allowed, so nothing was sent.
+        - `endpoint_disabled`, `endpoint_deleted`: there was nowhere to send it.
+        - `erased`: its payload was erased.
+      type: string
+      enum: [exhausted, rejected, gone, blocked_address, endpoint_disabled, endpoint_deleted, erased]
+    Cause:
+      description: |
+        What went wrong, or null if nothing did: `http_` and a status, `timeout`, `dns`, `connection_refused`,
+        `connection_failed`, `connection_broken`, `certificate_expired`, `certificate_untrusted`,
+        `certificate_wrong_host`, `tls`, `blocked_address`, `interrupted`, `endpoint_disabled` or
+        `endpoint_deleted`. More may be added.
+      type: [string, 'null']
+      examples: [http_503]
+    RequestedBy:
+      description: Who asked for the test, resend or discard, if anyone did.
+      type: [string, 'null']
+      examples: ['key:support']
+    DeliveryFields:
+      type: object
+      required: [id, event_id, endpoint_id, endpoint_url, tenant, type, status, reason, cause, suspect, test,
+        attempt_count, next_attempt_at, requested_by, note, status_since, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/DeliveryId'}
+        event_id: {$ref: '#/components/schemas/EventId'}
+        endpoint_id: {$ref: '#/components/schemas/EndpointId'}
+        endpoint_url: {type: string, description: 'The endpoint''s URL now, masked. Each attempt has the one that it used.'}
+        tenant: {$ref: '#/components/schemas/Name'}
+        type: {$ref: '#/components/schemas/Name'}
+        status: {$ref: '#/components/schemas/DeliveryStatus'}
+        reason:
+          oneOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        cause: {$ref: '#/components/schemas/Cause'}
+        suspect:
+          description: |
+            The receiver answered 409, "already have it", though no earlier attempt can have arrived. Receivers
+            that store the key before they process it lose events this way.
+          type: boolean
+        test: {type: boolean, description: Whether this is a test event's delivery.}
+        attempt_count: {type: integer, minimum: 0}
+        next_attempt_at:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: The earliest time of the next attempt. Null unless pending.
+        requested_by: {$ref: '#/components/schemas/RequestedBy'}
+        note: {type: [string, 'null'], description: From the last resend or discard.}
+        status_since: {$ref: '#/components/schemas/Time'}
+        created_at: {$ref: '#/components/schemas/Time'}
+    Delivery:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/DeliveryFields'
+    DeliveryDetail:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/DeliveryFields'
+        - type: object
+          required: [attempts]
+          properties:
+            attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Oldest first.}
+    Attempt:
+      type: object
+      additionalProperties: false
+      required: [number, started_at, duration_ms, url, status_code, cause, error, maybe_received, response_headers,
+        response_body, requested_by]
+      properties:
+        number: {type: integer, minimum: 1}
+        started_at: {$ref: '#/components/schemas/Time'}
+        duration_ms: {type: integer, minimum: 0}
+        url: {type: string, description: 'Where it went, masked.'}
+        status_code: {type: [integer, 'null'], description: Null if no answer came.}
+        cause: {$ref: '#/components/schemas/Cause'}
+        error: {type: [string, 'null'], description: What went wrong in plain words.}
+        maybe_received: {type: boolean, description: The receiver may have processed it without Postrider hearing so.}
+        response_headers: {type: object, additionalProperties: {type: string}}
+        response_body: {type: string, description: The first 4 KiB. Bytes that are not UTF-8 are shown as U+FFFD.}
+        requested_by: {$ref: '#/components/schemas/RequestedBy'}
+    DeliveryPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+    Note:
+      type: object
+      additionalProperties: false
+      properties:
+        note: {type: string, maxLength: 2000, description: 'Why, for whoever reads the delivery later.'}
+      examples:
+        - {note: The customer has mended their handler.}
+
+    Scope: {type: string, enum: [publish, read, admin]}
+    KeyCreate:
+      type: object
+      additionalProperties: false
+      required: [name, scopes]
+      properties:
+        name:
+          $ref: '#/components/schemas/Name'
+          description: Who will use the key. History shows it as `key:NAME`.
+        scopes: {type: array, minItems: 1, items: {$ref: '#/components/schemas/Scope'}}
+        tenant:
+          description: Binds the key to one tenant. Without it, the key reaches all that its maker does.
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 255
+      examples:
+        - {name: billing-service, scopes: [publish]}
+    KeyFields:
+      type: object
+      required: [id, name, scopes, tenant, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/KeyId'}
+        name: {$ref: '#/components/schemas/Name'}
+        scopes: {type: array, minItems: 1, items: {$ref: '#/components/schemas/Scope'}}
+        tenant: {type: [string, 'null'], description: Null for a key that reaches every tenant.}
+        created_at: {$ref: '#/components/schemas/Time'}
+    Key:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/KeyFields'
+    KeyWithSecret:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/KeyFields'
+        - type: object
+          required: [key]
+          properties:
+            key: {type: string, pattern: '^prk_\w+$', description: What to send after `Bearer`.}
+    KeyPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Key'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    NodeStatus:
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {type: string, enum: [ok, ready]}
+    Problem:
+      description: An RFC 9457 problem.
+      type: object
+      additionalProperties: false
+      required: [type, title, status, code, detail]
+      properties:
+        type: {type: string, const: 'about:blank'}
+        title: {type: string, description: The status in words.}
+        status: {type: integer, minimum: 400, maximum: 599}
+        code: {$ref: '#/components/schemas/ProblemCode'}
+        detail: {type: string, description: What is wrong and how to mend it. The wording may change.}
+        field: {type: string, description: 'The field, header or parameter at fault, if one is.', examples: ['tags[2]']}
+        event_id:
+          $ref: '#/components/schemas/EventId'
+          description: With `idempotency_key_reused`, the event that holds the key.
+      examples:
+        - type: about:blank
+          title: Unprocessable Entity
+          status: 422
+          code: invalid_value
+          field: max_concurrency
+          detail: max_concurrency is 500, and must be from 1 to 200
+    ProblemCode:
+      description: Stable. More may be added.
+      type: string
+      enum:
+        # 400
+        - malformed_json
+        - malformed_query
+        - unreadable_body
+        - missing_field
+        - idempotency_key_required
+        # 401, 403, 404, 405
+        - unauthorized
+        - forbidden
+        - not_found
+        - method_not_allowed
+        # 409
+        - name_taken
+        - endpoint_disabled
+        - endpoint_deleted
+        - already_delivered
+        # 413, 415
+        - too_large
+        - unsupported_encoding
+        # 422
+        - invalid_value
+        - unknown_field
+        - idempotency_key_reused
+        - too_many_endpoints
+        - search_too_broad
+        # 429
+        - tenant_backlog_full
+        - backlog_full
+        - intake_full
+        # 500, 503
+        - internal
+        - unavailable

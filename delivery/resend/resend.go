@@ -44,7 +44,7 @@ func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, not
 			WHERE id = $1`, id, by.Name, note); err != nil {
 			return fmt.Errorf("resend delivery: %w", err)
 		}
-		return tx.WakeNow(ctx, found.Endpoint)
+		return tx.Wake(ctx, found.Endpoint)
 	})
 }
 

@@ -63,6 +63,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/events", h.listEvents, reader)
 	router.GET("/v1/events/:id", h.getEvent, reader)
 	router.GET("/v1/events/:id/payload", h.getPayload, reader)
+	router.POST("/v1/events/:id/copies", h.copyEvent, admin)
 
 	router.POST("/v1/endpoints", h.createEndpoint, admin)
 	router.GET("/v1/endpoints", h.listEndpoints, reader)
@@ -71,14 +72,25 @@ func Mount(router *echo.Echo, services Services) {
 	router.DELETE("/v1/endpoints/:id", h.deleteEndpoint, admin)
 	router.GET("/v1/endpoints/:id/secret", h.revealSecret, admin)
 	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
+	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
 	router.PUT("/v1/tenants/:id/endpoints/:name", h.upsertEndpoint, admin)
 
 	router.GET("/v1/deliveries", h.listDeliveries, reader)
+	router.GET("/v1/deliveries/export", h.exportDeliveries, reader)
 	router.GET("/v1/deliveries/:id", h.getDelivery, reader)
-	router.POST("/v1/deliveries/:id/resend", h.resendDelivery, admin)
-	router.POST("/v1/deliveries/:id/discard", h.discardDelivery, admin)
+	router.POST("/v1/deliveries/:id/resend", actOnDelivery(http.StatusAccepted, h.Desk.Resend), admin)
+	router.POST("/v1/deliveries/:id/discard", actOnDelivery(http.StatusOK, h.Desk.Discard), admin)
+	router.POST("/v1/deliveries/:id/check", actOnDelivery(http.StatusOK, h.Desk.Check), admin)
+	router.POST("/v1/deliveries/:id/try", h.tryDelivery, admin)
+	router.GET("/v1/deliveries/:id/curl", h.getCurl, reader)
+
+	router.POST("/v1/resends", startRun(h.Desk.ResendAll), admin)
+	router.GET("/v1/resends/:id", h.getRun, reader)
+	router.POST("/v1/resends/:id/cancel", h.cancelRun, admin)
+	router.POST("/v1/discards", startRun(h.Desk.DiscardAll), admin)
 
 	router.POST("/v1/keys", h.createKey, admin)
 	router.GET("/v1/keys", h.listKeys, admin)
 	router.DELETE("/v1/keys/:id", h.revokeKey, admin)
+	router.GET("/v1/audit", h.listAudit, admin)
 }

@@ -2,10 +2,12 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
 )
@@ -16,10 +18,7 @@ type noteBody struct {
 
 func (h handlers) listDeliveries(c echo.Context) error {
 	var f history.DeliveryFilter
-	request, err := listQuery(c, filters{
-		"status": &f.Status, "reason": &f.Reason, "cause": &f.Cause, "suspect": &f.Suspect, "tenant": &f.Tenant,
-		"endpoint": &f.Endpoint, "event": &f.Event, "type": &f.Type, "since": &f.Since, "until": &f.Until,
-	})
+	request, err := listQuery(c, f.Fields())
 	if err != nil {
 		return err
 	}
@@ -38,20 +37,55 @@ func (h handlers) getDelivery(c echo.Context) error {
 	return answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), delivery))
 }
 
-func (h handlers) resendDelivery(c echo.Context) error {
-	var id ids.Delivery
-	var body noteBody
-	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
+func (h handlers) exportDeliveries(c echo.Context) error {
+	var f history.DeliveryFilter
+	var format string
+	into := filters(f.Fields())
+	into["format"] = &format
+	if err := readQuery(c, into); err != nil {
 		return err
 	}
-	return answer(c, http.StatusAccepted)(h.Desk.Resend(c.Request().Context(), actor(c), id, body.Note))
+	export, err := h.History.Export(c.Request().Context(), actor(c).Reach, f, format)
+	if err != nil {
+		return err
+	}
+	export.ServeHTTP(c.Response(), c.Request())
+	return nil
 }
 
-func (h handlers) discardDelivery(c echo.Context) error {
+// actOnDelivery is the route of an action that takes an optional note.
+func actOnDelivery(status int, act func(context.Context, access.Actor, ids.Delivery, string) (history.Delivery, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		var id ids.Delivery
+		var body noteBody
+		if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
+			return err
+		}
+		return answer(c, status)(act(c.Request().Context(), actor(c), id, body.Note))
+	}
+}
+
+type sandboxBody struct {
+	URL string `json:"url"`
+}
+
+func (h handlers) tryDelivery(c echo.Context) error {
 	var id ids.Delivery
-	var body noteBody
-	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
+	var body sandboxBody
+	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Desk.Discard(c.Request().Context(), actor(c), id, body.Note))
+	return answer(c, http.StatusOK)(h.Desk.Try(c.Request().Context(), actor(c), id, body.URL))
+}
+
+func (h handlers) getCurl(c echo.Context) error {
+	var id ids.Delivery
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	script, err := h.Desk.Curl(c.Request().Context(), actor(c).Reach, id)
+	if err != nil {
+		return err
+	}
+	return c.String(http.StatusOK, script)
 }

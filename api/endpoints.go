@@ -50,7 +50,7 @@ func (h handlers) upsertEndpoint(c echo.Context) error {
 func (h handlers) listEndpoints(c echo.Context) error {
 	var f endpoints.Filter
 	var since, until string
-	request, err := listQuery(c, filters{"tenant": &f.Tenant, "state": &f.State, "since": &since, "until": &until})
+	request, err := listQuery(c, filters{"tenant": &f.Tenant, "state": &f.State, "q": &f.Text, "since": &since, "until": &until})
 	if err != nil {
 		return err
 	}

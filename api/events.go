@@ -80,3 +80,14 @@ func (h handlers) getPayload(c echo.Context) error {
 	}
 	return c.JSONBlob(http.StatusOK, payload)
 }
+
+func (h handlers) copyEvent(c echo.Context) error {
+	var id ids.Event
+	var correction publish.Correction
+	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &correction, h.Publisher.MaxPayload())); err != nil {
+		return err
+	}
+	correction.IdempotencyKey = cmp.Or(correction.IdempotencyKey, c.Request().Header.Get("Idempotency-Key"))
+	receipt, err := h.Publisher.Copy(c.Request().Context(), actor(c), id, correction)
+	return answer(c, statusOf(receipt))(receipt, err)
+}

@@ -61,6 +61,9 @@ func guard(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("Cache-Control", "no-store")
 		defer func() {
 			if failure := recover(); failure != nil {
+				if c.Response().Committed {
+					panic(failure) // net/http then breaks the connection, which is all that is left to do
+				}
 				err = fmt.Errorf("panic: %v\n%s", failure, debug.Stack())
 			}
 		}()

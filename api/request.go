@@ -102,26 +102,34 @@ func pathID[K ids.Kind](c echo.Context, into *ids.ID[K]) error {
 // filters says where each of a list's query parameters goes.
 type filters map[string]*string
 
-// listQuery fills the filters and reads the paging. It refuses a parameter that
-// it does not know, because a misspelt filter would otherwise match everything.
+// listQuery fills the filters and reads the paging.
 func listQuery(c echo.Context, into filters) (page.Request, error) {
-	values, err := url.ParseQuery(c.Request().URL.RawQuery)
-	if err != nil {
-		return page.Request{}, problem.New(http.StatusBadRequest, "malformed_query", "the query cannot be read (%v): percent-encode its values", err)
-	}
 	var limit, cursor string
 	into["limit"], into["cursor"] = &limit, &cursor
+	if err := readQuery(c, into); err != nil {
+		return page.Request{}, err
+	}
+	return page.Parse(limit, cursor)
+}
+
+// readQuery refuses a parameter that it does not know, because a misspelt
+// filter would otherwise match everything.
+func readQuery(c echo.Context, into filters) error {
+	values, err := url.ParseQuery(c.Request().URL.RawQuery)
+	if err != nil {
+		return problem.New(http.StatusBadRequest, "malformed_query", "the query cannot be read (%v): percent-encode its values", err)
+	}
 	for name, given := range values {
 		target, known := into[name]
 		switch {
 		case !known:
-			return page.Request{}, problem.Unknown(input.Excerpt(name), "is not a known parameter: use %s", strings.Join(slices.Sorted(maps.Keys(into)), ", "))
+			return problem.Unknown(input.Excerpt(name), "is not a known parameter: use %s", strings.Join(slices.Sorted(maps.Keys(into)), ", "))
 		case len(given) > 1 && name != "status" && name != "reason":
-			return page.Request{}, problem.Invalid(name, "is given twice: keep one")
+			return problem.Invalid(name, "is given twice: keep one")
 		}
 		*target = strings.Join(given, ",")
 	}
-	return page.Parse(limit, cursor)
+	return nil
 }
 
 // answer returns a function that sends a call's result, or passes on its error.

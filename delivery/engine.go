@@ -16,6 +16,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
+	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/batch"
 	"example.com/postrider/internal/budget"
@@ -41,6 +42,7 @@ type Config struct {
 	Lanes     *lanes.Store
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
+	Desk      *resend.Desk
 	Limits    Limits
 	Log       *slog.Logger
 }
@@ -109,6 +111,7 @@ func (e *Engine) startUpkeep() {
 	e.upkeep = repeat.NewGroup(e.config.Log)
 	e.upkeep.Every(time.Second, "renew the lease", e.lease.Renew)
 	e.upkeep.Every(time.Second, "sweep lanes", store.Sweep)
+	e.upkeep.Every(2*time.Second, "revive bulk runs", e.config.Desk.Revive)
 	review := func(ctx context.Context) error { return store.Review(ctx, e.node()) }
 	if e.config.Pools.Listens {
 		e.upkeep.Every(time.Second, "review this node's lanes", review)

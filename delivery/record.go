@@ -92,6 +92,13 @@ const recordSQL = `
 		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
 			url, nullif(cause, ''), nullif(error, ''), requested_by, headers, body
 		FROM outcome
+	), chart AS (
+		INSERT INTO postrider.activity (minute, writer, delivered, retried, dead)
+		SELECT date_trunc('minute', now()), pg_backend_pid(), count(*) FILTER (WHERE kind = 'delivered'),
+			count(*) FILTER (WHERE kind = 'retry'), count(*) FILTER (WHERE kind = 'dead')
+		FROM outcome
+		ON CONFLICT (minute, writer) DO UPDATE SET delivered = activity.delivered + excluded.delivered,
+			retried = activity.retried + excluded.retried, dead = activity.dead + excluded.dead
 	)
 	UPDATE postrider.deliveries AS d SET
 		attempt_count = o.number,

@@ -10,6 +10,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/lanes"
@@ -30,17 +31,20 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[lanes.Args]) error {
 		return e.serve(ctx, job.Args.Endpoint, job.ID)
 	}))
+	e.config.Desk.AddWorker(workers)
 	poll := pollInterval
 	if !pools.Listens {
 		poll = pollOnlyInterval
 	}
 	return river.NewClient[pgx.Tx](driver{riverpgxv5.New(pools.Jobs), pools.Direct}, &river.Config{
-		Schema:   db.Schema,
-		Logger:   slog.New(warningsOnly{e.config.Log.Handler()}),
-		Workers:  workers,
-		PollOnly: !pools.Listens,
+		Schema:       db.Schema,
+		Logger:       slog.New(warningsOnly{e.config.Log.Handler()}),
+		Workers:      workers,
+		ErrorHandler: jobErrors{e.config.Log},
+		PollOnly:     !pools.Listens,
 		Queues: map[string]river.QueueConfig{
-			lanes.Queue: {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
+			lanes.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
+			lanes.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: time.Second},
 		},
 		JobTimeout:                  jobTimeout,
 		RescueStuckJobsAfter:        jobTimeout + time.Minute,
@@ -60,6 +64,21 @@ type driver struct {
 
 func (d driver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
 	return riverpgxv5.New(d.direct).GetListener(params)
+}
+
+// jobErrors logs the failures that River would only store.
+type jobErrors struct{ log *slog.Logger }
+
+func (j jobErrors) HandleError(ctx context.Context, job *rivertype.JobRow, err error) *river.ErrorHandlerResult {
+	if !db.Unavailable(err) {
+		j.log.ErrorContext(ctx, "job failed", "kind", job.Kind, "args", string(job.EncodedArgs), "error", err)
+	}
+	return nil
+}
+
+func (j jobErrors) HandlePanic(ctx context.Context, job *rivertype.JobRow, value any, trace string) *river.ErrorHandlerResult {
+	j.log.ErrorContext(ctx, "job panicked", "kind", job.Kind, "args", string(job.EncodedArgs), "panic", value, "trace", trace)
+	return nil
 }
 
 // warningsOnly keeps River's running commentary out of the log.

@@ -43,7 +43,7 @@ func (e *Engine) noteInterruption(ctx context.Context, o order) error {
 	const due = `SELECT id FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' AND next_attempt_at <= $2`
 	var statements pgx.Batch
 	statements.Queue(`
-		UPDATE postrider.deliveries SET maybe_received = true
+		UPDATE postrider.deliveries SET maybe_received = true, interrupted = true
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries WHERE id = ANY (ARRAY(
 				(`+due+` AND NOT $3 AND priority < 3 ORDER BY priority, next_attempt_at, seq LIMIT $4)

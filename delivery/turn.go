@@ -39,9 +39,6 @@ func (e *Engine) serve(ctx context.Context, endpoint ids.Endpoint, job int64) er
 	defer done()
 	claim := lanes.Claim{Endpoint: endpoint, Job: job, Node: term.Node}
 	took, err := e.takes.Do(ctx, claim)
-	if err != nil {
-		e.warn("cannot take a lane", endpoint, err)
-	}
 	if took.target == nil {
 		return err
 	}

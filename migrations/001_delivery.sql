@@ -60,14 +60,17 @@ CREATE TABLE postrider.events (
     type            text COLLATE "C" NOT NULL,
     idempotency_key text COLLATE "C" NOT NULL,
     correlation_id  text COLLATE "C" NOT NULL,
+    copy_of         uuid,
+    only_endpoint   uuid, -- set for a test or a copy that was meant for one endpoint alone
     tags            text[],
     passed_over     jsonb, -- the endpoints that got no delivery, and why
     payload_sha256  bytea NOT NULL,
     payload         bytea NOT NULL,
-    UNIQUE (tenant, idempotency_key)
+    UNIQUE (idempotency_key, tenant) -- the key first, so that support can search by it alone
 ) WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
 CREATE INDEX events_by_tenant ON postrider.events (tenant, id);
 CREATE INDEX events_by_correlation_id ON postrider.events (correlation_id);
+CREATE INDEX events_by_original ON postrider.events (copy_of) WHERE copy_of IS NOT NULL;
 CREATE INDEX events_by_tag ON postrider.events USING gin (tags) WHERE tags IS NOT NULL;
 
 CREATE SEQUENCE postrider.delivery_order;
@@ -90,6 +93,8 @@ CREATE TABLE postrider.deliveries (
     test              boolean NOT NULL DEFAULT false,
     suspect           boolean NOT NULL DEFAULT false,
     maybe_received    boolean NOT NULL DEFAULT false, -- some attempt succeeded, or may have
+    interrupted       boolean NOT NULL DEFAULT false, -- a node died that may have been sending it
+    run_id            uuid, -- the bulk run that last changed it
     tenant            text COLLATE "C" NOT NULL,
     type              text COLLATE "C" NOT NULL,
     status            text NOT NULL CHECK (status IN ('pending', 'delivered', 'dead', 'discarded', 'skipped')),
@@ -104,7 +109,9 @@ CREATE INDEX deliveries_in_order ON postrider.deliveries (endpoint_id, seq) WHER
 CREATE INDEX deliveries_by_event ON postrider.deliveries (event_id);
 CREATE INDEX deliveries_by_endpoint ON postrider.deliveries (endpoint_id, id);
 CREATE INDEX deliveries_by_tenant ON postrider.deliveries (tenant, id);
-CREATE INDEX deliveries_given_up ON postrider.deliveries (status, id) WHERE status IN ('dead', 'discarded', 'skipped');
+CREATE INDEX deliveries_given_up ON postrider.deliveries (status, id, reason, cause) WHERE status IN ('dead', 'discarded', 'skipped');
+CREATE INDEX deliveries_inbox ON postrider.deliveries (endpoint_id, status, cause) INCLUDE (created_at) WHERE status IN ('dead', 'skipped');
+CREATE INDEX deliveries_by_run ON postrider.deliveries (run_id, status) WHERE run_id IS NOT NULL;
 CREATE INDEX deliveries_suspect ON postrider.deliveries (id) WHERE suspect;
 
 CREATE TABLE postrider.attempts (

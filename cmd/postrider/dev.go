@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 
 	"example.com/postrider/internal/demo"
 	"example.com/postrider/internal/devenv"
 	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/users"
 	"example.com/postrider/internal/vault"
 )
 
@@ -67,9 +67,10 @@ func (c *devCommand) Run(ctx context.Context, strays strayVariables) (err error)
 
 	return runNode(ctx, config, func(n *node.Node) {
 		strays.warn(config.Log)
-		base := localURL(n.Addr())
+		base := n.LocalURL()
 		devenv.Greeting(os.Stdout, devenv.GreetingInfo{
-			BaseURL: base, AdminKey: config.AdminKey, DataDir: env.Dir, ReceiverURL: receivers.HealthyURL(), Demo: c.Demo,
+			BaseURL: base, AdminKey: config.AdminKey, SignIn: firstAccount(ctx, n.Users(), env.Password),
+			DataDir: env.Dir, ReceiverURL: receivers.HealthyURL(), Demo: c.Demo,
 		})
 		if c.Demo {
 			go func() {
@@ -81,10 +82,13 @@ func (c *devCommand) Run(ctx context.Context, strays strayVariables) (err error)
 	})
 }
 
-// localURL is where this machine reaches a listener, which may be on every address.
-func localURL(address net.Addr) string {
-	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: tcp.Port}
+// firstAccount makes the dashboard's admin if there is none, and says how to sign in as it.
+func firstAccount(ctx context.Context, store *users.Store, password string) string {
+	const name = "admin"
+	if _, err := store.Add(ctx, commandLine(), name, string(users.Admin), password); err != nil {
+		if current, _ := store.HasPassword(ctx, name, password); !current {
+			return name + ", with the password that you gave it"
+		}
 	}
-	return "http://" + address.String()
+	return name + ", password " + password
 }

@@ -17,6 +17,7 @@ import (
 type commands struct {
 	Serve   serveCommand     `cmd:"" help:"Run a node against your Postgres."`
 	Dev     devCommand       `cmd:"" help:"Run with no set-up, on a private Postgres."`
+	Users   usersCommand     `cmd:"" help:"Manage the dashboard's accounts."`
 	Version kong.VersionFlag `help:"Show the version."`
 }
 

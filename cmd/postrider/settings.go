@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"net/url"
 	"os"
 	"regexp"
 	"strconv"
@@ -59,6 +60,7 @@ func (s *keySettings) read(r *reader, config *node.Config) {
 
 type nodeSettings struct {
 	Listen       string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address to serve HTTP on."`
+	PublicURL    string `name:"public-url" env:"POSTRIDER_PUBLIC_URL" placeholder:"URL" group:"Node" help:"Where people reach the dashboard, for links to it. Default: from the listen address."`
 	Roles        string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does."`
 	LogLevel     string `env:"POSTRIDER_LOG_LEVEL" placeholder:"LEVEL" group:"Node" help:"debug, info, warn or error. Default: info."`
 	StopTimeout  string `env:"POSTRIDER_STOP_TIMEOUT" default:"${stop_timeout}" group:"Node" help:"How long open requests may run on after SIGTERM."`
@@ -104,6 +106,7 @@ var (
 
 func (s *nodeSettings) read(r *reader, config *node.Config) {
 	config.Listen = parse(r, "LISTEN", s.Listen, "127.0.0.1:8080", parseListen)
+	config.PublicURL = parse(r, "PUBLIC_URL", s.PublicURL, "https://webhooks.example.com", parsePublicURL)
 	config.Roles = parse(r, "ROLES", s.Roles, "api,worker,web", parseRoles)
 	config.Log = parse(r, "LOG_LEVEL", cmp.Or(s.LogLevel, "info"), "info", newLog)
 	config.Delivery.StopTimeout = r.duration("STOP_TIMEOUT", s.StopTimeout, 10*time.Millisecond, "25s")
@@ -136,6 +139,15 @@ func parseListen(text string) (string, error) {
 	_, port, _ := net.SplitHostPort(text)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return "", errors.New("must be a host and a port")
+	}
+	return text, nil
+}
+
+func parsePublicURL(text string) (string, error) {
+	text = strings.TrimRight(text, "/")
+	address, err := url.Parse(text)
+	if text != "" && (err != nil || address.Host == "" || text != "http://"+address.Host && text != "https://"+address.Host) {
+		return "", errors.New("must be http:// or https:// and a host, with no path")
 	}
 	return text, nil
 }

@@ -49,13 +49,13 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 const storeSQL = `
 	WITH stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
-			tags, passed_over, payload_sha256, payload, payload_size)
+			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint)
 		SELECT id, created_at, deliveries, tenant, type, key, correlation_id,
-			string_to_array(nullif(tags, ''), E'\n'), passed_over, sha256, payload, length(payload)
+			string_to_array(nullif(tags, ''), E'\n'), passed_over, sha256, payload, length(payload), copy_of, only_endpoint
 		FROM unnest($1::uuid[], $2::timestamptz[], $3::integer[], $4::text[], $5::text[], $6::text[], $7::text[],
-				$8::text[], $9::jsonb[], $10::bytea[], $11::bytea[])
-			AS event (id, created_at, deliveries, tenant, type, key, correlation_id, tags, passed_over, sha256, payload)
-		ON CONFLICT (tenant, idempotency_key) DO NOTHING
+				$8::text[], $9::jsonb[], $10::bytea[], $11::bytea[], $22::uuid[], $23::uuid[])
+			AS event (id, created_at, deliveries, tenant, type, key, correlation_id, tags, passed_over, sha256, payload, copy_of, only_endpoint)
+		ON CONFLICT (idempotency_key, tenant) DO NOTHING
 		RETURNING id
 	), fanned_out AS (
 		INSERT INTO postrider.deliveries (id, created_at, event_id, endpoint_id, tenant, type, payload_size, requested_by,
@@ -72,7 +72,7 @@ const storeSQL = `
 	SELECT id FROM stored`
 
 // queueStore marks the plans whose key was free. The unique index settles
-// races, and inserting in its order keeps two nodes from deadlocking.
+// races, and inserting in one order keeps two nodes from deadlocking.
 func queueStore(statements *pgx.Batch, all []*plan, woken *[]lanes.Woken) {
 	var plans []*plan
 	var deliveries []plannedDelivery
@@ -114,6 +114,8 @@ func queueStore(statements *pgx.Batch, all []*plan, woken *[]lanes.Woken) {
 		db.Column(deliveries, func(d plannedDelivery) *string { return d.event.requestedBy }),
 		db.Column(deliveries, func(d plannedDelivery) bool { return d.event.test }),
 		db.Column(deliveries, func(d plannedDelivery) bool { return d.skipped }),
+		db.Column(plans, func(p *plan) ids.Event { return p.copyOf }),
+		db.Column(plans, func(p *plan) ids.Endpoint { return p.only }),
 	).Query(func(rows pgx.Rows) error {
 		inserted, err := pgx.CollectRows(rows, pgx.RowTo[ids.Event])
 		slices.SortFunc(inserted, ids.Event.Compare)

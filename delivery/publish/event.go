@@ -34,6 +34,7 @@ type submission struct {
 	refusal *problem.Error
 	// only, if set, is the one endpoint that gets the event, whatever it subscribes to.
 	only        ids.Endpoint
+	copyOf      ids.Event
 	test        bool
 	requestedBy *string
 }

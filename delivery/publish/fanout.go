@@ -54,12 +54,12 @@ func (p *plan) outcome() result {
 }
 
 // freshOf returns what a commit added to each lane, for the lanes on this node
-// to send without reading it back. A test is no ordinary delivery, so with one
-// in the batch they all read.
+// to send without reading it back. What a person asked for is no ordinary
+// delivery, so with one of those in the batch they all read.
 func freshOf(plans []*plan) map[ids.Endpoint][]lanes.Fresh {
 	fresh := make(map[ids.Endpoint][]lanes.Fresh, len(plans))
 	for _, p := range plans {
-		if p.test {
+		if p.requestedBy != nil {
 			return nil
 		}
 		for _, d := range p.deliveries {

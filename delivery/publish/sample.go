@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
@@ -42,8 +43,13 @@ func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endp
 	}
 	s.only, s.test, s.requestedBy = to.ID, true, &by.Name
 	stored, err := p.submitOne(ctx, s)
-	if err == nil && stored.delivery.IsZero() {
-		err = problem.NotFound(to.ID) // deleted meanwhile
+	if err != nil {
+		return ids.Delivery{}, err
 	}
-	return stored.delivery, err
+	if stored.delivery.IsZero() {
+		return ids.Delivery{}, problem.NotFound(to.ID) // deleted meanwhile
+	}
+	return stored.delivery, audit.Write(context.WithoutCancel(ctx), p.pools.General, audit.Entry{
+		Actor: by.Name, Action: "endpoint.test", Tenant: to.Tenant, Subject: to.ID.String(), Detail: "with " + s.id.String(),
+	})
 }

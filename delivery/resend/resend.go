@@ -1,5 +1,6 @@
-// Package resend holds what a person can do about a delivery: send it again,
-// or discard it. A resend only makes it pending; its lane does the sending.
+// Package resend holds what a person can do about deliveries, one or many:
+// send them again, discard them, or try one elsewhere. A resend only makes a
+// delivery pending; its lane does the sending.
 package resend
 
 import (
@@ -9,7 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
@@ -19,27 +22,30 @@ import (
 	"example.com/postrider/internal/problem"
 )
 
-const maxNote = 2000
-
 // Desk resends and discards.
 type Desk struct {
-	pools *db.Pools
-	lanes *lanes.Store
+	pools     *db.Pools
+	lanes     *lanes.Store
+	endpoints *endpoints.Store
+	sender    *send.Sender
 }
 
 // New returns the desk.
-func New(pools *db.Pools, lanes *lanes.Store) *Desk { return &Desk{pools: pools, lanes: lanes} }
+func New(pools *db.Pools, lanes *lanes.Store, endpoints *endpoints.Store, sender *send.Sender) *Desk {
+	return &Desk{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender}
+}
 
 // Resend starts a new retry budget under the same ids and key. A finished
 // delivery joins the tail of its lane. A pending one keeps its place in the
 // order, and is sent now, past any hold or open breaker.
 func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return d.act(ctx, by, id, note, func(tx *lanes.Tx, found subject, note string) error {
+	return d.act(ctx, by, "delivery.resend", id, note, func(tx *lanes.Tx, found subject, note string) error {
 		if err := canSendTo(found.Endpoint, found.EndpointState); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(ctx, `
-			UPDATE postrider.deliveries SET `+startAgain+`,
+			UPDATE postrider.deliveries SET `+startAgain+`, run_id = NULL, next_attempt_at = now(),
+				seq = CASE WHEN status = 'pending' THEN seq ELSE nextval('postrider.delivery_order') END,
 				priority = CASE WHEN test THEN 0 WHEN status = 'pending' THEN 1 ELSE 2 END
 			WHERE id = $1`, id, by.Name, note); err != nil {
 			return fmt.Errorf("resend delivery: %w", err)
@@ -48,10 +54,9 @@ func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, not
 	})
 }
 
-// startAgain is the SET list of a resend by $2 with the note $3.
+// startAgain is what every resend sets, by $2 and with the note $3.
 const startAgain = `
-	seq = CASE WHEN status = 'pending' THEN seq ELSE nextval('postrider.delivery_order') END,
-	status = 'pending', status_since = clock_timestamp(), next_attempt_at = now(), reason = NULL, suspect = false,
+	status = 'pending', status_since = clock_timestamp(), reason = NULL, suspect = false,
 	generation = generation + 1, budget_attempts = 0, budget_started_at = NULL,
 	requested_by = $2, note = nullif($3, '')`
 
@@ -73,7 +78,7 @@ func canSendTo(endpoint ids.Endpoint, state endpoints.State) error {
 // Discard gives a delivery up for good, though it can still be resent. A
 // request that is already open runs on, and counts if it succeeds.
 func (d *Desk) Discard(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return d.act(ctx, by, id, note, func(tx *lanes.Tx, found subject, note string) error {
+	return d.act(ctx, by, "delivery.discard", id, note, func(tx *lanes.Tx, found subject, note string) error {
 		switch found.Status {
 		case history.Delivered:
 			return problem.Conflict("already_delivered", "delivery %s has arrived, so there is nothing to discard", id)
@@ -90,6 +95,20 @@ func (d *Desk) Discard(ctx context.Context, by access.Actor, id ids.Delivery, no
 	})
 }
 
+// Check clears a delivery's suspect mark, once someone has made sure that the
+// subscriber has it.
+func (d *Desk) Check(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
+	return d.act(ctx, by, "delivery.check", id, note, func(tx *lanes.Tx, found subject, note string) error {
+		if found.Status != history.Delivered {
+			return problem.Conflict("not_suspect", "delivery %s is %s, and only a delivered one can be suspect", id, found.Status)
+		}
+		_, err := tx.Exec(ctx, `
+			UPDATE postrider.deliveries SET suspect = false, requested_by = $2, note = nullif($3, '') WHERE id = $1 AND suspect`,
+			id, by.Name, note)
+		return err
+	})
+}
+
 // subject is a locked delivery.
 type subject struct {
 	Endpoint      ids.Endpoint
@@ -99,10 +118,10 @@ type subject struct {
 
 // act locks a delivery in reach, changes it, and returns it as it then stands.
 // The endpoint needs no lock: if it is disabled meanwhile, its lane retires the delivery.
-func (d *Desk) act(ctx context.Context, by access.Actor, id ids.Delivery, note string,
+func (d *Desk) act(ctx context.Context, by access.Actor, action string, id ids.Delivery, note string,
 	change func(*lanes.Tx, subject, string) error,
 ) (after history.Delivery, err error) {
-	if note, err = input.Prose("note", note, maxNote); err != nil {
+	if note, err = input.Prose("note", note, input.MaxNote); err != nil {
 		return after, err
 	}
 	err = d.lanes.Tx(ctx, d.pools.General, func(tx *lanes.Tx) error {
@@ -120,8 +139,10 @@ func (d *Desk) act(ctx context.Context, by access.Actor, id ids.Delivery, note s
 		if err := change(tx, found, note); err != nil {
 			return err
 		}
-		after, err = history.New(tx).Delivery(ctx, by.Reach, id)
-		return err
+		if after, err = history.New(tx).Delivery(ctx, by.Reach, id); err != nil {
+			return err
+		}
+		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: action, Tenant: after.Tenant, Subject: id.String(), Note: note})
 	})
 	return after, err
 }

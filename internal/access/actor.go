@@ -31,6 +31,9 @@ type Actor struct {
 	Reach  Reach
 }
 
+// Postrider is the actor of what the product does by itself.
+func Postrider() Actor { return Actor{Name: "postrider", Reach: Everyone()} }
+
 // May reports whether the actor has the scope.
 func (a Actor) May(scope Scope) bool {
 	return slices.Contains(a.Scopes, scope) || slices.Contains(a.Scopes, Admin)

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"example.com/postrider/internal/audit"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
@@ -69,12 +70,23 @@ func (k *Keys) Create(ctx context.Context, by Actor, request KeyRequest) (NewKey
 	}
 	secret := "prk_" + rand.Text()
 	hash := sha256.Sum256([]byte(secret))
-	if _, err := k.pool.Exec(ctx, `
-		INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-		key.ID, key.Name, hash[:], key.Scopes, key.Tenant, key.CreatedAt); err != nil {
-		return NewKey{}, fmt.Errorf("store API key: %w", err)
+	err = db.Tx(ctx, k.pool, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `
+			INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
+			key.ID, key.Name, hash[:], key.Scopes, key.Tenant, key.CreatedAt); err != nil {
+			return fmt.Errorf("store API key: %w", err)
+		}
+		return audit.Write(ctx, tx, key.audited(by, "key.create"))
+	})
+	return NewKey{Key: key, Secret: secret}, err
+}
+
+func (k Key) audited(by Actor, action string) audit.Entry {
+	entry := audit.Entry{Actor: by.Name, Action: action, Subject: k.ID.String(), Detail: fmt.Sprintf("%s %v", k.Name, k.Scopes)}
+	if k.Tenant != nil {
+		entry.Tenant = *k.Tenant
 	}
-	return NewKey{Key: key, Secret: secret}, nil
+	return entry
 }
 
 func (r KeyRequest) check(reach Reach) (Key, error) {
@@ -135,9 +147,15 @@ func (k *Keys) List(ctx context.Context, reach Reach, filter KeyFilter, request 
 // within keyCacheTime.
 func (k *Keys) Revoke(ctx context.Context, by Actor, id ids.Key) error {
 	var hash []byte
-	err := k.pool.QueryRow(ctx, `
-		DELETE FROM postrider.api_keys WHERE id = $1 AND ($2::text IS NULL OR tenant = $2) RETURNING sha256`,
-		id, by.Reach).Scan(&hash)
+	err := db.Tx(ctx, k.pool, func(tx pgx.Tx) error {
+		key := Key{ID: id}
+		if err := tx.QueryRow(ctx, `
+			DELETE FROM postrider.api_keys WHERE id = $1 AND ($2::text IS NULL OR tenant = $2) RETURNING sha256, name, scopes, tenant`,
+			id, by.Reach).Scan(&hash, &key.Name, &key.Scopes, &key.Tenant); err != nil {
+			return err
+		}
+		return audit.Write(ctx, tx, key.audited(by, "key.revoke"))
+	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		return problem.NotFound(id)
 	}

@@ -34,6 +34,9 @@ func (w *Where) Arg(arg any) string {
 	return "$" + strconv.Itoa(len(w.args))
 }
 
+// Continued starts the conditions of another query in the same statement.
+func (w *Where) Continued() Where { return Where{args: w.args} }
+
 // SQL is what follows WHERE.
 func (w *Where) SQL() string {
 	if len(w.conditions) == 0 {

@@ -19,6 +19,7 @@ type Env struct {
 	Dir           string
 	DatabaseURL   string
 	AdminKey      string
+	Password      string // of the dashboard's first account
 	EncryptionKey string // base64 of 32 bytes
 
 	postgres *localpg.Server

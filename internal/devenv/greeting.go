@@ -11,6 +11,7 @@ import (
 type GreetingInfo struct {
 	BaseURL     string
 	AdminKey    string
+	SignIn      string // the dashboard's account, in words
 	DataDir     string
 	ReceiverURL string // answers 2xx
 	Demo        bool
@@ -23,6 +24,7 @@ Postrider is running. Ctrl-C stops it and keeps the data.
   Address    %s
   Data       %s
   Admin key  %s
+  Dashboard  open the address and sign in as %s
 
 1. Create an endpoint. This one points at a receiver built into this program.
 
@@ -49,7 +51,7 @@ const demoGreeting = `The demo publishes events for half an hour. See what is be
 // Greeting prints where Postrider runs, and curl commands to try it with.
 func Greeting(w io.Writer, g GreetingInfo) {
 	receiver, _ := json.Marshal(g.ReceiverURL) // a string always encodes
-	text := fmt.Sprintf(greeting, g.BaseURL, g.DataDir, g.AdminKey,
+	text := fmt.Sprintf(greeting, g.BaseURL, g.DataDir, g.AdminKey, g.SignIn,
 		g.curl("/v1/tenants/acme/endpoints/first", "-X PUT", jsonBody(`{"url":`+string(receiver)+`}`)),
 		g.curl("/v1/events", header("Idempotency-Key: order-1042-paid"),
 			jsonBody(`{"tenant":"acme","type":"invoice.paid","payload":{"id":1042}}`)),

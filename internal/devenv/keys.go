@@ -9,10 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"example.com/postrider/internal/users"
 )
 
 const (
 	adminKeyFile      = "admin.key"
+	passwordFile      = "admin.password"
 	encryptionKeyFile = "encryption.key"
 
 	shortestAdminKey   = 24
@@ -28,6 +31,10 @@ func (e *Env) loadKeys() (err error) {
 	}
 	if len(e.AdminKey) < shortestAdminKey {
 		return fmt.Errorf("the key in %s is shorter than %d characters: delete the file to get a new one", path, shortestAdminKey)
+	}
+
+	if e.Password, err = keep(filepath.Join(e.Dir, passwordFile), users.NewPassword()); err != nil {
+		return err
 	}
 
 	fresh := make([]byte, encryptionKeyBytes)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
@@ -30,7 +31,7 @@ func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Sav
 		if err := lockTenant(ctx, tx, tenant); err != nil {
 			return Saved{}, err
 		}
-		return s.create(ctx, tx, tenant, change)
+		return s.create(ctx, tx, by, tenant, change)
 	})
 }
 
@@ -61,7 +62,7 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 			return Saved{}, fmt.Errorf("find endpoint by name: %w", err)
 		}
 		if len(found) == 0 {
-			return s.create(ctx, tx, tenant, change)
+			return s.create(ctx, tx, by, tenant, change)
 		}
 		before := found[0]
 		after := blank(before.ID, tenant)
@@ -69,13 +70,13 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		if err := change.apply(&after, before.Private, s.rules.AllowHTTP); err != nil {
 			return Saved{}, err
 		}
-		return s.replace(ctx, tx, before, after)
+		return s.replace(ctx, tx, by, before, after)
 	})
 }
 
 // Edit changes the fields that are given.
 func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, change Change) (Endpoint, error) {
-	saved, err := s.update(ctx, by.Reach, id, func(_ *lanes.Tx, t *Target) error {
+	saved, err := s.update(ctx, by, id, func(_ *lanes.Tx, t *Target) error {
 		if err := change.keepsTenant(t.Tenant); err != nil {
 			return err
 		}
@@ -87,11 +88,31 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 // Delete wipes the endpoint's secrets and leaves a tombstone for its history.
 // Its lane turns the waiting deliveries dead.
 func (s *Store) Delete(ctx context.Context, by access.Actor, id ids.Endpoint) error {
-	_, err := s.update(ctx, by.Reach, id, func(_ *lanes.Tx, t *Target) error {
+	_, err := s.update(ctx, by, id, func(_ *lanes.Tx, t *Target) error {
 		t.State, t.Private = Deleted, Private{}
 		return nil
 	})
 	return err
+}
+
+// Reopen makes an endpoint active and clears its holds, for a recovery. Its
+// waiting retries keep their times: the recovery brings them on at its own pace.
+func (s *Store) Reopen(ctx context.Context, by access.Actor, id ids.Endpoint) error {
+	return s.lanes.Tx(ctx, s.pools.General, func(tx *lanes.Tx) error {
+		before, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
+		if err != nil {
+			return err
+		}
+		after := before
+		after.setState(Active, "")
+		if err := s.save(ctx, tx, &after); err != nil {
+			return err
+		}
+		if err := auditEdit(ctx, tx, by, before, after); err != nil {
+			return err
+		}
+		return tx.Edited(ctx, id, lanes.Edit{ClearHolds: true, ClearFailure: true, Paced: true})
+	})
 }
 
 var errOutdated = errors.New("the endpoint has changed")
@@ -100,7 +121,7 @@ var errOutdated = errors.New("the endpoint has changed")
 // URL or state after the lane saw the given number of resets: the old
 // receiver's answer says nothing about the new one.
 func (s *Store) Disable(ctx context.Context, id ids.Endpoint, reason string, resets int64) error {
-	_, err := s.update(ctx, access.Everyone(), id, func(tx *lanes.Tx, t *Target) error {
+	_, err := s.update(ctx, access.Postrider(), id, func(tx *lanes.Tx, t *Target) error {
 		current, err := tx.Resets(ctx, id)
 		if err == nil && current != resets {
 			return errOutdated
@@ -133,7 +154,7 @@ func lockTenant(ctx context.Context, tx *lanes.Tx, tenant string) error {
 	return err
 }
 
-func (s *Store) create(ctx context.Context, tx *lanes.Tx, tenant string, change Change) (Saved, error) {
+func (s *Store) create(ctx context.Context, tx *lanes.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
 	t := blank(ids.New[ids.Endpoint](), tenant)
 	if err := change.apply(&t, Private{}, s.rules.AllowHTTP); err != nil {
 		return Saved{}, err
@@ -150,13 +171,16 @@ func (s *Store) create(ctx context.Context, tx *lanes.Tx, tenant string, change 
 	if err := s.save(ctx, tx, &t); err != nil {
 		return Saved{}, err
 	}
+	if err := audit.Write(ctx, tx, t.audited(by, "endpoint.create", t.URL)); err != nil {
+		return Saved{}, err
+	}
 	return Saved{Endpoint: t.Endpoint, Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
 }
 
 // update locks an endpoint, lets edit change it, and saves it.
-func (s *Store) update(ctx context.Context, reach access.Reach, id ids.Endpoint, edit func(*lanes.Tx, *Target) error) (Saved, error) {
+func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, edit func(*lanes.Tx, *Target) error) (Saved, error) {
 	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
-		before, err := s.find(ctx, tx, reach, id, "FOR UPDATE")
+		before, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil {
 			return Saved{}, err
 		}
@@ -164,12 +188,15 @@ func (s *Store) update(ctx context.Context, reach access.Reach, id ids.Endpoint,
 		if err := edit(tx, &after); err != nil {
 			return Saved{}, err
 		}
-		return s.replace(ctx, tx, before, after)
+		return s.replace(ctx, tx, by, before, after)
 	})
 }
 
-func (s *Store) replace(ctx context.Context, tx *lanes.Tx, before, after Target) (Saved, error) {
+func (s *Store) replace(ctx context.Context, tx *lanes.Tx, by access.Actor, before, after Target) (Saved, error) {
 	if err := s.save(ctx, tx, &after); err != nil {
+		return Saved{}, err
+	}
+	if err := auditEdit(ctx, tx, by, before, after); err != nil {
 		return Saved{}, err
 	}
 	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State

@@ -2,13 +2,19 @@ package endpoints
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
 )
 
 // Get returns one endpoint with its health.
@@ -27,13 +33,30 @@ func (s *Store) Secret(ctx context.Context, by access.Actor, id ids.Endpoint) (s
 	if err != nil {
 		return "", err
 	}
+	if err := audit.Write(ctx, s.pools.General, t.audited(by, "endpoint.reveal_secret", "")); err != nil {
+		return "", err
+	}
 	return t.Private.Secret.Reveal(), nil
 }
+
+// StateOf returns the state and tenant of an endpoint in reach, deleted or not.
+func (s *Store) StateOf(ctx context.Context, reach access.Reach, id ids.Endpoint) (state State, tenant string, err error) {
+	err = s.pools.General.QueryRow(ctx, `SELECT state, tenant FROM postrider.endpoints WHERE id = $1 AND tenant = coalesce($2, tenant)`,
+		id, reach).Scan(&state, &tenant)
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = problem.NotFound(id)
+	}
+	return state, tenant, err
+}
+
+// ParseURL checks an address by the rules for an endpoint's.
+func (s *Store) ParseURL(text string) (URL, error) { return ParseURL("url", text, s.rules.AllowHTTP) }
 
 // Filter narrows a list of endpoints. Empty fields match all.
 type Filter struct {
 	Tenant string
 	State  string
+	Text   string // in the URL, name or description
 	page.Span
 }
 
@@ -43,10 +66,7 @@ func (s *Store) List(ctx context.Context, reach access.Reach, filter Filter, req
 		Select: selectTargets,
 		Key:    "id",
 		ID:     func(e Endpoint) [16]byte { return e.ID },
-		Scan: func(row pgx.CollectableRow) (Endpoint, error) {
-			t, err := s.scan(row)
-			return t.Endpoint, err
-		},
+		Scan:   s.scanShown,
 	}
 	query.Where.And("state <> 'deleted'")
 	filter.Narrow(&query.Where, "id")
@@ -60,12 +80,50 @@ func (s *Store) List(ctx context.Context, reach access.Reach, filter Filter, req
 		}
 		query.Where.And("state = ?", state)
 	}
+	text, err := input.Line("q", strings.TrimSpace(filter.Text), maxURL)
+	if err != nil {
+		return list, err
+	}
+	if address := splitURL(text); address.host != "" {
+		text = strings.TrimSuffix(address.host+address.target, "/") // whatever its scheme and credentials
+	}
+	query.Where.AndIf(text != "", `strpos(lower(concat_ws(E'\n', url, name, description)), lower(?)) > 0`, text)
 	if list, err = query.Read(ctx, s.pools.General, request); err != nil {
 		return list, err
 	}
-	listed := make([]*Endpoint, len(list.Data))
-	for i := range list.Data {
-		listed[i] = &list.Data[i]
+	return list, s.addHealthToAll(ctx, list.Data)
+}
+
+// Troubled returns the endpoints in reach that are failing, or have deliveries
+// waiting behind a pause or for over a minute. Failing ones come first, the
+// largest backlog on top. One that was disabled by hand is no trouble.
+func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]Endpoint, error) {
+	found, err := db.Collect(ctx, s.pools.General, s.scanShown, selectTargets+` JOIN (
+			SELECT endpoint_id, failing_since, coalesce(pending, 0) AS pending
+			FROM postrider.lanes LEFT JOIN postrider.current_backlogs USING (endpoint_id)
+		) AS lane ON endpoint_id = id
+		WHERE tenant = coalesce($1, tenant) AND CASE state
+			WHEN 'deleted' THEN false
+			WHEN 'disabled' THEN disabled_reason <> 'manual'
+			ELSE failing_since IS NOT NULL OR pending > 0 AND (state = 'paused' OR now() - interval '1 minute' > (
+				SELECT status_since FROM postrider.deliveries WHERE endpoint_id = endpoints.id AND status = 'pending' ORDER BY seq LIMIT 1))
+			END
+		ORDER BY state = 'disabled', failing_since IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit)
+	if err != nil {
+		return nil, fmt.Errorf("find troubled endpoints: %w", err)
 	}
-	return list, addHealth(ctx, s.pools.General, listed...)
+	return found, s.addHealthToAll(ctx, found)
+}
+
+func (s *Store) scanShown(row pgx.CollectableRow) (Endpoint, error) {
+	t, err := s.scan(row)
+	return t.Endpoint, err
+}
+
+func (s *Store) addHealthToAll(ctx context.Context, endpoints []Endpoint) error {
+	all := make([]*Endpoint, len(endpoints))
+	for i := range endpoints {
+		all[i] = &endpoints[i]
+	}
+	return addHealth(ctx, s.pools.General, all...)
 }

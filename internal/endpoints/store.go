@@ -97,6 +97,16 @@ func (s *Store) find(ctx context.Context, from db.Querier, reach access.Reach, i
 	return found[0], nil
 }
 
+// CheckKey fails if the stored secrets were encrypted with a key that this node lacks.
+func (s *Store) CheckKey(ctx context.Context) error {
+	_, err := db.Collect(ctx, s.pools.General, s.scan,
+		`(`+selectTargets+` ORDER BY updated_at LIMIT 1) UNION ALL (`+selectTargets+` ORDER BY updated_at DESC LIMIT 1)`)
+	if errors.Is(err, vault.ErrWrongKey) {
+		return errors.New("POSTRIDER_ENCRYPTION_KEY does not decrypt the endpoints in this database: give the key that they were saved with, or list it after the new one")
+	}
+	return err
+}
+
 // Targets returns endpoints for their lanes to send to, deleted ones included.
 func (s *Store) Targets(ctx context.Context, wanted ...ids.Endpoint) (map[ids.Endpoint]*Target, error) {
 	found, err := db.Collect(ctx, s.pools.Path, s.scan, selectTargets+` WHERE id = ANY ($1)`, wanted)

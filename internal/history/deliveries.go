@@ -40,6 +40,7 @@ type Delivery struct {
 	Cause         *cause.Cause `json:"cause"`
 	Suspect       bool         `json:"suspect"`
 	Test          bool         `json:"test"`
+	Interrupted   bool         `json:"interrupted"`
 	AttemptCount  int          `json:"attempt_count"`
 	NextAttemptAt *time.Time   `json:"next_attempt_at"`
 	RequestedBy   *string      `json:"requested_by"`
@@ -50,7 +51,7 @@ type Delivery struct {
 
 const selectDeliveries = `
 	SELECT id, event_id, endpoint_id, coalesce((SELECT url FROM postrider.endpoints WHERE id = endpoint_id), ''), tenant, type,
-		status, reason, cause, suspect, test, attempt_count, next_attempt_at, requested_by, note, status_since, created_at
+		status, reason, cause, suspect, test, interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at
 	FROM postrider.deliveries`
 
 // Delivery returns one delivery in reach.

@@ -23,19 +23,20 @@ const searchTimeout = 10 * time.Second
 
 // Event is an event without its payload.
 type Event struct {
-	ID             ids.Event `json:"id"`
-	Tenant         string    `json:"tenant"`
-	Type           string    `json:"type"`
-	IdempotencyKey string    `json:"idempotency_key"`
-	CorrelationID  string    `json:"correlation_id"`
-	Tags           []string  `json:"tags"`
-	PayloadSize    int       `json:"payload_size"`
-	DeliveryCount  int       `json:"delivery_count"`
-	CreatedAt      time.Time `json:"created_at"`
+	ID             ids.Event  `json:"id"`
+	Tenant         string     `json:"tenant"`
+	Type           string     `json:"type"`
+	IdempotencyKey string     `json:"idempotency_key"`
+	CorrelationID  string     `json:"correlation_id"`
+	Tags           []string   `json:"tags"`
+	PayloadSize    int        `json:"payload_size"`
+	DeliveryCount  int        `json:"delivery_count"`
+	CopyOf         *ids.Event `json:"copy_of"`
+	CreatedAt      time.Time  `json:"created_at"`
 }
 
 const selectEvents = `
-	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), payload_size, delivery_count, created_at
+	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), payload_size, delivery_count, copy_of, created_at
 	FROM postrider.events`
 
 // EventDetail is an event with the fate of every endpoint that its tenant had.
@@ -43,6 +44,7 @@ type EventDetail struct {
 	Event
 	Deliveries []Delivery   `json:"deliveries"`
 	PassedOver []PassedOver `json:"passed_over"`
+	Copies     []ids.Event  `json:"copies"`
 }
 
 // Event returns one event in reach.
@@ -57,6 +59,9 @@ func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (d
 	detail.Event = found[0]
 	if detail.Deliveries, err = db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery], selectDeliveries+` WHERE event_id = $1 ORDER BY endpoint_id`, id); err != nil {
 		return detail, fmt.Errorf("read the event's deliveries: %w", err)
+	}
+	if detail.Copies, err = db.Collect(ctx, r.from, pgx.RowTo[ids.Event], `SELECT id FROM postrider.events WHERE copy_of = $1 ORDER BY id`, id); err != nil {
+		return detail, fmt.Errorf("read the event's copies: %w", err)
 	}
 	detail.PassedOver, err = r.passedOver(ctx, detail.Event)
 	return detail, err

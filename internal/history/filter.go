@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 
 	"example.com/postrider/internal/access"
@@ -9,7 +10,6 @@ import (
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
-	"example.com/postrider/internal/problem"
 )
 
 var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "endpoint_disabled", "endpoint_deleted", "erased"}
@@ -17,16 +17,40 @@ var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "endp
 // DeliveryFilter narrows deliveries. Its fields are the caller's text, as in a
 // URL; empty ones match all. Status and Reason take comma lists.
 type DeliveryFilter struct {
-	Status   string
-	Reason   string
-	Cause    string
-	Suspect  string
-	Tenant   string
-	Endpoint string
-	Event    string
-	Type     string
-	Since    string
-	Until    string
+	Status, Reason, Cause, Suspect string
+	Tenant, Endpoint, Event, Run   string
+	Type, Since, Until             string
+}
+
+// Fields maps each filter's name, as URLs and JSON spell it, to its text.
+func (f *DeliveryFilter) Fields() map[string]*string {
+	return map[string]*string{
+		"status": &f.Status, "reason": &f.Reason, "cause": &f.Cause, "suspect": &f.Suspect,
+		"tenant": &f.Tenant, "endpoint": &f.Endpoint, "event": &f.Event, "run": &f.Run,
+		"type": &f.Type, "since": &f.Since, "until": &f.Until,
+	}
+}
+
+// Values returns the filters that are set.
+func (f DeliveryFilter) Values() url.Values {
+	values := url.Values{}
+	for name, text := range f.Fields() {
+		if *text != "" {
+			values.Set(name, *text)
+		}
+	}
+	return values
+}
+
+func (f DeliveryFilter) String() string {
+	text, _ := url.QueryUnescape(strings.ReplaceAll(f.Values().Encode(), "&", " "))
+	return text
+}
+
+// WantsSuspects reports whether the filter asks for suspect deliveries only.
+func (f DeliveryFilter) WantsSuspects() bool {
+	suspect, _ := input.Bool("suspect", f.Suspect)
+	return suspect
 }
 
 // Where checks the filter and turns it into conditions on postrider.deliveries.
@@ -40,9 +64,12 @@ func (f DeliveryFilter) Where(reach access.Reach) (where db.Where, err error) {
 		narrowByName(&where, "cause", strings.ToLower(f.Cause), "cause = ?"),
 		narrowByID(&where, "endpoint", f.Endpoint, new(ids.Endpoint)),
 		narrowByID(&where, "event", f.Event, new(ids.Event)),
+		narrowByID(&where, "run", f.Run, new(ids.Run)),
 		narrowByType(&where, f.Type),
 		narrowBySuspect(&where, f.Suspect),
 	)
+	// Only these have a reason. Saying so lets their own, small index answer.
+	where.AndIf(f.Reason != "" && f.Status == "", "status IN ('dead', 'discarded', 'skipped')")
 	return where, err
 }
 
@@ -66,11 +93,9 @@ func narrowByID[K ids.Kind](where *db.Where, field, text string, id *ids.ID[K]) 
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	if err := id.UnmarshalText([]byte(text)); err != nil {
-		return problem.Invalid(field, "%v", err)
-	}
+	err := input.ID(field, text, id)
 	where.And(field+"_id = ?", *id)
-	return nil
+	return err
 }
 
 func narrowBySuspect(where *db.Where, text string) error {

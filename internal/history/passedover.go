@@ -36,7 +36,9 @@ func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, err
 		SELECT endpoints.id, endpoints.url, entry.reason, coalesce(entry.detail, '')
 		FROM postrider.events, jsonb_to_recordset(passed_over) AS entry (endpoint_id text, reason text, detail text)
 		JOIN postrider.endpoints ON endpoints.id = right(entry.endpoint_id, 32)::uuid
-		WHERE events.id = $1 ORDER BY endpoints.id`, event.ID)
+		WHERE events.id = $1
+			AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = $1 AND endpoint_id = endpoints.id) -- recovered since
+		ORDER BY endpoints.id`, event.ID)
 	if err != nil {
 		return nil, fmt.Errorf("read the endpoints passed over: %w", err)
 	}

@@ -24,6 +24,9 @@ type (
 	delivery struct{}
 	key      struct{}
 	node     struct{}
+	run      struct{}
+	user     struct{}
+	audit    struct{}
 )
 
 func (event) names() (string, string)    { return "evt_", "event" }
@@ -31,6 +34,9 @@ func (endpoint) names() (string, string) { return "ep_", "endpoint" }
 func (delivery) names() (string, string) { return "dlv_", "delivery" }
 func (key) names() (string, string)      { return "key_", "API key" }
 func (node) names() (string, string)     { return "node_", "node" }
+func (run) names() (string, string)      { return "rsd_", "bulk resend or discard" }
+func (user) names() (string, string)     { return "usr_", "account" }
+func (audit) names() (string, string)    { return "aud_", "audit entry" }
 
 // The kinds of id.
 type (
@@ -39,6 +45,9 @@ type (
 	Delivery = ID[delivery]
 	Key      = ID[key]
 	Node     = ID[node]
+	Run      = ID[run]
+	User     = ID[user]
+	Audit    = ID[audit]
 )
 
 // ID is an id of one kind. The zero value is no id, and is stored as NULL.

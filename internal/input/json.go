@@ -61,9 +61,7 @@ func malformed(body []byte, syntax *jsontext.SyntacticError) error {
 	if errors.Is(syntax.Err, jsontext.ErrDuplicateName) {
 		return problem.Invalid(fieldName(syntax.JSONPointer), "is given twice: keep one")
 	}
-	before := body[:min(int(syntax.ByteOffset), len(body))]
-	line := bytes.Count(before, []byte("\n")) + 1
-	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	line, column := position(body, syntax.ByteOffset)
 	why := syntax.Err.Error()
 	switch {
 	case errors.Is(syntax.Err, io.ErrUnexpectedEOF):
@@ -72,6 +70,11 @@ func malformed(body []byte, syntax *jsontext.SyntacticError) error {
 		return problem.Invalid(fieldName(syntax.JSONPointer), "is nested too deep: the limit is %d levels", MaxDepth)
 	}
 	return problem.New(http.StatusBadRequest, "malformed_json", "the body is not valid JSON at line %d, column %d: %s", line, column, why)
+}
+
+func position(text []byte, offset int64) (line, column int) {
+	before := text[:min(int(offset), len(text))]
+	return bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
 }
 
 // isUTF16 knows the files that Windows PowerShell writes.

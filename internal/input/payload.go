@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/postrider/internal/problem"
 )
 
 func withinPayload(pointer jsontext.Pointer) bool {
@@ -77,4 +79,16 @@ func Depth(value []byte) int {
 		}
 	}
 	return deepest
+}
+
+// Payload checks a payload that comes alone, not as a field of a JSON body.
+func Payload(text []byte) (Raw, error) {
+	text = bytes.TrimPrefix(text, byteOrderMark)
+	var value Raw
+	err := json.Unmarshal(text, &value, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(utf8.Valid(text)))
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line, column := position(text, syntax.ByteOffset)
+		return nil, problem.Invalid("payload", "is not valid JSON at line %d, column %d: %v", line, column, syntax.Err)
+	}
+	return value, err
 }

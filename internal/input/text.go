@@ -5,11 +5,15 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/problem"
 )
 
 // MaxName is the length in bytes of a tenant, type, key, tag or name.
 const MaxName = 255
+
+// MaxNote is the length in bytes of what a person may say about an action.
+const MaxNote = 2000
 
 // Name checks one line of text that ends up in headers, logs and indexes, and
 // trims the spaces around it. An empty name passes.
@@ -84,4 +88,12 @@ func Bool(field, text string) (bool, error) {
 		return false, nil
 	}
 	return false, problem.Invalid(field, "is %q, and must be true or false", Excerpt(text))
+}
+
+// ID reads an id that a field gives.
+func ID[K ids.Kind](field, text string, into *ids.ID[K]) error {
+	if err := into.UnmarshalText([]byte(text)); err != nil {
+		return problem.Invalid(field, "%v", err)
+	}
+	return nil
 }

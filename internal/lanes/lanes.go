@@ -17,8 +17,11 @@ import (
 	"example.com/postrider/internal/ids"
 )
 
-// Queue is the River queue of lane jobs.
-const Queue = "lanes"
+// River's queues. Periodic and bulk work has its own, so it never takes a lane's worker.
+const (
+	Queue      = "lanes"
+	ChoreQueue = "chores"
+)
 
 // Args are the arguments of a River job that means "serve this endpoint".
 type Args struct {
@@ -71,6 +74,9 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 	s.nudges = batch.New(batch.Config[[]int64, struct{}]{Flush: s.notify, MaxWeight: 1000, Shared: db.Unavailable})
 	return s, nil
 }
+
+// Jobs is the client that inserts River jobs. Every role has one.
+func (s *Store) Jobs() *river.Client[pgx.Tx] { return s.jobs }
 
 // queueLock locks lane rows in id order, so that two writers of many lanes
 // never deadlock. Statements queued after it see what it waited for.

@@ -108,6 +108,7 @@ type Edit struct {
 	ClearHolds   bool // end the hold, close the breaker, start the window again
 	ClearFailure bool // forget since when it has been failing
 	RetryNow     bool // make waiting retries due even if no hold kept them back
+	Paced        bool // leave waiting retries to the caller, who makes them due at its own pace
 }
 
 // Edited wakes the lane, held or not, and makes it drop what it has read.
@@ -118,11 +119,11 @@ func (tx *Tx) Edited(ctx context.Context, endpoint ids.Endpoint, edit Edit) erro
 	if edit.ClearHolds {
 		if _, err := tx.Exec(ctx, `
 			UPDATE postrider.lanes SET
-				catching_up = catching_up OR $3 OR probe_at IS NOT NULL OR coalesce(held_until > now(), false),
+				catching_up = NOT $4 AND (catching_up OR $3 OR probe_at IS NOT NULL OR coalesce(held_until > now(), false)),
 				failing_since = CASE WHEN NOT $2 THEN failing_since END,
 				held_until = NULL, probe_at = NULL, pace = '{}', resets = resets + 1
 			WHERE endpoint_id = $1`,
-			endpoint, edit.ClearFailure, edit.RetryNow); err != nil {
+			endpoint, edit.ClearFailure, edit.RetryNow, edit.Paced); err != nil {
 			return fmt.Errorf("clear holds: %w", err)
 		}
 	}

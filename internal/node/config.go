@@ -21,6 +21,7 @@ type Roles struct{ API, Worker, Web bool }
 type Config struct {
 	Database  db.Config
 	Listen    string
+	PublicURL string // empty for the address that it listens on
 	Roles     Roles
 	AdminKey  string
 	Vault     *vault.Vault

@@ -4,6 +4,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,9 @@ import (
 	"example.com/postrider/internal/lanes"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/repeat"
+	"example.com/postrider/internal/users"
 	"example.com/postrider/migrations"
+	"example.com/postrider/web"
 )
 
 // Node is a running Postrider.
@@ -38,6 +41,7 @@ type Node struct {
 	listener net.Listener
 	pools    *db.Pools
 	sender   *send.Sender
+	users    *users.Store
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
 	router   *echo.Echo
@@ -97,25 +101,37 @@ func (n *Node) wire(ctx context.Context) error {
 		return err
 	}
 	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
+	if err := endpointStore.CheckKey(ctx); err != nil {
+		return err
+	}
 	gauge := backlog.NewGauge(pools.General, config.Backlog)
 	if err := gauge.Refresh(ctx); err != nil {
 		return err
 	}
 	n.upkeep.Every(time.Second, "read the backlog", gauge.Refresh)
 
+	services := api.Services{
+		Keys:      access.NewKeys(pools, config.AdminKey),
+		Endpoints: endpointStore,
+		Publisher: publish.New(pools, laneStore, gauge, config.Publish),
+		History:   history.New(pools.General),
+		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
+	}
+	n.users = users.NewStore(pools.General)
 	n.router = api.NewRouter(n.ready, config.Log)
 	if config.Roles.API {
-		api.Mount(n.router, api.Services{
-			Keys:      access.NewKeys(pools, config.AdminKey),
-			Endpoints: endpointStore,
-			Publisher: publish.New(pools, laneStore, gauge, config.Publish),
-			History:   history.New(pools.General),
-			Desk:      resend.New(pools, laneStore),
+		api.Mount(n.router, services)
+	}
+	if config.Roles.Web {
+		web.Mount(n.router, web.Services{
+			Keys: services.Keys, Endpoints: endpointStore, Publisher: services.Publisher, History: services.History,
+			Desk: services.Desk, Users: n.users, PublicURL: cmp.Or(config.PublicURL, n.LocalURL()), Log: config.Log,
 		})
 	}
 	if config.Roles.Worker {
 		n.engine, err = delivery.Start(ctx, delivery.Config{
-			Pools: pools, Lanes: laneStore, Endpoints: endpointStore, Sender: n.sender, Limits: config.Delivery, Log: config.Log,
+			Pools: pools, Lanes: laneStore, Endpoints: endpointStore, Sender: n.sender, Desk: services.Desk,
+			Limits: config.Delivery, Log: config.Log,
 		})
 	}
 	return err
@@ -135,6 +151,18 @@ func (n *Node) ready(ctx context.Context) error {
 
 // Addr is the address that the node listens on.
 func (n *Node) Addr() net.Addr { return n.listener.Addr() }
+
+// LocalURL is where this machine reaches the node, which may listen on every address.
+func (n *Node) LocalURL() string {
+	address := n.Addr()
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: tcp.Port}
+	}
+	return "http://" + address.String()
+}
+
+// Users is the dashboard's accounts.
+func (n *Node) Users() *users.Store { return n.users }
 
 // Routes lists what the node serves.
 func (n *Node) Routes() []*echo.Route { return n.router.Routes() }

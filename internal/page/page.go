@@ -33,6 +33,9 @@ type Request struct {
 // First asks for the newest rows.
 func First(limit int) Request { return Request{limit: limit} }
 
+// After asks for the rows that follow the one with the id.
+func After(id [16]byte, limit int) Request { return Request{limit: limit, before: id} }
+
 // Parse reads the limit and cursor parameters. Either may be empty.
 func Parse(limit, cursor string) (Request, error) {
 	var r Request

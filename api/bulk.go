@@ -1,0 +1,103 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+// bulkBody takes the filters of the deliveries list.
+type bulkBody struct {
+	Status   input.Filter   `json:"status"`
+	Reason   input.Filter   `json:"reason"`
+	Cause    input.Filter   `json:"cause"`
+	Suspect  input.Filter   `json:"suspect"`
+	Tenant   input.Filter   `json:"tenant"`
+	Endpoint input.Filter   `json:"endpoint"`
+	Event    input.Filter   `json:"event"`
+	Run      input.Filter   `json:"run"`
+	Type     input.Filter   `json:"type"`
+	Since    input.Filter   `json:"since"`
+	Until    input.Filter   `json:"until"`
+	IDs      []ids.Delivery `json:"ids"`
+	resend.Options
+}
+
+func (b bulkBody) selection() resend.Selection {
+	return resend.Selection{IDs: b.IDs, DeliveryFilter: history.DeliveryFilter{
+		Status: string(b.Status), Reason: string(b.Reason), Cause: string(b.Cause), Suspect: string(b.Suspect),
+		Tenant: string(b.Tenant), Endpoint: string(b.Endpoint), Event: string(b.Event), Run: string(b.Run),
+		Type: string(b.Type), Since: string(b.Since), Until: string(b.Until),
+	}}
+}
+
+// startRun is the route of a bulk resend or discard.
+func startRun(start func(context.Context, access.Actor, resend.Selection, resend.Options) (resend.Run, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		var body bulkBody
+		// A filter in the URL would be ignored, and everything would match.
+		if c.QueryString() != "" {
+			return problem.New(http.StatusUnprocessableEntity, "unknown_field", "this route takes no query: put the filters in the JSON body")
+		}
+		if err := decode(c, &body); err != nil {
+			return err
+		}
+		if body.IDs != nil && len(body.IDs) == 0 {
+			return problem.Invalid("ids", "is empty: name a delivery, or leave it out to go by the filters alone")
+		}
+		return answerRun(c)(start(c.Request().Context(), actor(c), body.selection(), withKey(c, body.Options)))
+	}
+}
+
+type recoverBody struct {
+	resend.Recovery
+	resend.Options
+}
+
+func (h handlers) recoverEndpoint(c echo.Context) error {
+	var id ids.Endpoint
+	var body recoverBody
+	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
+		return err
+	}
+	return answerRun(c)(h.Desk.Recover(c.Request().Context(), actor(c), id, body.Recovery, withKey(c, body.Options)))
+}
+
+func withKey(c echo.Context, options resend.Options) resend.Options {
+	options.IdempotencyKey = cmp.Or(options.IdempotencyKey, c.Request().Header.Get("Idempotency-Key"))
+	return options
+}
+
+func answerRun(c echo.Context) func(resend.Run, error) error {
+	return func(run resend.Run, err error) error {
+		if run.DryRun {
+			return answer(c, http.StatusOK)(run, err)
+		}
+		return answer(c, http.StatusAccepted)(run, err)
+	}
+}
+
+func (h handlers) getRun(c echo.Context) error {
+	var id ids.Run
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Desk.Run(c.Request().Context(), actor(c).Reach, id))
+}
+
+func (h handlers) cancelRun(c echo.Context) error {
+	var id ids.Run
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Desk.Cancel(c.Request().Context(), actor(c), id))
+}

@@ -1,0 +1,149 @@
+package resend
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/signing"
+)
+
+// Trial is what came of trying a delivery against a sandbox.
+type Trial struct {
+	URL             string            `json:"url"`
+	Secret          string            `json:"secret"` // made for this trial alone
+	StatusCode      *int              `json:"status_code"`
+	Error           *string           `json:"error"`
+	DurationMS      int64             `json:"duration_ms"`
+	ResponseHeaders map[string]string `json:"response_headers"`
+	ResponseBody    string            `json:"response_body"`
+}
+
+// Try sends a delivery's webhook to another URL, once, through the address
+// guard. Nothing of the endpoint's goes with it, neither secret nor headers,
+// and the delivery stays as it is.
+func (d *Desk) Try(ctx context.Context, by access.Actor, id ids.Delivery, sandbox string) (Trial, error) {
+	delivery, webhook, err := d.webhookOf(ctx, by.Reach, id)
+	if err != nil {
+		return Trial{}, err
+	}
+	address, err := d.endpoints.ParseURL(sandbox)
+	if err != nil {
+		return Trial{}, err
+	}
+	if err := audit.Write(ctx, d.pools.General, audit.Entry{
+		Actor: by.Name, Action: "delivery.try", Tenant: delivery.Tenant, Subject: id.String(), Detail: "sent to " + address.Masked(),
+	}); err != nil {
+		return Trial{}, err
+	}
+
+	target := standIn(address.String())
+	result := d.sender.Send(ctx, d.sender.Sign(webhook, target, time.Now()))
+	trial := Trial{
+		URL: address.Masked(), Secret: target.Private.Secret.Reveal(), DurationMS: result.Duration.Milliseconds(),
+		ResponseHeaders: map[string]string{}, ResponseBody: string(result.Body),
+	}
+	maps.Copy(trial.ResponseHeaders, result.Header)
+	if result.Status != 0 {
+		trial.StatusCode = &result.Status
+	}
+	if result.Error != "" {
+		trial.Error = &result.Error
+	}
+	return trial, nil
+}
+
+func standIn(url string) *endpoints.Target {
+	return &endpoints.Target{Endpoint: endpoints.Defaults(), Private: endpoints.Private{URL: url, Secret: signing.NewSecret()}}
+}
+
+func (d *Desk) webhookOf(ctx context.Context, reach access.Reach, id ids.Delivery) (history.Delivery, send.Webhook, error) {
+	reader := history.New(d.pools.General)
+	delivery, err := reader.Delivery(ctx, reach, id)
+	if err != nil {
+		return delivery, send.Webhook{}, err
+	}
+	event, err := reader.Event(ctx, reach, delivery.Event)
+	if err != nil {
+		return delivery, send.Webhook{}, err
+	}
+	payload, err := reader.Payload(ctx, reach, delivery.Event)
+	return delivery, WebhookOf(event.Event, payload, id, delivery.AttemptCount+1), err
+}
+
+// WebhookOf is what an attempt sends.
+func WebhookOf(event history.Event, payload []byte, delivery ids.Delivery, attempt int) send.Webhook {
+	return send.Webhook{
+		Event: event.ID, Tenant: event.Tenant, Type: event.Type, CorrelationID: event.CorrelationID,
+		Payload: payload, Delivery: delivery, Attempt: attempt,
+	}
+}
+
+// Header is one line of a request.
+type Header struct{ Name, Value string }
+
+// Headers returns, by name, Postrider's headers for an attempt at the given
+// time. The signature is left out: it is not kept, as it would let a reader
+// replay the webhook.
+func (d *Desk) Headers(webhook send.Webhook, at time.Time) (headers []Header) {
+	header := d.sender.Sign(webhook, standIn(""), at).Header
+	header.Del(signing.HeaderSignature)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		headers = append(headers, Header{name, header.Get(name)})
+	}
+	return headers
+}
+
+// Curl returns shell commands that send a delivery's webhook again. They hold
+// no secret, and sign with the one in the variable WEBHOOK_SECRET.
+func (d *Desk) Curl(ctx context.Context, reach access.Reach, id ids.Delivery) (string, error) {
+	delivery, webhook, err := d.webhookOf(ctx, reach, id)
+	if err != nil {
+		return "", err
+	}
+	address, err := url.Parse(delivery.EndpointURL)
+	if err != nil {
+		return "", fmt.Errorf("parse a stored URL: %w", err)
+	}
+	target := delivery.EndpointURL
+	if address.User != nil { // masked, so of no use
+		scheme, rest, _ := strings.Cut(target, "://")
+		_, rest, _ = strings.Cut(rest, "****@")
+		target = scheme + "://" + rest
+	}
+
+	var script strings.Builder
+	fmt.Fprintf(&script, "body=%s\n", quotePayload(string(webhook.Payload)))
+	fmt.Fprintf(&script, `now=$(date +%%s)
+key=$(printf %%s "${WEBHOOK_SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \n')
+signature=$(printf %%s "%s.$now.$body" | openssl dgst -sha256 -mac HMAC -macopt "hexkey:${key:-00}" -binary | openssl base64 -A)
+printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
+  --header "Webhook-Timestamp: $now" \
+  --header "Webhook-Signature: v1,$signature" \
+`, webhook.Event)
+	for _, header := range d.Headers(webhook, time.Now()) {
+		if header.Name != signing.HeaderTimestamp {
+			fmt.Fprintf(&script, "  --header %s \\\n", quote(header.Name+": "+header.Value))
+		}
+	}
+	fmt.Fprintf(&script, "  --url %s\n", quote(target))
+	return script.String(), nil
+}
+
+// quote makes text one word of the shell, whatever it holds.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// quotePayload also spells out the bytes that a clipboard or a terminal would change.
+func quotePayload(payload string) string {
+	return strings.NewReplacer("\r", `'"$(printf '\r')"'`, "\t", `'"$(printf '\t')"'`, "\x7f", `'"$(printf '\177')"'`).Replace(quote(payload))
+}

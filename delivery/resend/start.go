@@ -1,0 +1,142 @@
+package resend
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+const chunkSize = 1000
+
+// plan is a run that has yet to start.
+type plan struct {
+	kind        Kind
+	tenant      string
+	endpoint    ids.Endpoint
+	description string // for the audit log
+	where       db.Where
+	candidates  string       // a query over where's arguments
+	prepare     func() error // runs before a real start, once the request is known to be good
+}
+
+// countSQL ends a statement that has the candidates as a table.
+const countSQL = `
+	SELECT coalesce(jsonb_object_agg(status, count), '{}') FROM (
+		SELECT CASE WHEN sendable THEN status ELSE 'unsendable' END AS status, count(*) FROM candidates GROUP BY 1) AS counts`
+
+// start writes down what matches, in one statement and so as of one moment.
+// A River job then works through that list, whatever happens meanwhile.
+func (d *Desk) start(ctx context.Context, by access.Actor, p plan, options Options) (Run, error) {
+	if err := options.check(); err != nil {
+		return Run{}, err
+	}
+	id := ids.New[ids.Run]()
+	run := Run{Kind: p.kind, State: Done, DryRun: options.DryRun, Rate: options.Rate, RequestedBy: by.Name, CreatedAt: id.Time()}
+	if p.tenant != "" {
+		run.Tenant = &p.tenant
+	}
+	if !p.endpoint.IsZero() {
+		run.Endpoint = &p.endpoint
+	}
+	if options.DryRun {
+		err := d.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
+		run.Total = run.Matched.total()
+		return run, err
+	}
+
+	if p.prepare != nil {
+		if err := p.prepare(); err != nil {
+			return Run{}, err
+		}
+	}
+	run.ID = new(id)
+	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %q", p.kind, p.tenant, p.candidates, fmt.Sprint(p.where.Args())))
+	err := db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {
+		id = *run.ID
+		earlier, err := claim(ctx, tx, run, fingerprint[:], options)
+		if err != nil || !earlier.IsZero() {
+			id = earlier
+			return err
+		}
+		if run.Matched, err = snapshot(ctx, tx, id, p); err != nil {
+			return fmt.Errorf("write down what matches: %w", err)
+		}
+		if err := d.begin(ctx, tx, run); err != nil {
+			return err
+		}
+		entry := run.audited(by, string(p.kind), fmt.Sprintf("%d deliveries: %s", run.Matched.total(), p.description))
+		entry.Note = options.Note
+		return audit.Write(ctx, tx, entry)
+	})
+	if err != nil {
+		return Run{}, err
+	}
+	return d.Run(ctx, by.Reach, id)
+}
+
+func (o *Options) check() (err error) {
+	if o.Rate != nil && (*o.Rate < 0.01 || *o.Rate > 100_000) {
+		return problem.Invalid("rate", "is %v, and must be from 0.01 to 100000 deliveries a second, or left out for no limit", *o.Rate)
+	}
+	if o.IdempotencyKey, err = input.Name("idempotency_key", o.IdempotencyKey); err != nil {
+		return err
+	}
+	o.Note, err = input.Prose("note", o.Note, input.MaxNote)
+	return err
+}
+
+// claim stores the run, unless the same request has already started one.
+func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options Options) (earlier ids.Run, err error) {
+	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.runs'), hashtext(encode($1, 'hex')))`, fingerprint); err != nil {
+		return earlier, err
+	}
+	err = tx.QueryRow(ctx, `
+		SELECT id FROM postrider.runs WHERE fingerprint = $1 AND (state = 'running' OR idempotency_key = $2) LIMIT 1`,
+		fingerprint, options.IdempotencyKey).Scan(&earlier)
+	if !errors.Is(err, pgx.ErrNoRows) {
+		return earlier, err
+	}
+	_, err = tx.Exec(ctx, `
+		INSERT INTO postrider.runs (id, kind, tenant, endpoint_id, fingerprint, idempotency_key, state, rate, matched, total,
+			requested_by, note, next_step_at, created_at)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), 'running', $7, '{}', 0, $8, nullif($9, ''), now(), $10)`,
+		run.ID, run.Kind, run.Tenant, run.Endpoint, fingerprint, options.IdempotencyKey, run.Rate, run.RequestedBy, options.Note, run.CreatedAt)
+	return earlier, err
+}
+
+// snapshot lists the candidates in the order of their events, which an ordered
+// endpoint then receives them in.
+func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan) (matched Matched, err error) {
+	where := p.where
+	err = tx.QueryRow(ctx, fmt.Sprintf(`
+		WITH candidates AS (%s), chunks AS (
+			INSERT INTO postrider.run_chunks (run_id, number, event_ids, delivery_ids, generations, statuses)
+			SELECT %s, place / %d, array_agg(event_id ORDER BY place), array_agg(id ORDER BY place),
+				array_agg(generation ORDER BY place), array_agg(status ORDER BY place)
+			FROM (SELECT *, row_number() OVER (ORDER BY event_id, id) - 1 AS place FROM candidates WHERE sendable) AS placed
+			GROUP BY 2
+		)`+countSQL, p.candidates, where.Arg(id), chunkSize), where.Args()...).Scan(&matched)
+	return matched, err
+}
+
+func (d *Desk) begin(ctx context.Context, tx pgx.Tx, run Run) error {
+	total := run.Matched.total()
+	if _, err := tx.Exec(ctx, `UPDATE postrider.runs SET matched = $2, total = $3, next_step_at = clock_timestamp() WHERE id = $1`,
+		run.ID, run.Matched, total); err != nil {
+		return fmt.Errorf("start run: %w", err)
+	}
+	if total == 0 {
+		return finish(ctx, tx, *run.ID, Done)
+	}
+	return d.queue(ctx, tx, *run.ID)
+}

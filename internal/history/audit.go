@@ -1,0 +1,50 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/page"
+)
+
+// AuditEntry is one action by a person or a key.
+type AuditEntry struct {
+	ID        ids.Audit `json:"id"`
+	CreatedAt time.Time `json:"created_at"`
+	Actor     string    `json:"actor"`
+	Action    string    `json:"action"`
+	Tenant    *string   `json:"tenant"`
+	Subject   string    `json:"subject"`
+	Detail    *string   `json:"detail"`
+	Note      *string   `json:"note"`
+}
+
+// AuditFilter narrows the audit log. Empty fields match all.
+type AuditFilter struct {
+	Tenant, Actor, Action, Subject string
+	page.Span
+}
+
+// Audit lists the audit log, newest first.
+func (r *Reader) Audit(ctx context.Context, reach access.Reach, filter AuditFilter, request page.Request) (page.Of[AuditEntry], error) {
+	query := page.Query[AuditEntry]{
+		Select: `SELECT id, created_at, actor, action, tenant, subject, detail, note FROM postrider.audit`,
+		Key:    "id", Scan: pgx.RowToStructByPos[AuditEntry], ID: func(e AuditEntry) [16]byte { return e.ID },
+	}
+	where := &query.Where
+	filter.Narrow(where, "id")
+	if err := cmp.Or(
+		reach.Narrow(where, "tenant", filter.Tenant),
+		narrowByName(where, "actor", filter.Actor, "actor = ?"),
+		narrowByName(where, "action", filter.Action, "action = ?"),
+		narrowByName(where, "subject", filter.Subject, "subject = ?"),
+	); err != nil {
+		return page.Of[AuditEntry]{}, err
+	}
+	return query.Read(ctx, r.from, request)
+}

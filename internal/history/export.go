@@ -1,0 +1,116 @@
+package history
+
+import (
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+)
+
+// Export is a list of deliveries, checked and ready to be written out.
+type Export struct {
+	contentType string
+	fileName    string
+	csv         bool
+	first       page.Of[Delivery]
+	read        func(context.Context, page.Request) (page.Of[Delivery], error)
+}
+
+const (
+	exportPage    = 2000
+	exportTimeout = time.Hour
+)
+
+// Export reads the first page, so that a fault shows before anything is sent.
+// The format is csv, the default, or jsonl.
+func (r *Reader) Export(ctx context.Context, reach access.Reach, filter DeliveryFilter, format string) (e Export, err error) {
+	if format == "" {
+		format = "csv"
+	}
+	if format, err = input.Choice("format", format, "csv", "jsonl"); err != nil {
+		return e, err
+	}
+	e = Export{contentType: "application/jsonl", fileName: "deliveries." + format, csv: format == "csv"}
+	if e.csv {
+		e.contentType = "text/csv; charset=utf-8"
+	}
+	e.read = func(ctx context.Context, request page.Request) (page.Of[Delivery], error) {
+		return r.Deliveries(ctx, reach, filter, request)
+	}
+	e.first, err = e.read(ctx, page.First(exportPage))
+	return e, err
+}
+
+// ServeHTTP sends every match as a download, for as long as that takes. If it
+// fails midway it breaks the connection, so that a part is not taken for the whole.
+func (e Export) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", e.contentType)
+	w.Header().Set("Content-Disposition", `attachment; filename="`+e.fileName+`"`)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), exportTimeout)
+	defer cancel()
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportTimeout))
+	if e.write(ctx, w) != nil {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+// write goes a page at a time, so that size costs no memory.
+func (e Export) write(ctx context.Context, w io.Writer) (err error) {
+	table, lines := csv.NewWriter(w), json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	write := func(d Delivery) error { return lines.Encode(d) }
+	if e.csv {
+		write = func(d Delivery) error { return table.Write(csvRow(d)) }
+		if err := table.Write(csvHeader); err != nil {
+			return err
+		}
+	}
+	for rows := e.first; ; {
+		for _, delivery := range rows.Data {
+			if err := write(delivery); err != nil {
+				return err
+			}
+		}
+		if table.Flush(); rows.NextCursor == nil || table.Error() != nil {
+			return table.Error()
+		}
+		if rows, err = e.read(ctx, page.After(rows.Data[len(rows.Data)-1].ID, exportPage)); err != nil {
+			return err
+		}
+	}
+}
+
+var csvHeader = []string{
+	"id", "created_at", "tenant", "type", "event_id", "endpoint_id", "endpoint_url",
+	"status", "reason", "cause", "suspect", "attempt_count", "requested_by", "note",
+}
+
+func csvRow(d Delivery) []string {
+	row := []string{
+		d.ID.String(), d.CreatedAt.Format(time.RFC3339Nano), d.Tenant, d.Type, d.Event.String(), d.Endpoint.String(), d.EndpointURL,
+		string(d.Status), orEmpty(d.Reason), orEmpty(d.Cause), strconv.FormatBool(d.Suspect), strconv.Itoa(d.AttemptCount),
+		orEmpty(d.RequestedBy), orEmpty(d.Note),
+	}
+	for i, cell := range row {
+		// A spreadsheet would run a cell that starts like a formula.
+		if strings.IndexAny(strings.TrimSpace(cell), "=+-@＝＋－＠") == 0 {
+			row[i] = "'" + cell
+		}
+	}
+	return row
+}
+
+func orEmpty[T ~string](text *T) string {
+	if text == nil {
+		return ""
+	}
+	return string(*text)
+}

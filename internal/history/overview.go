@@ -1,0 +1,145 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+)
+
+// Activity is the attempts of one stretch of time, by what followed them.
+type Activity struct {
+	From                     time.Time
+	Delivered, Retried, Dead int64
+}
+
+// Activity returns every tenant's attempts in steps of time that end with the current one.
+func (r *Reader) Activity(ctx context.Context, step time.Duration, steps int) ([]Activity, error) {
+	activity, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Activity], `
+		SELECT start, coalesce(delivered, 0), coalesce(retried, 0), coalesce(dead, 0)
+		FROM date_bin($1, now(), '2000-01-01Z') AS latest,
+			generate_series(latest - $1 * ($2::integer - 1), latest, $1) AS start,
+			LATERAL (SELECT sum(delivered) AS delivered, sum(retried) AS retried, sum(dead) AS dead
+				FROM postrider.activity WHERE minute >= start AND minute < start + $1) AS sums
+		ORDER BY start`, step, steps)
+	if err != nil {
+		return nil, fmt.Errorf("read activity: %w", err)
+	}
+	return activity, nil
+}
+
+// Backlog is the pending deliveries in reach.
+type Backlog struct {
+	Pending     int64
+	OldestSince *time.Time
+}
+
+// Backlog returns how much waits, and since when.
+func (r *Reader) Backlog(ctx context.Context, reach access.Reach) (b Backlog, err error) {
+	err = r.from.QueryRow(ctx, `
+		SELECT coalesce(sum(pending), 0), min((
+			SELECT status_since FROM postrider.deliveries
+			WHERE endpoint_id = backlog.endpoint_id AND status = 'pending' ORDER BY seq LIMIT 1))
+		FROM postrider.current_backlogs AS backlog
+		WHERE pending > 0 AND ($1::text IS NULL OR endpoint_id IN (SELECT id FROM postrider.endpoints WHERE tenant = $1))`,
+		reach).Scan(&b.Pending, &b.OldestSince)
+	if err != nil {
+		return b, fmt.Errorf("read the backlog: %w", err)
+	}
+	return b, nil
+}
+
+// Group is one endpoint's dead letters, or skipped deliveries, of one cause.
+type Group struct {
+	Endpoint       ids.Endpoint
+	URL            string
+	Tenant         string
+	EndpointState  string
+	Status         Status
+	Cause          cause.Cause
+	Count          int64
+	Oldest, Newest time.Time
+}
+
+// Inbox is what was not delivered and has not been dealt with.
+type Inbox struct {
+	Groups        []Group // the largest first, up to the limit
+	AllGroups     int
+	Dead, Skipped int64
+}
+
+// Inbox groups the dead and skipped deliveries that the filter's tenant and endpoint match.
+func (r *Reader) Inbox(ctx context.Context, reach access.Reach, tenant string, endpoint ids.Endpoint, limit int) (inbox Inbox, err error) {
+	var where db.Where
+	where.And("status IN ('dead', 'skipped')")
+	where.AndIf(!endpoint.IsZero(), "endpoint_id = ?", endpoint)
+	// By endpoint and not by the tenant column, so that the index alone answers.
+	var ofTenant db.Where
+	if err := reach.Narrow(&ofTenant, "tenant", tenant); err != nil {
+		return inbox, err
+	}
+	if args := ofTenant.Args(); len(args) > 0 {
+		where.And("endpoint_id = ANY (ARRAY(SELECT id FROM postrider.endpoints WHERE tenant = ?))", args...)
+	}
+	rows, _ := r.from.Query(ctx, fmt.Sprintf(`
+		SELECT endpoint_id, url, tenant, state, status, coalesce(cause, ''), count, oldest, newest, groups, dead, skipped
+		FROM (
+			SELECT *, count(*) OVER () AS groups,
+				coalesce(sum(count) FILTER (WHERE status = 'dead') OVER (), 0) AS dead,
+				coalesce(sum(count) FILTER (WHERE status = 'skipped') OVER (), 0) AS skipped
+			FROM (SELECT endpoint_id, status, cause, count(*), min(created_at) AS oldest, max(created_at) AS newest
+				FROM postrider.deliveries WHERE %s GROUP BY endpoint_id, status, cause) AS counted
+			ORDER BY count DESC, newest DESC LIMIT %d) AS largest
+		JOIN postrider.endpoints ON id = endpoint_id
+		ORDER BY count DESC, newest DESC`, where.SQL(), limit), where.Args()...)
+	var g Group
+	err = db.Each(rows, []any{&g.Endpoint, &g.URL, &g.Tenant, &g.EndpointState, &g.Status, &g.Cause, &g.Count, &g.Oldest, &g.Newest,
+		&inbox.AllGroups, &inbox.Dead, &inbox.Skipped}, func() { inbox.Groups = append(inbox.Groups, g) })
+	if err != nil {
+		return inbox, fmt.Errorf("group dead letters: %w", err)
+	}
+	return inbox, nil
+}
+
+// OldestOwed returns when an endpoint's oldest dead or skipped delivery, or the
+// first in its backlog, was created. It is zero if there is none.
+func (r *Reader) OldestOwed(ctx context.Context, reach access.Reach, endpoint ids.Endpoint) (oldest time.Time, err error) {
+	err = r.from.QueryRow(ctx, `
+		SELECT least(
+			(SELECT min(created_at) FROM postrider.deliveries WHERE endpoint_id = $1 AND status IN ('dead', 'skipped')),
+			(SELECT created_at FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' ORDER BY seq LIMIT 1))
+		FROM postrider.endpoints WHERE id = $1 AND tenant = coalesce($2, tenant)`, endpoint, reach).Scan(db.OrZero(&oldest))
+	return oldest, err
+}
+
+// Suspects counts the suspect deliveries in reach.
+func (r *Reader) Suspects(ctx context.Context, reach access.Reach) (count int64, err error) {
+	err = r.from.QueryRow(ctx, `SELECT count(*) FROM postrider.deliveries WHERE suspect AND ($1::text IS NULL OR tenant = $1)`, reach).Scan(&count)
+	return count, err
+}
+
+// MainCauses returns, for each endpoint that has one, what most often went
+// wrong with its latest failing deliveries.
+func (r *Reader) MainCauses(ctx context.Context, reach access.Reach, endpoints ...ids.Endpoint) (map[ids.Endpoint]cause.Cause, error) {
+	rows, _ := r.from.Query(ctx, `
+		SELECT wanted.id, main.cause FROM unnest($1::uuid[]) AS wanted (id), LATERAL (
+			SELECT mode() WITHIN GROUP (ORDER BY cause) AS cause FROM (
+				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = wanted.id ORDER BY id DESC LIMIT 100)
+				UNION ALL
+				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
+			) AS sample WHERE cause NOT LIKE 'endpoint%' AND tenant = coalesce($2, tenant)) AS main
+		WHERE main.cause IS NOT NULL`, endpoints, reach)
+	causes := map[ids.Endpoint]cause.Cause{}
+	var endpoint ids.Endpoint
+	var main cause.Cause
+	if err := db.Each(rows, []any{&endpoint, &main}, func() { causes[endpoint] = main }); err != nil {
+		return nil, fmt.Errorf("find the main causes: %w", err)
+	}
+	return causes, nil
+}

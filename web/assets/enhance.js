@@ -1,0 +1,92 @@
+// Every page works without this file. It adds copy buttons, select-all, live
+// progress, and "/" for the search box.
+"use strict";
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const ticks = (form) => all("input[type=checkbox][name=id]", form);
+
+function reveal() {
+  all("[data-copy], [data-select-all]").forEach((control) => (control.hidden = false));
+  all("[data-no-script]").forEach((note) => (note.hidden = true));
+}
+
+async function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  try {
+    await navigator.clipboard.writeText(source.textContent);
+  } catch {
+    // Plain HTTP has no clipboard API.
+    getSelection().selectAllChildren(source);
+    if (!document.execCommand("copy")) return;
+  }
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+function showSelection(form) {
+  const boxes = ticks(form);
+  const ticked = boxes.filter((box) => box.checked).length;
+  all("[data-needs-selection]", form).forEach((button) => (button.disabled = ticked === 0));
+  for (const master of all("[data-select-all]", form)) {
+    master.checked = ticked === boxes.length;
+    master.indeterminate = ticked > 0 && ticked < boxes.length;
+  }
+}
+
+// A region with data-live is fetched again until the attribute is empty, and is
+// replaced when its value changes. What is open, typed or focused in it stays so.
+async function follow(id, pause) {
+  const shown = document.getElementById(id);
+  if (!shown?.dataset.live) return;
+  await new Promise((resume) => setTimeout(resume, pause));
+  const typing = all("input[name=note]", shown).some((input) => input.value || input === document.activeElement);
+  if (!document.hidden && !typing) {
+    try {
+      const response = await fetch(location.href);
+      const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(id);
+      if (response.redirected) return; // signed out
+      if (fresh && fresh.dataset.live !== shown.dataset.live) {
+        replace(shown, fresh);
+        return follow(id, 1000);
+      }
+    } catch {
+      // The node may be restarting. Ask again.
+    }
+  }
+  return follow(id, Math.min(pause * 1.5, 10000));
+}
+
+function replace(shown, fresh) {
+  const focusable = "a, button, summary, input";
+  const focused = all(focusable, shown).indexOf(document.activeElement);
+  const open = all("details[open]", shown).map((details) => details.id);
+  shown.replaceWith(fresh);
+  all("details", fresh).forEach((details) => (details.open = open.includes(details.id)));
+  reveal();
+  // Only a control that is still the same one, or Enter could press another.
+  const successor = all(focusable, fresh)[focused];
+  if (successor?.textContent === all(focusable, shown)[focused]?.textContent) successor?.focus({ preventScroll: true });
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (button) copy(button);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-select-all]")) ticks(target.form).forEach((box) => (box.checked = target.checked));
+  if (target.form) showSelection(target.form);
+});
+
+document.addEventListener("keydown", (event) => {
+  const search = document.getElementById("search");
+  if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    search.select();
+    search.focus();
+  }
+});
+
+addEventListener("pageshow", () => all("form").forEach(showSelection));
+reveal();
+all("[data-live]").forEach((region) => follow(region.id, 400));

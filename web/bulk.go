@@ -1,0 +1,121 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+)
+
+// bulkPage counts before a bulk action.
+type bulkPage struct {
+	Action     string // the button that led here
+	Discards   bool
+	Selection  resend.Selection
+	Preview    resend.Run
+	Rate, Note string
+}
+
+func (v *visit) bulkPage() (p bulkPage, err error) {
+	if p.Action, err = input.Choice("action", v.field("action"), "resend", "discard", "resend-selected", "discard-selected"); err != nil {
+		return p, err
+	}
+	p.Discards, p.Rate, p.Note = strings.HasPrefix(p.Action, "discard"), v.field("rate"), v.text("note")
+	if strings.HasSuffix(p.Action, "-selected") {
+		p.Selection.IDs, err = v.selected()
+	} else {
+		p.Selection.DeliveryFilter = v.deliveryFilter()
+	}
+	return p, err
+}
+
+func (s *site) runBulk(v *visit, p bulkPage, options resend.Options) (resend.Run, error) {
+	if p.Discards {
+		return s.Desk.DiscardAll(v.ctx, v.by, p.Selection, options)
+	}
+	return s.Desk.ResendAll(v.ctx, v.by, p.Selection, options)
+}
+
+// runOptions reads the fields that end every bulk form.
+func (v *visit) runOptions() (resend.Options, error) {
+	rate, err := v.number("rate")
+	return resend.Options{Rate: rate, Note: v.text("note"), IdempotencyKey: v.field("once")}, err
+}
+
+func (s *site) previewBulk(v *visit) error { return s.showBulk(v, nil) }
+
+func (s *site) showBulk(v *visit, refused error) error {
+	p, err := v.bulkPage()
+	if err != nil {
+		return err
+	}
+	if p.Preview, err = s.runBulk(v, p, resend.Options{DryRun: true}); err != nil {
+		return err
+	}
+	return s.renderRefusal(v, "bulk", "Confirm", p, refused)
+}
+
+func (s *site) startBulk(v *visit) error {
+	p, err := v.bulkPage()
+	options, badOptions := v.runOptions()
+	var run resend.Run
+	if err = cmp.Or(err, badOptions); err == nil {
+		run, err = s.runBulk(v, p, options)
+	}
+	if err != nil {
+		return s.showBulk(v, err)
+	}
+	return s.redirect(v, "/runs/"+run.ID.String(), "")
+}
+
+type runPage struct {
+	resend.Run
+	Heading   string
+	Status    badge
+	Finished  int64 // towards the total, for the progress bar
+	Untouched int64
+	Live      string
+}
+
+func (s *site) showRun(v *visit) error {
+	var id ids.Run
+	if err := pathID(v, &id); err != nil {
+		return err
+	}
+	run, err := s.Desk.Run(v.ctx, v.by.Reach, id)
+	if err != nil {
+		return err
+	}
+	p := runPage{
+		Run: run, Status: badge{"Done", good}, Finished: run.Processed - run.Outcomes.Pending, Untouched: run.Processed - run.Changed,
+		Heading: map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.KindRecover: "Recovery", resend.KindDiscard: "Bulk discard"}[run.Kind],
+	}
+	switch {
+	case run.State == resend.Running:
+		p.Status = badge{"Running", waiting}
+	case run.State == resend.Cancelled:
+		p.Status = badge{"Cancelled", quiet}
+	case run.Outcomes.Pending > 0:
+		p.Status = badge{"Sending", waiting}
+	case run.Outcomes.Dead > 0:
+		p.Status = badge{"Done, with failures", warning}
+	}
+	if run.State == resend.Running || run.Outcomes.Pending > 0 {
+		p.Live = fmt.Sprint(run.State, run.Processed, run.Outcomes)
+	}
+	return s.render(v, "run", p.Heading, p)
+}
+
+func (s *site) cancelRun(v *visit) error {
+	var id ids.Run
+	if err := pathID(v, &id); err != nil {
+		return err
+	}
+	if _, err := s.Desk.Cancel(v.ctx, v.by, id); err != nil {
+		return err
+	}
+	return s.redirect(v, "/runs/"+id.String(), "cancelled")
+}

@@ -1,0 +1,181 @@
+package web
+
+import (
+	"html/template"
+	"slices"
+
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/problem"
+)
+
+const shownGroups = 50
+
+type inboxPage struct {
+	history.Inbox
+	Tenant   string
+	Suspects int64
+}
+
+func (s *site) inbox(v *visit) (err error) {
+	p := inboxPage{Tenant: v.field("tenant")}
+	if p.Suspects, err = s.History.Suspects(v.ctx, v.by.Reach); err != nil {
+		return err
+	}
+	p.Inbox, err = s.History.Inbox(v.ctx, v.by.Reach, p.Tenant, ids.Endpoint{}, shownGroups)
+	return s.renderRefusal(v, "inbox", "Dead letters", p, err)
+}
+
+type deliveriesPage struct {
+	Filter     history.DeliveryFilter
+	Query      template.URL // the filter, for links
+	Statuses   []string
+	Advice     *cause.Advice
+	Deliveries []history.Delivery
+	Pager      pager
+	Suspects   int64
+}
+
+func (v *visit) deliveryFilter() (filter history.DeliveryFilter) {
+	for name, text := range filter.Fields() {
+		*text = v.field(name)
+	}
+	return filter
+}
+
+func (s *site) listDeliveries(v *visit) error {
+	p := deliveriesPage{Filter: v.deliveryFilter(), Statuses: []string{"pending", "delivered", "dead", "skipped", "discarded", "dead,skipped"}}
+	p.Query = template.URL(p.Filter.Values().Encode()) // escaped by Encode
+	if p.Filter.Status != "" && !slices.Contains(p.Statuses, p.Filter.Status) {
+		p.Statuses = append(p.Statuses, p.Filter.Status)
+	}
+	if p.Filter.Cause != "" {
+		p.Advice = new(cause.Cause(p.Filter.Cause).Advise())
+	}
+	request, err := v.page()
+	if err != nil {
+		return err
+	}
+	list, err := s.History.Deliveries(v.ctx, v.by.Reach, p.Filter, request)
+	p.Deliveries, p.Pager = list.Data, v.pager(list.NextCursor)
+	if err == nil && p.Filter.WantsSuspects() {
+		p.Suspects, err = s.History.Suspects(v.ctx, v.by.Reach)
+		return s.renderRefusal(v, "suspects", "Suspect deliveries", p, err)
+	}
+	return s.renderRefusal(v, "deliveries", "Deliveries", p, err)
+}
+
+func (s *site) exportDeliveries(v *visit) error {
+	export, err := s.History.Export(v.ctx, v.by.Reach, v.deliveryFilter(), v.field("format"))
+	if err == nil {
+		export.ServeHTTP(v.Response(), v.Request())
+	}
+	return err
+}
+
+func (s *site) findDelivery(v *visit) (history.Delivery, error) {
+	var id ids.Delivery
+	if err := pathID(v, &id); err != nil {
+		return history.Delivery{}, err
+	}
+	return s.History.Delivery(v.ctx, v.by.Reach, id)
+}
+
+// pathOf is a delivery's place on its event's page.
+func pathOf(d history.Delivery) string { return "/events/" + d.Event.String() + "#" + d.ID.String() }
+
+func (s *site) showDelivery(v *visit) error {
+	delivery, err := s.findDelivery(v)
+	if err != nil {
+		return err
+	}
+	return s.redirect(v, pathOf(delivery), "")
+}
+
+func (s *site) actOnDelivery(v *visit) error {
+	delivery, err := s.findDelivery(v)
+	if err != nil {
+		return err
+	}
+	action, err := input.Choice("action", v.field("action"), "resend", "discard", "check")
+	if err != nil {
+		return err
+	}
+	act := s.Desk.Resend
+	switch action {
+	case "discard":
+		act = s.Desk.Discard
+	case "check":
+		act = s.Desk.Check
+	}
+	if _, err := act(v.ctx, v.by, delivery.ID, v.text("note")); err != nil {
+		return err
+	}
+	return s.redirect(v, "/events/"+delivery.Event.String(), action)
+}
+
+// selected reads the ticked deliveries.
+func (v *visit) selected() ([]ids.Delivery, error) {
+	selected := make([]ids.Delivery, len(v.Request().Form["id"]))
+	for i, text := range v.Request().Form["id"] {
+		if err := input.ID("id", text, &selected[i]); err != nil {
+			return nil, err
+		}
+	}
+	if len(selected) == 0 {
+		return nil, problem.Invalid("the selection", "is empty: go back and tick at least one delivery")
+	}
+	return selected, nil
+}
+
+func (s *site) checkSuspects(v *visit) error {
+	selected, err := v.selected()
+	if err != nil {
+		return err
+	}
+	for _, id := range selected {
+		if _, err := s.Desk.Check(v.ctx, v.by, id, v.text("note")); err != nil {
+			return err
+		}
+	}
+	return s.redirect(v, "/deliveries?suspect=true", "check")
+}
+
+type tryPage struct {
+	history.Delivery
+	Curl    string
+	Sandbox string
+	Trial   *resend.Trial
+}
+
+func (s *site) loadTryPage(v *visit) (p tryPage, err error) {
+	if p.Delivery, err = s.findDelivery(v); err != nil {
+		return p, err
+	}
+	p.Sandbox = v.field("url")
+	p.Curl, err = s.Desk.Curl(v.ctx, v.by.Reach, p.ID)
+	return p, err
+}
+
+func (s *site) tryForm(v *visit) error {
+	p, err := s.loadTryPage(v)
+	if err != nil {
+		return err
+	}
+	return s.render(v, "try", "Try it elsewhere", p)
+}
+
+func (s *site) tryDelivery(v *visit) error {
+	p, err := s.loadTryPage(v)
+	if err != nil {
+		return err
+	}
+	trial, err := s.Desk.Try(v.ctx, v.by, p.ID, p.Sandbox)
+	if err == nil {
+		p.Trial = &trial
+	}
+	return s.renderRefusal(v, "try", "Try it elsewhere", p, err)
+}

@@ -1,0 +1,147 @@
+package web
+
+import (
+	"net/url"
+	"time"
+
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/page"
+)
+
+type endpointsPage struct {
+	Filter    endpoints.Filter
+	Endpoints []endpoints.Endpoint
+	Pager     pager
+}
+
+func (s *site) listEndpoints(v *visit) error {
+	request, err := v.page()
+	if err != nil {
+		return err
+	}
+	p := endpointsPage{Filter: endpoints.Filter{Tenant: v.field("tenant"), State: v.field("state"), Text: v.field("q")}}
+	list, err := s.Endpoints.List(v.ctx, v.by.Reach, p.Filter, request)
+	p.Endpoints, p.Pager = list.Data, v.pager(list.NextCursor)
+	return s.renderRefusal(v, "endpoints", "Endpoints", p, err)
+}
+
+type endpointPage struct {
+	troubledEndpoint
+	Sentence string
+	Owed     history.Inbox
+	Total    int64 // pending, dead and skipped
+	Latest   []history.Delivery
+	Runs     []resend.Run
+	Secret   string // only just after it was made or asked for
+}
+
+func (s *site) findEndpoint(v *visit) (endpoints.Endpoint, error) {
+	var id ids.Endpoint
+	if err := pathID(v, &id); err != nil {
+		return endpoints.Endpoint{}, err
+	}
+	return s.Endpoints.Get(v.ctx, v.by.Reach, id)
+}
+
+func (s *site) showEndpoint(v *visit) error {
+	endpoint, err := s.findEndpoint(v)
+	if err != nil {
+		return err
+	}
+	return s.renderEndpoint(v, endpoint, "")
+}
+
+func (s *site) renderEndpoint(v *visit, endpoint endpoints.Endpoint, secret string) error {
+	troubled, err := s.withCauses(v, endpoint)
+	if err != nil {
+		return err
+	}
+	p := endpointPage{troubledEndpoint: troubled[0], Sentence: tellHealth(endpoint, time.Now()), Secret: secret}
+	if p.Owed, err = s.History.Inbox(v.ctx, v.by.Reach, "", endpoint.ID, shownGroups); err != nil {
+		return err
+	}
+	latest, err := s.History.Deliveries(v.ctx, v.by.Reach, history.DeliveryFilter{Endpoint: endpoint.ID.String()}, page.First(10))
+	if err != nil {
+		return err
+	}
+	runs, err := s.Desk.Running(v.ctx, v.by.Reach)
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if run.Endpoint != nil && *run.Endpoint == endpoint.ID {
+			p.Runs = append(p.Runs, run)
+		}
+	}
+	p.Latest, p.Total = latest.Data, endpoint.Health.Backlog+p.Owed.Dead+p.Owed.Skipped
+	return s.render(v, "endpoint", "Endpoint of "+endpoint.Tenant, p)
+}
+
+// tellHealth says how an endpoint is doing.
+func tellHealth(e endpoints.Endpoint, now time.Time) string {
+	var failing string
+	if since := e.Health.FailingSince; since != nil {
+		failing = "Failing since " + moment(*since) + " (" + relative(*since, now) + "). "
+	}
+	switch health := e.Health; {
+	case e.State == endpoints.Disabled:
+		why := map[string]string{
+			endpoints.DisabledByHand: "by hand", endpoints.DisabledGone: "because it answered 410 (“gone for good”)",
+			endpoints.DisabledFailing: "after five days of nothing but failure",
+		}[*health.DisabledReason]
+		return failing + "Disabled " + why + ". New events are recorded as skipped, and are not sent."
+	case e.State == endpoints.Paused:
+		return failing + "Paused. Deliveries wait until it is resumed, and none is lost."
+	case health.HeldUntil != nil:
+		return failing + "It asked us to wait until " + moment(*health.HeldUntil) + "."
+	case health.NextProbeAt != nil:
+		return failing + "One webhook at a time is tried, to spare it. Sending resumes by itself when one gets through."
+	case failing != "":
+		return failing + "Nothing has got through since."
+	default:
+		return "No failure since its last success."
+	}
+}
+
+func (s *site) revealSecret(v *visit) error {
+	endpoint, err := s.findEndpoint(v)
+	if err != nil {
+		return err
+	}
+	secret, err := s.Endpoints.Secret(v.ctx, v.by, endpoint.ID)
+	if err != nil {
+		return err
+	}
+	return s.renderEndpoint(v, endpoint, secret)
+}
+
+func (s *site) setEndpointState(v *visit) error {
+	var id ids.Endpoint
+	if err := pathID(v, &id); err != nil {
+		return err
+	}
+	if _, err := s.Endpoints.Edit(v.ctx, v.by, id, endpoints.Change{State: new(v.field("state"))}); err != nil {
+		return err
+	}
+	return s.redirect(v, "/endpoints/"+id.String(), "saved")
+}
+
+func (s *site) testEndpoint(v *visit) error {
+	endpoint, err := s.findEndpoint(v)
+	if err != nil {
+		return err
+	}
+	delivery, err := s.Publisher.Test(v.ctx, v.by, endpoint, publish.Sample{}, v.Response().Header().Get("X-Correlation-Id"))
+	if err != nil {
+		return err
+	}
+	if v.field("then") == "recover" {
+		query := url.Values{"test": {delivery.String()}, "since": {v.field("since")}}
+		return s.redirect(v, "/endpoints/"+endpoint.ID.String()+"/recover?"+query.Encode(), "")
+	}
+	return s.redirect(v, "/deliveries/"+delivery.String(), "tested")
+}

@@ -1,0 +1,142 @@
+package web
+
+import (
+	"bytes"
+	"crypto/rand"
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+
+	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/users"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+// pages holds each page's template, joined to the layout and the shared parts.
+type pages map[string]*template.Template
+
+func parsePages(root string) pages {
+	shared := template.Must(template.New("").Funcs(templateFuncs(root)).ParseFS(templateFiles, "templates/shared/*.html"))
+	files, _ := fs.Glob(templateFiles, "templates/*.html") // only a bad pattern fails
+	parsed := pages{}
+	for _, file := range files {
+		parsed[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(templateFiles, file))
+	}
+	return parsed
+}
+
+// notices are what a page can say about the action that led to it.
+var notices = map[string]string{
+	"resend":      "It is being sent again.",
+	"discard":     "It was discarded.",
+	"check":       "Marked as checked.",
+	"copied":      "The copy was published as this new event.",
+	"tested":      "A test webhook is on its way.",
+	"saved":       "Saved.",
+	"created":     "The endpoint was added. Reveal its secret and give it to the subscriber.",
+	"deleted":     "The endpoint was deleted.",
+	"cancelled":   "Stopped. What was already resent is still being sent.",
+	"password":    "Your password was changed, and other browsers were signed out.",
+	"signed_out":  "You are signed out.",
+	"key_revoked": "The key was revoked.",
+}
+
+// view is what every template gets. Page is the handler's own struct.
+type view struct {
+	Title   string
+	Page    any
+	User    users.User
+	Path    string
+	Query   string // what stands in the search box
+	CSRF    string
+	Notice  string
+	Refusal *problem.Error // of the form on this page
+}
+
+// Supports reports whether the visitor may resend, discard, test and recover.
+func (v view) Supports() bool { return v.User.Role.Includes(users.Support) }
+
+// Administers reports whether the visitor may edit endpoints and manage access.
+func (v view) Administers() bool { return v.User.Role.Includes(users.Admin) }
+
+// Once is a form's idempotency key, so that a double click acts once.
+func (view) Once() string { return "form-" + rand.Text() }
+
+// Under reports whether the page belongs to one of the sections.
+func (v view) Under(sections ...string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(v.Path, "/"), "/")
+	for _, section := range sections {
+		if first == section {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *site) render(v *visit, name, title string, page any) error {
+	return s.renderWith(v, http.StatusOK, name, title, page, nil)
+}
+
+// renderRefusal shows a form again, as it was filled in, with what is wrong.
+// With no error it just shows the page.
+func (s *site) renderRefusal(v *visit, name, title string, page any, err error) error {
+	if err == nil {
+		return s.render(v, name, title, page)
+	}
+	p := refusal(err)
+	if p == nil {
+		return err
+	}
+	if p.RetryAfter > 0 {
+		v.Response().Header().Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
+	}
+	return s.renderWith(v, p.Status, name, title, page, p)
+}
+
+func (s *site) renderWith(v *visit, status int, name, title string, page any, refused *problem.Error) error {
+	data := view{
+		Title: title, Page: page, User: v.user, Refusal: refused, CSRF: v.formToken(),
+		Path: strings.TrimPrefix(v.Request().URL.Path, s.root),
+	}
+	if name == "search" {
+		data.Query = v.field("q")
+	}
+	if notice, err := v.Cookie(noticeCookie); err == nil {
+		data.Notice = notices[notice.Value]
+		http.SetCookie(v.Response(), s.cookie(v, noticeCookie, "", 0))
+	}
+	var html bytes.Buffer
+	if err := s.pages[name].ExecuteTemplate(&html, "layout", data); err != nil {
+		return fmt.Errorf("render %s: %w", name, err)
+	}
+	return v.HTMLBlob(status, html.Bytes())
+}
+
+// pager links a list to its neighbours, and keeps its filters.
+type pager struct{ Newest, Older string }
+
+func (v *visit) pager(next *string) pager { return v.pagerAt(v.Request().URL.Path, next) }
+
+func (v *visit) pagerAt(path string, next *string) (p pager) {
+	link := func(cursor string) string {
+		query := v.Request().URL.Query()
+		if query.Del("cursor"); cursor != "" {
+			query.Set("cursor", cursor)
+		}
+		return path + "?" + query.Encode()
+	}
+	if v.field("cursor") != "" {
+		p.Newest = link("")
+	}
+	if next != nil {
+		p.Older = link(*next)
+	}
+	return p
+}

@@ -1,0 +1,188 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+)
+
+const (
+	searchLimit = 25
+	textSpan    = 7 * duration.Day // searched when no span is given
+)
+
+type searchPage struct {
+	Text, Tenant, Since, Until string
+	Events                     []eventRow
+	Endpoints                  []endpoints.Endpoint
+	IsTenant                   bool // the text names a tenant
+	InPayloads                 bool // payloads were searched too
+	More                       bool
+}
+
+// eventRow is an event in a list, with how its deliveries stand.
+type eventRow struct {
+	history.Event
+	Badges []badge
+}
+
+// search takes whatever a ticket quotes. With one clear answer it goes straight there.
+func (s *site) search(v *visit) error {
+	p := searchPage{Text: strings.Trim(v.field("q"), "\"'`“”‘’<>"), Tenant: v.field("tenant"), Since: v.field("since"), Until: v.field("until")}
+	if path := pathOfID(p.Text); path != "" {
+		return s.redirect(v, path, "")
+	}
+	err := s.find(v, &p)
+	switch {
+	case err != nil || p.IsTenant || p.InPayloads:
+	case len(p.Events) == 1 && len(p.Endpoints) == 0:
+		return s.redirect(v, "/events/"+p.Events[0].ID.String(), "")
+	case len(p.Endpoints) == 1 && len(p.Events) == 0 && strings.Contains(p.Text, "/"):
+		return s.redirect(v, "/endpoints/"+p.Endpoints[0].ID.String(), "")
+	}
+	return s.renderRefusal(v, "search", "Search", p, err)
+}
+
+// pathOfID finds one of our ids anywhere in the text: alone, in an
+// X-Idempotency-Key, or in a pasted line of a log.
+func pathOfID(text string) string {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {
+		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z')
+	}) {
+		switch id := []byte(word); {
+		case new(ids.Event).UnmarshalText(id) == nil:
+			return "/events/" + word
+		case new(ids.Delivery).UnmarshalText(id) == nil:
+			return "/deliveries/" + word
+		case new(ids.Endpoint).UnmarshalText(id) == nil:
+			return "/endpoints/" + word
+		case new(ids.Run).UnmarshalText(id) == nil:
+			return "/runs/" + word
+		}
+	}
+	return ""
+}
+
+func (s *site) find(v *visit, p *searchPage) (err error) {
+	if p.Text, err = input.Line("the search", p.Text, 4096); err != nil || p.Text == "" {
+		return err
+	}
+	reach := v.by.Reach
+	if p.IsTenant, err = s.History.KnowsTenant(v.ctx, reach, p.Text); err != nil {
+		return err
+	}
+	// "acme 1042" looks for 1042 in what acme was sent.
+	if first, rest, _ := strings.Cut(p.Text, " "); p.Tenant == "" && rest != "" && !p.IsTenant {
+		if known, err := s.History.KnowsTenant(v.ctx, reach, first); err != nil {
+			return err
+		} else if known {
+			p.Tenant, p.Text = first, strings.TrimSpace(rest)
+		}
+	}
+	if p.Tenant, err = reach.Filter(p.Tenant); err != nil {
+		return err
+	}
+	if p.Tenant != "" {
+		reach = access.Only(p.Tenant)
+	}
+
+	filter := endpoints.Filter{Text: p.Text}
+	if p.IsTenant {
+		filter = endpoints.Filter{Tenant: p.Text}
+	}
+	found, err := s.Endpoints.List(v.ctx, v.by.Reach, filter, page.First(searchLimit))
+	if err != nil {
+		return err
+	}
+	events, err := s.findEvents(v, reach, p)
+	if err != nil {
+		return err
+	}
+	p.Endpoints, p.More = found.Data, len(events) > searchLimit
+	p.Events, err = s.eventRows(v, events[:min(len(events), searchLimit)])
+	return err
+}
+
+func (s *site) findEvents(v *visit, reach access.Reach, p *searchPage) ([]history.Event, error) {
+	// A ticket says "order 1042" or "#1042" where the tag is 1042, or order-1042.
+	last := strings.Trim(p.Text[strings.LastIndexByte(p.Text, ' ')+1:], "#.,")
+	events, err := s.History.Named(v.ctx, reach, []string{p.Text, strings.ReplaceAll(p.Text, " ", "-"), last}, searchLimit+1)
+	if err != nil || p.Tenant == "" && !p.IsTenant {
+		return events, err
+	}
+
+	filter := history.EventFilter{Tenant: p.Text}
+	if !p.IsTenant {
+		p.InPayloads, p.Since = true, cmp.Or(p.Since, formTime(time.Now().Add(-textSpan)))
+		filter = history.EventFilter{Tenant: p.Tenant, Text: p.Text}
+	}
+	if filter.Span, err = page.ParseSpan(p.Since, p.Until); err != nil {
+		return nil, err
+	}
+	more, err := s.History.Events(v.ctx, v.by.Reach, filter, page.First(searchLimit+1))
+	for _, event := range more.Data {
+		if !slices.ContainsFunc(events, func(named history.Event) bool { return named.ID == event.ID }) {
+			events = append(events, event)
+		}
+	}
+	return events, err
+}
+
+func (s *site) eventRows(v *visit, events []history.Event) ([]eventRow, error) {
+	deliveries, err := s.History.DeliveriesOf(v.ctx, events)
+	badges := map[ids.Event][]badge{}
+	for _, d := range deliveries {
+		if b := deliveryBadge(d); !slices.Contains(badges[d.Event], b) {
+			badges[d.Event] = append(badges[d.Event], b)
+		}
+	}
+	rows := make([]eventRow, len(events))
+	for i, event := range events {
+		if rows[i] = (eventRow{event, badges[event.ID]}); rows[i].Badges == nil {
+			rows[i].Badges = []badge{{"Not sent", quiet}}
+		}
+	}
+	return rows, err
+}
+
+type eventsPage struct {
+	Filter       history.EventFilter
+	Since, Until string
+	Events       []eventRow
+	Pager        pager
+}
+
+func (s *site) listEvents(v *visit) error {
+	p := eventsPage{
+		Filter: history.EventFilter{Tenant: v.field("tenant"), Type: v.field("type"), Text: v.field("q")},
+		Since:  v.field("since"), Until: v.field("until"),
+	}
+	err := s.loadEvents(v, &p)
+	return s.renderRefusal(v, "events", "Events", p, err)
+}
+
+func (s *site) loadEvents(v *visit, p *eventsPage) error {
+	request, err := v.page()
+	if err != nil {
+		return err
+	}
+	if p.Filter.Span, err = page.ParseSpan(p.Since, p.Until); err != nil {
+		return err
+	}
+	events, err := s.History.Events(v.ctx, v.by.Reach, p.Filter, request)
+	if err != nil {
+		return err
+	}
+	p.Pager = v.pager(events.NextCursor)
+	p.Events, err = s.eventRows(v, events.Data)
+	return err
+}

@@ -1,0 +1,142 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/users"
+)
+
+const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+
+// visit is one request, and who makes it.
+type visit struct {
+	echo.Context
+	ctx   context.Context
+	user  users.User
+	by    access.Actor // reaches nothing until someone is signed in
+	token string       // of the sign-in
+}
+
+// open does what every page needs: it sets the browser's defences, refuses
+// other sites' forms, reads ours, and shows an error as a page.
+func (s *site) open(handle func(*site, *visit) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header.Set("Content-Security-Policy", contentSecurityPolicy)
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cross-Origin-Opener-Policy", "same-origin")
+		v := &visit{Context: c, ctx: c.Request().Context()}
+		err := s.readForm(v)
+		if err == nil {
+			err = handle(s, v)
+		}
+		if err != nil {
+			return s.showError(v, err)
+		}
+		return nil
+	}
+}
+
+func (s *site) readForm(v *visit) error {
+	request := v.Request()
+	if s.sameSite.Check(request) != nil {
+		return problem.Forbidden("this form was sent from another site, so nothing was done")
+	}
+	limit := int64(256 << 10)
+	if strings.HasSuffix(v.Path(), "/copy") {
+		limit += 6 * int64(s.Publisher.MaxPayload()) // a line break becomes %0D%0A
+	}
+	request.Body = http.MaxBytesReader(v.Response().Writer, request.Body, limit)
+	if err := request.ParseForm(); err != nil {
+		return problem.New(http.StatusBadRequest, "malformed_form", "the form or the address cannot be read: %v", err)
+	}
+	return nil
+}
+
+// field returns a value of the form, or of the URL's query.
+func (v *visit) field(name string) string { return strings.TrimSpace(v.Request().Form.Get(name)) }
+
+// text is field for a value whose spaces count. Browsers send line breaks as CRLF.
+func (v *visit) text(name string) string {
+	return strings.ReplaceAll(v.Request().Form.Get(name), "\r\n", "\n")
+}
+
+// number reads an optional number.
+func (v *visit) number(name string) (*float64, error) {
+	text := v.field(name)
+	if text == "" {
+		return nil, nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || strings.Trim(text, "0123456789.") != "" {
+		return nil, problem.Invalid(name, "must be a number such as 20 or 0.5")
+	}
+	return &number, nil
+}
+
+func (v *visit) page() (page.Request, error) { return page.Parse("", v.field("cursor")) }
+
+// pathID reads the route's id.
+func pathID[K ids.Kind](v *visit, into *ids.ID[K]) error {
+	text, _ := url.PathUnescape(v.Param("id"))
+	if err := into.UnmarshalText([]byte(text)); err != nil {
+		return problem.New(http.StatusNotFound, "not_found", "the address %v", err)
+	}
+	return nil
+}
+
+// redirect ends a form's request. The notice is a key of notices.
+func (s *site) redirect(v *visit, path, notice string) error {
+	if notice != "" {
+		http.SetCookie(v.Response(), s.cookie(v, noticeCookie, notice, time.Minute))
+	}
+	return v.Redirect(http.StatusSeeOther, s.root+path)
+}
+
+// refusal returns err if it is the visitor's to mend, and else nil.
+func refusal(err error) *problem.Error {
+	p, _ := errors.AsType[*problem.Error](err)
+	return p
+}
+
+type errorPage struct {
+	Heading string
+	Detail  string
+}
+
+func (s *site) showError(v *visit, err error) error {
+	p := refusal(err)
+	switch correlation := v.Response().Header().Get("X-Correlation-Id"); {
+	case p != nil:
+	case db.Unavailable(err):
+		p = problem.New(http.StatusServiceUnavailable, "unavailable", "the database cannot be reached just now: try again in a moment").After(2 * time.Second)
+	default:
+		s.Log.Error("page failed", "route", v.Path(), "correlation_id", correlation, "error", err)
+		p = problem.New(http.StatusInternalServerError, "internal", "the fault is Postrider's: give an operator the reference %s", correlation)
+	}
+	if v.Response().Committed {
+		return err
+	}
+	heading := "That did not work"
+	switch p.Status {
+	case http.StatusNotFound:
+		heading = "Not found"
+	case http.StatusForbidden:
+		heading = "Not allowed"
+	}
+	return s.renderWith(v, p.Status, "error", heading, errorPage{heading, p.Detail}, nil)
+}

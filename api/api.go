@@ -10,9 +10,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 )
@@ -27,6 +29,8 @@ type Services struct {
 	Publisher *publish.Publisher
 	History   *history.Reader
 	Desk      *resend.Desk
+	Catalogue *catalogue.Catalogue
+	Refusals  *outbox.Refusals
 }
 
 type handlers struct{ Services }
@@ -60,10 +64,20 @@ func Mount(router *echo.Echo, services Services) {
 	publisher, reader, admin := h.need(access.Publish), h.need(access.Read), h.need(access.Admin)
 
 	router.POST("/v1/events", h.publish, publisher)
+	router.POST("/v1/events/batch", h.publishBatch, publisher)
 	router.GET("/v1/events", h.listEvents, reader)
 	router.GET("/v1/events/:id", h.getEvent, reader)
 	router.GET("/v1/events/:id/payload", h.getPayload, reader)
 	router.POST("/v1/events/:id/copies", h.copyEvent, admin)
+
+	router.GET("/v1/refusals", h.listRefusals, reader)
+	router.GET("/v1/refusals/:id/payload", h.getRefusedPayload, reader)
+	router.DELETE("/v1/refusals/:id", h.dismissRefusal, admin)
+
+	router.GET("/v1/event-types", h.listEventTypes, reader)
+	router.GET("/v1/event-types/:name", h.getEventType, reader)
+	router.PUT("/v1/event-types/:name", h.putEventType, admin)
+	router.DELETE("/v1/event-types/:name", h.deleteEventType, admin)
 
 	router.POST("/v1/endpoints", h.createEndpoint, admin)
 	router.GET("/v1/endpoints", h.listEndpoints, reader)

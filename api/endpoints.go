@@ -10,7 +10,6 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
 )
 
 // editBody also takes, and ignores, the fields that only reads have, so that
@@ -49,12 +48,8 @@ func (h handlers) upsertEndpoint(c echo.Context) error {
 
 func (h handlers) listEndpoints(c echo.Context) error {
 	var f endpoints.Filter
-	var since, until string
-	request, err := listQuery(c, filters{"tenant": &f.Tenant, "state": &f.State, "q": &f.Text, "since": &since, "until": &until})
+	request, err := spanQuery(c, filters{"tenant": &f.Tenant, "state": &f.State, "q": &f.Text}, &f.Span)
 	if err != nil {
-		return err
-	}
-	if f.Span, err = page.ParseSpan(since, until); err != nil {
 		return err
 	}
 	return answer(c, http.StatusOK)(h.Endpoints.List(c.Request().Context(), actor(c).Reach, f, request))
@@ -82,10 +77,7 @@ func (h handlers) deleteEndpoint(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	if err := h.Endpoints.Delete(c.Request().Context(), actor(c), id); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+	return noContent(c, h.Endpoints.Delete(c.Request().Context(), actor(c), id))
 }
 
 func (h handlers) revealSecret(c echo.Context) error {

@@ -23,13 +23,14 @@ type problemBody struct {
 	Code    string    `json:"code"`
 	Detail  string    `json:"detail"`
 	Field   string    `json:"field,omitempty"`
+	Path    string    `json:"path,omitempty"`
 	EventID ids.Event `json:"event_id,omitzero"`
 }
 
 func bodyOf(p *problem.Error) problemBody {
 	return problemBody{
 		Type: "about:blank", Title: http.StatusText(p.Status), Status: p.Status,
-		Code: p.Code, Detail: p.Detail, Field: p.Field, EventID: p.EventID,
+		Code: p.Code, Detail: p.Detail, Field: p.Field, Path: p.Path, EventID: p.EventID,
 	}
 }
 

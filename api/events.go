@@ -11,7 +11,6 @@ import (
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 )
 
@@ -47,15 +46,11 @@ func statusOf(receipt publish.Receipt) int {
 
 func (h handlers) listEvents(c echo.Context) error {
 	var f history.EventFilter
-	var since, until string
-	request, err := listQuery(c, filters{
+	request, err := spanQuery(c, filters{
 		"tenant": &f.Tenant, "type": &f.Type, "idempotency_key": &f.IdempotencyKey, "correlation_id": &f.CorrelationID,
-		"tag": &f.Tag, "q": &f.Text, "since": &since, "until": &until,
-	})
+		"tag": &f.Tag, "q": &f.Text,
+	}, &f.Span)
 	if err != nil {
-		return err
-	}
-	if f.Span, err = page.ParseSpan(since, until); err != nil {
 		return err
 	}
 	return answer(c, http.StatusOK)(h.History.Events(c.Request().Context(), actor(c).Reach, f, request))

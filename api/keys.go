@@ -7,7 +7,6 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
 )
 
 func (h handlers) createKey(c echo.Context) error {
@@ -20,12 +19,8 @@ func (h handlers) createKey(c echo.Context) error {
 
 func (h handlers) listKeys(c echo.Context) error {
 	var f access.KeyFilter
-	var since, until string
-	request, err := listQuery(c, filters{"tenant": &f.Tenant, "since": &since, "until": &until})
+	request, err := spanQuery(c, filters{"tenant": &f.Tenant}, &f.Span)
 	if err != nil {
-		return err
-	}
-	if f.Span, err = page.ParseSpan(since, until); err != nil {
 		return err
 	}
 	return answer(c, http.StatusOK)(h.Keys.List(c.Request().Context(), actor(c).Reach, f, request))
@@ -36,8 +31,5 @@ func (h handlers) revokeKey(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	if err := h.Keys.Revoke(c.Request().Context(), actor(c), id); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+	return noContent(c, h.Keys.Revoke(c.Request().Context(), actor(c), id))
 }

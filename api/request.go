@@ -44,11 +44,18 @@ func decodeOptional(c echo.Context, into any, maxPayload bytesize.Size) error {
 	return input.Decode(body, into)
 }
 
-// readBody stops at the limit, before and after decompression.
 func readBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
-	request, limit := c.Request(), int64(maxPayload+envelopeRoom)
+	if maxPayload == 0 {
+		return readUpTo(c, envelopeRoom, "is over the limit of "+envelopeRoom.String())
+	}
+	return readUpTo(c, maxPayload+envelopeRoom, "is too large: the limit for a payload is "+maxPayload.String())
+}
+
+// readUpTo stops at the limit, before and after decompression, and then says that the body is as pastLimit has it.
+func readUpTo(c echo.Context, size bytesize.Size, pastLimit string) ([]byte, error) {
+	request, limit := c.Request(), int64(size)
 	if request.ContentLength > limit {
-		return nil, tooLarge(c, maxPayload)
+		return nil, tooLarge(c, pastLimit)
 	}
 	reader := http.MaxBytesReader(c.Response().Writer, request.Body, limit)
 	var body bytes.Buffer
@@ -66,7 +73,7 @@ func readBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
 		return nil, problem.New(http.StatusUnsupportedMediaType, "unsupported_encoding", "Content-Encoding is %q: send gzip or none", input.Excerpt(encoding))
 	}
 	if _, past := errors.AsType[*http.MaxBytesError](err); past || int64(body.Len()) > limit {
-		return nil, tooLarge(c, maxPayload)
+		return nil, tooLarge(c, pastLimit)
 	}
 	if err != nil {
 		return nil, problem.New(http.StatusBadRequest, "unreadable_body", "the body cannot be read (%v): check Content-Length and Content-Encoding", err)
@@ -77,12 +84,9 @@ func readBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
 	return body.Bytes(), nil
 }
 
-func tooLarge(c echo.Context, maxPayload bytesize.Size) error {
+func tooLarge(c echo.Context, pastLimit string) error {
 	c.Response().Header().Set("Connection", "close") // or the server would read on to reuse it
-	if maxPayload == 0 {
-		return problem.TooLarge("body", "is over the limit of %v", envelopeRoom)
-	}
-	return problem.TooLarge("body", "is too large: the limit for a payload is %v", maxPayload)
+	return problem.TooLarge("body", "%s", pastLimit)
 }
 
 func pathText(c echo.Context, name string) string {
@@ -110,6 +114,17 @@ func listQuery(c echo.Context, into filters) (page.Request, error) {
 		return page.Request{}, err
 	}
 	return page.Parse(limit, cursor)
+}
+
+// spanQuery is listQuery for a list that also takes since and until.
+func spanQuery(c echo.Context, into filters, span *page.Span) (page.Request, error) {
+	var since, until string
+	into["since"], into["until"] = &since, &until
+	request, err := listQuery(c, into)
+	if err == nil {
+		*span, err = page.ParseSpan(since, until)
+	}
+	return request, err
 }
 
 // readQuery refuses a parameter that it does not know, because a misspelt
@@ -140,4 +155,11 @@ func answer(c echo.Context, status int) func(any, error) error {
 		}
 		return c.JSON(status, body)
 	}
+}
+
+func noContent(c echo.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
 }

@@ -11,6 +11,7 @@ CREATE TABLE postrider.endpoints (
     sealed          bytea NOT NULL, -- encrypted: the whole URL, the secret, custom headers
     description     text NOT NULL,
     event_types     text[] NOT NULL,
+    filter          text,
     state           text NOT NULL CHECK (state IN ('active', 'paused', 'disabled', 'deleted')),
     disabled_reason text,
     timeout         interval NOT NULL,

@@ -19,12 +19,24 @@ import (
 
 // commit stores whatever has queued up, in one transaction and one round trip.
 func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, error) {
-	events := slices.Concat(groups...)
-	routes, err := endpoints.Routes(ctx, p.pools.Path, db.Column(events, func(s *submission) string { return s.Tenant }))
+	routes, err := endpoints.Routes(ctx, p.pools.Path, db.Column(slices.Concat(groups...), func(s *submission) string { return s.Tenant }))
 	if err != nil {
 		return nil, err
 	}
-	plans := db.Column(events, func(s *submission) *plan { return fanOut(s, routes[s.Tenant]) })
+	results := make([][]result, len(groups))
+	var plans []*plan
+	for i, g := range groups {
+		if slices.ContainsFunc(g, func(s *submission) bool { return s.unjudged(routes[s.Tenant]) != nil }) {
+			results[i] = db.Column(g, func(s *submission) result { return result{handedBack: true, unjudged: s.unjudged(routes[s.Tenant])} })
+			continue
+		}
+		for _, s := range g {
+			plans = append(plans, fanOut(s, routes[s.Tenant]))
+		}
+	}
+	if len(plans) == 0 {
+		return results, nil
+	}
 
 	var woken []lanes.Woken
 	if err := db.Pipeline(ctx, p.pools.Path, func(statements *pgx.Batch) {
@@ -36,11 +48,12 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 	p.lanes.Rouse(woken, freshOf(plans))
 
 	answerRepeats(ctx, p.pools.Path, slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.stored }))
-	results := db.Column(plans, (*plan).outcome)
-	return db.Column(groups, func(g group) (own []result) {
-		own, results = results[:len(g)], results[len(g):]
-		return own
-	}), nil
+	for i, g := range groups {
+		if results[i] == nil {
+			results[i], plans = db.Column(plans[:len(g)], (*plan).outcome), plans[len(g):]
+		}
+	}
+	return results, nil
 }
 
 // storeSQL inserts the events whose key is free, and their deliveries, which

@@ -41,14 +41,14 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 	if err != nil {
 		return Receipt{}, err
 	}
-	s, err := p.check(by.Reach, Event{
+	s, err := p.admit(by.Reach, Event{
 		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags,
 		CorrelationID: original.CorrelationID, IdempotencyKey: cmp.Or(c.IdempotencyKey, "copy-"+rand.Text()),
 	})
 	if err != nil {
 		return Receipt{}, err
 	}
-	s.copyOf, s.only, s.requestedBy, s.refusal = id, c.Endpoint, &by.Name, p.backlog.Refusal(s.Tenant)
+	s.copyOf, s.only, s.requestedBy = id, c.Endpoint, &by.Name
 	stored, err := p.submitOne(ctx, s)
 	if err != nil || stored.Duplicate {
 		return stored.Receipt, err

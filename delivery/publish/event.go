@@ -31,7 +31,8 @@ type submission struct {
 	id     ids.Event
 	sha256 [sha256.Size]byte
 	// refusal is the answer unless the event turns out to be stored already.
-	refusal *problem.Error
+	refusal  *problem.Error
+	verdicts map[string]filterVerdict // by the filter's source
 	// only, if set, is the one endpoint that gets the event, whatever it subscribes to.
 	only        ids.Endpoint
 	copyOf      ids.Event

@@ -32,6 +32,9 @@ func fanOut(s *submission, routes []endpoints.Route) *plan {
 		case !s.only.IsZero() && s.only != route.ID:
 		case s.only.IsZero() && !route.Subscribes(s.Type):
 			p.passedOver = append(p.passedOver, history.PassedOver{Endpoint: route.ID, Reason: history.NotSubscribed})
+		case s.only.IsZero() && route.Filter != nil && s.verdicts[*route.Filter].reason != "":
+			verdict := s.verdicts[*route.Filter]
+			p.passedOver = append(p.passedOver, history.PassedOver{Endpoint: route.ID, Reason: verdict.reason, Detail: verdict.detail})
 		default:
 			p.deliveries = append(p.deliveries, plannedDelivery{
 				id: ids.New[ids.Delivery](), endpoint: route.ID, event: s,

@@ -13,7 +13,9 @@ import (
 	"example.com/postrider/internal/backlog"
 	"example.com/postrider/internal/batch"
 	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/filter"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
 	"example.com/postrider/internal/problem"
@@ -27,17 +29,19 @@ type Limits struct {
 
 // Publisher is the one way in for events.
 type Publisher struct {
-	pools   *db.Pools
-	lanes   *lanes.Store
-	backlog *backlog.Gauge
-	limits  Limits
-	commits *batch.Batcher[group, []result]
-	intake  atomic.Int64
+	pools     *db.Pools
+	lanes     *lanes.Store
+	backlog   *backlog.Gauge
+	catalogue *catalogue.Catalogue
+	filters   filter.Judge
+	limits    Limits
+	commits   *batch.Batcher[group, []result]
+	intake    atomic.Int64
 }
 
 // New returns the node's publisher.
-func New(pools *db.Pools, lanes *lanes.Store, backlog *backlog.Gauge, limits Limits) *Publisher {
-	p := &Publisher{pools: pools, lanes: lanes, backlog: backlog, limits: limits}
+func New(pools *db.Pools, lanes *lanes.Store, backlog *backlog.Gauge, catalogue *catalogue.Catalogue, limits Limits) *Publisher {
+	p := &Publisher{pools: pools, lanes: lanes, backlog: backlog, catalogue: catalogue, limits: limits}
 	p.commits = batch.New(batch.Config[group, []result]{
 		Flush: p.commit, Weight: group.weight, MaxWeight: 4 << 20, Shared: db.Unavailable, Overlap: 30,
 	})
@@ -58,6 +62,9 @@ type result struct {
 	Receipt
 	delivery ids.Delivery // the first that the event was given
 	err      error
+
+	handedBack bool // nothing of its group was stored, for want of verdicts
+	unjudged   []string
 }
 
 // Publish stores an event, or finds that it is stored already.
@@ -70,8 +77,16 @@ func (p *Publisher) Publish(ctx context.Context, reach access.Reach, event Event
 	return stored.Receipt, err
 }
 
-// admit checks a producer's event.
+// admit checks a producer's event, and whether there is room for it.
 func (p *Publisher) admit(reach access.Reach, event Event) (*submission, error) {
+	s, err := p.checkProduced(reach, event)
+	if err == nil && s.refusal == nil {
+		s.refusal = p.backlog.Refusal(s.Tenant)
+	}
+	return s, err
+}
+
+func (p *Publisher) checkProduced(reach access.Reach, event Event) (*submission, error) {
 	s, err := p.check(reach, event)
 	if err != nil {
 		return nil, err
@@ -79,7 +94,8 @@ func (p *Publisher) admit(reach access.Reach, event Event) (*submission, error) 
 	if s.Tenant == access.SystemTenant {
 		return nil, problem.Invalid("tenant", "%q is reserved for Postrider's own alerts: use another", s.Tenant)
 	}
-	s.refusal = p.backlog.Refusal(s.Tenant)
+	// Not an error yet: the repeat of an event from before the schema is still a duplicate.
+	s.refusal = p.catalogue.Check(s.Type, s.Payload)
 	return s, nil
 }
 
@@ -100,7 +116,18 @@ func (p *Publisher) submit(ctx context.Context, events group) ([]result, error) 
 		return nil, problem.New(http.StatusTooManyRequests, "intake_full",
 			"events are arriving faster than this node can store them: publish again shortly with the same key").After(time.Second)
 	}
-	return p.commits.Do(ctx, events)
+	for {
+		results, err := p.commits.Do(ctx, events)
+		if err != nil || !results[0].handedBack {
+			return results, err
+		}
+		for i, s := range events {
+			p.judge(ctx, s, results[i].unjudged)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err // a filter that was cut short has not failed
+		}
+	}
 }
 
 func (p *Publisher) submitOne(ctx context.Context, s *submission) (result, error) {

@@ -37,6 +37,7 @@ func auditEdit(ctx context.Context, to db.Querier, by access.Actor, before, afte
 	note("name", before.Name, after.Name)
 	note("description", before.Description, after.Description)
 	note("event_types", before.EventTypes, after.EventTypes)
+	note("filter", before.Filter, after.Filter)
 	note("timeout", before.Timeout, after.Timeout)
 	note("max_concurrency", before.MaxConcurrency, after.MaxConcurrency)
 	note("rate_limit", before.RateLimit, after.RateLimit)

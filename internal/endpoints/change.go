@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/filter"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/signing"
@@ -22,6 +23,7 @@ type Change struct {
 	Headers        input.Optional[map[string]string] `json:"headers"`
 	Secret         *string                           `json:"secret"`
 	EventTypes     input.Optional[[]string]          `json:"event_types"`
+	Filter         input.Optional[string]            `json:"filter"`
 	State          *string                           `json:"state"`
 	Timeout        input.Optional[duration.Duration] `json:"timeout"`
 	MaxConcurrency input.Optional[int]               `json:"max_concurrency"`
@@ -48,6 +50,7 @@ func (c Change) apply(t *Target, before Private, allowHTTP bool) error {
 		c.applyURL(t, before, allowHTTP),
 		c.applyHeaders(t, before),
 		c.applySecret(t),
+		c.applyFilter(&t.Endpoint),
 		c.applyState(&t.Endpoint),
 		t.tidyText(),
 		t.checkRanges(),
@@ -117,6 +120,20 @@ func (c Change) applySecret(t *Target) (err error) {
 		t.Private.Secret = signing.NewSecret()
 	}
 	return nil
+}
+
+func (c Change) applyFilter(e *Endpoint) error {
+	if !c.Filter.Given {
+		return nil
+	}
+	var text string
+	c.Filter.Apply(&text, "")
+	source, err := input.Prose("filter", text, filter.MaxLength)
+	if e.Filter = nil; err != nil || source == "" {
+		return err
+	}
+	e.Filter = &source
+	return filter.Check(source)
 }
 
 func (c Change) applyState(e *Endpoint) error {

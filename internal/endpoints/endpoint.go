@@ -38,6 +38,7 @@ type Endpoint struct {
 	Description    string            `json:"description"`
 	Headers        map[string]string `json:"headers"`
 	EventTypes     []string          `json:"event_types"`
+	Filter         *string           `json:"filter"`
 	State          State             `json:"state"`
 	Timeout        duration.Duration `json:"timeout"`
 	MaxConcurrency int               `json:"max_concurrency"`

@@ -22,12 +22,13 @@ type Route struct {
 	Tenant     string
 	State      State
 	EventTypes []string
+	Filter     *string
 }
 
 // Routes returns the tenants' endpoints, by tenant.
 func Routes(ctx context.Context, from db.Querier, tenants []string) (map[string][]Route, error) {
 	routes, err := db.Collect(ctx, from, pgx.RowToStructByPos[Route],
-		`SELECT id, tenant, state, event_types FROM postrider.endpoints WHERE tenant = ANY ($1) AND state <> 'deleted'`, tenants)
+		`SELECT id, tenant, state, event_types, filter FROM postrider.endpoints WHERE tenant = ANY ($1) AND state <> 'deleted'`, tenants)
 	if err != nil {
 		return nil, fmt.Errorf("read the tenants' endpoints: %w", err)
 	}

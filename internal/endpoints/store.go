@@ -39,14 +39,14 @@ func NewStore(pools *db.Pools, lanes *lanes.Store, vault *vault.Vault, rules Rul
 
 const selectTargets = `
 	SELECT id, tenant, name, url, sealed, description, event_types, state, disabled_reason,
-		timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at
+		timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, filter
 	FROM postrider.endpoints`
 
 func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 	var t Target
 	var sealed []byte
 	err := row.Scan(&t.ID, &t.Tenant, &t.Name, &t.URL, &sealed, &t.Description, &t.EventTypes, &t.State, &t.Health.DisabledReason,
-		(*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Ordered, &t.Retry, &t.RetryStatuses, &t.CreatedAt, &t.UpdatedAt)
+		(*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Ordered, &t.Retry, &t.RetryStatuses, &t.CreatedAt, &t.UpdatedAt, &t.Filter)
 	if err != nil {
 		return t, err
 	}
@@ -66,15 +66,15 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
 	}
 	err = tx.QueryRow(ctx, `
 		INSERT INTO postrider.endpoints (id, tenant, name, url, sealed, description, event_types, state, disabled_reason,
-			timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $16)
+			timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, filter)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $16, $17)
 		ON CONFLICT (id) DO UPDATE SET
 			name = $3, url = $4, sealed = $5, description = $6, event_types = $7, state = $8, disabled_reason = $9,
 			timeout = $10, max_concurrency = $11, rate_limit = $12, ordered = $13, retry = $14, retry_statuses = $15,
-			updated_at = now()
+			filter = $17, updated_at = now()
 		RETURNING updated_at`,
 		t.ID, t.Tenant, t.Name, t.URL, s.vault.Seal(plain, t.ID[:]), t.Description, t.EventTypes, t.State, t.Health.DisabledReason,
-		time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Ordered, t.Retry, t.RetryStatuses, t.CreatedAt).Scan(&t.UpdatedAt)
+		time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Ordered, t.Retry, t.RetryStatuses, t.CreatedAt, t.Filter).Scan(&t.UpdatedAt)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "endpoints_by_name" {
 		return problem.Conflict("name_taken", "name %q belongs to another endpoint of this tenant: choose another, or PUT to that name to update it", *t.Name)
 	}

@@ -11,8 +11,12 @@ import (
 	"example.com/postrider/internal/ids"
 )
 
-// NotSubscribed is the reason when an endpoint's event_types leave the type out.
-const NotSubscribed = "event_type"
+// Why an endpoint was passed over.
+const (
+	NotSubscribed = "event_type"
+	FilteredOut   = "filter"
+	FilterFailed  = "filter_error" // the stored detail is the filter's error
+)
 
 // PassedOver is an endpoint that got no delivery of an event, and why.
 type PassedOver struct {
@@ -43,7 +47,12 @@ func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, err
 		return nil, fmt.Errorf("read the endpoints passed over: %w", err)
 	}
 	for i := range list {
-		if list[i].Reason == NotSubscribed {
+		switch list[i].Reason {
+		case FilteredOut:
+			list[i].Detail = "its filter was false for this event"
+		case FilterFailed:
+			list[i].Detail = fmt.Sprintf("its filter failed on this event (%s)", list[i].Detail)
+		case NotSubscribed:
 			list[i].Detail = fmt.Sprintf("its event_types did not include %q when the event was published", event.Type)
 		}
 	}

@@ -19,35 +19,41 @@ import (
 type Kind interface{ names() (prefix, noun string) }
 
 type (
-	event    struct{}
-	endpoint struct{}
-	delivery struct{}
-	key      struct{}
-	node     struct{}
-	run      struct{}
-	user     struct{}
-	audit    struct{}
+	event     struct{}
+	endpoint  struct{}
+	delivery  struct{}
+	key       struct{}
+	node      struct{}
+	run       struct{}
+	user      struct{}
+	audit     struct{}
+	eventType struct{}
+	refusal   struct{}
 )
 
-func (event) names() (string, string)    { return "evt_", "event" }
-func (endpoint) names() (string, string) { return "ep_", "endpoint" }
-func (delivery) names() (string, string) { return "dlv_", "delivery" }
-func (key) names() (string, string)      { return "key_", "API key" }
-func (node) names() (string, string)     { return "node_", "node" }
-func (run) names() (string, string)      { return "rsd_", "bulk resend or discard" }
-func (user) names() (string, string)     { return "usr_", "account" }
-func (audit) names() (string, string)    { return "aud_", "audit entry" }
+func (event) names() (string, string)     { return "evt_", "event" }
+func (endpoint) names() (string, string)  { return "ep_", "endpoint" }
+func (delivery) names() (string, string)  { return "dlv_", "delivery" }
+func (key) names() (string, string)       { return "key_", "API key" }
+func (node) names() (string, string)      { return "node_", "node" }
+func (run) names() (string, string)       { return "rsd_", "bulk resend or discard" }
+func (user) names() (string, string)      { return "usr_", "account" }
+func (audit) names() (string, string)     { return "aud_", "audit entry" }
+func (eventType) names() (string, string) { return "typ_", "event type" }
+func (refusal) names() (string, string)   { return "ref_", "refusal" }
 
 // The kinds of id.
 type (
-	Event    = ID[event]
-	Endpoint = ID[endpoint]
-	Delivery = ID[delivery]
-	Key      = ID[key]
-	Node     = ID[node]
-	Run      = ID[run]
-	User     = ID[user]
-	Audit    = ID[audit]
+	Event     = ID[event]
+	Endpoint  = ID[endpoint]
+	Delivery  = ID[delivery]
+	Key       = ID[key]
+	Node      = ID[node]
+	Run       = ID[run]
+	User      = ID[user]
+	Audit     = ID[audit]
+	EventType = ID[eventType]
+	Refusal   = ID[refusal]
 )
 
 // ID is an id of one kind. The zero value is no id, and is stored as NULL.

@@ -38,6 +38,10 @@ func Decode(body []byte, into any) error {
 		}
 		return nil
 	}
+	return explain(body, err)
+}
+
+func explain(body []byte, err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return malformed(body, syntax)
 	}

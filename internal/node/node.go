@@ -19,11 +19,13 @@ import (
 
 	"example.com/postrider/api"
 	"example.com/postrider/delivery"
+	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/backlog"
+	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
@@ -110,10 +112,18 @@ func (n *Node) wire(ctx context.Context) error {
 	}
 	n.upkeep.Every(time.Second, "read the backlog", gauge.Refresh)
 
+	eventTypes := catalogue.New(pools.General)
+	if err := eventTypes.Refresh(ctx); err != nil {
+		return err
+	}
+	n.upkeep.Every(time.Second, "read the event types' schemas", eventTypes.Refresh)
+
 	services := api.Services{
 		Keys:      access.NewKeys(pools, config.AdminKey),
 		Endpoints: endpointStore,
-		Publisher: publish.New(pools, laneStore, gauge, config.Publish),
+		Publisher: publish.New(pools, laneStore, gauge, eventTypes, config.Publish),
+		Catalogue: eventTypes,
+		Refusals:  outbox.NewRefusals(pools.General),
 		History:   history.New(pools.General),
 		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
 	}
@@ -129,6 +139,11 @@ func (n *Node) wire(ctx context.Context) error {
 		})
 	}
 	if config.Roles.Worker {
+		var mover *outbox.Mover
+		if mover, err = outbox.NewMover(ctx, pools, services.Publisher); err != nil {
+			return err
+		}
+		n.upkeep.Drain(100*time.Millisecond, "move the outbox", mover.Move)
 		n.engine, err = delivery.Start(ctx, delivery.Config{
 			Pools: pools, Lanes: laneStore, Endpoints: endpointStore, Sender: n.sender, Desk: services.Desk,
 			Limits: config.Delivery, Log: config.Log,

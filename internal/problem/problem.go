@@ -18,6 +18,7 @@ type Error struct {
 	Detail     string
 	Field      string        // the field, header or parameter at fault, if one is
 	EventID    ids.Event     // for idempotency_key_reused: the event that holds the key
+	Path       string        // for schema_violation: a JSON Pointer into the payload
 	RetryAfter time.Duration // for 429 and 503
 }
 

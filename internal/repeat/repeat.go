@@ -34,6 +34,19 @@ func (g *Group) Every(interval time.Duration, what string, step func(context.Con
 	})
 }
 
+// Drain is Every for a step that does part of the work, and reports whether to go on at once.
+func (g *Group) Drain(interval time.Duration, what string, step func(context.Context) (more bool, err error)) {
+	g.loop(interval, what, func(ctx context.Context) error {
+		for {
+			ctx, cancel := context.WithTimeout(ctx, time.Minute)
+			more, err := step(ctx)
+			if cancel(); err != nil || !more {
+				return err
+			}
+		}
+	})
+}
+
 // Keep runs something that is not meant to end, and starts it again if it does.
 func (g *Group) Keep(what string, run func(context.Context) error) { g.loop(time.Second, what, run) }
 

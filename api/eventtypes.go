@@ -1,0 +1,48 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/catalogue"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
+)
+
+// definitionBody also takes, and ignores, the fields that only reads have.
+type definitionBody struct {
+	catalogue.Definition
+	Name      input.Raw `json:"name"`
+	CreatedAt input.Raw `json:"created_at"`
+	UpdatedAt input.Raw `json:"updated_at"`
+}
+
+func (h handlers) putEventType(c echo.Context) error {
+	var body definitionBody
+	if err := decodeOptional(c, &body, h.Publisher.MaxPayload()); err != nil {
+		return err
+	}
+	entry, created, err := h.Catalogue.Put(c.Request().Context(), actor(c), pathText(c, "name"), body.Definition)
+	if created {
+		return answer(c, http.StatusCreated)(entry, err)
+	}
+	return answer(c, http.StatusOK)(entry, err)
+}
+
+func (h handlers) getEventType(c echo.Context) error {
+	return answer(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), pathText(c, "name")))
+}
+
+func (h handlers) listEventTypes(c echo.Context) error {
+	var span page.Span
+	request, err := spanQuery(c, filters{}, &span)
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Catalogue.List(c.Request().Context(), span, request))
+}
+
+func (h handlers) deleteEventType(c echo.Context) error {
+	return noContent(c, h.Catalogue.Delete(c.Request().Context(), actor(c), pathText(c, "name")))
+}

@@ -1,0 +1,39 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/internal/ids"
+)
+
+func (h handlers) listRefusals(c echo.Context) error {
+	var f outbox.Filter
+	request, err := spanQuery(c, filters{"tenant": &f.Tenant, "q": &f.Text}, &f.Span)
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Refusals.List(c.Request().Context(), actor(c).Reach, f, request))
+}
+
+func (h handlers) getRefusedPayload(c echo.Context) error {
+	var id ids.Refusal
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	payload, err := h.Refusals.Payload(c.Request().Context(), actor(c).Reach, id)
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, payload)
+}
+
+func (h handlers) dismissRefusal(c echo.Context) error {
+	var id ids.Refusal
+	if err := pathID(c, &id); err != nil {
+		return err
+	}
+	return noContent(c, h.Refusals.Dismiss(c.Request().Context(), actor(c), id))
+}

@@ -1,0 +1,102 @@
+package client
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// EndpointState says whether an endpoint is sent to.
+type EndpointState string
+
+// The states of an endpoint.
+const (
+	Active   EndpointState = "active"
+	Paused   EndpointState = "paused"   // deliveries wait
+	Disabled EndpointState = "disabled" // waiting deliveries die, and new ones are skipped
+)
+
+// Endpoint is where a tenant's events go. Header values and URL passwords are masked.
+type Endpoint struct {
+	ID             string            `json:"id"`
+	Tenant         string            `json:"tenant"`
+	Name           string            `json:"name,omitempty"`
+	URL            string            `json:"url"`
+	Description    string            `json:"description"`
+	Headers        map[string]string `json:"headers"`
+	EventTypes     []string          `json:"event_types"`
+	Filter         string            `json:"filter,omitempty"`
+	State          EndpointState     `json:"state"`
+	Timeout        Duration          `json:"timeout"`
+	MaxConcurrency int               `json:"max_concurrency"`
+	RateLimit      float64           `json:"rate_limit,omitempty"`
+	Ordered        bool              `json:"ordered"`
+	Retry          Schedule          `json:"retry"`
+	RetryStatuses  []int             `json:"retry_statuses"`
+	CreatedAt      time.Time         `json:"created_at"`
+	UpdatedAt      time.Time         `json:"updated_at"`
+	Health         Health            `json:"health"`
+	// Secret signs the endpoint's requests. Only the call that created it fills this.
+	Secret string `json:"secret,omitempty"`
+}
+
+// Schedule is how the server retries an endpoint's deliveries.
+type Schedule struct {
+	InitialDelay Duration `json:"initial_delay,omitzero"`
+	Factor       float64  `json:"factor,omitzero"`
+	MaxDelay     Duration `json:"max_delay,omitzero"`
+	MaxAttempts  int      `json:"max_attempts,omitzero"`
+	MaxAge       Duration `json:"max_age,omitzero"`
+}
+
+// Health is how an endpoint is doing. What does not apply is zero.
+type Health struct {
+	Breaker        string    `json:"breaker"` // "closed" or "open"
+	NextProbeAt    time.Time `json:"next_probe_at,omitzero"`
+	HeldUntil      time.Time `json:"held_until,omitzero"`
+	Backlog        int64     `json:"backlog"`
+	OldestWait     Duration  `json:"oldest_wait,omitzero"`
+	FailingSince   time.Time `json:"failing_since,omitzero"`
+	DisabledReason string    `json:"disabled_reason,omitempty"`
+}
+
+// EndpointSettings creates or changes an endpoint. A zero field is not sent, so
+// it keeps its default or its present value.
+type EndpointSettings struct {
+	Tenant      string            `json:"tenant,omitzero"`
+	Name        string            `json:"name,omitzero"`
+	URL         string            `json:"url,omitzero"`
+	Description string            `json:"description,omitzero"`
+	Headers     map[string]string `json:"headers,omitzero"`
+	Secret      string            `json:"secret,omitzero"`
+	// EventTypes are names, or prefixes such as "invoice.*". The default is all.
+	EventTypes []string `json:"event_types,omitzero"`
+	// Filter is a CEL expression over type, tags and payload.
+	Filter         string        `json:"filter,omitzero"`
+	State          EndpointState `json:"state,omitzero"`
+	Timeout        Duration      `json:"timeout,omitzero"`
+	MaxConcurrency int           `json:"max_concurrency,omitzero"`
+	RateLimit      float64       `json:"rate_limit,omitzero"` // requests a second
+	Ordered        *bool         `json:"ordered,omitzero"`
+	Retry          Schedule      `json:"retry,omitzero"`
+	RetryStatuses  []int         `json:"retry_statuses,omitzero"`
+	// Reset names fields to put back to their defaults, as JSON spells them:
+	// "filter", "rate_limit". A field that is also given a value takes the value.
+	Reset []string `json:"-"`
+}
+
+// MarshalJSON writes null for each field that Reset names.
+func (s EndpointSettings) MarshalJSON() ([]byte, error) {
+	type plain EndpointSettings
+	given, err := json.Marshal(plain(s))
+	if err != nil {
+		return nil, err
+	}
+	fields := map[string]json.RawMessage{}
+	for _, name := range s.Reset {
+		fields[name] = nil
+	}
+	if err := json.Unmarshal(given, &fields); err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}

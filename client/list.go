@@ -1,0 +1,52 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// filters are a list's parameters. An empty one matches everything.
+type filters map[string]string
+
+type page[T any] struct {
+	Data       []T    `json:"data"`
+	NextCursor string `json:"next_cursor"`
+}
+
+// list fetches a page when the loop comes to it. An error is the last thing it yields.
+func list[T any](ctx context.Context, c *Client, path string, by filters) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		query := url.Values{"limit": {"250"}}
+		for name, value := range by {
+			if value != "" {
+				query.Set(name, value)
+			}
+		}
+		for {
+			found, err := call[page[T]](ctx, c, request{method: http.MethodGet, path: path + "?" + query.Encode()})
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, row := range found.Data {
+				if !yield(row, nil) {
+					return
+				}
+			}
+			if found.NextCursor == "" {
+				return
+			}
+			query.Set("cursor", found.NextCursor)
+		}
+	}
+}
+
+func timeText(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}

@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/postrider/internal/cli"
 	"example.com/postrider/internal/headroom"
 )
 
@@ -19,10 +19,10 @@ type commands struct {
 	Dev     devCommand       `cmd:"" help:"Run with no set-up, on a private Postgres."`
 	Users   usersCommand     `cmd:"" help:"Manage the dashboard's accounts."`
 	Version kong.VersionFlag `help:"Show the version."`
+	cli.Commands
 }
 
 func main() {
-	headroom.Keep()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
@@ -30,10 +30,12 @@ func main() {
 	parser := newParser(&commands{})
 	command, err := parser.Parse(withHelp(os.Args[1:]))
 	parser.FatalIfErrorf(err)
+	if command.Selected().Name != "publish" { // which does better to stay small
+		headroom.Keep()
+	}
 	command.BindTo(ctx, (*context.Context)(nil))
-	if err := command.Run(findStrays(command.Flags())); err != nil {
-		fmt.Fprintln(os.Stderr, "postrider:", err)
-		os.Exit(1)
+	if err := command.Run(findStrays(command.Flags()), cli.Standard()); err != nil {
+		os.Exit(cli.Report(os.Stderr, err))
 	}
 }
 

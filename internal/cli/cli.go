@@ -1,0 +1,77 @@
+// Package cli holds the commands that work against a running server. They call
+// it through the public client, and print tables for people or JSON for scripts.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"example.com/postrider/client"
+)
+
+// Commands is embedded in the program's grammar.
+type Commands struct {
+	Publish    publishCommand    `cmd:"" help:"Publish events from a file or standard input."`
+	Endpoints  endpointsCommand  `cmd:"" help:"List, add and change endpoints."`
+	Deliveries deliveriesCommand `cmd:"" help:"List deliveries, and show their attempts."`
+	Resend     resendCommand     `cmd:"" help:"Send deliveries again, by id or in bulk."`
+	Keys       keysCommand       `cmd:"" help:"List, make and revoke API keys."`
+}
+
+// Streams are where a command reads and writes. Results go to Out, and all else to Err.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Standard returns the process's own streams.
+func Standard() Streams { return Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr} }
+
+// The exit codes. Scripts depend on them.
+const (
+	exitFailed      = 1
+	exitKey         = 3
+	exitNotFound    = 4
+	exitUnavailable = 5
+	exitUsage       = 80 // as kong's own
+	exitInterrupted = 130
+)
+
+const exitCodesHelp = "\n\nExit codes: 0 done, 1 refused or failed, 3 API key not accepted, 4 not found, 5 server unavailable or busy, 80 wrong usage, 130 interrupted."
+
+// usageError is a command line that parses, and cannot be carried out.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// Report prints a command's error, and returns its exit code.
+func Report(to io.Writer, err error) int {
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = printable(line)
+	}
+	fmt.Fprintln(to, "postrider:", strings.Join(lines, "\n"))
+
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case misused:
+		return exitUsage
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted
+	case errors.Is(err, client.ErrUnauthorized), errors.Is(err, client.ErrForbidden):
+		return exitKey
+	case errors.Is(err, client.ErrNotFound):
+		return exitNotFound
+	case errors.Is(err, client.ErrUnavailable):
+		return exitUnavailable
+	}
+	return exitFailed
+}
+
+func examples(lines ...string) string {
+	return "Examples:\n\n  " + strings.Join(lines, "\n  ") + exitCodesHelp
+}

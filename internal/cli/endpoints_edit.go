@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"reflect"
+	"strings"
+
+	"example.com/postrider/client"
+	"example.com/postrider/internal/duration"
+)
+
+type endpointFlags struct {
+	Description    word              `placeholder:"TEXT" help:"What it is for."`
+	EventType      []word            `sep:"none" aliases:"event-types" placeholder:"TYPE" help:"A type, or a prefix such as 'invoice.*'; several with commas. Default: all."`
+	Filter         word              `placeholder:"CEL" help:"Send only events for which this is true, such as 'payload.total > 100'."`
+	Header         []string          `sep:"none" placeholder:"'NAME: VALUE'" help:"A header to send; repeat it for more. They replace those it had."`
+	Secret         word              `placeholder:"SECRET" help:"A signing secret to import."`
+	State          word              `placeholder:"STATE" help:"active, paused or disabled."`
+	Timeout        duration.Duration `placeholder:"15s" help:"For the whole exchange."`
+	MaxConcurrency int               `placeholder:"N" help:"The most open requests."`
+	RateLimit      float64           `placeholder:"N" help:"The most requests a second."`
+	Ordered        *bool             `negatable:"" help:"Send one at a time, in publish order."`
+	MaxAttempts    int               `placeholder:"N" help:"Attempts before a delivery is given up."`
+	MaxAge         duration.Duration `placeholder:"72h" help:"How long to keep trying."`
+	RetryStatus    []int             `placeholder:"CODE" help:"Further status codes to retry."`
+}
+
+func (f endpointFlags) settings() (client.EndpointSettings, error) {
+	settings := client.EndpointSettings{
+		Description: string(f.Description), EventTypes: split[string](f.EventType), Filter: string(f.Filter), Secret: string(f.Secret),
+		State: client.EndpointState(f.State), Timeout: client.Duration(f.Timeout), MaxConcurrency: f.MaxConcurrency, RateLimit: f.RateLimit,
+		Ordered: f.Ordered, Retry: client.Schedule{MaxAttempts: f.MaxAttempts, MaxAge: client.Duration(f.MaxAge)}, RetryStatuses: f.RetryStatus,
+	}
+	if len(f.Header) > 0 {
+		settings.Headers = map[string]string{}
+	}
+	for _, header := range f.Header {
+		name, value, ok := strings.Cut(header, ":")
+		if _, twice := settings.Headers[name]; !ok || twice {
+			return settings, usageError("--header must look like 'X-Team: billing', with each name given once")
+		}
+		settings.Headers[name] = strings.TrimSpace(value)
+	}
+	return settings, nil
+}
+
+type createEndpoint struct {
+	Target string `arg:"" name:"endpoint-url" help:"Where to send events."`
+	Tenant word   `placeholder:"TENANT" help:"Whose events. Required, unless the API key is bound to a tenant."`
+	Name   word   `placeholder:"NAME" help:"Your own name for it. With a name, a second run updates the endpoint and adds none."`
+	endpointFlags
+}
+
+func (c *createEndpoint) Run(ctx context.Context, parent *endpointsCommand, streams Streams) error {
+	settings, err := c.settings()
+	if err != nil {
+		return err
+	}
+	settings.URL, settings.Tenant, settings.Name = c.Target, string(c.Tenant), string(c.Name)
+	return parent.run(streams, func(s *session) error {
+		if c.Name != "" {
+			return s.showEndpoint(s.api.PutEndpoint(ctx, settings))
+		}
+		return s.showEndpoint(s.api.CreateEndpoint(ctx, settings))
+	})
+}
+
+type updateEndpoint struct {
+	endpointID
+	EndpointURL word `placeholder:"URL" help:"Where to send events from now on. (--url is the server.)"`
+	Name        word `placeholder:"NAME" help:"Your own name for it."`
+	endpointFlags
+	Reset []word `sep:"none" placeholder:"FIELD" help:"Put fields back to their defaults, such as filter,rate_limit,headers,event_types."`
+}
+
+func (c *updateEndpoint) Run(ctx context.Context, parent *endpointsCommand, streams Streams) error {
+	settings, err := c.settings()
+	if err != nil {
+		return err
+	}
+	settings.URL, settings.Name = string(c.EndpointURL), string(c.Name)
+	for _, name := range split[string](c.Reset) {
+		settings.Reset = append(settings.Reset, strings.ReplaceAll(name, "-", "_"))
+	}
+	if c.EndpointURL == "" && mistakenForEndpoint(parent.URL) {
+		return usageError("--url is the server, which gets the API key: change an endpoint's address with --endpoint-url, or name a server below a path in POSTRIDER_URL")
+	}
+	if reflect.ValueOf(settings).IsZero() {
+		return usageError("nothing to change: give a setting such as --endpoint-url or --state, or take one away with --reset")
+	}
+	return parent.run(streams, func(s *session) error { return s.showEndpoint(s.api.UpdateEndpoint(ctx, c.ID, settings)) })
+}
+
+// mistakenForEndpoint reports a --url with a path, which is more likely a subscriber's than the server's.
+func mistakenForEndpoint(server string) bool {
+	address, err := url.Parse(server)
+	return err == nil && server != os.Getenv("POSTRIDER_URL") && strings.Trim(strings.TrimPrefix(address.Path, "/v1"), "/") != ""
+}
+
+type deleteEndpoint struct{ endpointID }
+
+func (c *deleteEndpoint) Run(ctx context.Context, parent *endpointsCommand, streams Streams) error {
+	return parent.run(streams, func(s *session) error {
+		if err := s.api.DeleteEndpoint(ctx, c.ID); err != nil {
+			return err
+		}
+		return s.say(deleted{c.ID, true}, "Deleted %s.", c.ID)
+	})
+}

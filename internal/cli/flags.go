@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/input"
+)
+
+// word is a flag's text that may not be blank, so that a script's unset
+// variable does not widen an action to every tenant.
+type word string
+
+func (w *word) UnmarshalText(text []byte) error {
+	if strings.Trim(string(text), " \t\r\n,") == "" {
+		return errors.New("is blank: give a value, or leave the flag out")
+	}
+	*w = word(strings.TrimSpace(string(text)))
+	return nil
+}
+
+// split reads flags that may be repeated, or hold a comma list.
+func split[T ~string](words []word) (parts []T) {
+	for _, w := range words {
+		for part := range strings.SplitSeq(string(w), ",") {
+			if part = strings.TrimSpace(part); part != "" {
+				parts = append(parts, T(part))
+			}
+		}
+	}
+	return parts
+}
+
+// moment is a time as the API takes it, or a duration that means so long ago.
+type moment struct{ at time.Time }
+
+func (m *moment) UnmarshalText(text []byte) (err error) {
+	if err := new(word).UnmarshalText(text); err != nil {
+		return err
+	}
+	if ago, err := duration.Parse(string(text)); err == nil {
+		m.at = time.Now().Add(-ago)
+		return nil
+	}
+	if m.at, err = input.Time("the time", string(text)); err != nil {
+		return errors.New(err.Error() + ", or say how long ago, such as 2h")
+	}
+	return nil
+}
+
+type span struct {
+	Since moment `placeholder:"TIME" help:"From this time on: 2026-03-04, 2026-03-04T15:04Z, or 2h for two hours ago. UTC unless it says otherwise."`
+	Until moment `placeholder:"TIME" help:"Before this time."`
+}
+
+type limit struct {
+	Limit uint `default:"50" help:"The most rows to print. 0 prints all."`
+}

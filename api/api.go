@@ -31,6 +31,7 @@ type Services struct {
 	Desk      *resend.Desk
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
+	PublicURL string
 }
 
 type handlers struct{ Services }
@@ -85,8 +86,12 @@ func Mount(router *echo.Echo, services Services) {
 	router.PATCH("/v1/endpoints/:id", h.editEndpoint, admin)
 	router.DELETE("/v1/endpoints/:id", h.deleteEndpoint, admin)
 	router.GET("/v1/endpoints/:id/secret", h.revealSecret, admin)
+	router.POST("/v1/endpoints/:id/secret/rotate", h.rotateSecret, admin)
 	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
 	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
+
+	router.GET("/v1/tenants", h.listTenants, reader)
+	router.POST("/v1/tenants/:id/portal-links", h.createPortalLink, admin)
 	router.PUT("/v1/tenants/:id/endpoints/:name", h.upsertEndpoint, admin)
 
 	router.GET("/v1/deliveries", h.listDeliveries, reader)

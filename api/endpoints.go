@@ -89,6 +89,15 @@ func (h handlers) revealSecret(c echo.Context) error {
 	return answer(c, http.StatusOK)(secretBody{secret}, err)
 }
 
+func (h handlers) rotateSecret(c echo.Context) error {
+	var id ids.Endpoint
+	var rotation endpoints.Rotation
+	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &rotation, 0)); err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Endpoints.Rotate(c.Request().Context(), actor(c), id, rotation))
+}
+
 func (h handlers) testEndpoint(c echo.Context) error {
 	var id ids.Endpoint
 	var sample publish.Sample

@@ -37,7 +37,7 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 		"User-Agent":            {s.config.UserAgent},
 		signing.HeaderID:        {id},
 		signing.HeaderTimestamp: {signing.Timestamp(at)},
-		signing.HeaderSignature: {signing.Sign(id, at, w.Payload, to.Private.Secret)},
+		signing.HeaderSignature: {signing.Sign(id, at, w.Payload, to.Private.Secrets(at)...)},
 		"X-Idempotency-Key":     {signing.IdempotencyKey(s.config.Namespace, id, w.Payload)},
 		"X-Event-Id":            {id},
 		"X-Event-Type":          {w.Type},
@@ -49,6 +49,9 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 	}
 	for name, value := range to.Private.Headers {
 		header.Set(name, value)
+	}
+	if legacy := to.Private.Legacy; legacy != nil {
+		header.Set(legacy.Header, legacy.Sign(id, at, w.Payload))
 	}
 	return Request{URL: to.Private.URL, Header: header, Body: w.Payload, Timeout: time.Duration(to.Timeout)}
 }

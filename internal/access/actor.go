@@ -29,6 +29,9 @@ type Actor struct {
 	Name   string // as history shows it, such as "key:billing"
 	Scopes []Scope
 	Reach  Reach
+	// Subscriber is set for a tenant's own people, who come by a portal link.
+	// What the operator has set is not theirs to change.
+	Subscriber bool
 }
 
 // Postrider is the actor of what the product does by itself.

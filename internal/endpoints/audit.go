@@ -34,6 +34,7 @@ func auditEdit(ctx context.Context, to db.Querier, by access.Actor, before, afte
 	note(fmt.Sprintf("url from %s to %s", before.URL, after.URL), before.Private.URL, after.Private.URL)
 	note("secret", before.Private.Secret, after.Private.Secret)
 	note("headers", fmt.Sprint(before.Private.Headers), fmt.Sprint(after.Private.Headers)) // nil and empty are the same
+	note("legacy_signature", before.Private.Legacy, after.Private.Legacy)
 	note("name", before.Name, after.Name)
 	note("description", before.Description, after.Description)
 	note("event_types", before.EventTypes, after.EventTypes)

@@ -1,6 +1,7 @@
 package endpoints
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -16,21 +17,22 @@ import (
 // Change is what a caller sends to create or edit an endpoint. A field that is
 // left out stays as it is, and null restores its default.
 type Change struct {
-	Tenant         string                            `json:"tenant"`
-	Name           input.Optional[string]            `json:"name"`
-	URL            input.Optional[string]            `json:"url"`
-	Description    input.Optional[string]            `json:"description"`
-	Headers        input.Optional[map[string]string] `json:"headers"`
-	Secret         *string                           `json:"secret"`
-	EventTypes     input.Optional[[]string]          `json:"event_types"`
-	Filter         input.Optional[string]            `json:"filter"`
-	State          *string                           `json:"state"`
-	Timeout        input.Optional[duration.Duration] `json:"timeout"`
-	MaxConcurrency input.Optional[int]               `json:"max_concurrency"`
-	RateLimit      input.Optional[float64]           `json:"rate_limit"`
-	Ordered        input.Optional[bool]              `json:"ordered"`
-	Retry          input.Optional[RetryChange]       `json:"retry"`
-	RetryStatuses  input.Optional[[]int]             `json:"retry_statuses"`
+	Tenant          string                            `json:"tenant"`
+	Name            input.Optional[string]            `json:"name"`
+	URL             input.Optional[string]            `json:"url"`
+	Description     input.Optional[string]            `json:"description"`
+	Headers         input.Optional[map[string]string] `json:"headers"`
+	Secret          *string                           `json:"secret"`
+	LegacySignature input.Optional[signing.Legacy]    `json:"legacy_signature"`
+	EventTypes      input.Optional[[]string]          `json:"event_types"`
+	Filter          input.Optional[string]            `json:"filter"`
+	State           *string                           `json:"state"`
+	Timeout         input.Optional[duration.Duration] `json:"timeout"`
+	MaxConcurrency  input.Optional[int]               `json:"max_concurrency"`
+	RateLimit       input.Optional[float64]           `json:"rate_limit"`
+	Ordered         input.Optional[bool]              `json:"ordered"`
+	Retry           input.Optional[RetryChange]       `json:"retry"`
+	RetryStatuses   input.Optional[[]int]             `json:"retry_statuses"`
 }
 
 // RetryChange is any subset of Retry.
@@ -50,6 +52,7 @@ func (c Change) apply(t *Target, before Private, allowHTTP bool) error {
 		c.applyURL(t, before, allowHTTP),
 		c.applyHeaders(t, before),
 		c.applySecret(t),
+		c.applyLegacy(t, before),
 		c.applyFilter(&t.Endpoint),
 		c.applyState(&t.Endpoint),
 		t.tidyText(),
@@ -109,12 +112,16 @@ func (c Change) applyHeaders(t *Target, before Private) (err error) {
 	return err
 }
 
-func (c Change) applySecret(t *Target) (err error) {
+func (c Change) applySecret(t *Target) error {
 	masked := c.Secret != nil && isMask(strings.TrimPrefix(*c.Secret, "whsec_")) && t.Private.Secret != nil
 	switch {
 	case c.Secret != nil && !masked:
-		if t.Private.Secret, err = signing.ParseSecret(*c.Secret); err != nil {
+		secret, err := signing.ParseSecret(*c.Secret)
+		if err != nil {
 			return problem.Invalid("secret", "%v: paste a whsec_ secret, or leave it out to have one made", err)
+		}
+		if !bytes.Equal(secret, t.Private.Secret) {
+			t.Private.Secret, t.Private.Retiring = secret, nil // unlike a rotation, with no overlap
 		}
 	case t.Private.Secret == nil:
 		t.Private.Secret = signing.NewSecret()

@@ -66,7 +66,8 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		}
 		before := found[0]
 		after := blank(before.ID, tenant)
-		after.State, after.Health, after.Private.Secret = before.State, before.Health, before.Private.Secret
+		after.State, after.Health = before.State, before.Health
+		after.Private.Secret, after.Private.Retiring = before.Private.Secret, before.Private.Retiring
 		if err := change.apply(&after, before.Private, s.rules.AllowHTTP); err != nil {
 			return Saved{}, err
 		}
@@ -80,7 +81,11 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 		if err := change.keepsTenant(t.Tenant); err != nil {
 			return err
 		}
-		return change.apply(t, t.Private, s.rules.AllowHTTP)
+		before := *t
+		if err := change.apply(t, t.Private, s.rules.AllowHTTP); err != nil {
+			return err
+		}
+		return checkSubscriberEdit(by, before, *t)
 	})
 	return saved.Endpoint, err
 }
@@ -105,6 +110,9 @@ func (s *Store) Reopen(ctx context.Context, by access.Actor, id ids.Endpoint) er
 		}
 		after := before
 		after.setState(Active, "")
+		if err := checkSubscriberEdit(by, before, after); err != nil {
+			return err
+		}
 		if err := s.save(ctx, tx, &after); err != nil {
 			return err
 		}
@@ -157,6 +165,9 @@ func lockTenant(ctx context.Context, tx *lanes.Tx, tenant string) error {
 func (s *Store) create(ctx context.Context, tx *lanes.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
 	t := blank(ids.New[ids.Endpoint](), tenant)
 	if err := change.apply(&t, Private{}, s.rules.AllowHTTP); err != nil {
+		return Saved{}, err
+	}
+	if err := inheritLimits(ctx, tx, by, &t); err != nil {
 		return Saved{}, err
 	}
 	var count int

@@ -31,24 +31,25 @@ const (
 // Endpoint is an endpoint as it may be shown: credentials and header values
 // are masked.
 type Endpoint struct {
-	ID             ids.Endpoint      `json:"id"`
-	Tenant         string            `json:"tenant"`
-	Name           *string           `json:"name"`
-	URL            string            `json:"url"`
-	Description    string            `json:"description"`
-	Headers        map[string]string `json:"headers"`
-	EventTypes     []string          `json:"event_types"`
-	Filter         *string           `json:"filter"`
-	State          State             `json:"state"`
-	Timeout        duration.Duration `json:"timeout"`
-	MaxConcurrency int               `json:"max_concurrency"`
-	RateLimit      *float64          `json:"rate_limit"`
-	Ordered        bool              `json:"ordered"`
-	Retry          Retry             `json:"retry"`
-	RetryStatuses  []int             `json:"retry_statuses"`
-	CreatedAt      time.Time         `json:"created_at"`
-	UpdatedAt      time.Time         `json:"updated_at"`
-	Health         Health            `json:"health"`
+	ID              ids.Endpoint      `json:"id"`
+	Tenant          string            `json:"tenant"`
+	Name            *string           `json:"name"`
+	URL             string            `json:"url"`
+	Description     string            `json:"description"`
+	Headers         map[string]string `json:"headers"`
+	LegacySignature *signing.Legacy   `json:"legacy_signature"`
+	EventTypes      []string          `json:"event_types"`
+	Filter          *string           `json:"filter"`
+	State           State             `json:"state"`
+	Timeout         duration.Duration `json:"timeout"`
+	MaxConcurrency  int               `json:"max_concurrency"`
+	RateLimit       *float64          `json:"rate_limit"`
+	Ordered         bool              `json:"ordered"`
+	Retry           Retry             `json:"retry"`
+	RetryStatuses   []int             `json:"retry_statuses"`
+	CreatedAt       time.Time         `json:"created_at"`
+	UpdatedAt       time.Time         `json:"updated_at"`
+	Health          Health            `json:"health"`
 }
 
 // Retry is an endpoint's retry schedule and budget.
@@ -86,7 +87,9 @@ type Target struct {
 
 // Private is the part of an endpoint that is encrypted at rest, as this JSON.
 type Private struct {
-	URL     string            `json:"url"`
-	Secret  signing.Secret    `json:"secret"`
-	Headers map[string]string `json:"headers,omitempty"`
+	URL      string            `json:"url"`
+	Secret   signing.Secret    `json:"secret"`
+	Headers  map[string]string `json:"headers,omitempty"`
+	Retiring []Retiring        `json:"retiring,omitempty"`
+	Legacy   *signing.Legacy   `json:"legacy,omitempty"`
 }

@@ -55,7 +55,7 @@ func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 		return t, fmt.Errorf("open the secret of %s: %w", t.ID, err)
 	}
 	err = json.Unmarshal(plain, &t.Private)
-	t.Headers = maskHeaders(t.Private.Headers)
+	t.Headers, t.LegacySignature = maskHeaders(t.Private.Headers), maskLegacy(t.Private.Legacy)
 	return t, err
 }
 

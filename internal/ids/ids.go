@@ -29,6 +29,7 @@ type (
 	audit     struct{}
 	eventType struct{}
 	refusal   struct{}
+	link      struct{}
 )
 
 func (event) names() (string, string)     { return "evt_", "event" }
@@ -41,6 +42,7 @@ func (user) names() (string, string)      { return "usr_", "account" }
 func (audit) names() (string, string)     { return "aud_", "audit entry" }
 func (eventType) names() (string, string) { return "typ_", "event type" }
 func (refusal) names() (string, string)   { return "ref_", "refusal" }
+func (link) names() (string, string)      { return "lnk_", "portal link" }
 
 // The kinds of id.
 type (
@@ -54,6 +56,7 @@ type (
 	Audit     = ID[audit]
 	EventType = ID[eventType]
 	Refusal   = ID[refusal]
+	Link      = ID[link]
 )
 
 // ID is an id of one kind. The zero value is no id, and is stored as NULL.

@@ -124,6 +124,7 @@ func (n *Node) wire(ctx context.Context) error {
 		Publisher: publish.New(pools, laneStore, gauge, eventTypes, config.Publish),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
+		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
 		History:   history.New(pools.General),
 		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
 	}
@@ -135,7 +136,7 @@ func (n *Node) wire(ctx context.Context) error {
 	if config.Roles.Web {
 		web.Mount(n.router, web.Services{
 			Keys: services.Keys, Endpoints: endpointStore, Publisher: services.Publisher, History: services.History,
-			Desk: services.Desk, Users: n.users, PublicURL: cmp.Or(config.PublicURL, n.LocalURL()), Log: config.Log,
+			Desk: services.Desk, Users: n.users, PublicURL: services.PublicURL, Log: config.Log,
 		})
 	}
 	if config.Roles.Worker {

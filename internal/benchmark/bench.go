@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ type bench struct {
 	flags
 	*report
 	workDir     string // the binary and the logs
-	postgresDir string
+	postgresDir string // empty with --data-dir, which is never removed
 	postgres    *localpg.Server
 	admin       *pgx.Conn
 	databases   int
@@ -41,10 +42,12 @@ func openBench(ctx context.Context, f flags, out io.Writer) (_ *bench, err error
 	if b.workDir, err = os.MkdirTemp("", "postrider-benchmark-"); err != nil {
 		return nil, err
 	}
-	if b.postgresDir, err = localpg.TempDir(); err != nil {
-		return nil, err
+	if b.DataDir == "" {
+		if b.postgresDir, err = localpg.TempDir(); err != nil {
+			return nil, err
+		}
 	}
-	if b.postgres, err = localpg.Start(ctx, localpg.Options{Dir: b.postgresDir}); err != nil {
+	if b.postgres, err = localpg.Start(ctx, localpg.Options{Dir: cmp.Or(b.DataDir, b.postgresDir)}); err != nil {
 		return nil, err
 	}
 	if b.admin, err = pgx.Connect(ctx, b.postgres.URL("postgres")); err != nil {

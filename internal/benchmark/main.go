@@ -22,7 +22,7 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,isolation,recovery,memory" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,isolation,recovery,memory,pages" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
@@ -36,6 +36,10 @@ type flags struct {
 	Runs        int      `group:"Throughput" default:"3" help:"Runs of each sender, interleaved."`
 	MinRatio    float64  `group:"Throughput" default:"3" help:"Fail when Postrider is under this many times the plain River sender."`
 
+	Requests int    `group:"Pages" default:"7" help:"Timed requests for each page at each size."`
+	Only     string `group:"Pages" help:"Time only the requests that contain this text."`
+	DataDir  string `group:"Pages" type:"path" help:"Keep Postgres here, so that the next trial finds its databases filled. Delete it when the migrations change."`
+
 	Baseline string `hidden:"" help:"Be this baseline. The benchmark runs itself with it."`
 }
 
@@ -44,8 +48,8 @@ func (f *flags) Validate() error {
 	switch {
 	case f.Scale <= 0:
 		return errors.New("--scale must be above 0")
-	case min(f.Endpoints, f.Events, f.Publishers, f.Runs) < 1:
-		return errors.New("--endpoints, --events, --publishers and --runs must be at least 1")
+	case min(f.Endpoints, f.Events, f.Publishers, f.Runs, f.Requests) < 1:
+		return errors.New("--endpoints, --events, --publishers, --runs and --requests must be at least 1")
 	case f.PayloadSize < minPayloadSize || f.PayloadSize > maxPayloadSize:
 		return fmt.Errorf("--payload-size must be from %d to %d", minPayloadSize, maxPayloadSize)
 	}
@@ -83,6 +87,7 @@ func run(f flags) (err error) {
 		"isolation":  b.isolation,
 		"recovery":   b.recovery,
 		"memory":     b.memory,
+		"pages":      b.pages,
 	}
 	for _, name := range f.Scenarios {
 		err := scenarios[name](ctx)

@@ -54,9 +54,21 @@ func (c *Client) doJSON(ctx context.Context, method, path string, request, answe
 
 // do decodes the answer into answer, unless that is nil.
 func (c *Client) do(ctx context.Context, method, path string, body []byte, answer any) error {
+	_, content, err := c.Call(ctx, method, path, body)
+	if err != nil || answer == nil {
+		return err
+	}
+	if err := json.Unmarshal(content, answer); err != nil {
+		return fmt.Errorf("%s %s: %w", method, path, err)
+	}
+	return nil
+}
+
+// Call returns any route's answer as it came. One outside 2xx is a *Problem.
+func (c *Client) Call(ctx context.Context, method, path string, body []byte) (status int, content []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.key)
 	if body != nil {
@@ -64,22 +76,17 @@ func (c *Client) do(ctx context.Context, method, path string, body []byte, answe
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	content, err := io.ReadAll(response.Body)
-	switch {
-	case err != nil:
-	case response.StatusCode/100 != 2:
+	if content, err = io.ReadAll(response.Body); err == nil && response.StatusCode/100 != 2 {
 		err = newProblem(response, content)
-	case answer != nil:
-		err = json.Unmarshal(content, answer)
 	}
 	if err != nil {
-		return fmt.Errorf("%s %s: %w", method, path, err)
+		err = fmt.Errorf("%s %s: %w", method, path, err)
 	}
-	return nil
+	return response.StatusCode, content, err
 }
 
 func newProblem(response *http.Response, content []byte) *Problem {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -40,36 +41,49 @@ func (b bulkBody) selection() resend.Selection {
 	}}
 }
 
+// check refuses what would widen an action without the caller's knowing.
+func (b bulkBody) check(c echo.Context) error {
+	if c.QueryString() != "" {
+		return problem.New(http.StatusUnprocessableEntity, "unknown_field", "this route takes no query: put the filters in the JSON body")
+	}
+	if b.IDs != nil && len(b.IDs) == 0 {
+		return problem.Invalid("ids", "is empty: name a delivery, or leave it out to go by the filters alone")
+	}
+	return nil
+}
+
 // startRun is the route of a bulk resend or discard.
 func startRun(start func(context.Context, access.Actor, resend.Selection, resend.Options) (resend.Run, error)) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		var body bulkBody
-		// A filter in the URL would be ignored, and everything would match.
-		if c.QueryString() != "" {
-			return problem.New(http.StatusUnprocessableEntity, "unknown_field", "this route takes no query: put the filters in the JSON body")
-		}
-		if err := decode(c, &body); err != nil {
+		undecoded := decode(c, &body)
+		if err := cmp.Or(body.check(c), undecoded); err != nil {
 			return err
 		}
-		if body.IDs != nil && len(body.IDs) == 0 {
-			return problem.Invalid("ids", "is empty: name a delivery, or leave it out to go by the filters alone")
-		}
+		allowSlowStart(c)
 		return answerRun(c)(start(c.Request().Context(), actor(c), body.selection(), withKey(c, body.Options)))
 	}
 }
 
 type recoverBody struct {
-	resend.Recovery
-	resend.Options
+	bulkBody
+	Missing bool `json:"missing"`
 }
 
 func (h handlers) recoverEndpoint(c echo.Context) error {
 	var id ids.Endpoint
 	var body recoverBody
-	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
+	undecoded := decodeOptional(c, &body, 0)
+	if err := cmp.Or(pathID(c, &id), body.check(c), undecoded); err != nil {
 		return err
 	}
-	return answerRun(c)(h.Desk.Recover(c.Request().Context(), actor(c), id, body.Recovery, withKey(c, body.Options)))
+	recovery := resend.Recovery{Since: string(body.Since), Until: string(body.Until), Missing: body.Missing, Only: body.selection()}
+	allowSlowStart(c)
+	return answerRun(c)(h.Desk.Recover(c.Request().Context(), actor(c), id, recovery, withKey(c, body.Options)))
+}
+
+func allowSlowStart(c echo.Context) {
+	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Now().Add(resend.StartTimeout + time.Minute))
 }
 
 func withKey(c echo.Context, options resend.Options) resend.Options {

@@ -48,6 +48,9 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 	if err != nil {
 		return Receipt{}, err
 	}
+	if s.IdempotencyKey == original.IdempotencyKey {
+		return Receipt{}, problem.Invalid("idempotency_key", "is the original's, and a copy is a new event: give another, or leave it out")
+	}
 	s.copyOf, s.only, s.requestedBy, s.refusal = id, c.Endpoint, &by.Name, p.backlog.Refusal(s.Tenant)
 	stored, err := p.submitOne(ctx, s)
 	if err != nil || stored.Duplicate {

@@ -3,6 +3,7 @@ package resend
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,7 +28,7 @@ const unchanged = `
 	WHERE deliveries.id = ANY (ARRAY[item.id]) AND generation = old_generation
 		AND (status = was OR was = 'pending' AND status = 'dead')`
 
-// apply resends or discards the next count items, and returns the lanes to wake.
+// apply resends or discards the next count items, and returns the lanes that must hear of it.
 func apply(ctx context.Context, tx pgx.Tx, run progress, count int64, gap time.Duration) (changed int, woken []ids.Endpoint, err error) {
 	items, err := db.Collect(ctx, tx, pgx.RowToStructByPos[item], `
 		SELECT item.*, nextval('postrider.delivery_order')
@@ -58,11 +59,15 @@ func apply(ctx context.Context, tx pgx.Tx, run progress, count int64, gap time.D
 				next_attempt_at = now() + (place - 1) * $8::interval, priority = CASE WHEN test THEN 0 ELSE 3 END`+unchanged+`
 				AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')`
 	}
-	if woken, err = db.Collect(ctx, tx, pgx.RowTo[ids.Endpoint], change+` RETURNING endpoint_id`, args...); err != nil {
+	// A lane knows nothing of a dead letter, so discarding one is no news to it.
+	change += ` RETURNING CASE WHEN 'pending' IN (status, was) THEN endpoint_id END`
+	if woken, err = db.Collect(ctx, tx, pgx.RowTo[ids.Endpoint], change, args...); err != nil {
 		return 0, nil, fmt.Errorf("%s deliveries: %w", run.Kind, err)
 	}
 	woken = append(woken, created...)
-	return len(woken), woken, nil
+	changed = len(woken)
+	slices.SortFunc(woken, ids.Endpoint.Compare) // the order in which lanes are locked
+	return changed, slices.DeleteFunc(slices.Compact(woken), ids.Endpoint.IsZero), nil
 }
 
 // createMissing gives the run's endpoint a delivery of each event that it has

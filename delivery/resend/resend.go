@@ -28,12 +28,19 @@ type Desk struct {
 	lanes     *lanes.Store
 	endpoints *endpoints.Store
 	sender    *send.Sender
+	life      context.Context // ends at Close
+	end       context.CancelFunc
 }
 
 // New returns the desk.
 func New(pools *db.Pools, lanes *lanes.Store, endpoints *endpoints.Store, sender *send.Sender) *Desk {
-	return &Desk{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender}
+	d := &Desk{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender}
+	d.life, d.end = context.WithCancel(context.Background())
+	return d
 }
+
+// Close gives up on the runs that are still listing what they match.
+func (d *Desk) Close() { d.end() }
 
 // Resend starts a new retry budget under the same ids and key. A finished
 // delivery joins the tail of its lane. A pending one keeps its place in the

@@ -83,14 +83,17 @@ const selectRuns = `
 	FROM postrider.runs`
 
 // Run returns a run in reach, with its progress.
-func (d *Desk) Run(ctx context.Context, reach access.Reach, id ids.Run) (Run, error) {
-	run, err := findRun(ctx, d.pools.General, reach, id, "")
-	if err != nil {
-		return run, err
-	}
-	err = d.pools.General.QueryRow(ctx, `
-		SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'delivered'), count(*) FILTER (WHERE status = 'dead')
-		FROM postrider.deliveries WHERE run_id = $1`, id).Scan(&run.Outcomes.Pending, &run.Outcomes.Delivered, &run.Outcomes.Dead)
+func (d *Desk) Run(ctx context.Context, reach access.Reach, id ids.Run) (run Run, err error) {
+	// Both reads are of one moment, or the outcomes could outnumber what was processed.
+	oneMoment := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+	err = pgx.BeginTxFunc(ctx, d.pools.General, oneMoment, func(tx pgx.Tx) (err error) {
+		if run, err = findRun(ctx, tx, reach, id, ""); err != nil {
+			return err
+		}
+		return tx.QueryRow(ctx, `
+			SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'delivered'), count(*) FILTER (WHERE status = 'dead')
+			FROM postrider.deliveries WHERE run_id = $1`, id).Scan(&run.Outcomes.Pending, &run.Outcomes.Delivered, &run.Outcomes.Dead)
+	})
 	return run, err
 }
 

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -16,7 +18,15 @@ import (
 	"example.com/postrider/internal/problem"
 )
 
-const chunkSize = 1000
+const (
+	chunkSize      = 1000
+	repeatPatience = 30 * time.Second
+)
+
+// StartTimeout is how long a run may take to count and list what it matches.
+// That outlasts any request's own time limit, so a handler that starts a run
+// moves its write deadline.
+const StartTimeout = time.Hour
 
 // plan is a run that has yet to start.
 type plan struct {
@@ -25,8 +35,8 @@ type plan struct {
 	endpoint    ids.Endpoint
 	description string // for the audit log
 	where       db.Where
-	candidates  string       // a query over where's arguments
-	prepare     func() error // runs before a real start, once the request is known to be good
+	candidates  string                      // a query over where's arguments
+	prepare     func(context.Context) error // runs before a real start, once the request is known to be good
 }
 
 // countSQL ends a statement that has the candidates as a table.
@@ -36,7 +46,7 @@ const countSQL = `
 
 // start writes down what matches, in one statement and so as of one moment.
 // A River job then works through that list, whatever happens meanwhile.
-func (d *Desk) start(ctx context.Context, by access.Actor, p plan, options Options) (Run, error) {
+func (d *Desk) start(request context.Context, by access.Actor, p plan, options Options) (Run, error) {
 	if err := options.check(); err != nil {
 		return Run{}, err
 	}
@@ -48,20 +58,36 @@ func (d *Desk) start(ctx context.Context, by access.Actor, p plan, options Optio
 	if !p.endpoint.IsZero() {
 		run.Endpoint = &p.endpoint
 	}
+
+	// Size must not fail a run, so this outlives the request. A caller who gave
+	// up finds the run by asking again.
+	ctx, cancel := context.WithTimeout(d.life, StartTimeout)
+	defer cancel()
 	if options.DryRun {
+		defer context.AfterFunc(request, func() {
+			if errors.Is(request.Err(), context.Canceled) { // nobody is left to count for
+				cancel()
+			}
+		})()
 		err := d.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
 		run.Total = run.Matched.total()
 		return run, err
 	}
 
-	if p.prepare != nil {
-		if err := p.prepare(); err != nil {
-			return Run{}, err
-		}
-	}
 	run.ID = new(id)
 	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %q", p.kind, p.tenant, p.candidates, fmt.Sprint(p.where.Args())))
-	err := db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {
+	// A repeat must not prepare again: its endpoint may have been disabled since.
+	earlier, err := findEarlier(request, d.pools.General, fingerprint[:], options)
+	if err == nil && earlier.IsZero() && p.prepare != nil {
+		err = p.prepare(ctx)
+	}
+	if err != nil {
+		return Run{}, err
+	}
+	if !earlier.IsZero() {
+		return d.Run(ctx, by.Reach, earlier)
+	}
+	err = db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {
 		id = *run.ID
 		earlier, err := claim(ctx, tx, run, fingerprint[:], options)
 		if err != nil || !earlier.IsZero() {
@@ -85,7 +111,7 @@ func (d *Desk) start(ctx context.Context, by access.Actor, p plan, options Optio
 }
 
 func (o *Options) check() (err error) {
-	if o.Rate != nil && (*o.Rate < 0.01 || *o.Rate > 100_000) {
+	if o.Rate != nil && (*o.Rate < 0.01 || *o.Rate > 100_000 || math.IsNaN(*o.Rate)) {
 		return problem.Invalid("rate", "is %v, and must be from 0.01 to 100000 deliveries a second, or left out for no limit", *o.Rate)
 	}
 	if o.IdempotencyKey, err = input.Name("idempotency_key", o.IdempotencyKey); err != nil {
@@ -95,15 +121,23 @@ func (o *Options) check() (err error) {
 	return err
 }
 
+// findEarlier returns the run that the same request started, if there is one.
+func findEarlier(ctx context.Context, from db.Querier, fingerprint []byte, options Options) (earlier ids.Run, err error) {
+	err = from.QueryRow(ctx, `
+		SELECT (SELECT id FROM postrider.runs WHERE fingerprint = $1 AND (state = 'running' OR idempotency_key = $2) ORDER BY id LIMIT 1)`,
+		fingerprint, options.IdempotencyKey).Scan(&earlier)
+	return earlier, err
+}
+
 // claim stores the run, unless the same request has already started one.
 func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options Options) (earlier ids.Run, err error) {
-	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.runs'), hashtext(encode($1, 'hex')))`, fingerprint); err != nil {
+	// Repeats wait here for the first, and must not hold the pool's connections for as long as it may take.
+	waiting, cancel := context.WithTimeout(ctx, repeatPatience)
+	defer cancel()
+	if _, err := tx.Exec(waiting, `SELECT pg_advisory_xact_lock(hashtext('postrider.runs'), hashtext(encode($1, 'hex')))`, fingerprint); err != nil {
 		return earlier, err
 	}
-	err = tx.QueryRow(ctx, `
-		SELECT id FROM postrider.runs WHERE fingerprint = $1 AND (state = 'running' OR idempotency_key = $2) LIMIT 1`,
-		fingerprint, options.IdempotencyKey).Scan(&earlier)
-	if !errors.Is(err, pgx.ErrNoRows) {
+	if earlier, err = findEarlier(ctx, tx, fingerprint, options); err != nil || !earlier.IsZero() {
 		return earlier, err
 	}
 	_, err = tx.Exec(ctx, `

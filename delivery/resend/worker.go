@@ -131,9 +131,22 @@ func (d *Desk) step(ctx context.Context, id ids.Run, job int64) (wait time.Durat
 				return err
 			}
 		}
-		return tx.Wake(ctx, woken...)
+		return tell(ctx, tx, run.Kind, woken)
 	})
 	return wait, more, err
+}
+
+// tell wakes lanes. After a discard they drop what they have read, or they would still send it.
+func tell(ctx context.Context, tx *lanes.Tx, kind Kind, endpoints []ids.Endpoint) error {
+	if kind != KindDiscard {
+		return tx.Wake(ctx, endpoints...)
+	}
+	for _, endpoint := range endpoints {
+		if err := tx.Edited(ctx, endpoint, lanes.Edit{}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // nextSlice returns how many deliveries the next step takes, and how far apart they fall due.
@@ -142,5 +155,7 @@ func (p progress) nextSlice() (count int64, gap time.Duration) {
 	if p.Rate == nil {
 		return count, 0
 	}
-	return min(count, int64(math.Ceil(*p.Rate*stepSpan.Seconds()))), time.Duration(float64(time.Second) / *p.Rate)
+	return min(count, int64(math.Ceil(*p.Rate*stepSpan.Seconds()))), gapOf(*p.Rate)
 }
+
+func gapOf(rate float64) time.Duration { return time.Duration(float64(time.Second) / rate) }

@@ -99,8 +99,9 @@ func (s *Store) find(ctx context.Context, from db.Querier, reach access.Reach, i
 
 // CheckKey fails if the stored secrets were encrypted with a key that this node lacks.
 func (s *Store) CheckKey(ctx context.Context) error {
-	_, err := db.Collect(ctx, s.pools.General, s.scan,
-		`(`+selectTargets+` ORDER BY updated_at LIMIT 1) UNION ALL (`+selectTargets+` ORDER BY updated_at DESC LIMIT 1)`)
+	// A tombstone is never saved again, so it would tie the node to an old key for ever.
+	const byAge = selectTargets + ` WHERE state <> 'deleted' ORDER BY updated_at`
+	_, err := db.Collect(ctx, s.pools.General, s.scan, `(`+byAge+` LIMIT 1) UNION ALL (`+byAge+` DESC LIMIT 1)`)
 	if errors.Is(err, vault.ErrWrongKey) {
 		return errors.New("POSTRIDER_ENCRYPTION_KEY does not decrypt the endpoints in this database: give the key that they were saved with, or list it after the new one")
 	}

@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,7 +18,7 @@ var errBlankFilter = errors.New("must be text, true or false, or a list of text,
 // UnmarshalText refuses a blank filter, so that a script's unset variable does
 // not turn an action on a few deliveries into one on all.
 func (f *Filter) UnmarshalText(text []byte) error {
-	if strings.Trim(string(text), " ,?") == "" {
+	if strings.TrimFunc(string(text), func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '?' }) == "" {
 		return errBlankFilter
 	}
 	*f = Filter(text)

@@ -42,6 +42,7 @@ type Node struct {
 	pools    *db.Pools
 	sender   *send.Sender
 	users    *users.Store
+	desk     *resend.Desk
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
 	router   *echo.Echo
@@ -117,7 +118,7 @@ func (n *Node) wire(ctx context.Context) error {
 		History:   history.New(pools.General),
 		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
 	}
-	n.users = users.NewStore(pools.General)
+	n.users, n.desk = users.NewStore(pools.General), services.Desk
 	n.router = api.NewRouter(n.ready, config.Log)
 	if config.Roles.API {
 		api.Mount(n.router, services)
@@ -185,6 +186,7 @@ func (n *Node) Stop() {
 		stopping.Go(n.engine.Stop)
 	}
 	stopping.Wait()
+	n.desk.Close()
 	n.upkeep.Stop()
 	n.sender.Close()
 	n.pools.Close()

@@ -1,0 +1,140 @@
+package resend
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+)
+
+// Recovery says what an endpoint is owed.
+type Recovery struct {
+	Since, Until string
+	// Missing adds the tenant's events that the endpoint subscribes to now and
+	// never had a delivery of.
+	Missing bool
+	// Only narrows it further. Missing events go by its type and event alone.
+	Only Selection
+}
+
+// Recover enables an endpoint, clears its holds, and resends all that it is owed.
+func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, recovery Recovery, options Options) (Run, error) {
+	endpoint, err := d.endpoints.Get(ctx, by.Reach, id)
+	if err != nil {
+		return Run{}, err
+	}
+	owed, err := recovery.selection(by.Reach, endpoint)
+	if err != nil {
+		return Run{}, err
+	}
+	p, err := planOf(by.Reach, KindRecover, owed)
+	if err != nil {
+		return Run{}, err
+	}
+	p.tenant, p.endpoint = endpoint.Tenant, id
+	p.where.And("status IN ('pending', 'dead', 'skipped') AND NOT test")
+	p.candidates = candidates(p.where, "true")
+	if recovery.Missing {
+		if err := addMissing(&p, endpoint, owed); err != nil {
+			return Run{}, err
+		}
+	}
+	// Before the list is made, or events skipped in between would be on no list.
+	p.prepare = func(ctx context.Context) error {
+		if options.Rate != nil {
+			if err := d.spreadPending(ctx, p, endpoint.Ordered, gapOf(*options.Rate)); err != nil {
+				return fmt.Errorf("pace waiting deliveries: %w", err)
+			}
+		}
+		return d.endpoints.Reopen(ctx, by, id)
+	}
+	return d.start(ctx, by, p, options)
+}
+
+func (r Recovery) selection(reach access.Reach, endpoint endpoints.Endpoint) (Selection, error) {
+	s := r.Only
+	tenant, err := reach.Filter(s.Tenant)
+	if err != nil {
+		return s, err
+	}
+	if tenant != "" && tenant != endpoint.Tenant {
+		return s, problem.Invalid("tenant", "is not the endpoint's: leave it out")
+	}
+	if s.Endpoint != "" && !strings.EqualFold(strings.TrimSpace(s.Endpoint), endpoint.ID.String()) {
+		return s, problem.Invalid("endpoint", "differs from the one in the path: leave it out")
+	}
+	s.Tenant, s.Endpoint, s.Since, s.Until = "", endpoint.ID.String(), r.Since, r.Until
+	return s, nil
+}
+
+// addMissing adds the events that the endpoint should have had to the candidates.
+func addMissing(p *plan, endpoint endpoints.Endpoint, owed Selection) error {
+	span, err := page.ParseSpan(owed.Since, owed.Until)
+	if err != nil {
+		return err
+	}
+	if span.Since.IsZero() {
+		return problem.Missing("since", "with missing, say how far back to go, or the tenant's whole history would be sent")
+	}
+	const ofType = `EXISTS (SELECT FROM unnest(?::text[]) AS pattern
+		WHERE type = pattern OR right(pattern, 1) = '*' AND type ^@ left(pattern, -1))`
+	var event ids.Event
+	oneEvent, oneType := event.UnmarshalText([]byte(owed.Event)) == nil, strings.Trim(owed.Type, " ")
+
+	events := p.where.Continued()
+	events.And("tenant = ? AND only_endpoint IS NULL", endpoint.Tenant)
+	span.Narrow(&events, "id")
+	events.AndIf(len(endpoint.EventTypes) > 0, ofType, endpoint.EventTypes)
+	events.AndIf(oneType != "", ofType, []string{oneType})
+	events.AndIf(oneEvent, "id = ?", event)
+	events.And("NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = ?)", endpoint.ID)
+	p.candidates += ` UNION ALL SELECT id, NULL, 0, 'missing', true FROM postrider.events WHERE ` + events.SQL()
+	p.where, p.description = events, p.description+" missing=true" // events has the arguments of both queries
+	return nil
+}
+
+// headStart lets a run come to a waiting delivery before its lane does.
+const headStart = 2 * time.Second
+
+// spreadPending puts each waiting delivery off until its turn in the run. After
+// an outage most of them are due, and would all go the moment the holds end.
+// An ordered endpoint gets them before what is resent, so there they count alone.
+func (d *Desk) spreadPending(ctx context.Context, p plan, ordered bool, gap time.Duration) error {
+	type waiting struct {
+		ID    ids.Delivery
+		Place int64
+	}
+	where := p.where
+	query := `
+		SELECT id, place FROM (
+			SELECT id, status, row_number() OVER (ORDER BY event_id, id) - 1 AS place
+			FROM (` + p.candidates + `) AS candidates WHERE status = 'pending' OR NOT ` + where.Arg(ordered) + `
+		) AS placed WHERE status = 'pending' ORDER BY place DESC` // the first turns last, so that they are still ahead at the end
+	all, err := db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[waiting], query, where.Args()...)
+	if err != nil {
+		return err
+	}
+	// In chunks, so that no lock is held for long. A locked delivery is being dealt with.
+	for chunk := range slices.Chunk(all, chunkSize) {
+		if _, err := d.pools.General.Exec(ctx, `
+			UPDATE postrider.deliveries SET next_attempt_at = greatest(next_attempt_at, now() + $3::interval + place * $4::interval)
+			FROM unnest($1::uuid[], $2::bigint[]) AS item (id, place)
+			WHERE deliveries.id = item.id AND deliveries.id = ANY (ARRAY(
+				SELECT id FROM postrider.deliveries WHERE id = ANY ($1) AND status = 'pending' FOR UPDATE SKIP LOCKED))`,
+			db.Column(chunk, func(w waiting) ids.Delivery { return w.ID }),
+			db.Column(chunk, func(w waiting) int64 { return w.Place }), headStart, gap); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -4,6 +4,7 @@
 #   echo "POSTRIDER_ADMIN_KEY=prk_$(openssl rand -hex 24)" >> .env
 #   echo "POSTRIDER_ENCRYPTION_KEY=$(openssl rand -base64 32)" >> .env
 #   docker compose up --build
+#   docker compose run --rm postrider users add admin --role admin    # the dashboard's first account
 #
 # Back that file up: stored endpoint secrets cannot be read without the encryption key.
 
@@ -37,6 +38,8 @@ services:
       PGPASSWORD: *password
       POSTRIDER_ADMIN_KEY: ${POSTRIDER_ADMIN_KEY:?set it in .env to the output of `openssl rand -hex 24`}
       POSTRIDER_ENCRYPTION_KEY: ${POSTRIDER_ENCRYPTION_KEY:?set it in .env to the output of `openssl rand -base64 32`}
+      # The base of links to the dashboard. Inside the container the node cannot know it.
+      POSTRIDER_PUBLIC_URL: ${POSTRIDER_PUBLIC_URL:-http://127.0.0.1:8080}
       # Passed on only when they are set.
       POSTRIDER_ALLOW_HTTP:
       POSTRIDER_ALLOW_NETWORKS:

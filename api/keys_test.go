@@ -59,16 +59,19 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 	admin := []string{"admin"}
 	theirEndpoint, theirEvent := app.Endpoint("globex", nowhere, nil).Text("id"), app.Publish("globex", "invoice.paid", `{}`)
 	theirDelivery := app.Delivery(theirEvent).Text("id")
+	theirRun := app.Expect(202, "POST", "/v1/resends", kit.Object{"tenant": "globex", "status": "pending"}).Text("id")
+	unboundRun := app.Expect(202, "POST", "/v1/resends", kit.Object{"status": "pending"}).Text("id")
 	theirKey := app.Expect(201, "POST", "/v1/keys", kit.Object{"name": "theirs", "scopes": admin, "tenant": "globex"}).Text("id")
 	unboundKey := app.Expect(201, "POST", "/v1/keys", kit.Object{"name": "operator", "scopes": admin}).Text("id")
 	acme := newKey(app.Client, kit.Object{"name": "ours", "scopes": admin, "tenant": "acme"})
 
 	acme.Expect(201, "POST", "/v1/endpoints", endpoint(kit.Object{"tenant": nil}))
-	acme.Expect(202, "POST", "/v1/events", event(kit.Object{"tenant": nil}))
+	ourEvent := acme.Expect(202, "POST", "/v1/events", event(kit.Object{"tenant": nil})).Text("id")
 	acme.Expect(201, "POST", "/v1/keys", kit.Object{"name": "child", "scopes": admin})
 	for path, want := range map[string][]string{
 		"/v1/endpoints": {"acme"}, "/v1/events": {"acme"}, "/v1/deliveries": {"acme"}, "/v1/keys": {"acme", "acme"},
 		"/v1/events?q=%7B": {"acme"}, "/v1/deliveries?endpoint=" + theirEndpoint: nil, "/v1/deliveries?event=" + theirEvent: nil,
+		"/v1/audit": {"acme", "acme", "acme"}, "/v1/audit?subject=" + theirEndpoint: nil,
 	} {
 		kit.Equal(t, "tenants in "+path, column(acme.Get(path).List("data"), "tenant"), want)
 	}
@@ -80,12 +83,14 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		acme.Do("POST", "/v1/keys", kit.Object{"name": "a", "scopes": admin, "tenant": "globex"}),
 		acme.Do("GET", "/v1/events?tenant=globex", nil), acme.Do("GET", "/v1/endpoints?tenant=globex", nil),
 		acme.Do("GET", "/v1/deliveries?tenant=globex", nil), acme.Do("GET", "/v1/keys?tenant=globex", nil),
+		acme.Do("GET", "/v1/deliveries/export?tenant=globex", nil), acme.Do("GET", "/v1/audit?tenant=globex", nil),
+		acme.Do("POST", "/v1/resends", kit.Object{"tenant": "globex"}), acme.Do("POST", "/v1/discards", kit.Object{"tenant": "globex"}),
 	} {
 		refused(t, answer, 403, "forbidden", "globex")
 	}
 
 	// Routes come from the file, so that one added later is tried too.
-	theirs := map[string]string{"events": theirEvent, "endpoints": theirEndpoint, "deliveries": theirDelivery, "keys": theirKey}
+	theirs := map[string]string{"events": theirEvent, "endpoints": theirEndpoint, "deliveries": theirDelivery, "keys": theirKey, "resends": theirRun}
 	for path, item := range spec().Paths.Map() {
 		for kind, id := range theirs {
 			if !strings.HasPrefix(path, "/v1/"+kind+"/{id}") {
@@ -96,10 +101,23 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 				if operation.RequestBody != nil {
 					body = `{}`
 				}
+				if strings.HasSuffix(path, "/try") {
+					body = kit.Object{"url": kit.NewReceiver(t, kit.Statuses(200)).URL}
+				}
 				refused(t, acme.Do(method, strings.Replace(path, "{id}", id, 1), body), 404, "not_found", id)
 			}
 		}
 	}
 	refused(t, acme.Do("DELETE", "/v1/keys/"+unboundKey, nil), 404, "not_found")
+	refused(t, acme.Do("GET", "/v1/resends/"+unboundRun, nil), 404, "not_found")
+	refused(t, acme.Do("POST", "/v1/events/"+ourEvent+"/copies", kit.Object{"endpoint": theirEndpoint}), 422, "invalid_value", "endpoint")
+	for _, path := range []string{"/v1/resends", "/v1/discards"} {
+		refused(t, acme.Do("POST", path, kit.Object{"endpoint": theirEndpoint}), 404, "not_found")
+		kit.Equal(t, "matched by id", acme.Expect(202, "POST", path, kit.Object{"ids": []string{theirDelivery}}).Int("total"), 0)
+		kit.Equal(t, "matched by event", acme.Expect(202, "POST", path, kit.Object{"event": theirEvent, "status": "pending"}).Int("total"), 0)
+		has(t, "a run over everything", acme.Expect(202, "POST", path, kit.Object{"status": "pending"}), kit.Object{"total": 1.0, "tenant": "acme"})
+	}
+	export := string(acme.Do("GET", "/v1/deliveries/export", nil).Body)
+	kit.Equal(t, "exported: ours, theirs", []bool{strings.Contains(export, ourEvent), strings.Contains(export, theirEvent)}, []bool{true, false})
 	kit.Equal(t, "their delivery", app.Delivery(theirEvent).Text("status"), "pending")
 }

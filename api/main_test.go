@@ -7,11 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3filter"
+
 	"example.com/postrider/internal/node"
 	kit "example.com/postrider/internal/testkit"
 )
 
-func TestMain(m *testing.M) { kit.Main(m) }
+func TestMain(m *testing.M) {
+	openapi3filter.RegisterBodyDecoder("application/jsonl", openapi3filter.PlainBodyDecoder)
+	kit.Main(m)
+}
 
 // nowhere is a URL for endpoints that nothing is sent to.
 const nowhere = "http://127.0.0.1:1/hook"

@@ -12,7 +12,7 @@ info:
     - Send `Authorization: Bearer KEY`. Each operation names the scope that it needs.
     - Bodies are JSON in UTF-8, whatever `Content-Type` says, and may be sent with `Content-Encoding: gzip`.
       An unknown field or list parameter is refused, so a misspelling never passes in silence.
-    - Ids are opaque, start with their kind (`evt_`, `ep_`, `dlv_`, `key_`) and hold no dot.
+    - Ids are opaque, start with their kind (`evt_`, `ep_`, `dlv_`, `rsd_`, `key_`, `aud_`) and hold no dot.
     - Times are RFC 3339 in UTC. Durations are strings such as `500ms`, `6h` or `30d`.
     - Limits on the length of text count bytes of UTF-8.
     - Lists go newest first. Pass `next_cursor` as `cursor` until it is null.
@@ -29,6 +29,8 @@ tags:
   - {name: Events, description: What happened in your product.}
   - {name: Endpoints, description: Where a tenant's webhooks go.}
   - {name: Deliveries, description: One event's way to one endpoint.}
+  - {name: Runs, description: 'Bulk resends, recoveries and bulk discards.'}
+  - {name: Audit, description: Who did what.}
   - {name: Keys, description: Who may call this API.}
   - {name: Node, description: 'Served by every node, with no key.'}
   - {name: Webhooks, description: What a subscriber receives.}
@@ -165,6 +167,49 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/events/{id}/copies:
+    parameters:
+      - $ref: '#/components/parameters/EventId'
+    post:
+      operationId: copyEvent
+      tags: [Events]
+      summary: Send an event again as a new one
+      description: |
+        The copy has a new id and key, so subscribers do not take it for a repeat. It keeps the tenant, type, tags
+        and correlation id. Its `copy_of` names the original, whose `copies` name it.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/OptionalIdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CopyRequest'}
+      responses:
+        '202':
+          description: Stored.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Receipt'}
+        '200':
+          description: Stored before, with this key and payload.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Receipt'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/endpoints:
     post:
       operationId: createEndpoint
@@ -197,6 +242,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/Tenant'
         - {name: state, in: query, schema: {$ref: '#/components/schemas/EndpointState'}}
+        - {name: q, in: query, description: 'Text in the URL, name or description, in any case.', schema: {type: string, maxLength: 4096}}
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
         - $ref: '#/components/parameters/Limit'
@@ -328,6 +374,35 @@ paths:
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/endpoints/{id}/recover:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: recoverEndpoint
+      tags: [Runs]
+      summary: Send an endpoint all that it is owed
+      description: |
+        Makes the endpoint active, clears its holds, and resends its pending, dead and skipped deliveries, but for
+        tests. The filters narrow that. A dry run changes nothing. Otherwise it works as a bulk resend does.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/OptionalIdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RecoverRequest'}
+      responses:
+        '202': {$ref: '#/components/responses/RunStarted'}
+        '200': {$ref: '#/components/responses/RunCounted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/tenants/{id}/endpoints/{name}:
     parameters:
       - {name: id, in: path, required: true, description: The tenant., schema: {$ref: '#/components/schemas/Name'}, example: acme}
@@ -365,21 +440,14 @@ paths:
       description: '`status=dead` lists the dead letters.'
       security: [{apiKey: [read]}]
       parameters:
-        - name: status
-          in: query
-          description: Any of these.
-          explode: false
-          schema: {type: array, items: {$ref: '#/components/schemas/DeliveryStatus'}}
-        - name: reason
-          in: query
-          description: Any of these.
-          explode: false
-          schema: {type: array, items: {$ref: '#/components/schemas/Reason'}}
-        - {name: cause, in: query, description: What went wrong last., schema: {type: string}, example: http_401}
-        - {name: suspect, in: query, schema: {type: boolean}}
+        - $ref: '#/components/parameters/Status'
+        - $ref: '#/components/parameters/Reason'
+        - $ref: '#/components/parameters/Cause'
+        - $ref: '#/components/parameters/Suspect'
         - $ref: '#/components/parameters/Tenant'
-        - {name: endpoint, in: query, schema: {$ref: '#/components/schemas/EndpointId'}}
-        - {name: event, in: query, schema: {$ref: '#/components/schemas/EventId'}}
+        - $ref: '#/components/parameters/Endpoint'
+        - $ref: '#/components/parameters/Event'
+        - $ref: '#/components/parameters/Run'
         - $ref: '#/components/parameters/Type'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
@@ -393,6 +461,43 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/DeliveryPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/export:
+    get:
+      operationId: exportDeliveries
+      tags: [Deliveries]
+      summary: Download every delivery that matches
+      description: |
+        Newest first, with no paging. A fault midway breaks the connection, so a part is never taken for the whole.
+      security: [{apiKey: [read]}]
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [csv, jsonl], default: csv}}
+        - $ref: '#/components/parameters/Status'
+        - $ref: '#/components/parameters/Reason'
+        - $ref: '#/components/parameters/Cause'
+        - $ref: '#/components/parameters/Suspect'
+        - $ref: '#/components/parameters/Tenant'
+        - $ref: '#/components/parameters/Endpoint'
+        - $ref: '#/components/parameters/Event'
+        - $ref: '#/components/parameters/Run'
+        - $ref: '#/components/parameters/Type'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+      responses:
+        '200':
+          description: CSV with a header row, or a `Delivery` on each line. A CSV cell that a spreadsheet would run as a formula is led by an apostrophe.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            text/csv:
+              schema: {type: string}
+            application/jsonl:
+              schema: {type: string}
         '400': {$ref: '#/components/responses/BadRequest'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -484,6 +589,234 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/{id}/check:
+    parameters:
+      - $ref: '#/components/parameters/DeliveryId'
+    post:
+      operationId: checkDelivery
+      tags: [Deliveries]
+      summary: Mark a suspect delivery as checked
+      description: |
+        Clears `suspect`, once someone has made sure that the subscriber has the event. A delivery that is not
+        `delivered` is 409 `not_suspect`.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Note'}
+      responses:
+        '200':
+          description: The delivery.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Delivery'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/{id}/try:
+    parameters:
+      - $ref: '#/components/parameters/DeliveryId'
+    post:
+      operationId: tryDelivery
+      tags: [Deliveries]
+      summary: Try a delivery against a sandbox
+      description: |
+        Sends the webhook once to another URL, through the address guard, signed with a throw-away secret. Neither
+        the endpoint's secret nor its headers go with it, and the delivery stays as it is.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TryRequest'}
+      responses:
+        '200':
+          description: What came of it, which may be a failure.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Trial'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/deliveries/{id}/curl:
+    parameters:
+      - $ref: '#/components/parameters/DeliveryId'
+    get:
+      operationId: getDeliveryAsCurl
+      tags: [Deliveries]
+      summary: Read a delivery as a curl command
+      description: |
+        Commands for a POSIX shell with curl and openssl. They sign with the secret in the variable `WEBHOOK_SECRET`,
+        and hold no secret, URL credentials or custom headers.
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The commands.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            text/plain:
+              schema: {type: string}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/resends:
+    post:
+      operationId: resendDeliveries
+      tags: [Runs]
+      summary: Resend all that matches
+      description: |
+        Lists what matches now, however much that is, and resends just that in the order of the events. A delivery
+        that was resent, discarded or delivered meanwhile is left alone. Fresh events do not wait behind the run,
+        unless their endpoint is ordered.
+
+        Deliveries of disabled or deleted endpoints are left out, and naming such an `endpoint` is 409.
+        While a run is `running`, a request with the same filters answers that run and starts no other.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/OptionalIdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RunRequest'}
+      responses:
+        '202': {$ref: '#/components/responses/RunStarted'}
+        '200': {$ref: '#/components/responses/RunCounted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/resends/{id}:
+    parameters:
+      - $ref: '#/components/parameters/RunId'
+    get:
+      operationId: getRun
+      tags: [Runs]
+      summary: Read the progress of a run of any kind
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The run.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Run'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/resends/{id}/cancel:
+    parameters:
+      - $ref: '#/components/parameters/RunId'
+    post:
+      operationId: cancelRun
+      tags: [Runs]
+      summary: Stop a run where it is
+      description: |
+        What it has resent stays pending. A run that is over is left as it is.
+      security: [{apiKey: [admin]}]
+      responses:
+        '200':
+          description: The run.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Run'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/discards:
+    post:
+      operationId: discardDeliveries
+      tags: [Runs]
+      summary: Discard all that matches
+      description: |
+        Works as a bulk resend does. What has arrived cannot be discarded, so `status` may not include `delivered`.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/OptionalIdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RunRequest'}
+      responses:
+        '202': {$ref: '#/components/responses/RunStarted'}
+        '200': {$ref: '#/components/responses/RunCounted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/audit:
+    get:
+      operationId: listAudit
+      tags: [Audit]
+      summary: List who did what
+      description: |
+        A key that is bound to a tenant sees that tenant's entries only.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - {name: actor, in: query, schema: {$ref: '#/components/schemas/Name'}, example: 'key:support'}
+        - {name: action, in: query, schema: {$ref: '#/components/schemas/Name'}, example: delivery.resend}
+        - {name: subject, in: query, schema: {$ref: '#/components/schemas/Name'}, example: dlv_019cb8f2a1c17b60842d3e4f5a6b7c8d}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of entries.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AuditPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -693,12 +1026,35 @@ components:
     EventId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/EventId'}}
     EndpointId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/EndpointId'}}
     DeliveryId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/DeliveryId'}}
+    RunId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/RunId'}}
+    OptionalIdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: Stands in for `idempotency_key` in the body.
+      schema: {$ref: '#/components/schemas/Name'}
     Tenant:
       name: tenant
       in: query
       description: Only this tenant's.
       schema: {$ref: '#/components/schemas/Name'}
       example: acme
+    Status:
+      name: status
+      in: query
+      description: Any of these.
+      explode: false
+      schema: {type: array, items: {$ref: '#/components/schemas/DeliveryStatus'}}
+    Reason:
+      name: reason
+      in: query
+      description: Any of these.
+      explode: false
+      schema: {type: array, items: {$ref: '#/components/schemas/Reason'}}
+    Cause: {name: cause, in: query, description: What went wrong last., schema: {type: string}, example: http_401}
+    Suspect: {name: suspect, in: query, schema: {type: boolean}}
+    Endpoint: {name: endpoint, in: query, schema: {$ref: '#/components/schemas/EndpointId'}}
+    Event: {name: event, in: query, schema: {$ref: '#/components/schemas/EventId'}}
+    Run: {name: run, in: query, description: The run that last changed the delivery., schema: {$ref: '#/components/schemas/RunId'}}
     Type:
       name: type
       in: query
@@ -741,6 +1097,20 @@ components:
       content:
         application/json:
           schema: {$ref: '#/components/schemas/EndpointWithSecret'}
+    RunStarted:
+      description: The run, new or started before by the same request.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Run'}
+    RunCounted:
+      description: A dry run, which has the counts and no id.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Run'}
     BadRequest:
       description: Something is malformed or missing.
       headers:
@@ -837,6 +1207,7 @@ components:
     EndpointId: {type: string, pattern: '^ep_\w+$', examples: [ep_019cb8e07b117a42a3c19d5e6f708192]}
     DeliveryId: {type: string, pattern: '^dlv_\w+$', examples: [dlv_019cb8f2a1c17b60842d3e4f5a6b7c8d]}
     KeyId: {type: string, pattern: '^key_\w+$', examples: [key_019cb8d1c9027f15b7e8091a2b3c4d5e]}
+    RunId: {type: string, pattern: '^rsd_\w+$', examples: [rsd_019cb9037a5e7c21a4b5c6d7e8f90a1b]}
     Name:
       description: One line of text with no control characters. Spaces around it are trimmed, and case counts.
       type: string
@@ -896,7 +1267,7 @@ components:
         - {id: evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b, deliveries: 2, duplicate: false}
     EventFields:
       type: object
-      required: [id, tenant, type, idempotency_key, correlation_id, tags, payload_size, delivery_count, created_at]
+      required: [id, tenant, type, idempotency_key, correlation_id, tags, payload_size, delivery_count, copy_of, created_at]
       properties:
         id: {$ref: '#/components/schemas/EventId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -906,6 +1277,11 @@ components:
         tags: {type: array, items: {$ref: '#/components/schemas/Name'}}
         payload_size: {type: integer, minimum: 0, description: In bytes.}
         delivery_count: {type: integer, minimum: 0}
+        copy_of:
+          description: The event that this is a copy of.
+          oneOf:
+            - $ref: '#/components/schemas/EventId'
+            - type: 'null'
         created_at: {$ref: '#/components/schemas/Time'}
     Event:
       unevaluatedProperties: false
@@ -916,10 +1292,11 @@ components:
       allOf:
         - $ref: '#/components/schemas/EventFields'
         - type: object
-          required: [deliveries, passed_over]
+          required: [deliveries, passed_over, copies]
           properties:
             deliveries: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
             passed_over: {type: array, items: {$ref: '#/components/schemas/PassedOver'}}
+            copies: {type: array, items: {$ref: '#/components/schemas/EventId'}, description: Oldest first.}
     PassedOver:
       description: An endpoint that the tenant had when the event was published, and that got no delivery.
       type: object
@@ -930,6 +1307,20 @@ components:
         endpoint_url: {type: string}
         reason: {type: string, enum: [event_type]}
         detail: {type: string, examples: [its event_types did not include "invoice.paid" when the event was published]}
+    CopyRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        endpoint:
+          $ref: '#/components/schemas/EndpointId'
+          description: The one endpoint to send to, whatever its `event_types`. Without it, all that subscribe now.
+        payload:
+          $ref: '#/components/schemas/Payload'
+          description: A corrected payload. Without it, the original's bytes.
+        idempotency_key:
+          $ref: '#/components/schemas/Name'
+          description: The copy's key, which makes the request safe to repeat. Without it, one is made.
+        note: {$ref: '#/components/schemas/NoteText'}
     EventPage:
       type: object
       additionalProperties: false
@@ -1170,7 +1561,7 @@ components:
     DeliveryFields:
       type: object
       required: [id, event_id, endpoint_id, endpoint_url, tenant, type, status, reason, cause, suspect, test,
-        attempt_count, next_attempt_at, requested_by, note, status_since, created_at]
+        interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at]
       properties:
         id: {$ref: '#/components/schemas/DeliveryId'}
         event_id: {$ref: '#/components/schemas/EventId'}
@@ -1190,12 +1581,13 @@ components:
             that store the key before they process it lose events this way.
           type: boolean
         test: {type: boolean, description: Whether this is a test event's delivery.}
+        interrupted: {type: boolean, description: 'A node died that may have been sending it, so it may have arrived with no attempt to show.'}
         attempt_count: {type: integer, minimum: 0}
         next_attempt_at:
           $ref: '#/components/schemas/TimeOrNull'
           description: The earliest time of the next attempt. Null unless pending.
         requested_by: {$ref: '#/components/schemas/RequestedBy'}
-        note: {type: [string, 'null'], description: From the last resend or discard.}
+        note: {type: [string, 'null'], description: 'From the last resend, discard or check.'}
         status_since: {$ref: '#/components/schemas/Time'}
         created_at: {$ref: '#/components/schemas/Time'}
     Delivery:
@@ -1234,13 +1626,163 @@ components:
       properties:
         data: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
+    NoteText: {type: string, maxLength: 2000, description: 'Why, for whoever reads the delivery or the audit log later.'}
     Note:
       type: object
       additionalProperties: false
       properties:
-        note: {type: string, maxLength: 2000, description: 'Why, for whoever reads the delivery later.'}
+        note: {$ref: '#/components/schemas/NoteText'}
       examples:
         - {note: The customer has mended their handler.}
+    TryRequest:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string, maxLength: 4096, description: By the rules for an endpoint's URL.}
+    Trial:
+      type: object
+      additionalProperties: false
+      required: [url, secret, status_code, error, duration_ms, response_headers, response_body]
+      properties:
+        url: {type: string, description: 'Where it went, masked.'}
+        secret:
+          $ref: '#/components/schemas/Secret'
+          description: What signed this one request.
+        status_code: {type: [integer, 'null'], description: Null if no answer came.}
+        error: {type: [string, 'null'], description: What went wrong in plain words.}
+        duration_ms: {type: integer, minimum: 0}
+        response_headers: {type: object, additionalProperties: {type: string}}
+        response_body: {type: string, description: The first 4 KiB.}
+
+    Filter:
+      description: As the parameter of that name in the list of deliveries. A blank one is refused, so that an unset variable cannot match everything.
+      type: [string, 'null']
+      minLength: 1
+    ListFilter:
+      description: Any of these, as a list or with commas between.
+      type: [string, array, 'null']
+      items: {type: string}
+    RunRequestFields:
+      type: object
+      properties:
+        status:
+          $ref: '#/components/schemas/ListFilter'
+          description: A resend or discard takes `dead,skipped`, unless it has `ids` or `suspect` is true.
+        reason: {$ref: '#/components/schemas/ListFilter'}
+        suspect: {type: [boolean, string, 'null']}
+        cause: {$ref: '#/components/schemas/Filter'}
+        tenant: {$ref: '#/components/schemas/Filter'}
+        endpoint: {$ref: '#/components/schemas/Filter'}
+        event: {$ref: '#/components/schemas/Filter'}
+        run: {$ref: '#/components/schemas/Filter'}
+        type: {$ref: '#/components/schemas/Filter'}
+        since: {$ref: '#/components/schemas/Filter'}
+        until: {$ref: '#/components/schemas/Filter'}
+        ids: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DeliveryId'}, description: Only these deliveries.}
+        rate: {type: [number, 'null'], minimum: 0.01, maximum: 100000, description: Deliveries a second. The default is no limit.}
+        dry_run: {type: boolean, description: 'Count, and change nothing.'}
+        note: {$ref: '#/components/schemas/NoteText'}
+        idempotency_key:
+          $ref: '#/components/schemas/Name'
+          description: With it, a request with the same filters finds its run even after the run has ended.
+    RunRequest:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/RunRequestFields'
+      examples:
+        - {tenant: acme, status: dead, cause: http_401, rate: 20, note: The customer has mended their token.}
+    RecoverRequest:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/RunRequestFields'
+        - type: object
+          properties:
+            missing:
+              description: |
+                Also send the tenant's events that the endpoint subscribes to now and never had a delivery of.
+                It needs `since`. Of the other filters, `until`, `type` and `event` narrow these.
+              type: boolean
+      examples:
+        - {since: '2026-03-04', missing: true, rate: 20}
+    Run:
+      type: object
+      additionalProperties: false
+      required: [id, kind, state, dry_run, tenant, endpoint_id, rate, total, matched, processed, changed, outcomes,
+        requested_by, note, created_at, finished_at]
+      properties:
+        id:
+          description: Null for a dry run.
+          oneOf:
+            - $ref: '#/components/schemas/RunId'
+            - type: 'null'
+        kind: {type: string, enum: [resend, recover, discard]}
+        state:
+          description: A run is `done` once everything is queued. `outcomes` shows how the sending goes.
+          type: string
+          enum: [running, done, cancelled]
+        dry_run: {type: boolean}
+        tenant: {type: [string, 'null'], description: Null for a run that may span tenants.}
+        endpoint_id:
+          oneOf:
+            - $ref: '#/components/schemas/EndpointId'
+            - type: 'null'
+        rate: {type: [number, 'null']}
+        total: {type: integer, minimum: 0, description: 'How many the run works through.'}
+        matched:
+          description: What matched at the start, by its status then.
+          type: object
+          additionalProperties: false
+          required: [pending, delivered, dead, discarded, skipped, missing, unsendable]
+          properties:
+            pending: {type: integer, minimum: 0}
+            delivered: {type: integer, minimum: 0}
+            dead: {type: integer, minimum: 0}
+            discarded: {type: integer, minimum: 0}
+            skipped: {type: integer, minimum: 0}
+            missing: {type: integer, minimum: 0, description: 'Events that the endpoint never had a delivery of.'}
+            unsendable: {type: integer, minimum: 0, description: 'Left out of the total, as their endpoint is disabled or deleted.'}
+        processed: {type: integer, minimum: 0, description: 'How many it has come to.'}
+        changed: {type: integer, minimum: 0, description: 'How many of those it resent or discarded. The rest were dealt with meanwhile.'}
+        outcomes:
+          description: Where the resent deliveries stand now, less any that were resent again since.
+          type: object
+          additionalProperties: false
+          required: [pending, delivered, dead]
+          properties:
+            pending: {type: integer, minimum: 0}
+            delivered: {type: integer, minimum: 0}
+            dead: {type: integer, minimum: 0}
+        requested_by: {type: string, examples: ['key:support']}
+        note: {type: [string, 'null']}
+        created_at: {$ref: '#/components/schemas/Time'}
+        finished_at: {$ref: '#/components/schemas/TimeOrNull'}
+
+    AuditEntry:
+      type: object
+      additionalProperties: false
+      required: [id, created_at, actor, action, tenant, subject, detail, note]
+      properties:
+        id: {type: string, pattern: '^aud_\w+$'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        actor: {type: string, description: '`key:NAME`, `user:NAME`, `command line` or `postrider`.'}
+        action:
+          description: More may be added.
+          type: string
+          enum: [endpoint.create, endpoint.edit, endpoint.delete, endpoint.reveal_secret, endpoint.test, event.copy,
+            delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
+            bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove]
+        tenant: {type: [string, 'null']}
+        subject: {type: string, description: The id or name of what was acted on.}
+        detail: {type: [string, 'null'], description: What changed. Never a secret or a payload.}
+        note: {type: [string, 'null'], description: The actor's own words.}
+    AuditPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
     Scope: {type: string, enum: [publish, read, admin]}
     KeyCreate:
@@ -1336,6 +1878,7 @@ components:
         - endpoint_disabled
         - endpoint_deleted
         - already_delivered
+        - not_suspect
         # 413, 415
         - too_large
         - unsupported_encoding

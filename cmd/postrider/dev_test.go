@@ -83,6 +83,8 @@ func TestDevDeliversAndKeepsItsData(t *testing.T) {
 	endpoint, event := answers[0], answers[1].Text("id")
 	testkit.Equal(t, "the deliveries listed", len(answers[2].List("data")), 1)
 	first.api.Await(event, "delivered")
+	password := first.awaitOutput(`sign in as admin, password (\S+)`)[1]
+	testkit.Equal(t, "the printed account signs in", signsIn(first.api, "admin", password), true)
 
 	rival := spawn(t, devOptions(data))
 	testkit.Equal(t, "the exit code of a second run on the folder", rival.awaitExit(), 1)
@@ -91,6 +93,7 @@ func TestDevDeliversAndKeepsItsData(t *testing.T) {
 
 	second := startDev(t, devOptions(data))
 	testkit.Equal(t, "the admin key after Ctrl-C", second.api.Key, first.api.Key)
+	mentions(t, second.Log(), "sign in as admin, password "+password)
 	testkit.Equal(t, "the event when pasted again", second.paste()[1].Text("id"), event)
 	second.api.Edit(endpoint.Text("id"), testkit.Object{"state": "paused"})
 	waiting := second.api.Publish("acme", "invoice.paid", `{}`)

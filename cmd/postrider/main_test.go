@@ -146,6 +146,7 @@ func TestHelp(t *testing.T) {
 		"help":         {"serve", "dev"},
 		"help dev":     {"--demo", "--data", "POSTRIDER_ADMIN_KEY_FILE"},
 		"serve --help": {"--database-url", "POSTRIDER_DATABASE_URL", "POSTRIDER_ENCRYPTION_KEY_FILE", "127.0.0.1:8080"},
+		"help users":   {"add", "sign-out", "POSTRIDER_DATABASE_URL"},
 		"--version":    {"postrider "},
 	} {
 		t.Run(args, func(t *testing.T) {

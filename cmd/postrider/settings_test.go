@@ -53,6 +53,7 @@ func TestSettingsChangeOnlyWhatTheyName(t *testing.T) {
 		"--database-url=postgres:///flag":   func(c *node.Config) { c.Database.URL = "postgres:///flag" },
 		"LISTEN=9000":                       func(c *node.Config) { c.Listen = "127.0.0.1:9000" },
 		"LISTEN=[::1]:9000":                 func(c *node.Config) { c.Listen = "[::1]:9000" },
+		"PUBLIC_URL=https://example.com/":   func(c *node.Config) { c.PublicURL = "https://example.com" },
 		"ROLES=API, worker":                 func(c *node.Config) { c.Roles.Web = false },
 		"ADMIN_KEY=" + testkit.AdminKey:     func(c *node.Config) { c.AdminKey = testkit.AdminKey },
 		"NAMESPACE= prd":                    func(c *node.Config) { c.Sending.Namespace = "prd" },
@@ -103,7 +104,7 @@ func TestABadSettingIsNamedWithAValueThatWorks(t *testing.T) {
 		"STOP_TIMEOUT=30", "STOP_TIMEOUT=0s", "POLL_ONLY=2", "ALLOW_HTTP=maybe", "ALLOW_NETWORKS=10.0.0.0/33",
 		"ALLOW_NETWORKS=intranet", "NAMESPACE=a:b", "MAX_PAYLOAD=17MiB", "MAX_PAYLOAD=big", "MAX_INTAKE=0",
 		"MAX_PAYLOAD_MEMORY=1MiB", "MAX_TENANT_ENDPOINTS=0", "MAX_TENANT_BACKLOG=-1", "MAX_BACKLOG=1.5",
-		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many",
+		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many", "PUBLIC_URL=example.com", "PUBLIC_URL=https://example.com/hooks",
 	} {
 		t.Run(setting, func(t *testing.T) {
 			name, _, _ := strings.Cut(setting, "=")

@@ -94,3 +94,24 @@ func TestServeReadsSecretsFromFilesAndNamesStrayVariables(t *testing.T) {
 	testkit.Must(t, receiver.Await(1)[0].Verify(secret))
 	testkit.Equal(t, "the variables warned of", p.awaitOutput(`"names":(\[.*\])`)[1], `["POSTRIDER_ALOW_HTTP"]`)
 }
+
+func TestAWrongEncryptionKeyStopsStartUp(t *testing.T) {
+	t.Parallel()
+	const oldKey, newKey = testkit.EncryptionKey, "YW5vdGhlci1lbmNyeXB0aW9uLWtleS0wMTIzNDU2Nzg="
+	database, receiver := emptyDatabase(t), testkit.NewReceiver(t, testkit.Statuses(200))
+	with := func(keys string) process {
+		return spawn(t, rig.Options{DatabaseURL: database, Settings: []string{"ENCRYPTION_KEY=" + keys, "ROLES=api"}})
+	}
+	api := with(oldKey).awaitReady()
+	api.Expect(204, "DELETE", "/v1/endpoints/"+api.Endpoint("acme", receiver.URL, nil).Text("id"), nil)
+	kept := api.Endpoint("acme", receiver.URL, nil)
+
+	wrong := with(newKey)
+	testkit.Equal(t, "the exit code", wrong.awaitExit(), 1)
+	testkit.Equal(t, "the lines printed", strings.Count(wrong.Log(), "\n"), 1)
+	mentions(t, wrong.Log(), "POSTRIDER_ENCRYPTION_KEY", "does not decrypt")
+
+	// Once every endpoint is saved anew the old key can go, though a deleted one never is.
+	with(newKey+","+oldKey).awaitReady().Edit(kept.Text("id"), testkit.Object{})
+	testkit.Equal(t, "the secret", with(newKey).awaitReady().Get("/v1/endpoints/"+kept.Text("id")+"/secret").Text("secret"), kept.Text("secret"))
+}

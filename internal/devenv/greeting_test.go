@@ -28,8 +28,8 @@ func TestGreetingCommandsWorkWhenPasted(t *testing.T) {
 	defer echo.Close()
 
 	var text strings.Builder
-	Greeting(&text, GreetingInfo{BaseURL: echo.URL + "/", AdminKey: key, DataDir: "/my data", ReceiverURL: "http://127.0.0.1:1/it's"})
-	for _, fact := range []string{echo.URL, key, "/my data"} {
+	Greeting(&text, GreetingInfo{BaseURL: echo.URL + "/", AdminKey: key, SignIn: "admin, password 100%s", DataDir: "/my data", ReceiverURL: "http://127.0.0.1:1/it's"})
+	for _, fact := range []string{echo.URL, key, "/my data", "sign in as admin, password 100%s"} {
 		if !strings.Contains(text.String(), fact) {
 			t.Errorf("the greeting lacks %q", fact)
 		}

@@ -1,6 +1,8 @@
 -- Ids are UUIDv7, so id order is creation order and lists page by id alone.
 -- There are no foreign keys: on the path of an event each would cost a lookup
 -- and a lock, and nothing is deleted by cascade.
+-- Columns that follow id in an index let a filter or a count be answered from
+-- the index alone, without another index for every event to enter.
 
 -- +goose Up
 CREATE TABLE postrider.endpoints (
@@ -68,7 +70,7 @@ CREATE TABLE postrider.events (
     payload         bytea NOT NULL,
     UNIQUE (idempotency_key, tenant) -- the key first, so that support can search by it alone
 ) WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
-CREATE INDEX events_by_tenant ON postrider.events (tenant, id);
+CREATE INDEX events_by_tenant ON postrider.events (tenant, id, type);
 CREATE INDEX events_by_correlation_id ON postrider.events (correlation_id);
 CREATE INDEX events_by_original ON postrider.events (copy_of) WHERE copy_of IS NOT NULL;
 CREATE INDEX events_by_tag ON postrider.events USING gin (tags) WHERE tags IS NOT NULL;
@@ -107,11 +109,13 @@ CREATE TABLE postrider.deliveries (
 CREATE INDEX deliveries_due ON postrider.deliveries (endpoint_id, priority, next_attempt_at, seq) WHERE status = 'pending';
 CREATE INDEX deliveries_in_order ON postrider.deliveries (endpoint_id, seq) WHERE status = 'pending';
 CREATE INDEX deliveries_by_event ON postrider.deliveries (event_id);
-CREATE INDEX deliveries_by_endpoint ON postrider.deliveries (endpoint_id, id);
-CREATE INDEX deliveries_by_tenant ON postrider.deliveries (tenant, id);
-CREATE INDEX deliveries_given_up ON postrider.deliveries (status, id, reason, cause) WHERE status IN ('dead', 'discarded', 'skipped');
+CREATE INDEX deliveries_by_endpoint ON postrider.deliveries (endpoint_id, id, type);
+CREATE INDEX deliveries_by_tenant ON postrider.deliveries (tenant, id, type);
+CREATE INDEX deliveries_given_up ON postrider.deliveries (status, id, reason, cause, tenant, endpoint_id, type, test)
+    WHERE status IN ('dead', 'discarded', 'skipped');
+CREATE INDEX deliveries_by_cause ON postrider.deliveries (cause, endpoint_id, status, tenant, id) WHERE cause IS NOT NULL;
 CREATE INDEX deliveries_inbox ON postrider.deliveries (endpoint_id, status, cause) INCLUDE (created_at) WHERE status IN ('dead', 'skipped');
-CREATE INDEX deliveries_by_run ON postrider.deliveries (run_id, status) WHERE run_id IS NOT NULL;
+CREATE INDEX deliveries_by_run ON postrider.deliveries (run_id, status, id) WHERE run_id IS NOT NULL;
 CREATE INDEX deliveries_suspect ON postrider.deliveries (id) WHERE suspect;
 
 CREATE TABLE postrider.attempts (

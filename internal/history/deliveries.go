@@ -68,14 +68,13 @@ func (r *Reader) Delivery(ctx context.Context, reach access.Reach, id ids.Delive
 
 // Deliveries lists deliveries, newest first.
 func (r *Reader) Deliveries(ctx context.Context, reach access.Reach, filter DeliveryFilter, request page.Request) (page.Of[Delivery], error) {
-	where, err := filter.Where(reach)
-	if err != nil {
+	query := page.Query[Delivery]{
+		Select: selectDeliveries, Key: "id", Scan: pgx.RowToStructByPos[Delivery], ID: func(d Delivery) [16]byte { return d.ID },
+	}
+	if err := filter.scope(&query, reach); err != nil {
 		return page.Of[Delivery]{}, err
 	}
-	return page.Query[Delivery]{
-		Select: selectDeliveries, Where: where, Key: "id",
-		Scan: pgx.RowToStructByPos[Delivery], ID: func(d Delivery) [16]byte { return d.ID },
-	}.Read(ctx, r.from, request)
+	return page.Sieve[Delivery]{Query: query, Table: "postrider.deliveries", Sift: filter.sift}.Read(ctx, r.from, request)
 }
 
 // Attempt is one request and what came of it.

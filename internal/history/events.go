@@ -89,27 +89,40 @@ type EventFilter struct {
 
 // Events lists events, newest first.
 func (r *Reader) Events(ctx context.Context, reach access.Reach, filter EventFilter, request page.Request) (page.Of[Event], error) {
-	query := page.Query[Event]{Select: selectEvents, Key: "id", Scan: pgx.RowToStructByPos[Event], ID: func(e Event) [16]byte { return e.ID }}
-	where := &query.Where
-	filter.Narrow(where, "id")
-	if err := cmp.Or(
-		reach.Narrow(where, "tenant", filter.Tenant),
-		narrowByType(where, filter.Type),
-		narrowByName(where, "idempotency_key", filter.IdempotencyKey, "idempotency_key = ?"),
-		narrowByName(where, "correlation_id", filter.CorrelationID, "correlation_id = ?"),
-		narrowByName(where, "tag", filter.Tag, "tags IS NOT NULL AND tags @> ARRAY[?::text]"),
-		filter.narrowByText(where, reach),
-	); err != nil {
+	query := siftEvents(filter.sift)
+	filter.Narrow(&query.Where, "id")
+	if err := withinTenant(&query.Query, reach, filter.Tenant); err != nil {
 		return page.Of[Event]{}, err
 	}
+	if strings.TrimSpace(filter.Text) == "" {
+		return query.Read(ctx, r.from, request)
+	}
 
+	// No index has the text, so there is nothing to gather from: walk until the page is full.
+	if err := cmp.Or(filter.sift(&query.Where), filter.narrowByText(&query.Where, reach)); err != nil {
+		return page.Of[Event]{}, err
+	}
 	search, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
-	events, err := query.Read(search, r.from, request)
-	if err != nil && filter.Text != "" && search.Err() != nil && ctx.Err() == nil {
+	events, err := query.Query.Read(search, r.from, request)
+	if err != nil && search.Err() != nil && ctx.Err() == nil {
 		err = problem.New(http.StatusUnprocessableEntity, "search_too_broad", "q had too much to read: narrow the search with since and until")
 	}
 	return events, err
+}
+
+func siftEvents(sift func(*db.Where) error) page.Sieve[Event] {
+	query := page.Query[Event]{Select: selectEvents, Key: "id", Scan: pgx.RowToStructByPos[Event], ID: func(e Event) [16]byte { return e.ID }}
+	return page.Sieve[Event]{Query: query, Table: "postrider.events", Sift: sift}
+}
+
+func (f EventFilter) sift(where *db.Where) error {
+	return cmp.Or(
+		narrowByType(where, f.Type),
+		narrowByName(where, "idempotency_key", f.IdempotencyKey, "idempotency_key = ?"),
+		narrowByName(where, "correlation_id", f.CorrelationID, "correlation_id = ?"),
+		narrowByName(where, "tag", f.Tag, "tags IS NOT NULL AND tags @> ARRAY[?::text]"),
+	)
 }
 
 func (f EventFilter) narrowByText(where *db.Where, reach access.Reach) error {

@@ -54,23 +54,44 @@ func (f DeliveryFilter) WantsSuspects() bool {
 }
 
 // Where checks the filter and turns it into conditions on postrider.deliveries.
-func (f DeliveryFilter) Where(reach access.Reach) (where db.Where, err error) {
+func (f DeliveryFilter) Where(reach access.Reach) (db.Where, error) {
+	var query page.Query[Delivery]
+	err := cmp.Or(f.scope(&query, reach), f.sift(&query.Where))
+	return query.Where, err
+}
+
+// scope adds the conditions that an index serves in the order of the ids.
+func (f DeliveryFilter) scope(query *page.Query[Delivery], reach access.Reach) error {
 	span, err := page.ParseSpan(f.Since, f.Until)
-	span.Narrow(&where, "id")
-	err = cmp.Or(err,
-		reach.Narrow(&where, "tenant", f.Tenant),
-		narrowByChoice(&where, "status", f.Status, Pending, Delivered, Dead, Discarded, Skipped),
-		narrowByChoice(&where, "reason", f.Reason, reasons...),
-		narrowByName(&where, "cause", strings.ToLower(f.Cause), "cause = ?"),
-		narrowByID(&where, "endpoint", f.Endpoint, new(ids.Endpoint)),
-		narrowByID(&where, "event", f.Event, new(ids.Event)),
-		narrowByID(&where, "run", f.Run, new(ids.Run)),
-		narrowByType(&where, f.Type),
-		narrowBySuspect(&where, f.Suspect),
-	)
+	span.Narrow(&query.Where, "id")
+	err = cmp.Or(err, withinTenant(query, reach, f.Tenant))
+	if strings.TrimSpace(f.Endpoint) != "" {
+		var endpoint ids.Endpoint
+		err = cmp.Or(err, input.ID("endpoint", f.Endpoint, &endpoint))
+		query.Within("endpoint_id", "uuid", endpoint)
+	}
+	// Most are delivered, so walking past the others beats gathering them all.
+	query.Where.AndIf(f.Status == string(Delivered) && f.onlyByStatus(), "status = 'delivered'")
+	return err
+}
+
+func (f DeliveryFilter) onlyByStatus() bool {
+	return f.Reason+f.Cause+f.Suspect+f.Event+f.Run+f.Type == ""
+}
+
+// sift adds the rest.
+func (f DeliveryFilter) sift(where *db.Where) error {
 	// Only these have a reason. Saying so lets their own, small index answer.
 	where.AndIf(f.Reason != "" && f.Status == "", "status IN ('dead', 'discarded', 'skipped')")
-	return where, err
+	return cmp.Or(
+		narrowByChoice(where, "status", f.Status, Pending, Delivered, Dead, Discarded, Skipped),
+		narrowByChoice(where, "reason", f.Reason, reasons...),
+		narrowByName(where, "cause", strings.ToLower(f.Cause), "cause = ?"),
+		narrowByID(where, "event", f.Event, new(ids.Event)),
+		narrowByID(where, "run", f.Run, new(ids.Run)),
+		narrowByType(where, f.Type),
+		narrowBySuspect(where, f.Suspect),
+	)
 }
 
 func narrowByChoice[T ~string](where *db.Where, column, list string, choices ...T) error {

@@ -5,15 +5,27 @@ package history
 import (
 	"strings"
 
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/page"
 )
 
 // Reader reads history.
-type Reader struct{ from db.Querier }
+type Reader struct{ from page.Source }
 
 // New returns a reader over a pool or a transaction.
-func New(from db.Querier) *Reader { return &Reader{from: from} }
+func New(from page.Source) *Reader { return &Reader{from: from} }
+
+// withinTenant limits a list to the tenants in reach, and to the named one if any.
+func withinTenant[T any](query *page.Query[T], reach access.Reach, named string) error {
+	var ofTenant db.Where
+	err := reach.Narrow(&ofTenant, "tenant", named)
+	for _, tenant := range ofTenant.Args() {
+		query.Within("tenant", "text", tenant)
+	}
+	return err
+}
 
 // narrowByType takes a name, or a prefix such as invoice.*.
 func narrowByType(where *db.Where, eventType string) error {

@@ -23,10 +23,10 @@ type Activity struct {
 func (r *Reader) Activity(ctx context.Context, step time.Duration, steps int) ([]Activity, error) {
 	activity, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Activity], `
 		SELECT start, coalesce(delivered, 0), coalesce(retried, 0), coalesce(dead, 0)
-		FROM date_bin($1, now(), '2000-01-01Z') AS latest,
-			generate_series(latest - $1 * ($2::integer - 1), latest, $1) AS start,
-			LATERAL (SELECT sum(delivered) AS delivered, sum(retried) AS retried, sum(dead) AS dead
-				FROM postrider.activity WHERE minute >= start AND minute < start + $1) AS sums
+		FROM (SELECT date_bin($1, now(), '2000-01-01Z') - $1 * back AS start FROM generate_series(0, $2::integer - 1) AS back) AS steps
+		LEFT JOIN (
+			SELECT date_bin($1, minute, '2000-01-01Z') AS start, sum(delivered) AS delivered, sum(retried) AS retried, sum(dead) AS dead
+			FROM postrider.activity WHERE minute > now() - $1 * $2::integer GROUP BY 1) AS sums USING (start)
 		ORDER BY start`, step, steps)
 	if err != nil {
 		return nil, fmt.Errorf("read activity: %w", err)
@@ -127,10 +127,11 @@ func (r *Reader) Suspects(ctx context.Context, reach access.Reach) (count int64,
 // MainCauses returns, for each endpoint that has one, what most often went
 // wrong with its latest failing deliveries.
 func (r *Reader) MainCauses(ctx context.Context, reach access.Reach, endpoints ...ids.Endpoint) (map[ids.Endpoint]cause.Cause, error) {
+	// ANY and the order pick the index by endpoint, as in page.Query.Within.
 	rows, _ := r.from.Query(ctx, `
 		SELECT wanted.id, main.cause FROM unnest($1::uuid[]) AS wanted (id), LATERAL (
 			SELECT mode() WITHIN GROUP (ORDER BY cause) AS cause FROM (
-				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = wanted.id ORDER BY id DESC LIMIT 100)
+				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[wanted.id]) ORDER BY endpoint_id DESC, id DESC LIMIT 100)
 				UNION ALL
 				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
 			) AS sample WHERE cause NOT LIKE 'endpoint%' AND tenant = coalesce($2, tenant)) AS main

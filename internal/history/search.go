@@ -8,22 +8,24 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/page"
 )
 
 // Named returns the newest events whose idempotency key, correlation id or tag
-// is exactly one of the texts. Each is looked up in its own index.
+// is exactly one of the texts.
 func (r *Reader) Named(ctx context.Context, reach access.Reach, texts []string, limit int) ([]Event, error) {
-	const matching = `SELECT id FROM postrider.events WHERE tenant = coalesce($2, tenant) AND `
-	events, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE id = ANY (ARRAY(
-			(`+matching+`idempotency_key = ANY ($1) OFFSET 0)
-			UNION (`+matching+`correlation_id = ANY ($1) OFFSET 0)
-			UNION (`+matching+`tags IS NOT NULL AND tags && $1::text[] OFFSET 0)
-			ORDER BY id DESC LIMIT $3))
-		ORDER BY id DESC`, texts, reach, limit)
+	query := siftEvents(func(where *db.Where) error {
+		where.And(`(idempotency_key = ANY (?) OR correlation_id = ANY (?) OR tags IS NOT NULL AND tags && ?::text[])`, texts, texts, texts)
+		return nil
+	})
+	if err := withinTenant(&query.Query, reach, ""); err != nil {
+		return nil, err
+	}
+	events, err := query.Read(ctx, r.from, page.First(limit))
 	if err != nil {
 		return nil, fmt.Errorf("search events by name: %w", err)
 	}
-	return events, nil
+	return events.Data, nil
 }
 
 // KnowsTenant reports whether a tenant in reach has ever been used.
@@ -31,7 +33,7 @@ func (r *Reader) KnowsTenant(ctx context.Context, reach access.Reach, tenant str
 	err = r.from.QueryRow(ctx, `
 		SELECT $1::text = coalesce($2, $1) AND (
 			EXISTS (SELECT FROM postrider.endpoints WHERE tenant = $1)
-			OR (SELECT true FROM postrider.events WHERE tenant = $1 ORDER BY tenant, id LIMIT 1) IS NOT NULL)`,
+			OR (SELECT true FROM postrider.events WHERE tenant = ANY (ARRAY[$1]) ORDER BY tenant, id LIMIT 1) IS NOT NULL)`,
 		tenant, reach).Scan(&known)
 	return known, err
 }
@@ -39,12 +41,13 @@ func (r *Reader) KnowsTenant(ctx context.Context, reach access.Reach, tenant str
 // Twins returns other events of the tenant with the same payload bytes. It
 // looks among the 5,000 before the event and the 5,000 after it.
 func (r *Reader) Twins(ctx context.Context, event Event) ([]Event, error) {
-	const neighbours = `SELECT id, payload_sha256 FROM postrider.events WHERE tenant = $1 AND `
+	// ANY and the order pick the index by tenant, as in page.Query.Within.
+	const neighbours = `SELECT id, payload_sha256 FROM postrider.events WHERE tenant = ANY (ARRAY[$1::text]) AND `
 	twins, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE id = ANY (ARRAY(
 			SELECT id FROM (
-				(`+neighbours+`(tenant, id) < ($1, $2) ORDER BY id DESC LIMIT 5000)
+				(`+neighbours+`id < $2 ORDER BY tenant DESC, id DESC LIMIT 5000)
 				UNION ALL
-				(`+neighbours+`(tenant, id) > ($1, $2) ORDER BY id LIMIT 5000)) AS near
+				(`+neighbours+`id > $2 ORDER BY tenant, id LIMIT 5000)) AS near
 			WHERE payload_sha256 = (SELECT payload_sha256 FROM postrider.events WHERE id = $2) LIMIT 5))
 		ORDER BY id`, event.Tenant, event.ID)
 	if err != nil {

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -29,6 +30,8 @@ type Request struct {
 	limit  int
 	before uuid.UUID
 }
+
+func (r Request) size() int { return cmp.Or(r.limit, defaultLimit) }
 
 // First asks for the newest rows.
 func First(limit int) Request { return Request{limit: limit} }
@@ -69,21 +72,34 @@ type Query[T any] struct {
 	Key    string // the id column
 	Scan   pgx.RowToFunc[T]
 	ID     func(T) [16]byte
+	lead   string
 }
 
 // Read returns the page that r asks for.
 func (q Query[T]) Read(ctx context.Context, from db.Querier, r Request) (Of[T], error) {
-	if r.limit == 0 {
-		r.limit = defaultLimit
-	}
 	q.Where.AndIf(r.before != uuid.Nil, q.Key+" < ?", r.before)
 	rows, err := db.Collect(ctx, from, q.Scan,
-		fmt.Sprintf("%s WHERE %s ORDER BY %s DESC LIMIT %d", q.Select, q.Where.SQL(), q.Key, r.limit+1), q.Where.Args()...)
-	if err != nil || len(rows) <= r.limit {
-		return Of[T]{Data: rows}, err
+		fmt.Sprintf("%s WHERE %s ORDER BY %s LIMIT %d", q.Select, q.Where.SQL(), q.order(), r.size()+1), q.Where.Args()...)
+	return q.cut(rows, r), err
+}
+
+// Within adds "column = value" so that the index on (column, Key) is the one
+// read. Given a plain "=", Postgres walks the primary key for a common value,
+// however long ago its last row was. Of several calls the last picks the index.
+func (q *Query[T]) Within(column, sqlType string, value any) {
+	q.Where.And(column+" = ANY (ARRAY[?::"+sqlType+"])", value)
+	q.lead = column + " DESC, "
+}
+
+func (q Query[T]) order() string { return q.lead + q.Key + " DESC" }
+
+// cut takes up to one row more than a page, which shows that another follows.
+func (q Query[T]) cut(rows []T, r Request) Of[T] {
+	if len(rows) <= r.size() {
+		return Of[T]{Data: rows}
 	}
-	last := q.ID(rows[r.limit-1])
-	return Of[T]{Data: rows[:r.limit], NextCursor: new(base64.RawURLEncoding.EncodeToString(last[:]))}, nil
+	last := q.ID(rows[r.size()-1])
+	return Of[T]{Data: rows[:r.size()], NextCursor: new(base64.RawURLEncoding.EncodeToString(last[:]))}
 }
 
 // Span is a stretch of created_at: Since is inside it and Until is not.
@@ -104,7 +120,7 @@ func ParseSpan(since, until string) (span Span, err error) {
 	return span, nil
 }
 
-// Narrow adds the span as a range of the id column, which every index ends with.
+// Narrow adds the span as a range of the id column, which the indexes are ordered by.
 func (s Span) Narrow(where *db.Where, key string) {
 	where.AndIf(!s.Since.IsZero(), key+" >= ?", ids.FirstAt(s.Since))
 	where.AndIf(!s.Until.IsZero(), key+" < ?", ids.FirstAt(s.Until))

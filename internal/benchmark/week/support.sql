@@ -1,3 +1,4 @@
+UPDATE postrider.endpoints SET created_at = start - interval '1 day' FROM week.span;
 UPDATE postrider.endpoints SET state = 'disabled', disabled_reason = 'failing' WHERE tenant = 'tenant-4';
 UPDATE postrider.lanes SET failing_since = now() - interval '3 hours'
 WHERE endpoint_id IN (SELECT main FROM week.tenants WHERE tenant = 'acme' OR tenant LIKE 'tenant-1_');

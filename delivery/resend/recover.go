@@ -42,7 +42,7 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 		return Run{}, err
 	}
 	p.tenant, p.endpoint = endpoint.Tenant, id
-	p.where.And("status IN ('pending', 'dead', 'skipped') AND NOT test")
+	p.where.And("(status = 'pending' OR status IN ('dead', 'skipped')) AND NOT test") // each half has its own index
 	p.candidates = candidates(p.where, "true")
 	if recovery.Missing {
 		if err := addMissing(&p, endpoint, owed); err != nil {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/postrider/internal/access"
@@ -18,7 +19,16 @@ type accessPage struct {
 	Keys  []access.Key
 	Pager pager
 	Shown *shownOnce
+	// What was typed into the form that was refused.
+	NewUser struct{ Name, Role string }
+	NewKey  struct {
+		Name, Tenant string
+		Scopes       []string
+	}
 }
+
+// Ticks reports whether the key form has the scope ticked.
+func (p accessPage) Ticks(scope string) bool { return slices.Contains(p.NewKey.Scopes, scope) }
 
 // shownOnce is a password or key that was just made, and is not stored as it is.
 type shownOnce struct{ What, Secret string }
@@ -27,8 +37,14 @@ func (s *site) showAccess(v *visit) error { return s.renderAccess(v, nil, nil) }
 
 func (s *site) renderAccess(v *visit, shown *shownOnce, refused error) (err error) {
 	p := accessPage{Roles: users.Roles()}
-	if refused == nil {
+	p.NewKey.Scopes = []string{string(access.Publish)}
+	switch {
+	case refused == nil:
 		p.Shown = shown
+	case v.field("action") == "add":
+		p.NewUser.Name, p.NewUser.Role = v.field("name"), v.field("role")
+	case v.Path() == "/access/keys":
+		p.NewKey.Name, p.NewKey.Tenant, p.NewKey.Scopes = v.field("name"), v.field("tenant"), v.Request().Form["scope"]
 	}
 	if p.Users, err = s.Users.List(v.ctx); err != nil {
 		return err

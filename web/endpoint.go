@@ -99,11 +99,11 @@ func tellHealth(e endpoints.Endpoint, now time.Time) string {
 	case health.HeldUntil != nil:
 		return failing + "It asked us to wait until " + moment(*health.HeldUntil) + "."
 	case health.NextProbeAt != nil:
-		return failing + "One webhook at a time is tried, to spare it. Sending resumes by itself when one gets through."
+		return failing + "Until it answers again, only one webhook at a time is tried."
 	case failing != "":
 		return failing + "Nothing has got through since."
 	default:
-		return "No failure since its last success."
+		return "It is not failing."
 	}
 }
 

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,8 +33,14 @@ type fate struct {
 	Sentence string
 	Advice   *cause.Advice
 	Deleted  bool
+	Disabled bool // a resend would be refused
 	Timeline []sentAttempt
 	Hidden   int // attempts left out of the timeline
+}
+
+// urgency puts what needs a person at the top of the page.
+func (f fate) urgency() int {
+	return slices.Index([]string{bad, warning, waiting, quiet, good}, deliveryBadge(f.Delivery).Tone)
 }
 
 type sentAttempt struct {
@@ -61,6 +68,9 @@ func (s *site) showEvent(v *visit) error {
 	}
 
 	p := eventPage{EventDetail: event}
+	for i, passed := range p.PassedOver {
+		p.PassedOver[i].Detail = whyPassedOver(passed, event.Type)
+	}
 	p.Payload, p.PayloadCut = readable(payload)
 	var details []history.DeliveryDetail
 	for _, delivery := range event.Deliveries {
@@ -74,6 +84,7 @@ func (s *site) showEvent(v *visit) error {
 			p.Live += fmt.Sprint(delivery.ID, delivery.AttemptCount, " ")
 		}
 	}
+	slices.SortStableFunc(p.Fates, func(a, b fate) int { return a.urgency() - b.urgency() })
 	p.Repeats = findRepeats(event, details, twins)
 	p.Summary = p.summarize(s.PublicURL + s.root)
 	return s.render(v, "event", event.Type+" for "+event.Tenant, p)
@@ -94,6 +105,7 @@ func (s *site) loadFate(v *visit, delivery history.Delivery) (history.DeliveryDe
 
 func (s *site) newFate(event history.Event, payload []byte, d history.DeliveryDetail, endpoint *endpoints.Endpoint) fate {
 	f := fate{Delivery: d.Delivery, Sentence: tell(d, endpoint, time.Now()), Deleted: endpoint == nil}
+	f.Disabled = endpoint != nil && endpoint.State == endpoints.Disabled
 	if d.Cause != nil && d.Status != history.Discarded {
 		f.Advice = new(d.Cause.Advise())
 	}

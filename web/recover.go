@@ -18,13 +18,14 @@ type recoverPage struct {
 	Since      string
 	Preview    resend.Run
 	Owed       int64 // without the events that it never had a delivery of
+	Missing    bool  // send those too
 	Rate, Note string
 }
 
 func (s *site) previewRecovery(v *visit) error { return s.showRecovery(v, nil) }
 
 func (s *site) showRecovery(v *visit, refused error) (err error) {
-	p := recoverPage{Since: v.field("since"), Rate: v.field("rate"), Note: v.text("note")}
+	p := recoverPage{Since: v.field("since"), Rate: v.field("rate"), Note: v.text("note"), Missing: v.field("missing") != ""}
 	if p.Endpoint, err = s.findEndpoint(v); err != nil {
 		return err
 	}
@@ -41,6 +42,7 @@ func (s *site) showRecovery(v *visit, refused error) (err error) {
 	if v.Request().Method == get {
 		p.Rate = "20"
 	}
+	v.outlastCounting()
 	p.Preview, err = s.Desk.Recover(v.ctx, v.by, p.ID, resend.Recovery{Since: p.Since, Missing: true}, resend.Options{DryRun: true})
 	p.Owed = p.Preview.Total - p.Preview.Matched.Missing
 	return s.renderRefusal(v, "recover", "Recover an endpoint", p, cmp.Or(refused, err))
@@ -80,6 +82,7 @@ func (s *site) startRecovery(v *visit) error {
 	options, err := v.runOptions()
 	var run resend.Run
 	if err = cmp.Or(pathID(v, &id), err); err == nil {
+		v.outlastCounting()
 		run, err = s.Desk.Recover(v.ctx, v.by, id, resend.Recovery{Since: v.field("since"), Missing: v.field("missing") != ""}, options)
 	}
 	if err != nil {

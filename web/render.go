@@ -105,8 +105,11 @@ func (s *site) renderWith(v *visit, status int, name, title string, page any, re
 		Title: title, Page: page, User: v.user, Refusal: refused, CSRF: v.formToken(),
 		Path: strings.TrimPrefix(v.Request().URL.Path, s.root),
 	}
-	if name == "search" {
+	switch name {
+	case "search":
 		data.Query = v.field("q")
+	case "suspects":
+		data.Path = "/suspects" // a list of deliveries by its address, and a tab of the inbox to the reader
 	}
 	if notice, err := v.Cookie(noticeCookie); err == nil {
 		data.Notice = notices[notice.Value]

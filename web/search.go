@@ -24,6 +24,7 @@ type searchPage struct {
 	Text, Tenant, Since, Until string
 	Events                     []eventRow
 	Endpoints                  []endpoints.Endpoint
+	Mention                    mention
 	IsTenant                   bool // the text names a tenant
 	InPayloads                 bool // payloads were searched too
 	More                       bool
@@ -36,40 +37,41 @@ type eventRow struct {
 }
 
 // search takes whatever a ticket quotes. With one clear answer it goes straight there.
-func (s *site) search(v *visit) error {
+func (s *site) search(v *visit) (err error) {
 	p := searchPage{Text: strings.Trim(v.field("q"), "\"'`“”‘’<>"), Tenant: v.field("tenant"), Since: v.field("since"), Until: v.field("until")}
-	if path := pathOfID(p.Text); path != "" {
-		return s.redirect(v, path, "")
+	if p.Mention, err = s.lookUp(v, p.Text); err != nil {
+		return err
 	}
-	err := s.find(v, &p)
-	switch {
-	case err != nil || p.IsTenant || p.InPayloads:
-	case len(p.Events) == 1 && len(p.Endpoints) == 0:
-		return s.redirect(v, "/events/"+p.Events[0].ID.String(), "")
-	case len(p.Endpoints) == 1 && len(p.Events) == 0 && strings.Contains(p.Text, "/"):
-		return s.redirect(v, "/endpoints/"+p.Endpoints[0].ID.String(), "")
+	err = s.find(v, &p)
+	// A pasted log can be too long to search for, and still hold an id.
+	if path := p.onlyAnswer(); path != "" && v.field("tenant") == "" && (err == nil || refusal(err) != nil) {
+		return s.redirect(v, path, "")
 	}
 	return s.renderRefusal(v, "search", "Search", p, err)
 }
 
-// pathOfID finds one of our ids anywhere in the text: alone, in an
-// X-Idempotency-Key, or in a pasted line of a log.
-func pathOfID(text string) string {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {
-		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z')
-	}) {
-		switch id := []byte(word); {
-		case new(ids.Event).UnmarshalText(id) == nil:
-			return "/events/" + word
-		case new(ids.Delivery).UnmarshalText(id) == nil:
-			return "/deliveries/" + word
-		case new(ids.Endpoint).UnmarshalText(id) == nil:
-			return "/endpoints/" + word
-		case new(ids.Run).UnmarshalText(id) == nil:
-			return "/runs/" + word
-		}
+// onlyAnswer returns the page of the one thing that the text can mean, or "".
+func (p searchPage) onlyAnswer() string {
+	oneEvent := len(p.Events) == 1 && len(p.Endpoints) == 0
+	switch {
+	case p.IsTenant:
+		return ""
+	case p.Mention.Exists && len(p.Events)+len(p.Endpoints) == 0:
+		return p.Mention.Path
+	case p.InPayloads:
+		return ""
+	case oneEvent && (!p.Mention.Exists || p.namesOnly(p.Events[0].Event)):
+		return "/events/" + p.Events[0].ID.String()
+	case len(p.Endpoints) == 1 && len(p.Events) == 0 && strings.Contains(p.Text, "/"):
+		return "/endpoints/" + p.Endpoints[0].ID.String()
+	default:
+		return ""
 	}
-	return ""
+}
+
+// namesOnly reports whether the text is the event's key or tag, and merely contains an id.
+func (p searchPage) namesOnly(event history.Event) bool {
+	return !strings.EqualFold(p.Text, p.Mention.ID) && (event.IdempotencyKey == p.Text || slices.Contains(event.Tags, p.Text))
 }
 
 func (s *site) find(v *visit, p *searchPage) (err error) {
@@ -77,8 +79,10 @@ func (s *site) find(v *visit, p *searchPage) (err error) {
 		return err
 	}
 	reach := v.by.Reach
-	if p.IsTenant, err = s.History.KnowsTenant(v.ctx, reach, p.Text); err != nil {
-		return err
+	if p.Tenant == "" {
+		if p.IsTenant, err = s.History.KnowsTenant(v.ctx, reach, p.Text); err != nil {
+			return err
+		}
 	}
 	// "acme 1042" looks for 1042 in what acme was sent.
 	if first, rest, _ := strings.Cut(p.Text, " "); p.Tenant == "" && rest != "" && !p.IsTenant {
@@ -95,7 +99,7 @@ func (s *site) find(v *visit, p *searchPage) (err error) {
 		reach = access.Only(p.Tenant)
 	}
 
-	filter := endpoints.Filter{Text: p.Text}
+	filter := endpoints.Filter{Tenant: p.Tenant, Text: p.Text}
 	if p.IsTenant {
 		filter = endpoints.Filter{Tenant: p.Text}
 	}
@@ -113,9 +117,14 @@ func (s *site) find(v *visit, p *searchPage) (err error) {
 }
 
 func (s *site) findEvents(v *visit, reach access.Reach, p *searchPage) ([]history.Event, error) {
-	// A ticket says "order 1042" or "#1042" where the tag is 1042, or order-1042.
+	// A ticket says "Order 1042" or "#1042" where the tag is 1042, or order-1042.
 	last := strings.Trim(p.Text[strings.LastIndexByte(p.Text, ' ')+1:], "#.,")
-	events, err := s.History.Named(v.ctx, reach, []string{p.Text, strings.ReplaceAll(p.Text, " ", "-"), last}, searchLimit+1)
+	joined := strings.ToLower(strings.NewReplacer(" #", "-", " ", "-").Replace(strings.TrimRight(p.Text, ".,")))
+	names := []string{p.Text, strings.ReplaceAll(p.Text, " ", "-"), joined, last}
+	if strings.Trim(p.Text, "#0123456789") == "" {
+		names = append(names, "order-"+last)
+	}
+	events, err := s.History.Named(v.ctx, reach, names, searchLimit+1)
 	if err != nil || p.Tenant == "" && !p.IsTenant {
 		return events, err
 	}

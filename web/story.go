@@ -53,7 +53,7 @@ func tellDelivered(d history.DeliveryDetail) string {
 func tellPending(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Time) string {
 	past := "Not sent yet."
 	if n := len(d.Attempts); n > 0 && d.Cause != nil {
-		past = fmt.Sprintf("Not delivered yet, after %s. The last failed: %s.", count(n, "attempt", "attempts"), lastFailure(d))
+		past = fmt.Sprintf("Not delivered yet, after %s. The last one failed because %s.", count(n, "attempt", "attempts"), lastFailure(d))
 	} else if n > 0 {
 		past = "Being sent again."
 	}
@@ -88,7 +88,7 @@ func tellDead(d history.DeliveryDetail) string {
 	when := moment(d.StatusSince)
 	switch *d.Reason {
 	case "exhausted":
-		return fmt.Sprintf("Not delivered. Given up on %s, after %s. The last failed: %s.", when, count(d.AttemptCount, "attempt", "attempts"), lastFailure(d))
+		return fmt.Sprintf("Not delivered. Given up on %s, after %s. The last one failed because %s.", when, count(d.AttemptCount, "attempt", "attempts"), lastFailure(d))
 	case "rejected":
 		return fmt.Sprintf("Not delivered. It was rejected on %s: %s, which is not retried.", when, lastFailure(d))
 	case "gone":
@@ -108,7 +108,7 @@ func lastFailure(d history.DeliveryDetail) string {
 			return describe(*failure)
 		}
 	}
-	return "the cause is not known"
+	return "something unknown went wrong"
 }
 
 func describe(failure cause.Cause) string {

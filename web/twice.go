@@ -26,12 +26,12 @@ func findRepeats(event history.EventDetail, deliveries []history.DeliveryDetail,
 		}
 		if first := slices.Index(urls, d.EndpointURL); first >= 0 && !slices.Contains(urls[first+1:], d.EndpointURL) {
 			repeats = append(repeats, repeat{Heading: "Two endpoints with one URL", Text: fmt.Sprintf(
-				"More than one endpoint of this tenant points to %s, and each gets its own delivery. Delete all but one.", d.EndpointURL)})
+				"More than one endpoint of this tenant points to %s, and each gets its own delivery. An admin can delete all but one.", d.EndpointURL)})
 		}
 		urls = append(urls, d.EndpointURL)
 	}
 	for _, twin := range twins {
-		text := fmt.Sprintf("The same payload was also published on %s, as %s with the key “%s”. A new key makes a new event, so both were sent.",
+		text := fmt.Sprintf("The same payload was also published on %s, as %s with the key “%s”. A new key makes a new event, which is sent on its own.",
 			moment(twin.CreatedAt), twin.Type, twin.IdempotencyKey)
 		if event.CopyOf != nil && *event.CopyOf == twin.ID || slices.Contains(event.Copies, twin.ID) {
 			text = "One of the two was sent by hand as a copy of the other, with the payload unchanged."

@@ -99,6 +99,22 @@ func pathID[K ids.Kind](v *visit, into *ids.ID[K]) error {
 	return nil
 }
 
+// notFoundAsPage shows a browser a page for an address that nothing serves.
+// Other callers keep the API's answer.
+func (s *site) notFoundAsPage(next echo.HandlerFunc) echo.HandlerFunc {
+	notFound := s.open(signedIn(users.Viewer, func(*site, *visit) error {
+		return problem.New(http.StatusNotFound, "not_found", "there is no page at this address")
+	}))
+	return func(c echo.Context) error {
+		err, request := next(c), c.Request()
+		if errors.Is(err, echo.ErrNotFound) && request.Method == get &&
+			strings.Contains(request.Header.Get("Accept"), "text/html") && !strings.HasPrefix(request.URL.Path, "/v1/") {
+			return notFound(c)
+		}
+		return err
+	}
+}
+
 // redirect ends a form's request. The notice is a key of notices.
 func (s *site) redirect(v *visit, path, notice string) error {
 	if notice != "" {
@@ -116,6 +132,7 @@ func refusal(err error) *problem.Error {
 type errorPage struct {
 	Heading string
 	Detail  string
+	Missing bool
 }
 
 func (s *site) showError(v *visit, err error) error {
@@ -138,5 +155,5 @@ func (s *site) showError(v *visit, err error) error {
 	case http.StatusForbidden:
 		heading = "Not allowed"
 	}
-	return s.renderWith(v, p.Status, "error", heading, errorPage{heading, p.Detail}, nil)
+	return s.renderWith(v, p.Status, "error", heading, errorPage{heading, complaint(p), p.Status == http.StatusNotFound}, nil)
 }

@@ -107,6 +107,7 @@ func routes() []route {
 // Mount adds the dashboard at "/".
 func Mount(router *echo.Echo, services Services) {
 	s := newSite(services, "")
+	router.Use(s.notFoundAsPage)
 	router.GET("/assets/:name", serveAsset)
 	router.GET("/sign-in", s.open((*site).signInForm))
 	router.POST("/sign-in", s.open((*site).signIn))

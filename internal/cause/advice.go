@@ -84,9 +84,9 @@ func adviseOnStatus(status int) (meaning, next string) {
 		return "The customer's application was down, overloaded or too slow.", "Ask the customer whether it is back." + thenResend
 	case status/100 == 4:
 		return "The server rejected the webhook itself.",
-			"Read its answer in the attempt. If the payload is wrong, send a corrected copy; if their code is, resend once it is mended."
+			"Read its answer in the attempt. If the payload is wrong, send a corrected copy; if their code is, resend once it is fixed."
 	default:
 		return "The customer's application failed while it handled the webhook.",
-			"Send the customer its answer and the time of an attempt, so that they can find the error. Resend once it is mended."
+			"Send the customer its answer and the time of an attempt, so that they can find the error. Resend once it is fixed."
 	}
 }

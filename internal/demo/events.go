@@ -37,7 +37,6 @@ type order struct {
 
 type customer struct {
 	ID    string `json:"id"`
-	Name  string `json:"name"`
 	Email string `json:"email"`
 }
 
@@ -54,11 +53,11 @@ var (
 		bookshop: {{"A Field Guide to Mosses", 2450}, {"The Night Ferry", 1399}},
 	}
 	customers = []customer{
-		{"cus_2041", "Amara Okafor", "amara@example.com"},
-		{"cus_2187", "Jonas Lindqvist", "jonas@example.org"},
-		{"cus_2302", "Mei Tanaka", "mei@example.net"},
-		{"cus_2476", "Inés Navarro", "ines@example.com"},
-		{"cus_2519", "Ravi Menon", "ravi@example.org"},
+		{"cus_2041", "cus_2041@example.com"},
+		{"cus_2187", "cus_2187@example.com"},
+		{"cus_2302", "cus_2302@example.com"},
+		{"cus_2476", "cus_2476@example.com"},
+		{"cus_2519", "cus_2519@example.com"},
 	}
 )
 

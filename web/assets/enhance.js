@@ -1,5 +1,5 @@
 // Every page works without this file. It adds copy buttons, select-all, live
-// progress, and "/" for the search box.
+// progress, a question before what cannot be undone, and "/" for the search box.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -71,6 +71,8 @@ function replace(shown, fresh) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");
   if (button) copy(button);
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -80,7 +82,7 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const search = document.getElementById("search");
-  if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && search && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
     search.select();
     search.focus();

@@ -1,0 +1,73 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+type object = testkit.Object
+
+const password = "a long enough password"
+
+// addAccount makes an account that is named after its role.
+func addAccount(t *testing.T, app *testkit.App, role string) {
+	t.Helper()
+	_, err := app.Node.Users().Add(t.Context(), access.Postrider(), role, role, password)
+	testkit.Must(t, err)
+}
+
+// customer is a tenant with one endpoint, and the receiver behind it.
+type customer struct {
+	*testkit.Receiver
+	t                        *testing.T
+	api                      *testkit.Client
+	tenant, endpoint, secret string
+}
+
+func newCustomer(t *testing.T, app *testkit.App, tenant string, answer http.HandlerFunc, settings object) *customer {
+	t.Helper()
+	c := &customer{Receiver: testkit.NewReceiver(t, answer), t: t, api: app.For(t), tenant: tenant}
+	endpoint := c.api.Endpoint(tenant, c.hookURL(), settings)
+	c.endpoint, c.secret = endpoint.Text("id"), endpoint.Text("secret")
+	return c
+}
+
+// hookURL ends in the tenant, as a port can come round again.
+func (c *customer) hookURL() string { return fmt.Sprintf("%s/hooks/%x", c.URL, c.tenant) }
+
+// publish sends an event with a payload of its own, tagged with its key.
+func (c *customer) publish(key string) (event string) {
+	c.t.Helper()
+	return c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/events", object{
+		"tenant": c.tenant, "type": "order.paid", "idempotency_key": key + "-paid", "tags": []string{key}, "payload": object{"order": key},
+	}).Text("id")
+}
+
+// settle publishes an event and waits until its delivery has the status.
+func (c *customer) settle(key, status string) (event, delivery string) {
+	c.t.Helper()
+	event = c.publish(key)
+	return event, c.api.Await(event, status).Text("id")
+}
+
+// settleMany is settle for n events.
+func (c *customer) settleMany(n int, status string) (events []string) {
+	c.t.Helper()
+	for i := range n {
+		event, _ := c.settle(fmt.Sprint(c.tenant, "-", status, "-", i), status)
+		events = append(events, event)
+	}
+	return events
+}
+
+func (c *customer) answer(status int) { c.Handle(testkit.Statuses(status)) }
+
+func retries(attempts int, delay string) object {
+	return object{"retry": object{"max_attempts": attempts, "initial_delay": delay}}
+}

@@ -1,0 +1,69 @@
+package web_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"example.com/postrider/internal/testkit"
+)
+
+func TestSearchTakesWhateverATicketQuotes(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	v := signedInAs(t, app, "viewer")
+	acme := newCustomer(t, app, "acme", testkit.Statuses(200), nil)
+	event, delivery := acme.settle("order-1042", "delivered")
+	sent := acme.Await(1)[0].Header
+	newCustomer(t, app, "globex", testkit.Statuses(200), object{"description": "has a needle"})
+	publish := func(key string, tags ...string) string {
+		return app.Expect(http.StatusAccepted, http.MethodPost, "/v1/events", object{
+			"tenant": "acme", "type": "order.noted", "idempotency_key": key, "tags": append(tags, "noted"), "payload": object{"about": key},
+		}).Text("id")
+	}
+	unknown := "evt_" + strings.Repeat("1", 32)
+	byKey, byTag := publish("retry-of-"+event), publish("tagged", "for:"+acme.endpoint, "77")
+	byUnknown := publish("imported-" + unknown)
+
+	for text, want := range map[string]string{
+		event:                         "/events/" + event,
+		" “" + event + "” ":           "/events/" + event,
+		strings.ToUpper(event):        "/events/" + event,
+		delivery:                      "/events/" + event,
+		sent.Get("X-Idempotency-Key"): "/events/" + event,
+		sent.Get("X-Correlation-Id"):  "/events/" + event,
+		"order-1042-paid":             "/events/" + event,
+		"order-1042":                  "/events/" + event,
+		"Order #1042.":                "/events/" + event,
+		"#1042":                       "/events/" + event,
+		"order #77":                   "/events/" + byTag,
+		"retry-of-" + event:           "/events/" + byKey,
+		"for:" + acme.endpoint:        "/events/" + byTag,
+		"imported-" + unknown:         "/events/" + byUnknown,
+		acme.endpoint:                 "/endpoints/" + acme.endpoint,
+		acme.hookURL():                "/endpoints/" + acme.endpoint,
+
+		"failed\tid=" + event + strings.Repeat(" at frame", 600): "/events/" + event,
+	} {
+		testkit.Equal(t, "the page for "+text[:min(len(text), 60)], v.search(text).path, want)
+	}
+
+	publish("mentions", event)
+	v.search(event).says("This is also the id of the event "+event, "mentions")
+	v.search("acme").says("Tenant acme", acme.hookURL(), "order-1042-paid").omits("globex")
+	v.search("noted").says("tagged", "mentions")
+
+	publish("a needle")
+	v.search("needl").omits("order.noted").submit("Search payloads", "tenant", "acme").is(http.StatusOK).says("order.noted").omits("globex")
+	v.search("acme needl").says("order.noted").omits("globex").
+		submit("Search payloads", "since", "2020-01-01T00:00", "until", "2020-01-02T00:00").says("No event of acme in that span of time")
+
+	v.search("nothing-like-it").says("No id, key, tag, tenant or URL matches.")
+	for prefix, noun := range map[string]string{"evt_": "event", "dlv_": "delivery", "ep_": "endpoint", "rsd_": "bulk resend or discard"} {
+		v.search(prefix+strings.Repeat("2", 32)).says("There is no "+noun+" with this id.", "Search for the order number")
+	}
+	for _, path := range []string{"/events/" + unknown, "/events/cut-sh", "/no-such-page"} {
+		v.get(path).is(http.StatusNotFound).says("Not found", "search for the order number")
+	}
+	testkit.Equal(t, "the API's own 404", app.Expect(http.StatusNotFound, http.MethodGet, "/v1/nothing", nil, "Accept", "text/html").Int("status"), 404)
+}

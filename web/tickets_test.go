@@ -1,0 +1,229 @@
+package web_test
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"example.com/postrider/internal/testkit"
+)
+
+func TestInChromium(t *testing.T) {
+	t.Parallel()
+	chromium := startBrowser(t)
+	app := testkit.Start(t)
+	addAccount(t, app, "admin")
+	b := newTab(t, chromium, app.BaseURL)
+	b.open("/")
+	b.fill("name", "admin")
+	b.load(chromedp.KeyEvent(kb.Tab + password + kb.Enter))
+	b.sees("main", "No endpoint is failing or behind.")
+
+	for _, walk := range []struct {
+		name string
+		run  func(*tab, *testkit.App)
+	}{
+		{"we never got order 1042", neverGotIt},
+		{"we got it twice", gotItTwice},
+		{"we were down all night", downAllNight},
+		{"what is stuck right now", whatIsStuck},
+		{"select all, resend and cancel", selectAllAndCancel},
+		{"a question before what cannot be undone", asksFirst},
+		{"by keyboard", byKeyboard},
+		{"on a phone, in the dark", onAPhone},
+	} {
+		t.Run(walk.name, func(t *testing.T) { walk.run(newTab(t, chromium, app.BaseURL), app) })
+	}
+}
+
+func (b *tab) search(text string) {
+	b.t.Helper()
+	b.open("/events")
+	// As a keyboard sends it. KeyEvent would type the slash although the page took the key.
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"})
+	testkit.Must(b.t, err)
+	b.load(chromedp.KeyEvent(text + kb.Enter))
+	b.clicks = 0
+}
+
+func (b *tab) tookThreeClicksAtMost() {
+	b.t.Helper()
+	if b.clicks > 3 {
+		b.t.Errorf("it took %d clicks from the search box", b.clicks)
+	}
+}
+
+// holdAnswers makes the receiver keep every request open until it is released.
+func (c *customer) holdAnswers() (release func()) {
+	held, release := context.WithCancel(c.t.Context())
+	c.Handle(func(http.ResponseWriter, *http.Request) { <-held.Done() })
+	return release
+}
+
+func neverGotIt(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "bakery", testkit.Statuses(401), nil)
+	event, _ := c.settle("order-1042", "dead")
+	release := c.holdAnswers()
+
+	b.search("order 1042")
+	b.sees(".fate", "Not delivered. It was rejected", "401 Unauthorized", "check their signing secret")
+	b.click("Resend")
+	resent := c.Await(2)[1]
+	testkit.Equal(b.t, "the event that arrived", resent.Header.Get("Webhook-Id"), event)
+	testkit.Must(b.t, resent.Verify(c.secret))
+	b.do(b.pointAt("summary", "Attempt 1"))
+	release()
+	b.sees(".fate", "Delivered on", "at attempt 2")
+	b.sees(".timeline", "HTTP 401", "asked for by admin") // what was open stays open
+
+	b.do(b.pointAt("button", "Copy"))
+	testkit.Eventually(b.t, "the summary on the clipboard", func() bool {
+		copied := evaluate[string](b, `navigator.clipboard.readText()`)
+		return strings.HasPrefix(copied, "Event "+event) && strings.Contains(copied, "Delivered on")
+	})
+	b.tookThreeClicksAtMost()
+}
+
+func gotItTwice(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "florist", testkit.Statuses(504, 200), retries(3, "10ms"))
+	c.settle("order-2077", "delivered")
+	b.search(c.Await(2)[1].Header.Get("X-Idempotency-Key"))
+	b.sees("#twice", "A retry after an attempt that may have arrived", "504 Gateway Timeout")
+	b.tookThreeClicksAtMost()
+}
+
+func downAllNight(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "bookshop", testkit.Statuses(500), retries(1, "1h"))
+	owed := c.settleMany(3, "dead")
+	c.api.Edit(c.endpoint, object{"state": "disabled"})
+	owed = append(owed, c.settleMany(2, "skipped")...)
+	c.answer(http.StatusOK)
+
+	b.search(c.hookURL())
+	b.sees(".fate", "Main cause: 500 Internal Server Error", "Failing since", "It is owed 5 webhooks.")
+	b.click("Recover")
+	b.sees("#owed", "Pending 0", "Dead 3", "Skipped 2", "Never created 0")
+	b.click("Send a test")
+	b.sees("#test", "The receiver answered 200.")
+	release := c.holdAnswers()
+	b.fill("rate", "100")
+	b.click("Enable it and send 5 webhooks")
+	b.tookThreeClicksAtMost()
+	b.sees("#progress", "0 of 5 finished")
+	release()
+	b.sees("#progress", "5 of 5 finished", "Done", "Delivered 5")
+
+	var arrived []string
+	for _, arrival := range c.Arrivals()[4:] { // after three failures and the test
+		arrived = append(arrived, arrival.Header.Get("Webhook-Id"))
+	}
+	testkit.Equal(b.t, "what arrived", slices.Sorted(slices.Values(arrived)), owed)
+}
+
+func whatIsStuck(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "garage", testkit.Statuses(500), retries(5, "1h"))
+	c.api.AwaitAttempts(c.publish("order-3001"), 1)
+	b.search("garage")
+	// The backlog's figures are a few seconds old.
+	testkit.Eventually(b.t, "the overview to count it", func() bool {
+		b.open("/")
+		return strings.Contains(b.text(".figures"), "Pending 1 ") && strings.Contains(b.text(".rows"), c.hookURL())
+	})
+	b.clicks++
+	b.sees(".figures", "Oldest wait", "UTC")
+	b.sees(".rows", "Failing", "500 Internal Server Error")
+	testkit.Equal(b.t, "the chart shows retries", evaluate[bool](b, `document.querySelector(".chart rect.retried").getBoundingClientRect().height > 0`), true)
+	b.click(c.hookURL())
+	b.sees(".fate", "Failing since", "It is owed 1 webhook.")
+	b.tookThreeClicksAtMost()
+}
+
+func selectAllAndCancel(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "cinema", testkit.Statuses(404), nil)
+	c.settleMany(4, "dead")
+	c.answer(http.StatusOK)
+	b.open("/inbox?tenant=cinema")
+	b.click("See the deliveries")
+	testkit.Equal(b.t, "disabled with nothing ticked", evaluate[bool](b, `document.querySelector("[value=resend-selected]").disabled`), true)
+	b.do(b.pointAt("[data-select-all]", ""))
+	b.do(b.pointAt("[name=id]", ""))
+	b.click("Resend selected")
+	b.fill("rate", "0.01")
+	b.click("Resend 3 deliveries")
+	b.sees("#progress", "1 of 3 finished", "Delivered 1")
+	b.click("Cancel the rest")
+	b.sees("#progress", "Cancelled")
+	testkit.Equal(b.t, "still dead", len(c.api.Get("/v1/deliveries?tenant=cinema&status=dead").List("data")), 3)
+}
+
+func asksFirst(b *tab, app *testkit.App) {
+	app.For(b.t).Expect(http.StatusCreated, http.MethodPost, "/v1/keys", object{"name": "billing", "scopes": []string{"read"}})
+	b.open("/access")
+	evaluate[bool](b, `window.asked = 0, window.confirm = () => ++asked > 1, true`) // no, then yes
+	b.do(b.pointAt("button", "Revoke"))
+	testkit.Equal(b.t, "questions on the page that stayed", evaluate[int](b, `asked`), 1)
+	b.click("Revoke")
+	b.sees("main", "The key was revoked.")
+}
+
+func byKeyboard(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "library", testkit.Statuses(400, 200), nil)
+	event, _ := c.settle("order-4001", "dead")
+	b.search("order-4001")
+	tabTo := func(condition string) {
+		b.t.Helper()
+		for range 10 {
+			if b.do(chromedp.KeyEvent(kb.Tab)); evaluate[bool](b, `document.activeElement.matches(%q)`, condition) {
+				testkit.Equal(b.t, "the focus shows", evaluate[string](b, `getComputedStyle(document.activeElement).outlineStyle`), "solid")
+				return
+			}
+		}
+		b.t.Fatalf("Tab does not reach %s", condition)
+	}
+	tabTo(".skip")
+	b.do(chromedp.KeyEvent(kb.Enter))
+	tabTo("[name=note]")
+	b.do(chromedp.KeyEvent("ticket 7/1" + kb.Enter)) // neither key may act in a note
+	tabTo("[value=resend]")
+	b.load(chromedp.KeyEvent(kb.Enter))
+	testkit.Equal(b.t, "the note", c.api.Await(event, "delivered").Text("note"), "ticket 7/1")
+	testkit.Equal(b.t, "arrivals", len(c.Arrivals()), 2)
+}
+
+func onAPhone(b *tab, app *testkit.App) {
+	long := strings.Repeat("w", 200)
+	c := newCustomer(b.t, app, long, testkit.Statuses(400), object{"description": long})
+	event, delivery := c.settle(long, "dead")
+	run := c.api.Do(http.MethodPost, "/v1/discards", object{"tenant": "nobody", "note": long}).JSON.Text("id")
+	endpoint := "/endpoints/" + c.endpoint
+
+	b.open("/")
+	const background = `getComputedStyle(document.body).backgroundColor`
+	light := evaluate[string](b, background)
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
+	})
+	testkit.Must(b.t, err)
+	testkit.Equal(b.t, "dark differs from light", evaluate[string](b, background) != light, true)
+
+	b.do(chromedp.EmulateViewport(360, 740))
+	for _, path := range []string{
+		"/", "/inbox", "/events", "/events/" + event, "/events/" + event + "/copy", "/deliveries", "/deliveries?suspect=true",
+		"/deliveries/" + delivery + "/try", "/bulk?action=resend&endpoint=" + c.endpoint, "/runs/" + run, "/endpoints", endpoint,
+		endpoint + "/recover", endpoint + "/edit", "/search?q=" + long, "/access", "/audit", "/account", "/sign-in",
+	} {
+		b.load(chromedp.Navigate(b.baseURL + path))
+		testkit.Equal(b.t, "sideways scroll on "+path, evaluate[int](b, `
+			document.querySelectorAll("details").forEach((details) => (details.open = true)),
+			document.documentElement.scrollWidth - document.documentElement.clientWidth`), 0)
+		testkit.Equal(b.t, "fields with no label on "+path, evaluate[int](b, `
+			[...document.querySelectorAll("input:not([type=hidden]), select, textarea")].filter((e) => !e.labels.length && !e.ariaLabel).length`), 0)
+	}
+}

@@ -38,8 +38,7 @@ func classify(err error) (found cause.Cause, detail error) {
 		return cause.BlockedAddress, blocked
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		// Its own message names our DNS server, which is no subscriber's business.
-		return cause.NoSuchHost, fmt.Errorf("DNS lookup of %s: %s", lookup.Name, lookup.Err)
+		return cause.NoSuchHost, fmt.Errorf("DNS lookup of %s: %s", lookup.Name, explainLookup(lookup))
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return classifyCertificate(certificate.Err), certificate.Err
@@ -60,6 +59,19 @@ func classify(err error) (found cause.Cause, detail error) {
 		found = cause.TLS
 	}
 	return found, detail
+}
+
+// explainLookup quotes nothing of the error, whose text can name our DNS
+// server and our own address. Those are no subscriber's business.
+func explainLookup(lookup *net.DNSError) string {
+	switch {
+	case lookup.IsNotFound:
+		return "no such host"
+	case lookup.IsTimeout:
+		return "no answer in time"
+	default:
+		return "the DNS server failed"
+	}
 }
 
 func classifyCertificate(err error) cause.Cause {

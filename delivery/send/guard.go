@@ -19,8 +19,10 @@ import (
 type Guard struct{ allowed []netip.Prefix }
 
 var (
-	publicOnly = ssrf.New(ssrf.WithAnyPort())
-	nat64      = ssrf.IPv6NAT64Prefix
+	// Azure serves each machine its configuration from an address that looks public.
+	azurePlatform = netip.MustParsePrefix("168.63.129.16/32")
+	publicOnly    = ssrf.New(ssrf.WithAnyPort(), ssrf.WithDeniedV4Prefixes(azurePlatform))
+	nat64         = ssrf.IPv6NAT64Prefix
 )
 
 // NewGuard returns a guard that also allows the given networks.

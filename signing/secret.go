@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 )
 
@@ -54,3 +55,6 @@ func (s Secret) Reveal() string {
 
 // String hides the secret, so that printing one by accident leaks nothing.
 func (s Secret) String() string { return secretPrefix + "****" }
+
+// LogValue hides it from slog too, whose JSON handler ignores String.
+func (s Secret) LogValue() slog.Value { return slog.StringValue(s.String()) }

@@ -1,8 +1,8 @@
 // Package budget shares a node-wide amount, such as open requests or payload
 // bytes, between tenants.
 //
-// A tenant may never hold more than it leaves free. One greedy tenant stops at
-// half, two at a third each, and so on: there is always a share for the next.
+// A tenant may never take more than it leaves free. One greedy tenant stops at
+// half, two settle at a third each, and so on: there is always a share for the next.
 // Work for failing endpoints also stops once half of the whole is in use.
 package budget
 
@@ -90,7 +90,7 @@ func (b *Budget) Give(tenant string, amount int64) {
 
 func (b *Budget) take(claim Claim) bool {
 	left := b.free - claim.Amount
-	if left < claim.Amount || claim.Failing && left < b.total/2 || b.held[claim.Tenant]+claim.Amount > left {
+	if claim.Failing && left < b.total/2 || b.held[claim.Tenant]+claim.Amount > left {
 		return false
 	}
 	b.free = left

@@ -37,7 +37,8 @@ func scanRow(row pgx.Row) (job int64, r Row, err error) {
 }
 
 // Take starts serving lanes. It returns, by job, the rows of those that were
-// still queued behind that job.
+// still queued behind that job. The same claim may take its lane again, as a
+// batch that one bad endpoint spoiled is repeated lane by lane.
 func (s *Store) Take(ctx context.Context, claims []Claim) (map[int64]Row, error) {
 	taken := make(map[int64]Row, len(claims))
 	endpoints := db.Column(claims, func(c Claim) ids.Endpoint { return c.Endpoint })
@@ -46,7 +47,8 @@ func (s *Store) Take(ctx context.Context, claims []Claim) (map[int64]Row, error)
 	statements.Queue(`
 		UPDATE postrider.lanes SET state = 'running', node_id = claim.node_id
 		FROM unnest($1::uuid[], $2::bigint[], $3::uuid[]) AS claim (endpoint_id, job_id, node_id)
-		WHERE lanes.endpoint_id = ANY (ARRAY[claim.endpoint_id]) AND lanes.job_id = claim.job_id AND lanes.node_id IS NULL
+		WHERE lanes.endpoint_id = ANY (ARRAY[claim.endpoint_id]) AND lanes.job_id = claim.job_id
+			AND (lanes.node_id IS NULL OR lanes.node_id = claim.node_id)
 		RETURNING `+rowColumns,
 		endpoints,
 		db.Column(claims, func(c Claim) int64 { return c.Job }),

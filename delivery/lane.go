@@ -37,6 +37,7 @@ type lane struct {
 	finished []outcome
 
 	fetching, recording bool
+	revisedMidRecord    bool // a resend may have followed the commit, and reads leave its delivery out as busy
 	fetched             chan fetchResult
 	answered            chan outcome
 	stored              chan []recorded
@@ -180,7 +181,8 @@ func (l *lane) onStored(results []recorded) {
 		delete(l.busy, result.ID)
 		l.stale = l.stale || result.StillPending
 	}
-	l.stale = l.stale || l.target.Ordered || l.disabling
+	l.stale = l.stale || l.target.Ordered || l.disabling || l.revisedMidRecord
+	l.revisedMidRecord = false
 }
 
 func (l *lane) flowChange() lanes.FlowChange {
@@ -209,6 +211,7 @@ func (l *lane) onFetched(result fetchResult) {
 			l.flow, l.disabling = policy.Flow(result.edited.row.Flow), false
 		}
 		l.target, l.row, l.stale = result.edited.target, result.edited.row, true
+		l.revisedMidRecord = l.recording
 	default:
 		l.sawVersion(result.version)
 		l.nextDue, l.stale = result.nextDue, l.stale || result.lookAgain

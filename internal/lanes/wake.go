@@ -93,10 +93,13 @@ func (tx *Tx) Open(ctx context.Context, endpoint ids.Endpoint) error {
 	return err
 }
 
-// Wake wakes lanes whether they are held or not. See QueueWake.
+// Wake is for changes to what a lane may have read already, such as a resend.
+// It wakes lanes whether they are held or not, and makes them read afresh.
+// See QueueWake.
 func (tx *Tx) Wake(ctx context.Context, endpoints ...ids.Endpoint) error {
 	var statements pgx.Batch
 	QueueWake(&statements, endpoints, true, &tx.woken)
+	statements.Queue(`UPDATE postrider.lanes SET revision = revision + 1 WHERE endpoint_id = ANY ($1)`, endpoints)
 	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {
 		return fmt.Errorf("wake lanes: %w", err)
 	}
@@ -112,9 +115,6 @@ type Edit struct {
 
 // Edited wakes the lane, held or not, and makes it drop what it has read.
 func (tx *Tx) Edited(ctx context.Context, endpoint ids.Endpoint, edit Edit) error {
-	if _, err := tx.Exec(ctx, `UPDATE postrider.lanes SET revision = revision + 1 WHERE endpoint_id = $1`, endpoint); err != nil {
-		return fmt.Errorf("revise lane: %w", err)
-	}
 	if edit.ClearHolds {
 		if _, err := tx.Exec(ctx, `
 			UPDATE postrider.lanes SET

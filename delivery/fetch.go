@@ -87,8 +87,7 @@ func (e *Engine) fetch(ctx context.Context, o order) (result fetchResult) {
 	result.version = seen.version
 
 	if o.retiring && slices.ContainsFunc(seen.front, o.mustRetire) {
-		result.lookAgain, result.err = true, e.retire(ctx, o)
-		if result.err != nil {
+		if result.lookAgain, result.err = e.retire(ctx, o, seen.front); result.err != nil {
 			return result
 		}
 	}

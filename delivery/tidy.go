@@ -3,6 +3,8 @@ package delivery
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -59,8 +61,8 @@ func (e *Engine) noteInterruption(ctx context.Context, o order) error {
 
 // retire turns a chunk of a disabled or deleted endpoint's backlog dead. Open
 // requests are left to finish, and a disabled endpoint can still be tested.
-func (e *Engine) retire(ctx context.Context, o order) error {
-	_, err := e.config.Pools.General.Exec(ctx, `
+func (e *Engine) retire(ctx context.Context, o order, front []waiting) (lookAgain bool, err error) {
+	retired, err := e.config.Pools.General.Exec(ctx, `
 		UPDATE postrider.deliveries SET
 			status = 'dead', reason = 'endpoint_' || $2, cause = 'endpoint_' || $2, next_attempt_at = NULL, status_since = now()
 		WHERE id = ANY (ARRAY(
@@ -71,7 +73,15 @@ func (e *Engine) retire(ctx context.Context, o order) error {
 			ORDER BY seq LIMIT $4 FOR UPDATE SKIP LOCKED))`,
 		o.claim.Endpoint, string(o.target.State), o.busy, tidyChunk)
 	if err != nil {
-		return fmt.Errorf("retire waiting deliveries: %w", err)
+		return false, fmt.Errorf("retire waiting deliveries: %w", err)
 	}
-	return nil
+	if retired.RowsAffected() > 0 {
+		return true, nil
+	}
+	// An ordered lane's front shows its open request, whose outcome brings the next look.
+	if !slices.ContainsFunc(front, func(d waiting) bool { return o.mustRetire(d) && !slices.Contains(o.busy, d.ID) }) {
+		return false, nil
+	}
+	time.Sleep(errorPause) // someone holds them locked, and may for seconds
+	return true, nil
 }

@@ -1,0 +1,106 @@
+package faulttest
+
+import (
+	"slices"
+	"sync"
+	"testing"
+	"time"
+)
+
+const (
+	openingSpan   = 32 * time.Second
+	openingFaults = 16
+)
+
+// TestFaults is the short run. With -faults it goes on to time recoveries, and
+// then to faults at random.
+func TestFaults(t *testing.T) {
+	t.Parallel()
+	samples, random := 0, 0
+	if *faultsFlag > openingFaults {
+		samples = min(1+*faultsFlag/100, 5)
+		random = max(0, *faultsFlag-openingFaults-samples*sampleFaults)
+	}
+	span := openingSpan + time.Duration(samples)*sampleSpan + time.Duration(random)*faultInterval
+
+	l := play(t, *eventsFlag, span, func(r *run) {
+		r.opening()
+		r.timeRecoveries(samples)
+		r.storm(random)
+	})
+
+	if len(l.faults) < *faultsFlag {
+		t.Errorf("the run had %d faults, want %d", len(l.faults), *faultsFlag)
+	}
+	for k := range weights {
+		if !slices.ContainsFunc(l.faults, func(f fault) bool { return f.kind == k }) {
+			t.Errorf("the run had no fault of the kind %q", k)
+		}
+	}
+}
+
+func TestNoFaultsNoRepeats(t *testing.T) {
+	t.Parallel()
+	play(t, 2000, 9*time.Second, nil)
+}
+
+// These faults have a run to themselves, where no crash can excuse a repeat.
+func TestOrderlyFaultsRepeatNothing(t *testing.T) {
+	t.Parallel()
+	play(t, 1000, 4*time.Second, func(r *run) {
+		for _, step := range []func(){
+			func() { r.terminate(allRoles) },
+			func() { r.cutConnections("node%") },
+			func() { r.terminate(workerOnly) },
+			func() { r.kill(apiOnly, 0) },
+			r.editAll,
+		} {
+			pause(r.ctx, 500*time.Millisecond)
+			step()
+		}
+	})
+}
+
+// opening has every kind of fault. Its order makes sure that the node which is
+// frozen, and then the one which is killed, holds every lane that has a backlog.
+func (r *run) opening() {
+	after := func(delay time.Duration, do func()) func() {
+		return func() { pause(r.ctx, delay); do() }
+	}
+	together(
+		after(time.Second, r.editAll),
+		after(time.Second, func() { r.delete(&r.doomed[0]) }),
+		func() { r.misbehave(r.troubled[0], hang, 3*time.Second) },
+		func() { r.misbehave(r.troubled[1], reset, 3*time.Second) },
+		func() { r.misbehave(r.troubled[2], flap, 3*time.Second) },
+		func() { r.misbehave(r.orderedAndTroubled(), flap, 3*time.Second) },
+		after(time.Second, func() { r.terminate(workerOnly) }),
+	)
+	together(
+		func() { r.freeze(allRoles) },
+		after(2*time.Second, func() { r.kill(apiOnly, 0) }),
+		after(5*time.Second, func() { r.delete(&r.doomed[1]) }),
+	)
+	pause(r.ctx, wakeOverlap+2*time.Second) // time for a node that ignored the fence to show itself
+	together(
+		func() { r.kill(workerOnly, time.Second) },
+		after(2*time.Second, func() { r.cutConnections("node%") }),
+		after(4*time.Second, func() { r.crashPostgres(time.Second) }),
+	)
+}
+
+func (r *run) editAll() {
+	var all []func()
+	for i, change := range edits {
+		all = append(all, func() { r.edit(r.edited[i%len(r.edited)], change, time.Second) })
+	}
+	together(all...)
+}
+
+func together(steps ...func()) {
+	var running sync.WaitGroup
+	for _, step := range steps {
+		running.Go(step)
+	}
+	running.Wait()
+}

@@ -44,6 +44,7 @@ type Node struct {
 	pools    *db.Pools
 	sender   *send.Sender
 	users    *users.Store
+	desk     *resend.Desk
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
 	router   *echo.Echo
@@ -128,7 +129,7 @@ func (n *Node) wire(ctx context.Context) error {
 		History:   history.New(pools.General),
 		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
 	}
-	n.users = users.NewStore(pools.General)
+	n.users, n.desk = users.NewStore(pools.General), services.Desk
 	n.router = api.NewRouter(n.ready, config.Log)
 	if config.Roles.API {
 		api.Mount(n.router, services)
@@ -201,6 +202,7 @@ func (n *Node) Stop() {
 		stopping.Go(n.engine.Stop)
 	}
 	stopping.Wait()
+	n.desk.Close()
 	n.upkeep.Stop()
 	n.sender.Close()
 	n.pools.Close()

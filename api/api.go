@@ -17,6 +17,9 @@ import (
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/metrics"
+	"example.com/postrider/internal/retention"
+	"example.com/postrider/internal/tracing"
 )
 
 //go:embed openapi.yaml
@@ -31,6 +34,9 @@ type Services struct {
 	Desk      *resend.Desk
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
+	Eraser    *retention.Eraser
+	Metrics   *metrics.Metrics
+	Tracer    *tracing.Tracer
 	PublicURL string
 }
 
@@ -69,6 +75,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/events", h.listEvents, reader)
 	router.GET("/v1/events/:id", h.getEvent, reader)
 	router.GET("/v1/events/:id/payload", h.getPayload, reader)
+	router.DELETE("/v1/events/:id/payload", h.erasePayload, admin)
 	router.POST("/v1/events/:id/copies", h.copyEvent, admin)
 
 	router.GET("/v1/refusals", h.listRefusals, reader)
@@ -91,6 +98,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
 
 	router.GET("/v1/tenants", h.listTenants, reader)
+	router.DELETE("/v1/tenants/:id", h.eraseTenant, admin)
 	router.POST("/v1/tenants/:id/portal-links", h.createPortalLink, admin)
 	router.PUT("/v1/tenants/:id/endpoints/:name", h.upsertEndpoint, admin)
 

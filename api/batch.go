@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/tracing"
 )
 
 const maxBatchBytes = 32 * bytesize.MiB
@@ -27,21 +28,29 @@ type batchResult struct {
 }
 
 func (h handlers) publishBatch(c echo.Context) error {
+	var texts [][]byte
 	body, err := readUpTo(c, maxBatchBytes, "is too large: the limit for a batch is "+maxBatchBytes.String())
+	if err == nil {
+		texts, err = input.Events(body, publish.MaxBatch)
+	}
 	if err != nil {
+		h.Metrics.Published(false, err) // how many events it held is not known
 		return err
 	}
-	texts, err := input.Events(body, publish.MaxBatch)
-	if err != nil {
-		return err
-	}
+	span := h.startSpan(c)
+	defer span.End(func() tracing.Facts { return tracing.Facts{} })
 	items := make([]publish.Item, len(texts))
 	for i, text := range texts {
 		event := &items[i].Event
 		items[i].Err = input.Decode(text, event)
 		event.CorrelationID = cmp.Or(strings.Trim(event.CorrelationID, " "), correlationID(c))
+		event.Traceparent = span.Traceparent
 	}
-	if err := h.Publisher.PublishAll(c.Request().Context(), actor(c).Reach, items); err != nil {
+	err = h.Publisher.PublishAll(c.Request().Context(), actor(c).Reach, items)
+	for _, item := range items {
+		h.Metrics.Published(item.Receipt.Duplicate, cmp.Or(item.Err, err))
+	}
+	if err != nil {
 		return err
 	}
 

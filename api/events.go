@@ -12,11 +12,34 @@ import (
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/tracing"
 )
 
 func (h handlers) publish(c echo.Context) error {
+	var receipt publish.Receipt
+	span := h.startSpan(c)
 	var event publish.Event
-	if err := decodeWithPayload(c, &event, h.Publisher.MaxPayload()); err != nil {
+	err := h.readEvent(c, &event)
+	if err == nil {
+		event.Traceparent = span.Traceparent
+		receipt, err = h.Publisher.Publish(c.Request().Context(), actor(c).Reach, event)
+	}
+	h.Metrics.Published(receipt.Duplicate, err)
+	span.End(func() tracing.Facts {
+		if err != nil {
+			return tracing.Facts{Failure: problemOf(c, err).Code}
+		}
+		return tracing.Facts{Event: receipt.ID, Tenant: event.Tenant, Type: event.Type}
+	})
+	return answer(c, statusOf(receipt))(receipt, err)
+}
+
+func (h handlers) startSpan(c echo.Context) tracing.Span {
+	return h.Tracer.Publish(tracing.Clean(c.Request().Header.Get("Traceparent")))
+}
+
+func (h handlers) readEvent(c echo.Context, event *publish.Event) error {
+	if err := decodeWithPayload(c, event, h.Publisher.MaxPayload()); err != nil {
 		return err
 	}
 	for _, key := range c.Request().Header.Values("Idempotency-Key") {
@@ -32,9 +55,7 @@ func (h handlers) publish(c echo.Context) error {
 	// The answer carries the id that the event can be found by.
 	event.CorrelationID = cmp.Or(own, correlationID(c))
 	c.Response().Header().Set(correlationHeader, event.CorrelationID)
-
-	receipt, err := h.Publisher.Publish(c.Request().Context(), actor(c).Reach, event)
-	return answer(c, statusOf(receipt))(receipt, err)
+	return nil
 }
 
 func statusOf(receipt publish.Receipt) int {

@@ -11,6 +11,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/tracing"
 )
 
 // errand is a parcel with the lane's state at the moment it left.
@@ -31,6 +32,7 @@ type outcome struct {
 	target        *endpoints.Target
 	resets        int64
 	probe         bool
+	retry         bool // not the first of its budget
 
 	startedAt time.Time
 	result    send.Result
@@ -46,15 +48,16 @@ func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d errand) outcom
 	defer e.memory.Give(d.target.Tenant, d.Size)
 	o := outcome{
 		delivery: d.ID, event: d.Event, generation: d.Generation, correlationID: d.event.CorrelationID,
-		target: d.target, resets: d.resets, probe: d.probe, startedAt: e.lease.Now(),
+		target: d.target, resets: d.resets, probe: d.probe, retry: d.BudgetAttempts > 0, startedAt: e.lease.Now(),
 	}
 	if d.BudgetAttempts == 0 {
 		o.requestedBy = d.RequestedBy // the retries that follow are nobody's request
 	}
 
+	span := e.config.Tracer.Attempt(d.event.Traceparent)
 	request := e.config.Sender.Sign(send.Webhook{
 		Event: d.Event, Tenant: d.target.Tenant, Type: d.event.Type, CorrelationID: d.event.CorrelationID,
-		Payload: d.event.Payload, Delivery: d.ID, Attempt: d.Attempts + 1,
+		Payload: d.event.Payload, Delivery: d.ID, Attempt: d.Attempts + 1, Traceparent: span.Traceparent,
 	}, d.target, o.startedAt)
 
 	o.result = e.config.Sender.Send(ctx, request)
@@ -66,6 +69,12 @@ func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d errand) outcom
 	now := e.lease.Now()
 	o.judged = policy.Judge(o.result.Answer, d.target.RetryStatuses, now)
 	o.verdict, o.wait = policy.Next(o.judged, d.retry(), d.spent(o.startedAt, now), rand.Float64())
+	span.End(func() tracing.Facts {
+		return tracing.Facts{
+			Event: d.Event, Delivery: d.ID, Endpoint: d.target.ID, Tenant: d.target.Tenant, Type: d.event.Type,
+			Attempt: d.Attempts + 1, Status: o.result.Status, Failure: string(o.verdict.Cause),
+		}
+	})
 	return o
 }
 

@@ -24,7 +24,9 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/metrics"
 	"example.com/postrider/internal/repeat"
+	"example.com/postrider/internal/tracing"
 )
 
 // Limits bound what one node takes on.
@@ -43,7 +45,10 @@ type Config struct {
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
 	Desk      *resend.Desk
+	Chores    []Chore
 	Limits    Limits
+	Metrics   *metrics.Metrics
+	Tracer    *tracing.Tracer
 	Log       *slog.Logger
 }
 

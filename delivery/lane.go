@@ -248,7 +248,7 @@ func (l *lane) onOffer(offer lanes.Offer) {
 		}
 		l.makeReady(parcel{
 			waiting: waiting{ID: d.ID, Event: d.Event, Priority: lanes.Live, Size: size},
-			event:   event{Type: d.Type, CorrelationID: d.CorrelationID, Payload: d.Payload},
+			event:   event{Type: d.Type, CorrelationID: d.CorrelationID, Traceparent: d.Traceparent, Payload: d.Payload},
 			expires: now.Add(shelfLife),
 		})
 	}

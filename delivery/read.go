@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -113,8 +114,12 @@ func (e *Engine) leastTried(ctx context.Context, endpoint ids.Endpoint) ([]waiti
 type event struct {
 	Type          string
 	CorrelationID string
+	Traceparent   string
 	Payload       []byte
 }
+
+// errErased says that a payload went between the read and the load. Its deliveries are no longer pending.
+var errErased = errors.New("a payload was erased")
 
 type loadRequest struct {
 	events []ids.Event
@@ -132,13 +137,13 @@ func (e *Engine) load(ctx context.Context, requests []loadRequest) ([][]event, e
 	found := make(map[ids.Event]event, len(wanted))
 	var id ids.Event
 	var row event
-	rows, _ := e.config.Pools.Path.Query(ctx, `SELECT id, type, correlation_id, payload FROM postrider.events WHERE id = ANY ($1)`, wanted)
-	if err := db.Each(rows, []any{&id, &row.Type, &row.CorrelationID, &row.Payload}, func() { found[id] = row }); err != nil {
+	rows, _ := e.config.Pools.Path.Query(ctx, `SELECT id, type, correlation_id, coalesce(traceparent, ''), payload FROM postrider.events WHERE id = ANY ($1)`, wanted)
+	if err := db.Each(rows, []any{&id, &row.Type, &row.CorrelationID, &row.Traceparent, &row.Payload}, func() { found[id] = row }); err != nil {
 		return nil, fmt.Errorf("load events: %w", err)
 	}
 	for _, id := range wanted {
 		if found[id].Payload == nil {
-			return nil, fmt.Errorf("event %s has a pending delivery and no payload", id)
+			return nil, errErased
 		}
 	}
 	return db.Column(requests, func(r loadRequest) []event {

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/delivery/policy"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
@@ -39,7 +37,7 @@ func (e *Engine) store(request recordRequest) []recorded {
 		results, err := e.tryToStore(request)
 		if err == nil {
 			for i, o := range request.outcomes {
-				e.logAttempt(o, results[i])
+				e.report(o, results[i])
 			}
 			return results
 		}
@@ -75,13 +73,13 @@ func (e *Engine) tryToStore(request recordRequest) ([]recorded, error) {
 // stored twice, because a commit's answer was lost, is known by its start time.
 const recordSQL = `
 	WITH outcome AS (
-		SELECT o.*, counts, counts AND kind <> 'interrupted' AS spends, d.attempt_count + 1 AS number
+		SELECT o.*, counts, erased, tenant, counts AND kind <> 'interrupted' AS spends, d.attempt_count + 1 AS number
 		FROM unnest($1::uuid[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::interval[], $7::boolean[], $8::boolean[],
 				$9::timestamptz[], $10::integer[], $11::smallint[], $12::text[], $13::text[], $14::text[], $15::json[], $16::bytea[])
 			AS o (id, generation, kind, reason, cause, wait, already_had, maybe_received,
 				started_at, duration_ms, status_code, url, error, requested_by, headers, body),
 		LATERAL (
-			SELECT attempt_count, CASE o.kind
+			SELECT attempt_count, erased, tenant, CASE o.kind
 				WHEN 'delivered' THEN status <> 'pending' OR generation = o.generation
 					OR status_since <= o.started_at + o.duration_ms * interval '1 millisecond'
 				ELSE status = 'pending' AND generation = o.generation END AS counts
@@ -90,13 +88,14 @@ const recordSQL = `
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
 			url, cause, error, requested_by, response_headers, response_body)
 		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
-			url, nullif(cause, ''), nullif(error, ''), requested_by, headers, body
+			url, nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
+			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END
 		FROM outcome
 	), chart AS (
 		INSERT INTO postrider.activity (minute, writer, delivered, retried, dead)
 		SELECT date_trunc('minute', now()), pg_backend_pid(), count(*) FILTER (WHERE kind = 'delivered'),
 			count(*) FILTER (WHERE kind = 'retry'), count(*) FILTER (WHERE kind = 'dead')
-		FROM outcome
+		FROM outcome WHERE tenant <> '_system' -- or alerts would be about alerts
 		ON CONFLICT (minute, writer) DO UPDATE SET delivered = activity.delivered + excluded.delivered,
 			retried = activity.retried + excluded.retried, dead = activity.dead + excluded.dead
 	)
@@ -174,37 +173,4 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 			return recorded{ID: o.delivery, StillPending: true} // stored before, so the lane must look for itself
 		})
 	}), nil
-}
-
-// logAttempt writes the one line that tells an attempt's whole story.
-func (e *Engine) logAttempt(o outcome, stored recorded) {
-	level := slog.LevelInfo
-	if o.verdict.Kind == policy.Dead {
-		level = slog.LevelWarn
-	}
-	if !e.config.Log.Enabled(e.life, level) {
-		return
-	}
-	line := []slog.Attr{
-		slog.String("event_id", o.event.String()),
-		slog.String("delivery_id", o.delivery.String()),
-		slog.String("endpoint_id", o.target.ID.String()),
-		slog.String("tenant", o.target.Tenant),
-		slog.Int("attempt", stored.Number),
-		slog.Int("status_code", o.result.Status),
-		slog.Int64("duration_ms", o.result.Duration.Milliseconds()),
-		slog.String("verdict", string(o.verdict.Kind)),
-		slog.String("correlation_id", o.correlationID),
-	}
-	addIf := func(applies bool, attr slog.Attr) {
-		if applies {
-			line = append(line, attr)
-		}
-	}
-	addIf(o.verdict.Cause != "", slog.String("cause", string(o.verdict.Cause)))
-	addIf(o.result.Failure != "", slog.String("error", o.result.Error))
-	addIf(o.verdict.Reason != "", slog.String("reason", o.verdict.Reason))
-	addIf(o.verdict.Kind == policy.Retry, slog.Int64("retry_in_ms", o.wait.Milliseconds()))
-	addIf(stored.Suspect, slog.Bool("suspect", true))
-	e.config.Log.LogAttrs(e.life, level, "attempt", line...)
 }

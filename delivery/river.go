@@ -40,6 +40,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		Schema:       db.Schema,
 		Logger:       slog.New(warningsOnly{e.config.Log.Handler()}),
 		Workers:      workers,
+		PeriodicJobs: addChores(workers, e.config.Chores),
 		ErrorHandler: jobErrors{e.config.Log},
 		PollOnly:     !pools.Listens,
 		Queues: map[string]river.QueueConfig{

@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -133,7 +134,7 @@ func (l *lane) leave(now time.Time) bool {
 // not by each of thousands of lanes.
 func (e *Engine) warn(what string, endpoint ids.Endpoint, err error) {
 	level := slog.LevelError
-	if db.Unavailable(err) {
+	if db.Unavailable(err) || errors.Is(err, errErased) {
 		level = slog.LevelDebug
 	}
 	e.config.Log.Log(e.life, level, what, "endpoint_id", endpoint, "error", err)

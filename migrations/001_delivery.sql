@@ -23,7 +23,8 @@ CREATE TABLE postrider.endpoints (
     retry           jsonb NOT NULL,
     retry_statuses  integer[] NOT NULL,
     created_at      timestamptz NOT NULL,
-    updated_at      timestamptz NOT NULL
+    updated_at      timestamptz NOT NULL,
+    subscribed_at   timestamptz NOT NULL DEFAULT now() -- when event_types or filter last changed
 );
 CREATE INDEX endpoints_by_tenant ON postrider.endpoints (tenant, id);
 CREATE UNIQUE INDEX endpoints_by_name ON postrider.endpoints (tenant, name)
@@ -68,7 +69,8 @@ CREATE TABLE postrider.events (
     tags            text[],
     passed_over     jsonb, -- the endpoints that got no delivery, and why
     payload_sha256  bytea NOT NULL,
-    payload         bytea NOT NULL,
+    traceparent     text,
+    payload         bytea, -- null once erased
     UNIQUE (idempotency_key, tenant) -- the key first, so that support can search by it alone
 ) WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
 CREATE INDEX events_by_tenant ON postrider.events (tenant, id, type);
@@ -97,6 +99,7 @@ CREATE TABLE postrider.deliveries (
     suspect           boolean NOT NULL DEFAULT false,
     maybe_received    boolean NOT NULL DEFAULT false, -- some attempt succeeded, or may have
     interrupted       boolean NOT NULL DEFAULT false, -- a node died that may have been sending it
+    erased            boolean NOT NULL DEFAULT false, -- its payload was, so no answer is kept either
     run_id            uuid, -- the bulk run that last changed it
     tenant            text COLLATE "C" NOT NULL,
     type              text COLLATE "C" NOT NULL,

@@ -42,6 +42,9 @@ func Apply(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 		return fmt.Errorf("wait for other nodes' migrations: %w", err)
 	}
 
+	if err := refuseNewer(ctx, pool); err != nil {
+		return err
+	}
 	// A killed node's last statement can commit after its lock has gone. The
 	// step is then done, and a second look finds it so.
 	if err = applyAll(ctx, pool, log); mayBeDone(err) {

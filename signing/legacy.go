@@ -2,7 +2,7 @@ package signing
 
 import (
 	"crypto/hmac"
-	"crypto/sha1" //nolint:gosec // as HMAC it is sound, and older subscribers check it
+	"crypto/sha1" // as HMAC it is sound, and older subscribers check it
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/base64"

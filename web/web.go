@@ -10,9 +10,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/users"
@@ -25,6 +27,8 @@ type Services struct {
 	Publisher *publish.Publisher
 	History   *history.Reader
 	Desk      *resend.Desk
+	Catalogue *catalogue.Catalogue
+	Refusals  *outbox.Refusals
 	Users     *users.Store
 	PublicURL string
 	Log       *slog.Logger

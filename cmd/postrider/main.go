@@ -15,10 +15,14 @@ import (
 )
 
 type commands struct {
-	Serve   serveCommand     `cmd:"" help:"Run a node against your Postgres."`
-	Dev     devCommand       `cmd:"" help:"Run with no set-up, on a private Postgres."`
-	Users   usersCommand     `cmd:"" help:"Manage the dashboard's accounts."`
-	Version kong.VersionFlag `help:"Show the version."`
+	Serve   serveCommand   `cmd:"" help:"Run a node against your Postgres."`
+	Dev     devCommand     `cmd:"" help:"Run with no set-up, on a private Postgres."`
+	Users   usersCommand   `cmd:"" help:"Manage the dashboard's accounts."`
+	Migrate migrateCommand `cmd:"" help:"Bring the schema up to date, as serve does when it starts."`
+	Rekey   rekeyCommand   `cmd:"" help:"Encrypt every endpoint again under the first encryption key."`
+	Version versionCommand `cmd:"" help:"Show the version."`
+
+	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 	cli.Commands
 }
 

@@ -110,6 +110,15 @@ func (r *reader) duration(name, text string, least time.Duration, example string
 	})
 }
 
+// keep reads how long something is kept. For ever is zero, which is not taken
+// as a number: people mean both "nothing" and "everything" by it.
+func (r *reader) keep(name, text string) time.Duration {
+	if strings.EqualFold(strings.ReplaceAll(text, " ", ""), "forever") {
+		return 0
+	}
+	return r.duration(name, text, time.Second, "30d, or forever")
+}
+
 func list(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }

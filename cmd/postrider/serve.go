@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/tracing"
 )
 
 type serveCommand struct {
@@ -37,6 +38,10 @@ func (c *serveCommand) Run(ctx context.Context, strays strayVariables) error {
 
 // runNode serves until ctx ends, then stops gracefully.
 func runNode(ctx context.Context, config node.Config, started func(*node.Node)) error {
+	var err error
+	if config.Tracer, err = tracing.FromEnvironment(ctx, node.Version(), config.Log); err != nil {
+		return err
+	}
 	n, err := node.Start(ctx, config)
 	if err != nil {
 		return unlessStopped(ctx, err)

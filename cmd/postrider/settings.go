@@ -70,6 +70,10 @@ type nodeSettings struct {
 	AllowNetworks string `env:"POSTRIDER_ALLOW_NETWORKS" placeholder:"CIDRS" group:"Sending" help:"Networks that may be called although not public."`
 	AllowHTTP     toggle `name:"allow-http" env:"POSTRIDER_ALLOW_HTTP" group:"Sending" help:"Allow http:// endpoints."`
 	Namespace     string `env:"POSTRIDER_NAMESPACE" placeholder:"NAME" group:"Sending" help:"Leads the idempotency key, such as prd or stg."`
+	egressSettings
+
+	Retention     string `env:"POSTRIDER_RETENTION" default:"${retention}" group:"Storage" help:"How long finished history is kept, or forever."`
+	DeadRetention string `env:"POSTRIDER_DEAD_RETENTION" default:"forever" group:"Storage" help:"How long dead letters are kept, or forever."`
 
 	MaxPayload         string `env:"POSTRIDER_MAX_PAYLOAD" default:"${payload}" group:"Limits" help:"The largest payload, up to 16MiB."`
 	MaxTenantEndpoints string `env:"POSTRIDER_MAX_TENANT_ENDPOINTS" default:"${tenant_endpoints}" group:"Limits" help:"Endpoints a tenant may have."`
@@ -86,6 +90,7 @@ func defaultsForHelp() kong.Vars {
 	d := node.Defaults()
 	return kong.Vars{
 		"version":          "postrider " + node.Version(),
+		"retention":        duration.Duration(d.Retention.History).String(),
 		"listen":           d.Listen,
 		"stop_timeout":     duration.Duration(d.Delivery.StopTimeout).String(),
 		"payload":          asWord(d.Publish.Payload),
@@ -119,6 +124,10 @@ func (s *nodeSettings) read(r *reader, config *node.Config) {
 	if config.Sending.Namespace = strings.TrimSpace(s.Namespace); !namespaceForm.MatchString(config.Sending.Namespace) {
 		r.fail("NAMESPACE", "must be up to 64 letters, digits, dots, hyphens and underscores", "prd")
 	}
+
+	s.readEgress(r, config)
+	config.Retention.History = r.keep("RETENTION", s.Retention)
+	config.Retention.Dead = r.keep("DEAD_RETENTION", s.DeadRetention)
 
 	const maxPayload = 16 * bytesize.MiB
 	config.Publish.Payload = r.size("MAX_PAYLOAD", s.MaxPayload, bytesize.KiB, maxPayload)

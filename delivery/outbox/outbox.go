@@ -17,6 +17,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/metrics"
 	"example.com/postrider/internal/problem"
 )
 
@@ -29,14 +30,15 @@ const (
 type Mover struct {
 	pools     *db.Pools
 	publisher *publish.Publisher
+	metrics   *metrics.Metrics
 }
 
 // NewMover returns a mover, and tells the SQL function the publisher's payload limit.
-func NewMover(ctx context.Context, pools *db.Pools, publisher *publish.Publisher) (*Mover, error) {
+func NewMover(ctx context.Context, pools *db.Pools, publisher *publish.Publisher, metrics *metrics.Metrics) (*Mover, error) {
 	if _, err := pools.General.Exec(ctx, `UPDATE postrider.limits SET max_payload = $1 WHERE max_payload <> $1`, int64(publisher.MaxPayload())); err != nil {
 		return nil, fmt.Errorf("store the payload limit: %w", err)
 	}
-	return &Mover{pools: pools, publisher: publisher}, nil
+	return &Mover{pools: pools, publisher: publisher, metrics: metrics}, nil
 }
 
 // Move publishes a chunk of the outbox in the order of writing, and reports
@@ -69,6 +71,9 @@ func (m *Mover) Move(ctx context.Context) (moved bool, err error) {
 	}
 	if err := m.publisher.PublishAccepted(ctx, items); err != nil {
 		return false, err
+	}
+	for _, item := range items {
+		m.metrics.Published(item.Receipt.Duplicate, item.Err)
 	}
 	var setback error
 	err = db.Pipeline(ctx, m.pools.General, func(statements *pgx.Batch) { setback = queueSettled(statements, rows, items) })

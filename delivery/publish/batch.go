@@ -29,8 +29,9 @@ func (p *Publisher) PublishAll(ctx context.Context, reach access.Reach, items []
 
 // PublishAccepted is PublishAll for events that were committed elsewhere
 // first. It is too late to ask their producer to wait, so a backlog refuses none.
+// Alerts come this way too; the SQL function keeps producers out of their tenant.
 func (p *Publisher) PublishAccepted(ctx context.Context, items []Item) error {
-	return p.publishAll(ctx, items, func(e Event) (*submission, error) { return p.checkProduced(access.Everyone(), e) })
+	return p.publishAll(ctx, items, func(e Event) (*submission, error) { return p.checkWithSchema(access.Everyone(), e) })
 }
 
 func (p *Publisher) publishAll(ctx context.Context, items []Item, admit func(Event) (*submission, error)) error {

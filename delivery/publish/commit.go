@@ -19,7 +19,7 @@ import (
 
 // commit stores whatever has queued up, in one transaction and one round trip.
 func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, error) {
-	routes, err := endpoints.Routes(ctx, p.pools.Path, db.Column(slices.Concat(groups...), func(s *submission) string { return s.Tenant }))
+	routes, err := endpoints.Routes(ctx, p.config.Pools.Path, db.Column(slices.Concat(groups...), func(s *submission) string { return s.Tenant }))
 	if err != nil {
 		return nil, err
 	}
@@ -39,15 +39,15 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 	}
 
 	var woken []lanes.Woken
-	if err := db.Pipeline(ctx, p.pools.Path, func(statements *pgx.Batch) {
+	if err := db.Pipeline(ctx, p.config.Pools.Path, func(statements *pgx.Batch) {
 		woken = nil
 		queueStore(statements, plans, &woken)
 	}); err != nil {
 		return nil, fmt.Errorf("store events: %w", err)
 	}
-	p.lanes.Rouse(woken, freshOf(plans))
+	p.config.Lanes.Rouse(woken, freshOf(plans))
 
-	answerRepeats(ctx, p.pools.Path, slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.stored }))
+	answerRepeats(ctx, p.config.Pools.Path, slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.stored }))
 	for i, g := range groups {
 		if results[i] == nil {
 			results[i], plans = db.Column(plans[:len(g)], (*plan).outcome), plans[len(g):]
@@ -62,12 +62,12 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 const storeSQL = `
 	WITH stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
-			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint)
+			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent)
 		SELECT id, created_at, deliveries, tenant, type, key, correlation_id,
-			string_to_array(nullif(tags, ''), E'\n'), passed_over, sha256, payload, length(payload), copy_of, only_endpoint
+			string_to_array(nullif(tags, ''), E'\n'), passed_over, sha256, payload, length(payload), copy_of, only_endpoint, nullif(traceparent, '')
 		FROM unnest($1::uuid[], $2::timestamptz[], $3::integer[], $4::text[], $5::text[], $6::text[], $7::text[],
-				$8::text[], $9::jsonb[], $10::bytea[], $11::bytea[], $22::uuid[], $23::uuid[])
-			AS event (id, created_at, deliveries, tenant, type, key, correlation_id, tags, passed_over, sha256, payload, copy_of, only_endpoint)
+				$8::text[], $9::jsonb[], $10::bytea[], $11::bytea[], $22::uuid[], $23::uuid[], $24::text[])
+			AS event (id, created_at, deliveries, tenant, type, key, correlation_id, tags, passed_over, sha256, payload, copy_of, only_endpoint, traceparent)
 		ON CONFLICT (idempotency_key, tenant) DO NOTHING
 		RETURNING id
 	), fanned_out AS (
@@ -129,6 +129,7 @@ func queueStore(statements *pgx.Batch, all []*plan, woken *[]lanes.Woken) {
 		db.Column(deliveries, func(d plannedDelivery) bool { return d.skipped }),
 		db.Column(plans, func(p *plan) ids.Event { return p.copyOf }),
 		db.Column(plans, func(p *plan) ids.Endpoint { return p.only }),
+		db.Column(plans, func(p *plan) string { return p.Traceparent }),
 	).Query(func(rows pgx.Rows) error {
 		inserted, err := pgx.CollectRows(rows, pgx.RowTo[ids.Event])
 		slices.SortFunc(inserted, ids.Event.Compare)

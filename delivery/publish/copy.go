@@ -30,7 +30,7 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 	if err != nil {
 		return Receipt{}, err
 	}
-	reader := history.New(p.pools.General)
+	reader := history.New(p.config.Pools.General)
 	original, err := reader.Event(ctx, by.Reach, id)
 	if err == nil && c.Payload == nil {
 		c.Payload, err = reader.Payload(ctx, by.Reach, id)
@@ -56,13 +56,13 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 	if err != nil || stored.Duplicate {
 		return stored.Receipt, err
 	}
-	return stored.Receipt, audit.Write(context.WithoutCancel(ctx), p.pools.General, audit.Entry{
+	return stored.Receipt, audit.Write(context.WithoutCancel(ctx), p.config.Pools.General, audit.Entry{
 		Actor: by.Name, Action: "event.copy", Tenant: s.Tenant, Subject: id.String(), Detail: "as " + s.id.String(), Note: note,
 	})
 }
 
 func (p *Publisher) checkRecipient(ctx context.Context, tenant string, id ids.Endpoint) error {
-	routes, err := endpoints.Routes(ctx, p.pools.General, []string{tenant})
+	routes, err := endpoints.Routes(ctx, p.config.Pools.General, []string{tenant})
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ type Event struct {
 	IdempotencyKey string    `json:"idempotency_key"`
 	CorrelationID  string    `json:"correlation_id"`
 	Tags           []string  `json:"tags"`
+	Traceparent    string    `json:"-"`
 }
 
 // submission is an event that has been checked, on its way to the database.
@@ -47,7 +48,7 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.Type, err = input.RequiredName("type", e.Type, `say what happened, such as "invoice.paid"`); err != nil {
 		return nil, err
 	}
-	if err = checkPayload(e.Payload, p.limits.Payload); err != nil {
+	if err = checkPayload(e.Payload, p.config.Limits.Payload); err != nil {
 		return nil, err
 	}
 	if e.IdempotencyKey, err = checkKey(e.IdempotencyKey); err != nil {

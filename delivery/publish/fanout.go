@@ -68,7 +68,7 @@ func freshOf(plans []*plan) map[ids.Endpoint][]lanes.Fresh {
 		for _, d := range p.deliveries {
 			if p.stored && !d.skipped {
 				fresh[d.endpoint] = append(fresh[d.endpoint], lanes.Fresh{
-					ID: d.id, Event: p.id, Type: p.Type, CorrelationID: p.CorrelationID, Payload: p.Payload,
+					ID: d.id, Event: p.id, Type: p.Type, CorrelationID: p.CorrelationID, Traceparent: p.Traceparent, Payload: p.Payload,
 				})
 			}
 		}

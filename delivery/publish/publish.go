@@ -27,21 +27,26 @@ type Limits struct {
 	Intake  bytesize.Size // of events that wait for their commit
 }
 
+// Config is what a Publisher works with.
+type Config struct {
+	Pools     *db.Pools
+	Lanes     *lanes.Store
+	Backlog   *backlog.Gauge
+	Catalogue *catalogue.Catalogue
+	Limits    Limits
+}
+
 // Publisher is the one way in for events.
 type Publisher struct {
-	pools     *db.Pools
-	lanes     *lanes.Store
-	backlog   *backlog.Gauge
-	catalogue *catalogue.Catalogue
-	filters   filter.Judge
-	limits    Limits
-	commits   *batch.Batcher[group, []result]
-	intake    atomic.Int64
+	config  Config
+	filters filter.Judge
+	commits *batch.Batcher[group, []result]
+	intake  atomic.Int64
 }
 
 // New returns the node's publisher.
-func New(pools *db.Pools, lanes *lanes.Store, backlog *backlog.Gauge, catalogue *catalogue.Catalogue, limits Limits) *Publisher {
-	p := &Publisher{pools: pools, lanes: lanes, backlog: backlog, catalogue: catalogue, limits: limits}
+func New(config Config) *Publisher {
+	p := &Publisher{config: config}
 	p.commits = batch.New(batch.Config[group, []result]{
 		Flush: p.commit, Weight: group.weight, MaxWeight: 4 << 20, Shared: db.Unavailable, Overlap: 30,
 	})
@@ -49,7 +54,7 @@ func New(pools *db.Pools, lanes *lanes.Store, backlog *backlog.Gauge, catalogue 
 }
 
 // MaxPayload is the size of the largest payload accepted.
-func (p *Publisher) MaxPayload() bytesize.Size { return p.limits.Payload }
+func (p *Publisher) MaxPayload() bytesize.Size { return p.config.Limits.Payload }
 
 // Receipt says that an event is stored.
 type Receipt struct {
@@ -79,23 +84,25 @@ func (p *Publisher) Publish(ctx context.Context, reach access.Reach, event Event
 
 // admit checks a producer's event, and whether there is room for it.
 func (p *Publisher) admit(reach access.Reach, event Event) (*submission, error) {
-	s, err := p.checkProduced(reach, event)
+	s, err := p.checkWithSchema(reach, event)
+	if err == nil && s.Tenant == access.SystemTenant {
+		return nil, problem.Invalid("tenant", "%q is reserved for Postrider's own alerts: use another", s.Tenant)
+	}
 	if err == nil && s.refusal == nil {
-		s.refusal = p.backlog.Refusal(s.Tenant)
+		s.refusal = p.config.Backlog.Refusal(s.Tenant)
 	}
 	return s, err
 }
 
-func (p *Publisher) checkProduced(reach access.Reach, event Event) (*submission, error) {
+func (p *Publisher) checkWithSchema(reach access.Reach, event Event) (*submission, error) {
 	s, err := p.check(reach, event)
 	if err != nil {
 		return nil, err
 	}
-	if s.Tenant == access.SystemTenant {
-		return nil, problem.Invalid("tenant", "%q is reserved for Postrider's own alerts: use another", s.Tenant)
+	if s.Tenant != access.SystemTenant { // a producer's type may share an alert's name
+		// Not an error yet: the repeat of an event from before the schema is still a duplicate.
+		s.refusal = p.config.Catalogue.Check(s.Type, s.Payload)
 	}
-	// Not an error yet: the repeat of an event from before the schema is still a duplicate.
-	s.refusal = p.catalogue.Check(s.Type, s.Payload)
 	return s, nil
 }
 
@@ -112,7 +119,7 @@ func (g group) weight() (bytes int) {
 func (p *Publisher) submit(ctx context.Context, events group) ([]result, error) {
 	weight := int64(events.weight())
 	defer p.intake.Add(-weight)
-	if waiting := p.intake.Add(weight); waiting > int64(p.limits.Intake) && waiting > weight {
+	if waiting := p.intake.Add(weight); waiting > int64(p.config.Limits.Intake) && waiting > weight {
 		return nil, problem.New(http.StatusTooManyRequests, "intake_full",
 			"events are arriving faster than this node can store them: publish again shortly with the same key").After(time.Second)
 	}

@@ -49,7 +49,7 @@ func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endp
 	if stored.delivery.IsZero() {
 		return ids.Delivery{}, problem.NotFound(to.ID) // deleted meanwhile
 	}
-	return stored.delivery, audit.Write(context.WithoutCancel(ctx), p.pools.General, audit.Entry{
+	return stored.delivery, audit.Write(context.WithoutCancel(ctx), p.config.Pools.General, audit.Entry{
 		Actor: by.Name, Action: "endpoint.test", Tenant: to.Tenant, Subject: to.ID.String(), Detail: "with " + s.id.String(),
 	})
 }

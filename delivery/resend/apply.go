@@ -57,7 +57,7 @@ func apply(ctx context.Context, tx pgx.Tx, run progress, count int64, gap time.D
 			UPDATE postrider.deliveries SET run_id = $1, `+startAgain+`,
 				seq = CASE WHEN status = 'pending' THEN seq ELSE new_seq END,
 				next_attempt_at = now() + (place - 1) * $8::interval, priority = CASE WHEN test THEN 0 ELSE 3 END`+unchanged+`
-				AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')`
+				AND NOT erased AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')`
 	}
 	// A lane knows nothing of a dead letter, so discarding one is no news to it.
 	change += ` RETURNING CASE WHEN 'pending' IN (status, was) THEN endpoint_id END`
@@ -96,7 +96,7 @@ func createMissing(ctx context.Context, tx pgx.Tx, run progress, items []item, g
 				'pending', now(), now() + item.place * $2::interval, $3, $4, nullif($5, '')
 			FROM unnest($6::uuid[], $7::timestamptz[], $8::uuid[], $9::bigint[], $10::integer[]) AS item (id, created_at, event_id, seq, place)
 			JOIN postrider.events ON events.id = item.event_id
-			WHERE NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = $1)
+			WHERE payload IS NOT NULL AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = $1)
 			RETURNING event_id
 		)
 		UPDATE postrider.events SET delivery_count = delivery_count + 1 FROM created WHERE id = event_id RETURNING $1::uuid`,

@@ -34,7 +34,7 @@ func (d *Desk) ResendAll(ctx context.Context, by access.Actor, selection Selecti
 	if err != nil {
 		return Run{}, err
 	}
-	plan.candidates = candidates(plan.where, `endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`)
+	plan.candidates = candidates(plan.where, `NOT erased AND endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`)
 	return d.start(ctx, by, plan, options)
 }
 

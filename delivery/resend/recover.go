@@ -13,7 +13,6 @@ import (
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 )
 
@@ -42,10 +41,10 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 		return Run{}, err
 	}
 	p.tenant, p.endpoint = endpoint.Tenant, id
-	p.where.And("(status = 'pending' OR status IN ('dead', 'skipped')) AND NOT test") // each half has its own index
+	p.where.And("(status = 'pending' OR status IN ('dead', 'skipped')) AND NOT test AND NOT erased") // each half has its own index
 	p.candidates = candidates(p.where, "true")
 	if recovery.Missing {
-		if err := addMissing(&p, endpoint, owed); err != nil {
+		if err := d.addMissing(ctx, &p, endpoint, owed); err != nil {
 			return Run{}, err
 		}
 	}
@@ -75,32 +74,6 @@ func (r Recovery) selection(reach access.Reach, endpoint endpoints.Endpoint) (Se
 	}
 	s.Tenant, s.Endpoint, s.Since, s.Until = "", endpoint.ID.String(), r.Since, r.Until
 	return s, nil
-}
-
-// addMissing adds the events that the endpoint should have had to the candidates.
-func addMissing(p *plan, endpoint endpoints.Endpoint, owed Selection) error {
-	span, err := page.ParseSpan(owed.Since, owed.Until)
-	if err != nil {
-		return err
-	}
-	if span.Since.IsZero() {
-		return problem.Missing("since", "with missing, say how far back to go, or the tenant's whole history would be sent")
-	}
-	const ofType = `EXISTS (SELECT FROM unnest(?::text[]) AS pattern
-		WHERE type = pattern OR right(pattern, 1) = '*' AND type ^@ left(pattern, -1))`
-	var event ids.Event
-	oneEvent, oneType := event.UnmarshalText([]byte(owed.Event)) == nil, strings.Trim(owed.Type, " ")
-
-	events := p.where.Continued()
-	events.And("tenant = ? AND only_endpoint IS NULL", endpoint.Tenant)
-	span.Narrow(&events, "id")
-	events.AndIf(len(endpoint.EventTypes) > 0, ofType, endpoint.EventTypes)
-	events.AndIf(oneType != "", ofType, []string{oneType})
-	events.AndIf(oneEvent, "id = ?", event)
-	events.And("NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = ?)", endpoint.ID)
-	p.candidates += ` UNION ALL SELECT id, NULL, 0, 'missing', true FROM postrider.events WHERE ` + events.SQL()
-	p.where, p.description = events, p.description+" missing=true" // events has the arguments of both queries
-	return nil
 }
 
 // headStart lets a run come to a waiting delivery before its lane does.

@@ -47,6 +47,9 @@ func (d *Desk) Close() { d.end() }
 // order, and is sent now, past any hold or open breaker.
 func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
 	return d.act(ctx, by, "delivery.resend", id, note, func(tx *lanes.Tx, found subject, note string) error {
+		if found.Erased {
+			return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
+		}
 		if err := canSendTo(found.Endpoint, found.EndpointState); err != nil {
 			return err
 		}
@@ -121,6 +124,7 @@ type subject struct {
 	Endpoint      ids.Endpoint
 	EndpointState endpoints.State
 	Status        history.Status
+	Erased        bool
 }
 
 // act locks a delivery in reach, changes it, and returns it as it then stands.
@@ -134,9 +138,9 @@ func (d *Desk) act(ctx context.Context, by access.Actor, action string, id ids.D
 	err = d.lanes.Tx(ctx, d.pools.General, func(tx *lanes.Tx) error {
 		var found subject
 		err := tx.QueryRow(ctx, `
-			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status
+			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased
 			FROM postrider.deliveries WHERE id = $1 AND tenant = coalesce($2, tenant) FOR UPDATE`,
-			id, by.Reach).Scan(&found.Endpoint, &found.EndpointState, &found.Status)
+			id, by.Reach).Scan(&found.Endpoint, &found.EndpointState, &found.Status, &found.Erased)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return problem.NotFound(id)
 		}

@@ -63,7 +63,7 @@ type Matched struct {
 	Skipped   int64 `json:"skipped"`
 	Missing   int64 `json:"missing"` // events that the endpoint never had a delivery of
 	// Unsendable deliveries matched, but are left out of the total: their
-	// endpoint is disabled or deleted.
+	// endpoint is disabled or deleted, or their payload was erased.
 	Unsendable int64 `json:"unsendable"`
 }
 

@@ -8,9 +8,11 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +32,7 @@ type Config struct {
 	UserAgent string
 	Namespace string // leads the idempotency key
 	Guard     Guard
+	Proxy     *url.URL       // nil for none
 	Resolver  *net.Resolver  // nil for the system's
 	RootCAs   *x509.CertPool // nil for the system's
 }
@@ -37,15 +40,27 @@ type Config struct {
 // Sender holds the node's connections to receivers.
 type Sender struct {
 	config    Config
-	transport *http.Transport
+	transport transport
+}
+
+type transport interface {
+	http.RoundTripper
+	CloseIdleConnections()
 }
 
 // New returns a sender. It ignores the proxy variables of the environment.
 func New(config Config) *Sender {
-	return &Sender{config: config, transport: &http.Transport{
-		DialContext: func(ctx context.Context, network, host string) (net.Conn, error) {
-			return config.Guard.dial(ctx, config.Resolver, network, host)
-		},
+	if config.Proxy != nil {
+		return &Sender{config: config, transport: newProxied(config)}
+	}
+	return &Sender{config: config, transport: newTransport(config, func(ctx context.Context, network, host string) (net.Conn, error) {
+		return config.Guard.dial(ctx, config.Resolver, network, host)
+	})}
+}
+
+func newTransport(config Config, dial func(ctx context.Context, network, host string) (net.Conn, error)) *http.Transport {
+	return &http.Transport{
+		DialContext:            dial,
 		TLSClientConfig:        &tls.Config{RootCAs: config.RootCAs, ClientSessionCache: tls.NewLRUClientSessionCache(1024)},
 		TLSHandshakeTimeout:    time.Minute,
 		ForceAttemptHTTP2:      true,
@@ -55,7 +70,7 @@ func New(config Config) *Sender {
 		MaxIdleConns:           2048,
 		MaxIdleConnsPerHost:    1024, // many endpoints can share one host
 		IdleConnTimeout:        30 * time.Second,
-	}}
+	}
 }
 
 // Close drops the idle connections.
@@ -75,7 +90,8 @@ type Result struct {
 // connection turns out to be closed, so one attempt can be two requests.
 func (s *Sender) Send(ctx context.Context, request Request) Result {
 	started := time.Now()
-	exchange, cancel := context.WithTimeout(ctx, request.Timeout)
+	// A little extra, so that requests which hung together do not all end, and start again, in one burst.
+	exchange, cancel := context.WithTimeout(ctx, request.Timeout+rand.N(min(request.Timeout/20, time.Second)+1))
 	defer cancel()
 	var sent atomic.Int32
 	trace := &httptrace.ClientTrace{WroteHeaders: func() { sent.Add(1) }}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/tracing"
 	"example.com/postrider/signing"
 )
 
@@ -19,6 +20,7 @@ type Webhook struct {
 	Payload       []byte
 	Delivery      ids.Delivery
 	Attempt       int
+	Traceparent   string // may be empty
 }
 
 // Request is a signed webhook, ready to send.
@@ -46,6 +48,9 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 		"X-Delivery-Id":         {w.Delivery.String()},
 		"X-Delivery-Attempt":    {strconv.Itoa(w.Attempt)},
 		"X-Correlation-Id":      {w.CorrelationID},
+	}
+	if w.Traceparent != "" {
+		header.Set(tracing.Header, w.Traceparent)
 	}
 	for name, value := range to.Private.Headers {
 		header.Set(name, value)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/audit"
 	"example.com/postrider/internal/db"
@@ -97,6 +99,18 @@ func (s *Store) Delete(ctx context.Context, by access.Actor, id ids.Endpoint) er
 		t.State, t.Private = Deleted, Private{}
 		return nil
 	})
+	return err
+}
+
+// DeleteAll deletes a tenant's endpoints.
+func (s *Store) DeleteAll(ctx context.Context, by access.Actor, tenant string) error {
+	all, err := db.Collect(ctx, s.pools.General, pgx.RowTo[ids.Endpoint], `SELECT id FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`, tenant)
+	for _, id := range all {
+		err := s.Delete(ctx, by, id)
+		if _, gone := errors.AsType[*problem.Error](err); err != nil && !gone {
+			return err
+		}
+	}
 	return err
 }
 

@@ -71,7 +71,8 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
 		ON CONFLICT (id) DO UPDATE SET
 			name = $3, url = $4, sealed = $5, description = $6, event_types = $7, state = $8, disabled_reason = $9,
 			timeout = $10, max_concurrency = $11, rate_limit = $12, ordered = $13, retry = $14, retry_statuses = $15,
-			filter = $17, updated_at = now()
+			filter = $17, updated_at = now(),
+			subscribed_at = CASE WHEN (endpoints.event_types, endpoints.filter) IS NOT DISTINCT FROM ($7, $17) THEN endpoints.subscribed_at ELSE now() END
 		RETURNING updated_at`,
 		t.ID, t.Tenant, t.Name, t.URL, s.vault.Seal(plain, t.ID[:]), t.Description, t.EventTypes, t.State, t.Health.DisabledReason,
 		time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Ordered, t.Retry, t.RetryStatuses, t.CreatedAt, t.Filter).Scan(&t.UpdatedAt)
@@ -95,17 +96,6 @@ func (s *Store) find(ctx context.Context, from db.Querier, reach access.Reach, i
 		return Target{}, problem.NotFound(id)
 	}
 	return found[0], nil
-}
-
-// CheckKey fails if the stored secrets were encrypted with a key that this node lacks.
-func (s *Store) CheckKey(ctx context.Context) error {
-	// A tombstone is never saved again, so it would tie the node to an old key for ever.
-	const byAge = selectTargets + ` WHERE state <> 'deleted' ORDER BY updated_at`
-	_, err := db.Collect(ctx, s.pools.General, s.scan, `(`+byAge+` LIMIT 1) UNION ALL (`+byAge+` DESC LIMIT 1)`)
-	if errors.Is(err, vault.ErrWrongKey) {
-		return errors.New("POSTRIDER_ENCRYPTION_KEY does not decrypt the endpoints in this database: give the key that they were saved with, or list it after the new one")
-	}
-	return err
 }
 
 // Targets returns endpoints for their lanes to send to, deleted ones included.

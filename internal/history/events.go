@@ -30,13 +30,14 @@ type Event struct {
 	CorrelationID  string     `json:"correlation_id"`
 	Tags           []string   `json:"tags"`
 	PayloadSize    int        `json:"payload_size"`
+	Erased         bool       `json:"erased"`
 	DeliveryCount  int        `json:"delivery_count"`
 	CopyOf         *ids.Event `json:"copy_of"`
 	CreatedAt      time.Time  `json:"created_at"`
 }
 
 const selectEvents = `
-	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), payload_size, delivery_count, copy_of, created_at
+	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), payload_size, payload IS NULL, delivery_count, copy_of, created_at
 	FROM postrider.events`
 
 // EventDetail is an event with the fate of every endpoint that its tenant had.
@@ -72,6 +73,9 @@ func (r *Reader) Payload(ctx context.Context, reach access.Reach, id ids.Event) 
 	err = r.from.QueryRow(ctx, `SELECT payload FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach).Scan(&payload)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, problem.NotFound(id)
+	}
+	if err == nil && payload == nil {
+		return nil, problem.New(http.StatusGone, "erased", "the payload of event %s was erased", id)
 	}
 	return payload, err
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 const (
 	NotSubscribed = "event_type"
 	FilteredOut   = "filter"
+	Expired       = "expired"      // it had a delivery, which retention has removed
 	FilterFailed  = "filter_error" // the stored detail is the filter's error
 )
 
@@ -48,10 +50,12 @@ func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, err
 	}
 	for i := range list {
 		switch list[i].Reason {
+		case Expired:
+			list[i].Detail = "its delivery has been removed, as it finished longer ago than history is kept"
 		case FilteredOut:
 			list[i].Detail = "its filter was false for this event"
 		case FilterFailed:
-			list[i].Detail = fmt.Sprintf("its filter failed on this event (%s)", list[i].Detail)
+			list[i].Detail = fmt.Sprintf("its filter failed on this event (%s)", cmp.Or(list[i].Detail, "erased"))
 		case NotSubscribed:
 			list[i].Detail = fmt.Sprintf("its event_types did not include %q when the event was published", event.Type)
 		}

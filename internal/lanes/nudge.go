@@ -24,6 +24,7 @@ type Fresh struct {
 	Event         ids.Event
 	Type          string
 	CorrelationID string
+	Traceparent   string
 	Payload       []byte
 }
 

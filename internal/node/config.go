@@ -10,7 +10,10 @@ import (
 	"example.com/postrider/internal/backlog"
 	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/retention"
+	"example.com/postrider/internal/tracing"
 	"example.com/postrider/internal/vault"
 )
 
@@ -30,6 +33,8 @@ type Config struct {
 	Publish   publish.Limits
 	Backlog   backlog.Limits
 	Delivery  delivery.Limits
+	Retention retention.Policy
+	Tracer    *tracing.Tracer // nil for none
 	Log       *slog.Logger
 }
 
@@ -42,10 +47,11 @@ func Defaults() Config {
 		Sending:   send.Config{UserAgent: "Postrider/" + Version()},
 		Publish:   publish.Limits{Payload: bytesize.MiB, Intake: 64 * bytesize.MiB},
 		Backlog:   backlog.Limits{Tenant: 1_000_000, Total: 10_000_000},
+		Retention: retention.Policy{History: 30 * duration.Day},
 		Delivery: delivery.Limits{
 			Lanes:         5000,
 			OpenRequests:  2000,
-			PayloadMemory: int64(64 * bytesize.MiB),
+			PayloadMemory: int64(48 * bytesize.MiB),
 			StopTimeout:   time.Minute, // the longest that an endpoint's timeout can be
 		},
 	}

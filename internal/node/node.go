@@ -4,7 +4,6 @@
 package node
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,24 +16,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/api"
 	"example.com/postrider/delivery"
-	"example.com/postrider/delivery/outbox"
-	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/backlog"
-	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/lanes"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/repeat"
 	"example.com/postrider/internal/users"
-	"example.com/postrider/migrations"
-	"example.com/postrider/web"
 )
 
 // Node is a running Postrider.
@@ -94,66 +82,6 @@ func listen(address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func (n *Node) wire(ctx context.Context) error {
-	config, pools := n.config, n.pools
-	if err := migrations.Apply(ctx, pools.Direct, config.Log); err != nil {
-		return err
-	}
-	laneStore, err := lanes.NewStore(pools, config.Log)
-	if err != nil {
-		return err
-	}
-	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
-	if err := endpointStore.CheckKey(ctx); err != nil {
-		return err
-	}
-	gauge := backlog.NewGauge(pools.General, config.Backlog)
-	if err := gauge.Refresh(ctx); err != nil {
-		return err
-	}
-	n.upkeep.Every(time.Second, "read the backlog", gauge.Refresh)
-
-	eventTypes := catalogue.New(pools.General)
-	if err := eventTypes.Refresh(ctx); err != nil {
-		return err
-	}
-	n.upkeep.Every(time.Second, "read the event types' schemas", eventTypes.Refresh)
-
-	services := api.Services{
-		Keys:      access.NewKeys(pools, config.AdminKey),
-		Endpoints: endpointStore,
-		Publisher: publish.New(pools, laneStore, gauge, eventTypes, config.Publish),
-		Catalogue: eventTypes,
-		Refusals:  outbox.NewRefusals(pools.General),
-		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
-		History:   history.New(pools.General),
-		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
-	}
-	n.users, n.desk = users.NewStore(pools.General), services.Desk
-	n.router = api.NewRouter(n.ready, config.Log)
-	if config.Roles.API {
-		api.Mount(n.router, services)
-	}
-	if config.Roles.Web {
-		web.Mount(n.router, web.Services{
-			Keys: services.Keys, Endpoints: endpointStore, Publisher: services.Publisher, History: services.History,
-			Desk: services.Desk, Users: n.users, PublicURL: services.PublicURL, Log: config.Log,
-		})
-	}
-	if config.Roles.Worker {
-		var mover *outbox.Mover
-		if mover, err = outbox.NewMover(ctx, pools, services.Publisher); err != nil {
-			return err
-		}
-		n.upkeep.Drain(100*time.Millisecond, "move the outbox", mover.Move)
-		n.engine, err = delivery.Start(ctx, delivery.Config{
-			Pools: pools, Lanes: laneStore, Endpoints: endpointStore, Sender: n.sender, Desk: services.Desk,
-			Limits: config.Delivery, Log: config.Log,
-		})
-	}
-	return err
-}
-
 func (n *Node) ready(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
@@ -205,5 +133,10 @@ func (n *Node) Stop() {
 	n.desk.Close()
 	n.upkeep.Stop()
 	n.sender.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	if err := n.config.Tracer.Stop(ctx); err != nil {
+		n.config.Log.Warn("cannot export the last traces", "error", err)
+	}
 	n.pools.Close()
 }

@@ -53,6 +53,12 @@ func (v *Vault) Seal(plain, owner []byte) []byte {
 	return v.keys[0].Seal([]byte{format}, nil, plain, owner)
 }
 
+// IsCurrent reports whether the first key sealed the value.
+func (v *Vault) IsCurrent(sealed, owner []byte) bool {
+	_, err := (&Vault{keys: v.keys[:1]}).Open(sealed, owner)
+	return err == nil
+}
+
 // Open decrypts what Seal made for the same owner.
 func (v *Vault) Open(sealed, owner []byte) ([]byte, error) {
 	if len(sealed) == 0 || sealed[0] != format {

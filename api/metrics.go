@@ -1,0 +1,19 @@
+package api
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/problem"
+)
+
+// MountMetrics adds /metrics, which a node of any role has.
+func MountMetrics(router *echo.Echo, services Services) {
+	router.GET("/metrics", func(c echo.Context) error {
+		if _, bound := actor(c).Reach.Bound(); bound {
+			return problem.Forbidden("the metrics are about all tenants, so a key bound to one cannot read them")
+		}
+		services.Metrics.ServeHTTP(c.Response(), c.Request())
+		return nil
+	}, handlers{services}.need(access.Read))
+}

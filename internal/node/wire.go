@@ -1,0 +1,107 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"example.com/postrider/api"
+	"example.com/postrider/delivery"
+	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/alerts"
+	"example.com/postrider/internal/backlog"
+	"example.com/postrider/internal/catalogue"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/metrics"
+	"example.com/postrider/internal/retention"
+	"example.com/postrider/internal/users"
+	"example.com/postrider/migrations"
+	"example.com/postrider/web"
+)
+
+// wire readies the database, builds the services, and starts the node's roles.
+func (n *Node) wire(ctx context.Context) error {
+	config := n.config
+	if err := migrations.Apply(ctx, n.pools.Direct, config.Log); err != nil {
+		return err
+	}
+	if err := endpoints.CheckKey(ctx, n.pools.General, config.Vault); err != nil {
+		return err
+	}
+	laneStore, err := lanes.NewStore(n.pools, config.Log)
+	if err != nil {
+		return err
+	}
+	services, err := n.newServices(ctx, laneStore)
+	if err != nil {
+		return err
+	}
+	n.users, n.desk = users.NewStore(n.pools.General), services.Desk
+
+	n.router = api.NewRouter(n.ready, config.Log)
+	api.MountMetrics(n.router, services)
+	if config.Roles.API {
+		api.Mount(n.router, services)
+	}
+	if config.Roles.Web {
+		web.Mount(n.router, web.Services{
+			Keys: services.Keys, Endpoints: services.Endpoints, Publisher: services.Publisher, History: services.History,
+			Desk: services.Desk, Catalogue: services.Catalogue, Refusals: services.Refusals,
+			Users: n.users, PublicURL: services.PublicURL, Log: config.Log,
+		})
+	}
+	if config.Roles.Worker {
+		return n.startWorker(ctx, laneStore, services)
+	}
+	return nil
+}
+
+func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Services, error) {
+	config, pools := n.config, n.pools
+	gauge, eventTypes := backlog.NewGauge(pools.General, config.Backlog), catalogue.New(pools.General)
+	if err := cmp.Or(gauge.Refresh(ctx), eventTypes.Refresh(ctx)); err != nil {
+		return api.Services{}, err
+	}
+	n.upkeep.Every(time.Second, "read the backlog", gauge.Refresh)
+	n.upkeep.Every(time.Second, "read the event types' schemas", eventTypes.Refresh)
+
+	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
+	return api.Services{
+		Keys:      access.NewKeys(pools, config.AdminKey),
+		Endpoints: endpointStore,
+		Publisher: publish.New(publish.Config{Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, Limits: config.Publish}),
+		History:   history.New(pools.General),
+		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
+		Catalogue: eventTypes,
+		Refusals:  outbox.NewRefusals(pools.General),
+		Eraser:    retention.NewEraser(pools.General, laneStore, endpointStore),
+		Metrics:   metrics.New(pools.General, Version()),
+		Tracer:    config.Tracer,
+		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
+	}, nil
+}
+
+func (n *Node) startWorker(ctx context.Context, laneStore *lanes.Store, services api.Services) error {
+	config, pools := n.config, n.pools
+	mover, err := outbox.NewMover(ctx, pools, services.Publisher, services.Metrics)
+	if err != nil {
+		return err
+	}
+	n.upkeep.Drain(100*time.Millisecond, "move the outbox", mover.Move)
+
+	watcher := alerts.Watcher{Pool: pools.General, PublicURL: services.PublicURL, Limits: config.Backlog}
+	n.engine, err = delivery.Start(ctx, delivery.Config{
+		Pools: pools, Lanes: laneStore, Endpoints: services.Endpoints, Sender: n.sender, Desk: services.Desk,
+		Chores: []delivery.Chore{
+			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.General, config.Retention).Run},
+			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},
+		},
+		Limits: config.Delivery, Metrics: services.Metrics, Tracer: config.Tracer, Log: config.Log,
+	})
+	return err
+}

@@ -34,7 +34,7 @@ func Landmarks(ctx context.Context, pool *pgxpool.Pool) (*strings.Replacer, erro
 	if err != nil {
 		return nil, fmt.Errorf("find the landmarks: %w", err)
 	}
-	hour := func(n time.Duration) string { return start.Add(n * time.Hour).UTC().Format(time.RFC3339) }
+	hour := func(n int) string { return start.Add(time.Duration(n) * time.Hour).UTC().Format(time.RFC3339) }
 	deep := ids.FirstAt(start.Add(24 * time.Hour))
 	return strings.NewReplacer(
 		"{large}", large.String(), "{paused}", paused.String(), "{small}", small.String(), "{url}", url,

@@ -50,7 +50,9 @@ func TestRecoverySendsAllThatIsOwedOnce(t *testing.T) {
 	// Paused, so that both runs are through before anything is sent.
 	app.Edit(id, kit.Object{"state": "paused"})
 	startSending(t, kit.OnDatabase(app.DatabaseURL))
-	kit.Equal(t, "changed by both", awaitRun(app.Client, run, "done").Int("changed")+awaitRun(app.Client, overlapping, "done").Int("changed"), 4)
+	awaitRun(app.Client, run, "done")
+	awaitRun(app.Client, overlapping, "done")
+	kit.Equal(t, "resent by both", countWhere(app, "generation > 1"), 0)
 	app.Edit(id, kit.Object{"state": "active"})
 	want := []string{missing, pending, dead, skipped}
 	for _, event := range want {
@@ -85,4 +87,21 @@ func TestRecoveryClearsAHoldAndPacesWhatWaitedBehindIt(t *testing.T) {
 	kit.Equal(t, "total", run.Int("total"), 31)
 	kit.Eventually(t, "all to arrive", func() bool { return countWhere(app, "status = 'delivered'") == 31 })
 	tookAtLeast(t, began, receiver, 1200*time.Millisecond)
+}
+
+func TestRecoveryDoesNotRepeatARequestThatIsOpen(t *testing.T) {
+	t.Parallel()
+	app, answer := startSending(t), make(chan struct{})
+	receiver := kit.NewReceiver(t, func(_ http.ResponseWriter, request *http.Request) {
+		select {
+		case <-answer:
+		case <-request.Context().Done():
+		}
+	})
+	id := app.Endpoint("acme", receiver.URL, kit.Object{"timeout": "60s"}).Text("id")
+	event := app.Publish("acme", "invoice.paid", `{}`)
+	receiver.Await(1)
+	awaitRun(app.Client, app.Expect(202, "POST", "/v1/endpoints/"+id+"/recover", nil), "done")
+	close(answer)
+	kit.Equal(t, "attempts", app.Await(event, "delivered").Int("attempt_count"), 1)
 }

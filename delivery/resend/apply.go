@@ -53,8 +53,11 @@ func apply(ctx context.Context, tx pgx.Tx, run progress, count int64, gap time.D
 		db.Column(items, func(i item) int64 { return i.Seq })}
 	change := `UPDATE postrider.deliveries SET run_id = $1, ` + putAway + unchanged
 	if run.Kind != KindDiscard {
-		args, change = append(args, gap), `
+		// A recovery only hurries what is pending. With a new generation, one
+		// whose request is open just now would be sent twice.
+		args, change = append(args, gap, run.Kind == KindRecover), `
 			UPDATE postrider.deliveries SET run_id = $1, `+startAgain+`,
+				generation = CASE WHEN $9 AND status = 'pending' THEN generation ELSE generation + 1 END,
 				seq = CASE WHEN status = 'pending' THEN seq ELSE new_seq END,
 				next_attempt_at = now() + (place - 1) * $8::interval, priority = CASE WHEN test THEN 0 ELSE 3 END`+unchanged+`
 				AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')`

@@ -51,7 +51,7 @@ func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, not
 			return err
 		}
 		if _, err := tx.Exec(ctx, `
-			UPDATE postrider.deliveries SET `+startAgain+`, run_id = NULL, next_attempt_at = now(),
+			UPDATE postrider.deliveries SET `+startAgain+`, generation = generation + 1, run_id = NULL, next_attempt_at = now(),
 				seq = CASE WHEN status = 'pending' THEN seq ELSE nextval('postrider.delivery_order') END,
 				priority = CASE WHEN test THEN 0 WHEN status = 'pending' THEN 1 ELSE 2 END
 			WHERE id = $1`, id, by.Name, note); err != nil {
@@ -64,7 +64,7 @@ func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, not
 // startAgain is what every resend sets, by $2 and with the note $3.
 const startAgain = `
 	status = 'pending', status_since = clock_timestamp(), reason = NULL, suspect = false,
-	generation = generation + 1, budget_attempts = 0, budget_started_at = NULL,
+	budget_attempts = 0, budget_started_at = NULL,
 	requested_by = $2, note = nullif($3, '')`
 
 // putAway is the SET list of a discard by $2 with the note $3.

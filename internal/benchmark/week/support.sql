@@ -1,4 +1,4 @@
-UPDATE postrider.endpoints SET created_at = start - interval '1 day' FROM week.span;
+UPDATE postrider.endpoints SET created_at = start - interval '1 day', subscribed_at = start - interval '1 day' FROM week.span;
 UPDATE postrider.endpoints SET state = 'disabled', disabled_reason = 'failing' WHERE tenant = 'tenant-4';
 UPDATE postrider.lanes SET failing_since = now() - interval '3 hours'
 WHERE endpoint_id IN (SELECT main FROM week.tenants WHERE tenant = 'acme' OR tenant LIKE 'tenant-1_');
@@ -16,7 +16,7 @@ SELECT date_trunc('minute', created_at), n % 6, count(*) FILTER (WHERE status = 
 FROM week.deliveries WHERE attempts > 0 GROUP BY 1, 2;
 
 INSERT INTO postrider.audit (id, created_at, actor, action, tenant, subject, note)
-SELECT id, created_at, (ARRAY['user:ana', 'user:ben', 'key:billing'])[1 + n % 3], CASE WHEN n % 7 = 0 THEN 'delivery.discard' ELSE 'delivery.resend' END,
+SELECT id, created_at, (ARRAY['user:support', 'user:admin', 'key:billing'])[1 + n % 3], CASE WHEN n % 7 = 0 THEN 'delivery.discard' ELSE 'delivery.resend' END,
     tenant, 'dlv_' || replace(id::text, '-', ''), 'ticket ' || n
 FROM week.deliveries WHERE n % 53 = 0;
 

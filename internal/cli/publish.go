@@ -73,7 +73,7 @@ func (c *publishCommand) publishAll(ctx context.Context, source *countingReader,
 		if err := cmp.Or(c.publishBatch(ctx, batch, counts), readErr); err != nil {
 			return err
 		}
-		counts.progress.set(source.count.Load(), counts.String())
+		counts.progress.set(source.count.Load(), fmt.Sprintf("%d events, %d refused", counts.total(), counts.refused))
 	}
 	return nil
 }

@@ -63,15 +63,13 @@ func refusalOf(err error) *client.Error {
 	return &client.Error{Status: http.StatusBadRequest, Code: "unreadable_event", Detail: err.Error()}
 }
 
-func (t *tally) String() string {
-	return fmt.Sprintf("%d published, %d already published, %d refused", t.published, t.duplicates, t.refused)
-}
+func (t *tally) total() int { return t.published + t.duplicates + t.refused }
 
 // finish prints the totals, and returns the command's error.
 func (t *tally) finish(stopped error) error {
-	total := t.published + t.duplicates + t.refused
+	total := t.total()
 	if total > 0 && !t.json {
-		summary := t.String()
+		summary := fmt.Sprintf("%d published, %d already published, %d refused", t.published, t.duplicates, t.refused)
 		if total == 1 && t.lastID != "" {
 			summary += ": " + t.lastID
 		}

@@ -71,12 +71,21 @@ func (r *reader) seek() bool {
 		case c == '}' && r.inBatch && !r.inArray:
 			r.inBatch = false
 			r.advance(1)
-		case r.skipMark(), r.enterBatch():
+		case r.skipMark(), r.skipRemark(), r.enterBatch():
 		default:
 			return true
 		}
 	}
 	return false
+}
+
+// skipRemark passes a line that is a comment, or a fence copied from Markdown.
+func (r *reader) skipRemark() bool {
+	found := !r.pastIndent && (r.hasAt(0, "#") || r.hasAt(0, "//") || r.hasAt(0, "```"))
+	for found && r.has(0) && !isLineEnd(r.ahead[0]) {
+		r.advance(1)
+	}
+	return found
 }
 
 func (r *reader) enterBatch() bool {

@@ -24,6 +24,8 @@ func startBrowser(t *testing.T) context.Context {
 		chromedp.ExecPath(testkit.Program(t, names...)), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// Parts of the browser's own window that no test uses.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root it does not start otherwise
 	)
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
@@ -47,9 +49,7 @@ type tab struct {
 	clicks  int // since the last search
 }
 
-func newTab(t *testing.T, chromium context.Context, baseURL string) *tab {
-	ctx, closeTab := chromedp.NewContext(chromium)
-	t.Cleanup(closeTab)
+func newTab(t *testing.T, ctx context.Context, baseURL string) *tab {
 	b := &tab{t: t, ctx: ctx, baseURL: baseURL}
 	b.do(chromedp.EmulateViewport(1280, 900))
 	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
@@ -57,9 +57,6 @@ func newTab(t *testing.T, chromium context.Context, baseURL string) *tab {
 
 	console := chromedp.Console(ctx)
 	t.Cleanup(func() {
-		if t.Failed() {
-			t.Log("the page: ", b.text("body"))
-		}
 		const end = "end of the test"
 		evaluate[bool](b, `console.info(%q), true`, end)
 		for message, err := range console {
@@ -72,6 +69,17 @@ func newTab(t *testing.T, chromium context.Context, baseURL string) *tab {
 		}
 	})
 	return b
+}
+
+// in returns the same tab, reporting to a subtest. A new one would cost a process.
+func (b *tab) in(t *testing.T) *tab {
+	other := &tab{t: t, ctx: b.ctx, baseURL: b.baseURL}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log("the page: ", other.text("body"))
+		}
+	})
+	return other
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -92,7 +92,7 @@ func (s *site) describeFilter(v *visit, p bulkPage) (facts []fact, err error) {
 			}
 		case name == "endpoint" && p.Preview.Endpoint != nil:
 			endpoint, err := s.Endpoints.Get(v.ctx, v.by.Reach, *p.Preview.Endpoint)
-			if err != nil && refusal(err) == nil {
+			if err != nil && !notFound(err) {
 				return nil, err
 			}
 			f.Shown = cmp.Or(endpoint.URL, f.Value) // a deleted one has only its id

@@ -97,7 +97,7 @@ func (s *site) loadFate(v *visit, delivery history.Delivery) (history.DeliveryDe
 		return detail, nil, err
 	}
 	endpoint, err := s.Endpoints.Get(v.ctx, v.by.Reach, delivery.Endpoint)
-	if refusal(err) != nil {
+	if notFound(err) {
 		return detail, nil, nil
 	}
 	return detail, &endpoint, err

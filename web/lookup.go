@@ -51,7 +51,7 @@ func (s *site) lookUp(v *visit, text string) (mention, error) {
 		return m, nil
 	}
 	err := m.load(s, v)
-	if refusal(err) != nil {
+	if notFound(err) {
 		return m, nil
 	}
 	m.Exists = err == nil

@@ -37,9 +37,9 @@ func TestInChromium(t *testing.T) {
 		{"select all, resend and cancel", selectAllAndCancel},
 		{"a question before what cannot be undone", asksFirst},
 		{"by keyboard", byKeyboard},
-		{"on a phone, in the dark", onAPhone},
+		{"on a phone, in the dark", onAPhone}, // last, as the tab stays small
 	} {
-		t.Run(walk.name, func(t *testing.T) { walk.run(newTab(t, chromium, app.BaseURL), app) })
+		t.Run(walk.name, func(t *testing.T) { walk.run(b.in(t), app) })
 	}
 }
 
@@ -82,6 +82,7 @@ func neverGotIt(b *tab, app *testkit.App) {
 	release()
 	b.sees(".fate", "Delivered on", "at attempt 2")
 	b.sees(".timeline", "HTTP 401", "asked for by admin") // what was open stays open
+	testkit.Equal(b.t, "the focus stays", evaluate[bool](b, `document.activeElement.innerText.startsWith("Attempt 1")`), true)
 
 	b.do(b.pointAt("button", "Copy"))
 	testkit.Eventually(b.t, "the summary on the clipboard", func() bool {

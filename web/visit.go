@@ -102,14 +102,14 @@ func pathID[K ids.Kind](v *visit, into *ids.ID[K]) error {
 // notFoundAsPage shows a browser a page for an address that nothing serves.
 // Other callers keep the API's answer.
 func (s *site) notFoundAsPage(next echo.HandlerFunc) echo.HandlerFunc {
-	notFound := s.open(signedIn(users.Viewer, func(*site, *visit) error {
+	showPage := s.open(signedIn(users.Viewer, func(*site, *visit) error {
 		return problem.New(http.StatusNotFound, "not_found", "there is no page at this address")
 	}))
 	return func(c echo.Context) error {
 		err, request := next(c), c.Request()
 		if errors.Is(err, echo.ErrNotFound) && request.Method == get &&
 			strings.Contains(request.Header.Get("Accept"), "text/html") && !strings.HasPrefix(request.URL.Path, "/v1/") {
-			return notFound(c)
+			return showPage(c)
 		}
 		return err
 	}
@@ -127,6 +127,11 @@ func (s *site) redirect(v *visit, path, notice string) error {
 func refusal(err error) *problem.Error {
 	p, _ := errors.AsType[*problem.Error](err)
 	return p
+}
+
+func notFound(err error) bool {
+	p := refusal(err)
+	return p != nil && p.Status == http.StatusNotFound
 }
 
 type errorPage struct {

@@ -58,14 +58,14 @@ async function follow(id, pause) {
 
 function replace(shown, fresh) {
   const focusable = "a, button, summary, input";
-  const focused = all(focusable, shown).indexOf(document.activeElement);
+  // Only the same control of the same delivery gets the focus back, or Enter could press another.
+  const identity = (control) => [control.closest("[id]")?.id, control.name, control.textContent].join();
+  const focused = shown.contains(document.activeElement) && identity(document.activeElement);
   const open = all("details[open]", shown).map((details) => details.id);
   shown.replaceWith(fresh);
   all("details", fresh).forEach((details) => (details.open = open.includes(details.id)));
   reveal();
-  // Only a control that is still the same one, or Enter could press another.
-  const successor = all(focusable, fresh)[focused];
-  if (successor?.textContent === all(focusable, shown)[focused]?.textContent) successor?.focus({ preventScroll: true });
+  all(focusable, fresh).find((control) => identity(control) === focused)?.focus({ preventScroll: true });
 }
 
 document.addEventListener("click", (event) => {

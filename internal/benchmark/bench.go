@@ -28,6 +28,7 @@ type bench struct {
 	postgres    *localpg.Server
 	admin       *pgx.Conn
 	databases   int
+	database    string // the latest
 	// deepBacklog takes minutes to build, so it is measured once.
 	deepBacklog *troubleResult
 }
@@ -78,18 +79,12 @@ func (b *bench) scaled(n int) int { return max(1, int(math.Round(float64(n)*b.Sc
 
 // withSender runs measure against a new process on a new database. It leaves
 // no vacuum or checkpoint work behind for the next sender to pay for.
-func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig.Node) error) error {
-	b.databases++
-	database := fmt.Sprintf("%s_%d", sender, b.databases)
-	options, err := b.command(ctx, sender)
+func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig.Node) error, settings ...string) error {
+	options, err := b.onNewDatabase(ctx, sender)
 	if err != nil {
 		return err
 	}
-	options.DatabaseURL = b.postgres.URL(database)
-	options.LogFile = filepath.Join(b.workDir, database+".log")
-	if err := b.postgres.EnsureDatabase(ctx, database); err != nil {
-		return err
-	}
+	options.Settings = append(options.Settings, settings...)
 	node, err := rig.Start(ctx, options)
 	if err != nil {
 		return err
@@ -103,8 +98,20 @@ func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig
 		return fmt.Errorf("%w\nThe end of the log of %s:\n%s", err, sender, node.LogTail())
 	}
 	// Dropping a database also forces a checkpoint.
-	_, err = b.admin.Exec(ctx, "DROP DATABASE "+database+" WITH (FORCE)")
+	_, err = b.admin.Exec(ctx, "DROP DATABASE "+b.database+" WITH (FORCE)")
 	return err
+}
+
+func (b *bench) onNewDatabase(ctx context.Context, sender string) (rig.Options, error) {
+	b.databases++
+	b.database = fmt.Sprintf("%s_%d", sender, b.databases)
+	options, err := b.command(ctx, sender)
+	if err != nil {
+		return options, err
+	}
+	options.DatabaseURL = b.postgres.URL(b.database)
+	options.LogFile = filepath.Join(b.workDir, b.database+".log")
+	return options, b.postgres.EnsureDatabase(ctx, b.database)
 }
 
 func (b *bench) command(ctx context.Context, sender string) (options rig.Options, err error) {

@@ -22,7 +22,7 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,isolation,recovery,memory,pages" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,batches,isolation,recovery,memory,pages,soak,removal" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
@@ -84,6 +84,9 @@ func run(f flags) (err error) {
 	}
 	scenarios := map[string]func(context.Context) error{
 		"throughput": b.throughput,
+		"batches":    b.batches,
+		"soak":       b.soak,
+		"removal":    b.removal,
 		"isolation":  b.isolation,
 		"recovery":   b.recovery,
 		"memory":     b.memory,

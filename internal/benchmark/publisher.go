@@ -24,6 +24,7 @@ type publisher struct {
 	conn     net.Conn
 	reader   *bufio.Reader
 	request  []byte
+	body     []byte // of a batch
 	answer   bytes.Buffer
 }
 
@@ -40,16 +41,39 @@ func (p *publisher) close() { _ = p.conn.Close() }
 // publish returns once the event is stored. Like a real producer, it waits out
 // a 429, and that time counts against the sender.
 func (p *publisher) publish(ctx context.Context, tenant string, event int) error {
+	p.compose(tenant, event)
+	return p.send(ctx, http.StatusAccepted)
+}
+
+// publishBatch returns once the events from first to before end are stored.
+func (p *publisher) publishBatch(ctx context.Context, tenantOf func(event int) string, first, end int) error {
+	p.body = append(p.body[:0], `{"events":[`...)
+	for event := first; event < end; event++ {
+		p.body = fmt.Appendf(p.body, `{"tenant":"%s","type":"invoice.paid","idempotency_key":"event-%d","payload":`, tenantOf(event), event)
+		p.body = append(p.payloads.appendTo(p.body, event), "},"...)
+	}
+	p.body = append(p.body[:len(p.body)-1], "]}"...)
+	p.request = fmt.Appendf(p.request[:0], "POST /v1/events/batch HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer "+rig.AdminKey+"\r\n"+
+		"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", p.addr, len(p.body), p.body)
+	if err := p.send(ctx, http.StatusOK); err != nil {
+		return err
+	}
+	if !bytes.HasPrefix(p.answer.Bytes(), []byte(`{"failed":0,`)) {
+		return fmt.Errorf("events of a batch failed: %.500s", p.answer.Bytes())
+	}
+	return nil
+}
+
+func (p *publisher) send(ctx context.Context, success int) error {
 	if err := p.conn.SetDeadline(time.Now().Add(publishTimeout)); err != nil {
 		return err
 	}
-	p.compose(tenant, event)
 	for {
 		status, header, err := p.exchange()
 		switch {
 		case err != nil:
 			return err
-		case status == http.StatusAccepted:
+		case status == success:
 			return nil
 		case status != http.StatusTooManyRequests:
 			return fmt.Errorf("status %d: %s", status, bytes.TrimSpace(p.answer.Bytes()))

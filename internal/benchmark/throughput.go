@@ -34,10 +34,7 @@ type series struct {
 // throughput interleaves the senders' runs, so that a slow minute of the
 // machine does not fall on one of them alone.
 func (b *bench) throughput(ctx context.Context) error {
-	w := workload{
-		name: "tenant", tenants: b.Endpoints, fanOut: 1, behaviour: answerAtOnce,
-		events: b.scaled(b.Events), payloadSize: b.PayloadSize, publishers: b.Publishers,
-	}
+	w := b.throughputWorkload()
 	b.printf("\nThroughput: %d events of %d bytes, one a request, %d publishers, %d endpoints, first publish to last arrival\n",
 		w.events, w.payloadSize, w.publishers, w.endpoints())
 	results := map[string]*series{}
@@ -55,6 +52,13 @@ func (b *bench) throughput(ctx context.Context) error {
 	}
 	b.reportThroughput(results)
 	return nil
+}
+
+func (b *bench) throughputWorkload() workload {
+	return workload{
+		name: "tenant", tenants: b.Endpoints, fanOut: 1, behaviour: answerAtOnce,
+		events: b.scaled(b.Events), payloadSize: b.PayloadSize, publishers: b.Publishers,
+	}
 }
 
 func (s *series) measure(ctx context.Context, node *rig.Node, w workload) error {

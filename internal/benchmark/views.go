@@ -67,7 +67,7 @@ func dashboardViews() []view {
 		each("/account", "Your account", ""),
 		each("/access", "admin-", ""),
 		each("/audit", "admin-", ""),
-		each("/audit", "ticket ", "{deep}", "tenant=acme", "actor=user:ana", "subject={audited}"),
+		each("/audit", "ticket ", "{deep}", "tenant=acme", "actor=user:support", "subject={audited}"),
 		each("/audit", emptyPage, "actor=nobody"),
 	)
 }
@@ -112,7 +112,7 @@ func apiViews() []view {
 		each("/v1/resends/{run}", `"outcomes"`, ""),
 		each("/v1/keys", noRows, ""),
 		each("/v1/audit", "admin-", ""),
-		each("/v1/audit", "ticket ", "{deep}", "{4 hours}", "tenant=acme", "actor=user:ana", "action=delivery.discard", "subject={audited}"),
+		each("/v1/audit", "ticket ", "{deep}", "{4 hours}", "tenant=acme", "actor=user:support", "action=delivery.discard", "subject={audited}"),
 		each("/v1/audit", noRows, "tenant=nobody", "actor=nobody", "action=none", "subject=none"),
 		[]view{
 			{"/v1/resends", `"dry_run":true`, `{"dry_run":true}`},

@@ -30,6 +30,7 @@ type workload struct {
 	events      int // dealt to the tenants in turn
 	payloadSize int
 	publishers  int
+	batch       int // events a request; 0 uses the single route
 	rate        int // events a second; 0 is as fast as they are answered
 }
 
@@ -102,7 +103,8 @@ func (t *traffic) publish(ctx context.Context) error {
 			defer p.close()
 			defer context.AfterFunc(ctx, p.close)()
 			for {
-				event := int(taken.Add(1)) - 1
+				step := max(1, t.batch)
+				event := int(taken.Add(int64(step))) - step
 				if event >= t.events {
 					return nil
 				}
@@ -113,14 +115,27 @@ func (t *traffic) publish(ctx context.Context) error {
 						return err
 					}
 				}
-				t.ledger.publish(event, due)
-				if err := p.publish(ctx, t.tenant(event%t.tenants), event); err != nil {
+				if err := t.send(ctx, p, event, due); err != nil {
 					return fmt.Errorf("publish event %d of %s: %w", event, t.name, err)
 				}
 			}
 		})
 	}
 	return group.Wait()
+}
+
+// send makes the request that begins with the event.
+func (t *traffic) send(ctx context.Context, p *publisher, first int, due time.Time) error {
+	tenantOf := func(event int) string { return t.tenant(event % t.tenants) }
+	if t.batch == 0 {
+		t.ledger.publish(first, due)
+		return p.publish(ctx, tenantOf(first), first)
+	}
+	end := min(first+t.batch, t.events)
+	for event := first; event < end; event++ {
+		t.ledger.publish(event, due)
+	}
+	return p.publishBatch(ctx, tenantOf, first, end)
 }
 
 // run publishes every event and waits for the arrivals.

@@ -6,7 +6,7 @@ WHERE endpoint_id IN (SELECT main FROM week.tenants WHERE tenant = 'acme' OR ten
 INSERT INTO postrider.runs (id, kind, tenant, endpoint_id, fingerprint, state, matched, total, processed, changed,
     requested_by, next_step_at, created_at, finished_at)
 SELECT run_id, 'recover', tenant, main, '', 'done', jsonb_build_object('dead', total), total, total, total,
-    'user:ana', start + interval '48 hours', start + interval '48 hours', start + interval '49 hours'
+    'user:support', start + interval '48 hours', start + interval '48 hours', start + interval '49 hours'
 FROM week.span, week.tenants, (SELECT count(*) AS total FROM week.deliveries WHERE recovered) AS counted
 WHERE tenant = 'acme';
 

@@ -18,6 +18,8 @@ type commands struct {
 	Serve   serveCommand     `cmd:"" help:"Run a node against your Postgres."`
 	Dev     devCommand       `cmd:"" help:"Run with no set-up, on a private Postgres."`
 	Users   usersCommand     `cmd:"" help:"Manage the dashboard's accounts."`
+	Listen  listenCommand    `cmd:"" help:"Receive webhooks locally, and print each with its verdict."`
+	Drill   drillCommand     `cmd:"" help:"Check that a receiver verifies and deduplicates."`
 	Version kong.VersionFlag `help:"Show the version."`
 }
 

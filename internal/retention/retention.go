@@ -6,16 +6,13 @@ package retention
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
 )
 
@@ -42,7 +39,7 @@ type Policy struct {
 // It walks the events in id order, which is the order of their age, so it needs
 // no index of its own. The front follows the events as they come of age. Those
 // that it must leave, for a pending or dead delivery, are visited again by the
-// lap, a little at each run.
+// lap, a little at each run. Dead letters are found by their own indexes.
 type Cleaner struct {
 	pool       *pgxpool.Pool
 	policy     Policy
@@ -70,28 +67,12 @@ func (c *Cleaner) Run(ctx context.Context) error {
 		return fmt.Errorf("remove lapsed records: %w", err)
 	}
 
-	deadline, behindFront := time.Now().Add(turn), c.front
-	youngest := ids.Event(ids.FirstAt(slices.MaxFunc([]time.Time{limits.history, limits.dead}, time.Time.Compare)))
-	for more := true; more && time.Now().Before(deadline); {
-		step, err := c.removeChunk(ctx, c.front, youngest, limits)
-		if err != nil {
-			return err
-		}
-		c.front, more = step.last, step.seen > 0
+	deadline := time.Now().Add(turn)
+	if err := c.walk(ctx, limits, deadline); err != nil {
+		return fmt.Errorf("remove old history: %w", err)
 	}
-	// The lap goes on while it pays, and else stops after a few chunks.
-	for idle := 0; idle < 3; {
-		step, err := c.removeChunk(ctx, c.lap, behindFront, limits)
-		if err != nil {
-			return err
-		}
-		if c.lap = step.last; step.seen == 0 {
-			c.lap = ids.Event{}
-			break
-		}
-		if step.removed < step.seen/10 || time.Now().After(deadline) {
-			idle++
-		}
+	if err := c.removeDead(ctx, limits, deadline); err != nil {
+		return fmt.Errorf("remove old dead letters: %w", err)
 	}
 	return nil
 }
@@ -104,77 +85,6 @@ func cutoff(now time.Time, keep time.Duration) time.Time {
 		return time.Time{}
 	}
 	return now.Add(-keep)
-}
-
-type step struct {
-	last          ids.Event
-	seen, removed int
-}
-
-// removeChunk takes the next events after one id and up to another. It removes
-// their finished deliveries, and then those of them that nothing refers to.
-func (c *Cleaner) removeChunk(ctx context.Context, after, upTo ids.Event, limits cutoffs) (step, error) {
-	events, err := db.Collect(ctx, c.pool, pgx.RowTo[ids.Event], `
-		SELECT id FROM (
-			SELECT id, sum(delivery_count) OVER (ORDER BY id) - delivery_count AS deliveries_before
-			FROM (SELECT id, delivery_count FROM postrider.events WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3) AS next) AS sized
-		WHERE deliveries_before < $4 ORDER BY id`, [16]byte(after), [16]byte(upTo), chunkEvents, chunkDeliveries)
-	if err != nil || len(events) == 0 {
-		return step{last: after}, err
-	}
-	done := step{last: events[len(events)-1], seen: len(events)}
-	err = db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
-		done.removed, err = remove(ctx, tx, events, limits)
-		return err
-	})
-	if err != nil {
-		return done, fmt.Errorf("remove old history: %w", err)
-	}
-	return done, nil
-}
-
-func remove(ctx context.Context, tx pgx.Tx, events []ids.Event, limits cutoffs) (int, error) {
-	// An event's lock keeps a recovery from giving it a delivery meanwhile.
-	events, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], `SELECT id FROM postrider.events WHERE id = ANY ($1) FOR UPDATE SKIP LOCKED`, events)
-	if err != nil {
-		return 0, err
-	}
-	type gone struct {
-		ID       ids.Delivery
-		Event    ids.Event
-		Endpoint ids.Endpoint
-	}
-	// Locking checks the status again, so a delivery that was just resent stays.
-	deliveries, err := db.Collect(ctx, tx, pgx.RowToStructByPos[gone], `
-		DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
-			SELECT id FROM postrider.deliveries WHERE event_id = ANY ($1) AND status <> 'pending'
-				AND status_since < CASE WHEN status IN ('dead', 'skipped') OR suspect THEN $3::timestamptz ELSE $2 END
-			FOR UPDATE SKIP LOCKED))
-		RETURNING id, event_id, endpoint_id`, events, limits.history, limits.dead)
-	if err != nil {
-		return 0, err
-	}
-
-	var statements pgx.Batch
-	removed := len(deliveries)
-	statements.Queue(`DELETE FROM postrider.attempts WHERE delivery_id = ANY ($1)`, db.Column(deliveries, func(d gone) ids.Delivery { return d.ID }))
-	statements.Queue(`
-		DELETE FROM postrider.events WHERE id = ANY ($1) AND created_at < $2
-			AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id OFFSET 0)`, events, limits.history).
-		Exec(func(deleted pgconn.CommandTag) error {
-			removed += int(deleted.RowsAffected())
-			return nil
-		})
-	// An event that stays remembers whom it was sent to, or a recovery would send it as missing.
-	statements.Queue(`
-		UPDATE postrider.events SET passed_over = coalesce(passed_over, '[]') || expired.entries
-		FROM (SELECT event_id, jsonb_agg(jsonb_build_object('endpoint_id', endpoint, 'reason', $3::text)) AS entries
-			FROM unnest($1::uuid[], $2::text[]) AS gone (event_id, endpoint) GROUP BY event_id) AS expired
-		WHERE id = ANY (ARRAY[event_id])`,
-		db.Column(deliveries, func(d gone) ids.Event { return d.Event }),
-		db.Column(deliveries, func(d gone) string { return d.Endpoint.String() }), history.Expired)
-	err = tx.SendBatch(ctx, &statements).Close()
-	return removed, err
 }
 
 // removeSmallThings takes care of the tables that never hold much. River clears its own.

@@ -12,7 +12,7 @@ info:
     - Send `Authorization: Bearer KEY`. Each operation names the scope that it needs.
     - Bodies are JSON in UTF-8, whatever `Content-Type` says, and may be sent with `Content-Encoding: gzip`.
       An unknown field or list parameter is refused, so a misspelling never passes in silence.
-    - Ids are opaque, start with their kind (`evt_`, `ep_`, `dlv_`, `rsd_`, `key_`, `aud_`) and hold no dot.
+    - Ids are opaque, start with their kind (`evt_`, `ep_`, `dlv_`, `rsd_`, `ref_`, `key_`, `aud_`) and hold no dot.
     - Times are RFC 3339 in UTC. Durations are strings such as `500ms`, `6h` or `30d`.
     - Limits on the length of text count bytes of UTF-8.
     - Lists go newest first. Pass `next_cursor` as `cursor` until it is null.
@@ -27,12 +27,15 @@ servers:
     description: The node that serves this file.
 tags:
   - {name: Events, description: What happened in your product.}
+  - {name: Event types, description: The optional catalogue.}
+  - {name: Refusals, description: Events from the SQL function that could not be published.}
+  - {name: Tenants, description: Your customers.}
   - {name: Endpoints, description: Where a tenant's webhooks go.}
   - {name: Deliveries, description: One event's way to one endpoint.}
   - {name: Runs, description: 'Bulk resends, recoveries and bulk discards.'}
   - {name: Audit, description: Who did what.}
   - {name: Keys, description: Who may call this API.}
-  - {name: Node, description: 'Served by every node, with no key.'}
+  - {name: Node, description: Served by every node.}
   - {name: Webhooks, description: What a subscriber receives.}
 
 paths:
@@ -48,6 +51,8 @@ paths:
         An idempotency key is required, in the header or the body. It holds per tenant while the event is kept,
         so a publish that got no answer can always be sent again. The same key with another type or other payload
         bytes is 422 `idempotency_key_reused`, with the first `event_id`.
+
+        A payload that breaks its type's schema is 422 `schema_violation`, with the `path` of the fault.
       security: [{apiKey: [publish]}]
       parameters:
         - name: Idempotency-Key
@@ -123,6 +128,37 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/events/batch:
+    post:
+      operationId: publishBatch
+      tags: [Events]
+      summary: Publish up to 1,000 events
+      description: |
+        Events are stored in order, and a bad one fails alone. The body may be 32 MiB. Each event has its own
+        `idempotency_key`, so the whole batch can always be sent again.
+      security: [{apiKey: [publish]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/BatchRequest'}
+      responses:
+        '200':
+          description: A result for each event, in the order sent.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BatchAnswer'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/events/{id}:
     parameters:
       - $ref: '#/components/parameters/EventId'
@@ -161,6 +197,24 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Payload'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Erased'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: eraseEventPayload
+      tags: [Events]
+      summary: Erase an event's payload and the stored answers to it
+      description: |
+        The event and its key stay. Its waiting deliveries turn dead with the reason `erased`.
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Erased.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -204,10 +258,176 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Erased'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/refusals:
+    get:
+      operationId: listRefusals
+      tags: [Refusals]
+      summary: List refused events
+      description: |
+        What a producer committed with `postrider.publish` and Postrider then refused. Each stays until it is dismissed.
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - {name: q, in: query, description: 'Text in the key, correlation id or tags, in any case.', schema: {type: string, maxLength: 4096}}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of refusals, without their payloads.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RefusalPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/refusals/{id}:
+    parameters:
+      - $ref: '#/components/parameters/RefusalId'
+    delete:
+      operationId: dismissRefusal
+      tags: [Refusals]
+      summary: Delete a refusal with its payload
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Dismissed.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/refusals/{id}/payload:
+    parameters:
+      - $ref: '#/components/parameters/RefusalId'
+    get:
+      operationId: getRefusedPayload
+      tags: [Refusals]
+      summary: Read a refused event's payload
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The exact bytes that the producer wrote.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Payload'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/event-types:
+    get:
+      operationId: listEventTypes
+      tags: [Event types]
+      summary: List the catalogue
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of event types.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventTypePage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/event-types/{name}:
+    parameters:
+      - $ref: '#/components/parameters/EventTypeName'
+    get:
+      operationId: getEventType
+      tags: [Event types]
+      summary: Read an event type
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: The event type.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventType'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    put:
+      operationId: putEventType
+      tags: [Event types]
+      summary: Create or replace an event type
+      description: |
+        The catalogue is shared by all tenants, so a key that is bound to one cannot change it.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EventTypeDefinition'}
+      responses:
+        '201':
+          description: Created.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventType'}
+        '200':
+          description: Replaced.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventType'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteEventType
+      tags: [Event types]
+      summary: Remove an event type
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Removed. Events of the type can still be published.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/endpoints:
@@ -343,6 +563,39 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/endpoints/{id}/secret/rotate:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: rotateEndpointSecret
+      tags: [Endpoints]
+      summary: Rotate an endpoint's signing secret
+      description: |
+        The old secret signs beside the new one until the grace ends, and no older one outlasts that. At most four
+        earlier secrets sign at once; one more is 409 `too_many_secrets`.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Rotation'}
+      responses:
+        '200':
+          description: The new secret.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Rotated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/endpoints/{id}/test:
     parameters:
       - $ref: '#/components/parameters/EndpointId'
@@ -403,9 +656,86 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/tenants:
+    get:
+      operationId: listTenants
+      tags: [Tenants]
+      summary: List tenants
+      description: |
+        A tenant exists from its first event or endpoint.
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of tenants.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TenantPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/tenants/{id}:
+    parameters:
+      - $ref: '#/components/parameters/TenantId'
+    delete:
+      operationId: eraseTenant
+      tags: [Tenants]
+      summary: Erase all of a tenant
+      description: |
+        Answers when all is gone, and goes on if the caller does not wait. It is safe to repeat.
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Erased.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/tenants/{id}/portal-links:
+    parameters:
+      - $ref: '#/components/parameters/TenantId'
+    post:
+      operationId: createPortalLink
+      tags: [Tenants]
+      summary: Make a link to a tenant's portal
+      description: |
+        Whoever holds the link manages the tenant's endpoints and reads its deliveries until it expires.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PortalLinkRequest'}
+      responses:
+        '201':
+          description: The link. Only its hash is stored, so it is never shown again.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PortalLink'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/tenants/{id}/endpoints/{name}:
     parameters:
-      - {name: id, in: path, required: true, description: The tenant., schema: {$ref: '#/components/schemas/Name'}, example: acme}
+      - $ref: '#/components/parameters/TenantId'
       - {name: name, in: path, required: true, description: Your own name for the endpoint., schema: {$ref: '#/components/schemas/Name'}, example: billing}
     put:
       operationId: upsertEndpoint
@@ -535,7 +865,8 @@ paths:
       summary: Send a delivery again
       description: |
         Keeps the ids and the idempotency key, and starts a new retry budget. On a pending delivery it means
-        "now". It is 409 `endpoint_disabled` or `endpoint_deleted` when there is nowhere to send to.
+        "now". It is 409 `endpoint_disabled` or `endpoint_deleted` when there is nowhere to send to, and
+        409 `erased` when there is nothing to send.
       security: [{apiKey: [admin]}]
       requestBody:
         content:
@@ -653,6 +984,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Erased'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
@@ -680,6 +1012,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Erased'}
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -893,6 +1226,27 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Node]
+      summary: Read the node's metrics
+      description: |
+        They are about all tenants, so a key that is bound to one gets 403.
+      security: [{apiKey: [read]}]
+      responses:
+        '200':
+          description: Prometheus text.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            text/plain:
+              schema: {type: string}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /healthz:
     get:
       operationId: getHealth
@@ -1027,6 +1381,9 @@ components:
     EndpointId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/EndpointId'}}
     DeliveryId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/DeliveryId'}}
     RunId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/RunId'}}
+    RefusalId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/RefusalId'}}
+    TenantId: {name: id, in: path, required: true, description: The tenant., schema: {$ref: '#/components/schemas/Name'}, example: acme}
+    EventTypeName: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}, example: invoice.paid}
     OptionalIdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -1152,6 +1509,14 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
           example: {type: 'about:blank', title: Conflict, status: 409, code: endpoint_disabled, detail: 'endpoint ep_019cb8e07b117a42a3c19d5e6f708192 is disabled: set its state to active, then resend'}
+    Erased:
+      description: The event's payload was erased.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Gone, status: 410, code: erased, detail: the payload of event evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b was erased}
     TooLarge:
       description: The payload is past its limit, or the rest of the body is past 256 KiB. Gzip counts at its full size.
       headers:
@@ -1208,6 +1573,7 @@ components:
     DeliveryId: {type: string, pattern: '^dlv_\w+$', examples: [dlv_019cb8f2a1c17b60842d3e4f5a6b7c8d]}
     KeyId: {type: string, pattern: '^key_\w+$', examples: [key_019cb8d1c9027f15b7e8091a2b3c4d5e]}
     RunId: {type: string, pattern: '^rsd_\w+$', examples: [rsd_019cb9037a5e7c21a4b5c6d7e8f90a1b]}
+    RefusalId: {type: string, pattern: '^ref_\w+$', examples: [ref_019cb9114c2d7e08b1a2c3d4e5f60718]}
     Name:
       description: One line of text with no control characters. Spaces around it are trimmed, and case counts.
       type: string
@@ -1265,9 +1631,34 @@ components:
         duplicate: {type: boolean, description: Whether the event was already stored.}
       examples:
         - {id: evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b, deliveries: 2, duplicate: false}
+    BatchRequest:
+      type: object
+      additionalProperties: false
+      required: [events]
+      properties:
+        events: {type: array, maxItems: 1000, items: {$ref: '#/components/schemas/PublishRequest'}}
+    BatchAnswer:
+      type: object
+      additionalProperties: false
+      required: [failed, results]
+      properties:
+        failed: {type: integer, minimum: 0, description: How many results have an `error`.}
+        results: {type: array, items: {$ref: '#/components/schemas/BatchResult'}}
+    BatchResult:
+      description: The fields of a `Receipt`, or an `error`.
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {type: integer, description: The HTTP status that the event would have had alone.}
+        id: {$ref: '#/components/schemas/EventId'}
+        deliveries: {type: integer, minimum: 0}
+        duplicate: {type: boolean}
+        error: {$ref: '#/components/schemas/Problem'}
+        retry_after: {type: integer, minimum: 1, description: 'With 429 or 503, the seconds to wait.'}
     EventFields:
       type: object
-      required: [id, tenant, type, idempotency_key, correlation_id, tags, payload_size, delivery_count, copy_of, created_at]
+      required: [id, tenant, type, idempotency_key, correlation_id, tags, payload_size, erased, delivery_count, copy_of, created_at]
       properties:
         id: {$ref: '#/components/schemas/EventId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -1276,6 +1667,7 @@ components:
         correlation_id: {$ref: '#/components/schemas/Name'}
         tags: {type: array, items: {$ref: '#/components/schemas/Name'}}
         payload_size: {type: integer, minimum: 0, description: In bytes.}
+        erased: {type: boolean, description: Whether the payload was erased.}
         delivery_count: {type: integer, minimum: 0}
         copy_of:
           description: The event that this is a copy of.
@@ -1305,7 +1697,14 @@ components:
       properties:
         endpoint_id: {$ref: '#/components/schemas/EndpointId'}
         endpoint_url: {type: string}
-        reason: {type: string, enum: [event_type]}
+        reason:
+          description: |
+            - `event_type`: it did not subscribe to the type.
+            - `filter`: its filter was false.
+            - `filter_error`: its filter failed, and `detail` says how.
+            - `expired`: it had a delivery, which retention has removed.
+          type: string
+          enum: [event_type, filter, filter_error, expired]
         detail: {type: string, examples: [its event_types did not include "invoice.paid" when the event was published]}
     CopyRequest:
       type: object
@@ -1328,6 +1727,98 @@ components:
       properties:
         data: {type: array, items: {$ref: '#/components/schemas/Event'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    Refusal:
+      type: object
+      additionalProperties: false
+      required: [id, created_at, tenant, type, idempotency_key, correlation_id, tags, code, detail, event_id]
+      properties:
+        id: {$ref: '#/components/schemas/RefusalId'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        tenant: {$ref: '#/components/schemas/Name'}
+        type: {type: string}
+        idempotency_key: {type: string}
+        correlation_id: {type: string, description: Empty if the producer gave none.}
+        tags: {type: array, items: {type: string}}
+        code: {$ref: '#/components/schemas/ProblemCode'}
+        detail: {type: string, description: What the API would have answered.}
+        event_id:
+          description: With `idempotency_key_reused`, the event that holds the key.
+          oneOf:
+            - $ref: '#/components/schemas/EventId'
+            - type: 'null'
+    RefusalPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Refusal'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    PayloadSchema:
+      description: |
+        A JSON Schema that payloads of the type must meet; draft 2020-12 unless `$schema` says otherwise.
+        A reference to anything outside it is refused.
+      type: [object, boolean, 'null']
+    EventTypeDefinition:
+      description: What is left out is removed. `name` and the times are taken and ignored.
+      type: object
+      additionalProperties: false
+      properties:
+        description: {type: string, maxLength: 4096}
+        schema: {$ref: '#/components/schemas/PayloadSchema'}
+        example: {description: 'A payload, which must meet the schema.'}
+        name: {$ref: '#/components/schemas/Name'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+    EventType:
+      type: object
+      additionalProperties: false
+      required: [name, description, schema, example, created_at, updated_at]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        description: {type: string}
+        schema: {$ref: '#/components/schemas/PayloadSchema'}
+        example: {description: 'A payload, or null.'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+    EventTypePage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/EventType'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    Tenant:
+      type: object
+      additionalProperties: false
+      required: [id, endpoint_count, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/Name'}
+        endpoint_count: {type: integer, minimum: 0}
+        created_at:
+          $ref: '#/components/schemas/Time'
+          description: Of its oldest event or endpoint that is kept.
+    TenantPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Tenant'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+    PortalLinkRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        ttl: {type: [string, 'null'], description: 'How long the link works, at most `7d`. The default is `1h`.'}
+    PortalLink:
+      type: object
+      additionalProperties: false
+      required: [url, expires_at]
+      properties:
+        url: {type: string}
+        expires_at: {$ref: '#/components/schemas/Time'}
 
     EndpointState:
       description: '`paused` keeps deliveries waiting. `disabled` turns waiting ones dead and records new ones as `skipped`.'
@@ -1368,6 +1859,14 @@ components:
           type: [array, 'null']
           maxItems: 500
           items: {$ref: '#/components/schemas/Name'}
+        legacy_signature:
+          oneOf:
+            - $ref: '#/components/schemas/LegacySignature'
+            - type: 'null'
+        filter:
+          description: CEL over `type`, `tags` and `payload`. The endpoint gets the events for which it is true.
+          type: [string, 'null']
+          examples: [payload.amount > 100]
         state: {$ref: '#/components/schemas/EndpointState'}
         timeout:
           description: For the whole exchange, from `100ms` to `60s`. The default is `15s`.
@@ -1431,8 +1930,8 @@ components:
         - {url: 'https://example.com/webhooks', event_types: [invoice.*]}
     EndpointFields:
       type: object
-      required: [id, tenant, name, url, description, headers, event_types, state, timeout, max_concurrency,
-        rate_limit, ordered, retry, retry_statuses, created_at, updated_at, health]
+      required: [id, tenant, name, url, description, headers, legacy_signature, event_types, filter, state, timeout,
+        max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -1448,6 +1947,14 @@ components:
           additionalProperties: {type: string, pattern: '^\*{4}$'}
           examples: [{Authorization: '****'}]
         event_types: {type: array, items: {$ref: '#/components/schemas/Name'}, description: Empty for every type.}
+        legacy_signature:
+          oneOf:
+            - $ref: '#/components/schemas/LegacySignature'
+            - type: 'null'
+        filter:
+          description: CEL over `type`, `tags` and `payload`. The endpoint gets the events for which it is true.
+          type: [string, 'null']
+          examples: [payload.amount > 100]
         state: {$ref: '#/components/schemas/EndpointState'}
         timeout: {$ref: '#/components/schemas/Duration'}
         max_concurrency: {type: integer, minimum: 1, maximum: 200}
@@ -1477,6 +1984,31 @@ components:
       required: [secret]
       properties:
         secret: {$ref: '#/components/schemas/Secret'}
+    Rotation:
+      type: object
+      additionalProperties: false
+      properties:
+        grace: {type: [string, 'null'], description: 'How long the old secret still signs, from `0s` to `90d`. The default is `24h`.'}
+        secret: {type: [string, 'null'], description: 'A secret to import. Without it, one is made.'}
+    Rotated:
+      type: object
+      additionalProperties: false
+      required: [secret, grace_ends_at]
+      properties:
+        secret: {$ref: '#/components/schemas/Secret'}
+        grace_ends_at: {$ref: '#/components/schemas/Time'}
+    LegacySignature:
+      description: An older sender's HMAC header, sent beside the standard ones.
+      type: object
+      additionalProperties: false
+      required: [header]
+      properties:
+        header: {type: string, examples: [X-Hub-Signature-256]}
+        secret: {type: string, maxLength: 1024, description: 'Raw text, used as the key. It reads as `****`; that, or leaving it out, keeps the stored one.'}
+        content: {type: string, description: 'What is signed: `{body}` once, and perhaps `{id}` and `{timestamp}`. The default is `{body}`.'}
+        value: {type: string, description: 'The header''s value: `{signature}` once, and perhaps `{id}` and `{timestamp}`. The default is `{signature}`.'}
+        encoding: {type: string, enum: [hex, base64], description: The default is `hex`.}
+        algorithm: {type: string, enum: [sha256, sha512, sha1], description: The default is `sha256`.}
     Retry:
       description: |
         Retry n waits a random time between half and all of min(`max_delay`, `initial_delay` × `factor`^(n−1)).
@@ -1765,13 +2297,15 @@ components:
       properties:
         id: {type: string, pattern: '^aud_\w+$'}
         created_at: {$ref: '#/components/schemas/Time'}
-        actor: {type: string, description: '`key:NAME`, `user:NAME`, `command line` or `postrider`.'}
+        actor: {type: string, description: '`key:NAME`, `user:NAME`, `portal:LINK_ID`, `command line` or `postrider`.'}
         action:
           description: More may be added.
           type: string
           enum: [endpoint.create, endpoint.edit, endpoint.delete, endpoint.reveal_secret, endpoint.test, event.copy,
             delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
-            bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove]
+            bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
+            endpoint.rotate_secret, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
+            portal_link.create, encryption_key.rotate]
         tenant: {type: [string, 'null']}
         subject: {type: string, description: The id or name of what was acted on.}
         detail: {type: [string, 'null'], description: What changed. Never a secret or a payload.}
@@ -1848,6 +2382,7 @@ components:
         code: {$ref: '#/components/schemas/ProblemCode'}
         detail: {type: string, description: What is wrong and how to mend it. The wording may change.}
         field: {type: string, description: 'The field, header or parameter at fault, if one is.', examples: ['tags[2]']}
+        path: {type: string, description: 'With `schema_violation`, a JSON Pointer to the fault, or `/` for the whole payload.', examples: [/lines/0/amount]}
         event_id:
           $ref: '#/components/schemas/EventId'
           description: With `idempotency_key_reused`, the event that holds the key.
@@ -1879,6 +2414,9 @@ components:
         - endpoint_deleted
         - already_delivered
         - not_suspect
+        - too_many_secrets
+        # 409, 410
+        - erased
         # 413, 415
         - too_large
         - unsupported_encoding
@@ -1888,6 +2426,7 @@ components:
         - idempotency_key_reused
         - too_many_endpoints
         - search_too_broad
+        - schema_violation
         # 429
         - tenant_backlog_full
         - backlog_full

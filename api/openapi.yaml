@@ -691,7 +691,8 @@ paths:
       tags: [Tenants]
       summary: Erase all of a tenant
       description: |
-        Answers when all is gone, and goes on if the caller does not wait. It is safe to repeat.
+        Answers when all is gone, and goes on if the caller does not wait. Its keys and portal links go too.
+        An erasure that was cut short is finished by asking again.
       security: [{apiKey: [admin]}]
       responses:
         '204':
@@ -700,6 +701,7 @@ paths:
             X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -1767,7 +1769,7 @@ components:
       properties:
         description: {type: string, maxLength: 4096}
         schema: {$ref: '#/components/schemas/PayloadSchema'}
-        example: {description: 'A payload, which must meet the schema.'}
+        example: {type: [object, array, string, number, boolean, 'null'], items: {}, description: 'A payload, which must meet the schema.'}
         name: {$ref: '#/components/schemas/Name'}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
@@ -1779,7 +1781,7 @@ components:
         name: {$ref: '#/components/schemas/Name'}
         description: {type: string}
         schema: {$ref: '#/components/schemas/PayloadSchema'}
-        example: {description: 'A payload, or null.'}
+        example: {type: [object, array, string, number, boolean, 'null'], items: {}, description: A payload.}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
     EventTypePage:

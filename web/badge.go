@@ -19,6 +19,9 @@ const (
 	quiet   = "quiet"
 )
 
+// expiredBadge stands for deliveries that retention has removed.
+var expiredBadge = badge{"No longer kept", quiet}
+
 func deliveryBadge(d history.Delivery) badge {
 	switch {
 	case d.Suspect:

@@ -30,6 +30,9 @@ func (v *visit) bulkPage() (p bulkPage, err error) {
 		return p, err
 	}
 	p.Discards, p.Rate, p.Note = strings.HasPrefix(p.Action, "discard"), v.field("rate"), v.text("note")
+	if p.Discards && v.by.Subscriber {
+		return p, errStaffOnly
+	}
 	if strings.HasSuffix(p.Action, "-selected") {
 		p.Selection.IDs, err = v.selected()
 	} else {
@@ -122,6 +125,7 @@ type runPage struct {
 	Finished  int64 // towards the total, for the progress bar
 	Untouched int64
 	Live      string
+	MayCancel bool
 }
 
 func (s *site) showRun(v *visit) error {
@@ -134,7 +138,7 @@ func (s *site) showRun(v *visit) error {
 		return err
 	}
 	p := runPage{
-		Run: run, Status: badge{"Done", good}, Finished: run.Processed - run.Outcomes.Pending, Untouched: run.Processed - run.Changed,
+		Run: s.hideInRun(run), MayCancel: s.mayCancel(run), Status: badge{"Done", good}, Finished: run.Processed - run.Outcomes.Pending, Untouched: run.Processed - run.Changed,
 		Heading: map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.KindRecover: "Recovery", resend.KindDiscard: "Bulk discard"}[run.Kind],
 	}
 	switch {
@@ -157,6 +161,13 @@ func (s *site) cancelRun(v *visit) error {
 	var id ids.Run
 	if err := pathID(v, &id); err != nil {
 		return err
+	}
+	run, err := s.Desk.Run(v.ctx, v.by.Reach, id)
+	if err != nil {
+		return err
+	}
+	if !s.mayCancel(run) {
+		return errStaffOnly
 	}
 	if _, err := s.Desk.Cancel(v.ctx, v.by, id); err != nil {
 		return err

@@ -16,13 +16,13 @@ const shownGroups = 50
 
 type inboxPage struct {
 	history.Inbox
-	Tenant   string
-	Suspects int64
+	inboxCounts
+	Tenant string
 }
 
 func (s *site) inbox(v *visit) (err error) {
 	p := inboxPage{Tenant: v.field("tenant")}
-	if p.Suspects, err = s.History.Suspects(v.ctx, v.by.Reach); err != nil {
+	if p.inboxCounts, err = s.countInbox(v); err != nil {
 		return err
 	}
 	p.Inbox, err = s.History.Inbox(v.ctx, v.by.Reach, p.Tenant, ids.Endpoint{}, shownGroups)
@@ -36,7 +36,7 @@ type deliveriesPage struct {
 	Advice     *cause.Advice
 	Deliveries []history.Delivery
 	Pager      pager
-	Suspects   int64
+	inboxCounts
 }
 
 func (v *visit) deliveryFilter() (filter history.DeliveryFilter) {
@@ -53,7 +53,7 @@ func (s *site) listDeliveries(v *visit) error {
 		p.Statuses = append(p.Statuses, p.Filter.Status)
 	}
 	if p.Filter.Cause != "" {
-		p.Advice = new(cause.Cause(p.Filter.Cause).Advise())
+		p.Advice = s.advise(cause.Cause(p.Filter.Cause))
 	}
 	request, err := v.page()
 	if err != nil {
@@ -61,8 +61,8 @@ func (s *site) listDeliveries(v *visit) error {
 	}
 	list, err := s.History.Deliveries(v.ctx, v.by.Reach, p.Filter, request)
 	p.Deliveries, p.Pager = list.Data, v.pager(list.NextCursor)
-	if err == nil && p.Filter.WantsSuspects() {
-		p.Suspects, err = s.History.Suspects(v.ctx, v.by.Reach)
+	if err == nil && p.Filter.WantsSuspects() && !s.portal {
+		p.inboxCounts, err = s.countInbox(v)
 		return s.renderRefusal(v, "suspects", "Suspect deliveries", p, err)
 	}
 	return s.renderRefusal(v, "deliveries", "Deliveries", p, err)
@@ -103,6 +103,9 @@ func (s *site) actOnDelivery(v *visit) error {
 	action, err := input.Choice("action", v.field("action"), "resend", "discard", "check")
 	if err != nil {
 		return err
+	}
+	if s.portal && action != "resend" {
+		return errStaffOnly
 	}
 	act := s.Desk.Resend
 	switch action {

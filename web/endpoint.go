@@ -32,6 +32,7 @@ func (s *site) listEndpoints(v *visit) error {
 type endpointPage struct {
 	troubledEndpoint
 	Sentence string
+	Held     bool // the visitor cannot recover it
 	Owed     history.Inbox
 	Total    int64 // pending, dead and skipped
 	Latest   []history.Delivery
@@ -60,7 +61,7 @@ func (s *site) renderEndpoint(v *visit, endpoint endpoints.Endpoint, secret stri
 	if err != nil {
 		return err
 	}
-	p := endpointPage{troubledEndpoint: troubled[0], Sentence: tellHealth(endpoint, time.Now()), Secret: secret}
+	p := endpointPage{troubledEndpoint: troubled[0], Sentence: s.say(tellHealth(endpoint, time.Now())), Held: s.heldByStaff(endpoint), Secret: secret}
 	if p.Owed, err = s.History.Inbox(v.ctx, v.by.Reach, "", endpoint.ID, shownGroups); err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func (s *site) renderEndpoint(v *visit, endpoint endpoints.Endpoint, secret stri
 	}
 	for _, run := range runs {
 		if run.Endpoint != nil && *run.Endpoint == endpoint.ID {
-			p.Runs = append(p.Runs, run)
+			p.Runs = append(p.Runs, s.hideInRun(run))
 		}
 	}
 	p.Latest, p.Total = latest.Data, endpoint.Health.Backlog+p.Owed.Dead+p.Owed.Skipped
@@ -105,18 +106,6 @@ func tellHealth(e endpoints.Endpoint, now time.Time) string {
 	default:
 		return "It is not failing."
 	}
-}
-
-func (s *site) revealSecret(v *visit) error {
-	endpoint, err := s.findEndpoint(v)
-	if err != nil {
-		return err
-	}
-	secret, err := s.Endpoints.Secret(v.ctx, v.by, endpoint.ID)
-	if err != nil {
-		return err
-	}
-	return s.renderEndpoint(v, endpoint, secret)
 }
 
 func (s *site) setEndpointState(v *visit) error {

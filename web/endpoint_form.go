@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
@@ -19,7 +20,8 @@ import (
 type endpointForm struct {
 	ID                                            ids.Endpoint // zero for a new one
 	Tenant, URL, Description, EventTypes, Headers string
-	Timeout, MaxConcurrency, RateLimit            string
+	Timeout, MaxConcurrency, RateLimit, Filter    string
+	Choices                                       []typeChoice
 	Ordered                                       bool
 }
 
@@ -31,6 +33,9 @@ func formOf(e endpoints.Endpoint) endpointForm {
 	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
 		f.Headers += fmt.Sprintf("%s: %s\n", name, e.Headers[name])
 	}
+	if e.Filter != nil {
+		f.Filter = *e.Filter
+	}
 	if e.RateLimit != nil {
 		f.RateLimit = strconv.FormatFloat(*e.RateLimit, 'f', -1, 64)
 	}
@@ -40,15 +45,16 @@ func formOf(e endpoints.Endpoint) endpointForm {
 func (v *visit) endpointForm() endpointForm {
 	return endpointForm{
 		Tenant: v.field("tenant"), URL: v.field("url"), Description: v.text("description"),
-		EventTypes: v.text("event_types"), Headers: v.text("headers"), Timeout: v.field("timeout"),
+		EventTypes: v.eventTypes(), Filter: v.text("filter"), Headers: v.text("headers"), Timeout: v.field("timeout"),
 		MaxConcurrency: v.field("max_concurrency"), RateLimit: v.field("rate_limit"), Ordered: v.field("ordered") != "",
 	}
 }
 
-// change reads the form. A field that is left empty gets its default.
-func (f endpointForm) change() (c endpoints.Change, err error) {
+// change reads the form. A field that is left empty gets its default. A
+// subscriber's form has no limits and no filter, so those stay as they are.
+func (f endpointForm) change(by access.Actor) (c endpoints.Change, err error) {
 	c = endpoints.Change{
-		Tenant: f.Tenant, URL: input.Set(f.URL), Description: input.Set(f.Description), Ordered: input.Set(f.Ordered),
+		Tenant: f.Tenant, URL: input.Set(f.URL), Description: input.Set(f.Description),
 		EventTypes: input.Set(lines(f.EventTypes)),
 	}
 	headers := map[string]string{}
@@ -60,6 +66,10 @@ func (f endpointForm) change() (c endpoints.Change, err error) {
 		headers[name] = value
 	}
 	c.Headers = input.Set(headers)
+	if by.Subscriber {
+		return c, nil
+	}
+	c.Ordered, c.Filter = input.Set(f.Ordered), input.Set(f.Filter)
 	return c, cmp.Or(
 		optional(&c.MaxConcurrency, "max_concurrency", f.MaxConcurrency, "a whole number", strconv.Atoi),
 		optional(&c.RateLimit, "rate_limit", f.RateLimit, "a number", func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }),
@@ -91,21 +101,32 @@ func lines(text string) (found []string) {
 	return found
 }
 
+func (s *site) showEndpointForm(v *visit, form endpointForm, refused error) error {
+	if err := s.offerTypes(v, &form); err != nil {
+		return err
+	}
+	title := "Edit an endpoint"
+	if form.ID.IsZero() {
+		title = "Add an endpoint"
+	}
+	return s.renderRefusal(v, "endpoint_form", title, form, refused)
+}
+
 func (s *site) newEndpoint(v *visit) error {
 	form := formOf(endpoints.Defaults())
 	form.Tenant = v.field("tenant")
-	return s.render(v, "endpoint_form", "Add an endpoint", form)
+	return s.showEndpointForm(v, form, nil)
 }
 
 func (s *site) createEndpoint(v *visit) error {
 	form := v.endpointForm()
-	change, err := form.change()
+	change, err := form.change(v.by)
 	var saved endpoints.Saved
 	if err == nil {
 		saved, err = s.Endpoints.Create(v.ctx, v.by, change)
 	}
 	if err != nil {
-		return s.renderRefusal(v, "endpoint_form", "Add an endpoint", form, err)
+		return s.showEndpointForm(v, form, err)
 	}
 	return s.redirect(v, "/endpoints/"+saved.ID.String(), "created")
 }
@@ -115,7 +136,7 @@ func (s *site) editEndpoint(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return s.render(v, "endpoint_form", "Edit an endpoint", formOf(endpoint))
+	return s.showEndpointForm(v, formOf(endpoint), nil)
 }
 
 func (s *site) saveEndpoint(v *visit) error {
@@ -125,12 +146,12 @@ func (s *site) saveEndpoint(v *visit) error {
 	}
 	form := v.endpointForm()
 	form.ID, form.Tenant = endpoint.ID, endpoint.Tenant
-	change, err := form.change()
+	change, err := form.change(v.by)
 	if err == nil {
 		_, err = s.Endpoints.Edit(v.ctx, v.by, endpoint.ID, change)
 	}
 	if err != nil {
-		return s.renderRefusal(v, "endpoint_form", "Edit an endpoint", form, err)
+		return s.showEndpointForm(v, form, err)
 	}
 	return s.redirect(v, "/endpoints/"+endpoint.ID.String(), "saved")
 }

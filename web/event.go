@@ -20,6 +20,7 @@ const shownAttempts = 40
 type eventPage struct {
 	history.EventDetail
 	Fates      []fate
+	Passed     []passedOver
 	Repeats    []repeat
 	Summary    string
 	Payload    string
@@ -34,6 +35,7 @@ type fate struct {
 	Advice   *cause.Advice
 	Deleted  bool
 	Disabled bool // a resend would be refused
+	Held     bool // the visitor cannot recover the endpoint
 	Timeline []sentAttempt
 	Hidden   int // attempts left out of the timeline
 }
@@ -59,7 +61,9 @@ func (s *site) showEvent(v *visit) error {
 		return err
 	}
 	payload, err := s.History.Payload(v.ctx, v.by.Reach, id)
-	if err != nil {
+	if p := refusal(err); p != nil && p.Status == http.StatusGone {
+		event.Erased = true // even if that was a moment ago
+	} else if err != nil {
 		return err
 	}
 	twins, err := s.History.Twins(v.ctx, event.Event)
@@ -68,8 +72,8 @@ func (s *site) showEvent(v *visit) error {
 	}
 
 	p := eventPage{EventDetail: event}
-	for i, passed := range p.PassedOver {
-		p.PassedOver[i].Detail = whyPassedOver(passed, event.Type)
+	for _, passed := range event.PassedOver {
+		p.Passed = append(p.Passed, tellPassedOver(passed, event.Type))
 	}
 	p.Payload, p.PayloadCut = readable(payload)
 	var details []history.DeliveryDetail
@@ -86,6 +90,9 @@ func (s *site) showEvent(v *visit) error {
 	}
 	slices.SortStableFunc(p.Fates, func(a, b fate) int { return a.urgency() - b.urgency() })
 	p.Repeats = findRepeats(event, details, twins)
+	for i := range p.Repeats {
+		p.Repeats[i].Text = s.say(p.Repeats[i].Text)
+	}
 	p.Summary = p.summarize(s.PublicURL + s.root)
 	return s.render(v, "event", event.Type+" for "+event.Tenant, p)
 }
@@ -96,6 +103,7 @@ func (s *site) loadFate(v *visit, delivery history.Delivery) (history.DeliveryDe
 	if err != nil {
 		return detail, nil, err
 	}
+	s.hideInDelivery(&detail)
 	endpoint, err := s.Endpoints.Get(v.ctx, v.by.Reach, delivery.Endpoint)
 	if notFound(err) {
 		return detail, nil, nil
@@ -104,10 +112,11 @@ func (s *site) loadFate(v *visit, delivery history.Delivery) (history.DeliveryDe
 }
 
 func (s *site) newFate(event history.Event, payload []byte, d history.DeliveryDetail, endpoint *endpoints.Endpoint) fate {
-	f := fate{Delivery: d.Delivery, Sentence: tell(d, endpoint, time.Now()), Deleted: endpoint == nil}
+	f := fate{Delivery: d.Delivery, Sentence: s.say(tell(d, endpoint, time.Now())), Deleted: endpoint == nil}
 	f.Disabled = endpoint != nil && endpoint.State == endpoints.Disabled
+	f.Held = endpoint != nil && s.heldByStaff(*endpoint)
 	if d.Cause != nil && d.Status != history.Discarded {
-		f.Advice = new(d.Cause.Advise())
+		f.Advice = s.advise(*d.Cause)
 	}
 	f.Hidden = max(0, len(d.Attempts)-shownAttempts)
 	for i, a := range d.Attempts {
@@ -132,11 +141,14 @@ func (p eventPage) summarize(site string) string {
 	for _, f := range p.Fates {
 		fmt.Fprintf(&text, "- %s: %s\n", f.EndpointURL, f.Sentence)
 	}
-	for _, passed := range p.PassedOver {
-		fmt.Fprintf(&text, "- %s: Not sent, because %s.\n", passed.URL, passed.Detail)
+	for _, passed := range p.Passed {
+		fmt.Fprintf(&text, "- %s: %s\n", passed.URL, passed.Sentence)
 	}
 	if len(p.Fates)+len(p.PassedOver) == 0 {
 		text.WriteString("- Not sent anywhere: the tenant had no endpoints.\n")
+	}
+	if p.Erased {
+		text.WriteString("- Its payload has been erased.\n")
 	}
 	for _, r := range p.Repeats {
 		fmt.Fprintf(&text, "- %s: %s\n", r.Heading, r.Text)

@@ -15,10 +15,11 @@ import (
 	"example.com/postrider/internal/input"
 )
 
-func templateFuncs(root string) template.FuncMap {
+func (s *site) templateFuncs() template.FuncMap {
 	assets := assetURLs()
 	return template.FuncMap{
-		"root":      func() string { return root },
+		"root":      func() string { return s.root },
+		"portal":    func() bool { return s.portal },
 		"asset":     func(name string) string { return assets[name] },
 		"moment":    moment,
 		"relative":  func(t time.Time) string { return relative(t, time.Now()) },
@@ -32,7 +33,7 @@ func templateFuncs(root string) template.FuncMap {
 		"valid":     func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") },
 		"field":     timeField,
 		"pathOf":    func(text string) string { return mentionIn(text).Path },
-		"complaint": complaint,
+		"complaint": s.complain,
 		"deed":      deed,
 		"badge":     deliveryBadge,
 		"health":    endpointBadge,
@@ -113,6 +114,10 @@ func person(actor string) string {
 		return name
 	case "key":
 		return "the API key “" + name + "”"
+	case "portal":
+		return "the customer (portal link " + name + ")"
+	case "side":
+		return map[string]string{senderSide: "our team", subscriberSide: "your team"}[actor]
 	case "postrider":
 		return "Postrider"
 	default:

@@ -14,9 +14,9 @@ import (
 const shownTroubles = 20
 
 type overviewPage struct {
-	Backlog  history.Backlog
-	Inbox    history.Inbox
-	Suspects int64
+	Backlog history.Backlog
+	Inbox   history.Inbox
+	inboxCounts
 	Troubled []troubledEndpoint
 	More     bool
 	Runs     []resend.Run
@@ -49,7 +49,7 @@ func (s *site) overview(v *visit) (err error) {
 	if p.Inbox, err = s.History.Inbox(v.ctx, reach, "", ids.Endpoint{}, 1); err != nil {
 		return err
 	}
-	if p.Suspects, err = s.History.Suspects(v.ctx, reach); err != nil {
+	if p.inboxCounts, err = s.countInbox(v); err != nil {
 		return err
 	}
 	if p.Runs, err = s.Desk.Running(v.ctx, reach); err != nil {
@@ -84,7 +84,7 @@ func (s *site) withCauses(v *visit, list ...endpoints.Endpoint) ([]troubledEndpo
 	for i, endpoint := range list {
 		troubled[i].Endpoint = endpoint
 		if main, ok := causes[endpoint.ID]; ok && (endpoint.Health.FailingSince != nil || endpoint.State == endpoints.Disabled) {
-			troubled[i].Cause = new(main.Advise())
+			troubled[i].Cause = s.advise(main)
 		}
 	}
 	return troubled, err

@@ -29,6 +29,9 @@ func (s *site) showRecovery(v *visit, refused error) (err error) {
 	if p.Endpoint, err = s.findEndpoint(v); err != nil {
 		return err
 	}
+	if s.heldByStaff(p.Endpoint) {
+		return errHeldByStaff
+	}
 	if p.Test, err = s.loadTest(v); err != nil {
 		return err
 	}
@@ -64,7 +67,7 @@ func (s *site) loadTest(v *visit) (*fate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &fate{Delivery: delivery, Sentence: tell(detail, endpoint, time.Now())}, nil
+	return &fate{Delivery: detail.Delivery, Sentence: s.say(tell(detail, endpoint, time.Now()))}, nil
 }
 
 // owedSince suggests how far back to go: to the oldest thing that is owed, and
@@ -78,12 +81,18 @@ func (s *site) owedSince(v *visit, endpoint endpoints.Endpoint) (time.Time, erro
 }
 
 func (s *site) startRecovery(v *visit) error {
-	var id ids.Endpoint
+	endpoint, err := s.findEndpoint(v)
+	if err != nil {
+		return err
+	}
+	if s.heldByStaff(endpoint) {
+		return errHeldByStaff
+	}
 	options, err := v.runOptions()
 	var run resend.Run
-	if err = cmp.Or(pathID(v, &id), err); err == nil {
+	if err == nil {
 		v.outlastCounting()
-		run, err = s.Desk.Recover(v.ctx, v.by, id, resend.Recovery{Since: v.field("since"), Missing: v.field("missing") != ""}, options)
+		run, err = s.Desk.Recover(v.ctx, v.by, endpoint.ID, resend.Recovery{Since: v.field("since"), Missing: v.field("missing") != ""}, options)
 	}
 	if err != nil {
 		return s.showRecovery(v, err)

@@ -22,8 +22,8 @@ var templateFiles embed.FS
 // pages holds each page's template, joined to the layout and the shared parts.
 type pages map[string]*template.Template
 
-func parsePages(root string) pages {
-	shared := template.Must(template.New("").Funcs(templateFuncs(root)).ParseFS(templateFiles, "templates/shared/*.html"))
+func parsePages(funcs template.FuncMap) pages {
+	shared := template.Must(template.New("").Funcs(funcs).ParseFS(templateFiles, "templates/shared/*.html"))
 	files, _ := fs.Glob(templateFiles, "templates/*.html") // only a bad pattern fails
 	parsed := pages{}
 	for _, file := range files {
@@ -41,6 +41,8 @@ var notices = map[string]string{
 	"tested":      "A test webhook is on its way.",
 	"saved":       "Saved.",
 	"created":     "The endpoint was added. Reveal its secret and give it to the subscriber.",
+	"rotated":     "The secret was rotated. Reveal the new one, and give it to the subscriber before the old one stops signing.",
+	"dismissed":   "The refused event was dismissed.",
 	"deleted":     "The endpoint was deleted.",
 	"cancelled":   "Stopped. What was already resent is still being sent.",
 	"password":    "Your password was changed, and other browsers were signed out.",
@@ -53,6 +55,7 @@ type view struct {
 	Title   string
 	Page    any
 	User    users.User
+	Tenant  string // whose portal this is; empty on the dashboard
 	Path    string
 	Query   string // what stands in the search box
 	CSRF    string
@@ -65,6 +68,12 @@ func (v view) Supports() bool { return v.User.Role.Includes(users.Support) }
 
 // Administers reports whether the visitor may edit endpoints and manage access.
 func (v view) Administers() bool { return v.User.Role.Includes(users.Admin) }
+
+// Resends reports whether the visitor may resend, test and recover, as subscribers may too.
+func (v view) Resends() bool { return v.Supports() || v.Tenant != "" }
+
+// Edits reports whether the visitor may edit endpoints and see their secrets, as subscribers may too.
+func (v view) Edits() bool { return v.Administers() || v.Tenant != "" }
 
 // Once is a form's idempotency key, so that a double click acts once.
 func (view) Once() string { return "form-" + rand.Text() }
@@ -105,15 +114,18 @@ func (s *site) renderWith(v *visit, status int, name, title string, page any, re
 		Title: title, Page: page, User: v.user, Refusal: refused, CSRF: v.formToken(),
 		Path: strings.TrimPrefix(v.Request().URL.Path, s.root),
 	}
+	if v.by.Subscriber {
+		data.Tenant, _ = v.by.Reach.Bound()
+	}
 	switch name {
 	case "search":
 		data.Query = v.field("q")
 	case "suspects":
 		data.Path = "/suspects" // a list of deliveries by its address, and a tab of the inbox to the reader
 	}
-	if notice, err := v.Cookie(noticeCookie); err == nil {
-		data.Notice = notices[notice.Value]
-		http.SetCookie(v.Response(), s.cookie(v, noticeCookie, "", 0))
+	if notice, err := v.Cookie(s.noticeCookie()); err == nil {
+		data.Notice = s.notice(notice.Value)
+		http.SetCookie(v.Response(), s.cookie(v, s.noticeCookie(), "", 0))
 	}
 	var html bytes.Buffer
 	if err := s.pages[name].ExecuteTemplate(&html, "layout", data); err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
@@ -24,6 +25,7 @@ type searchPage struct {
 	Text, Tenant, Since, Until string
 	Events                     []eventRow
 	Endpoints                  []endpoints.Endpoint
+	Refusals                   []outbox.Refusal
 	Mention                    mention
 	IsTenant                   bool // the text names a tenant
 	InPayloads                 bool // payloads were searched too
@@ -54,7 +56,7 @@ func (s *site) search(v *visit) (err error) {
 func (p searchPage) onlyAnswer() string {
 	oneEvent := len(p.Events) == 1 && len(p.Endpoints) == 0
 	switch {
-	case p.IsTenant:
+	case p.IsTenant || len(p.Refusals) > 0:
 		return ""
 	case p.Mention.Exists && len(p.Events)+len(p.Endpoints) == 0:
 		return p.Mention.Path
@@ -111,15 +113,22 @@ func (s *site) find(v *visit, p *searchPage) (err error) {
 	if err != nil {
 		return err
 	}
+	if p.Refusals, err = s.findRefusals(v, p); err != nil {
+		return err
+	}
 	p.Endpoints, p.More = found.Data, len(events) > searchLimit
 	p.Events, err = s.eventRows(v, events[:min(len(events), searchLimit)])
 	return err
 }
 
+// spellings is for a ticket that says "Order 1042" or "#1042" where the tag is order-1042, or 1042.
+func spellings(text string) (joined, last string) {
+	joined = strings.ToLower(strings.NewReplacer(" #", "-", " ", "-").Replace(strings.TrimRight(text, ".,")))
+	return joined, strings.Trim(text[strings.LastIndexByte(text, ' ')+1:], "#.,")
+}
+
 func (s *site) findEvents(v *visit, reach access.Reach, p *searchPage) ([]history.Event, error) {
-	// A ticket says "Order 1042" or "#1042" where the tag is 1042, or order-1042.
-	last := strings.Trim(p.Text[strings.LastIndexByte(p.Text, ' ')+1:], "#.,")
-	joined := strings.ToLower(strings.NewReplacer(" #", "-", " ", "-").Replace(strings.TrimRight(p.Text, ".,")))
+	joined, last := spellings(p.Text)
 	names := []string{p.Text, strings.ReplaceAll(p.Text, " ", "-"), joined, last}
 	if strings.Trim(p.Text, "#0123456789") == "" {
 		names = append(names, "order-"+last)
@@ -156,7 +165,11 @@ func (s *site) eventRows(v *visit, events []history.Event) ([]eventRow, error) {
 	}
 	rows := make([]eventRow, len(events))
 	for i, event := range events {
-		if rows[i] = (eventRow{event, badges[event.ID]}); rows[i].Badges == nil {
+		switch rows[i] = (eventRow{event, badges[event.ID]}); {
+		case rows[i].Badges != nil:
+		case event.DeliveryCount > 0:
+			rows[i].Badges = []badge{expiredBadge}
+		default:
 			rows[i].Badges = []badge{{"Not sent", quiet}}
 		}
 	}

@@ -15,10 +15,15 @@ import (
 	"example.com/postrider/internal/users"
 )
 
-const (
-	signInCookie = "postrider_sign_in"
-	noticeCookie = "postrider_notice"
-)
+const signInCookie = "postrider_sign_in"
+
+// noticeCookie differs by site, as the dashboard's cookies are sent to the portal too.
+func (s *site) noticeCookie() string {
+	if s.portal {
+		return "postrider_portal_notice"
+	}
+	return "postrider_notice"
+}
 
 // cookie makes a cookie that scripts and other sites' forms do not get. One
 // with no life is a deletion.
@@ -69,6 +74,9 @@ func (v *visit) formToken() string {
 
 func (v *visit) checkFormToken() error {
 	if v.Request().Method == post && !hmac.Equal([]byte(v.Request().PostForm.Get("csrf")), []byte(v.formToken())) {
+		if v.by.Subscriber {
+			return problem.Forbidden("another link has been opened in this browser since this form was shown, so nothing was done: reload the page and try again")
+		}
 		return problem.Forbidden("this form is from another sign-in or another site, so nothing was done: reload the page and try again")
 	}
 	return nil

@@ -28,7 +28,7 @@ type visit struct {
 	ctx   context.Context
 	user  users.User
 	by    access.Actor // reaches nothing until someone is signed in
-	token string       // of the sign-in
+	token string       // of the sign-in, or of the portal link
 }
 
 // open does what every page needs: it sets the browser's defences, refuses
@@ -101,24 +101,30 @@ func pathID[K ids.Kind](v *visit, into *ids.ID[K]) error {
 
 // notFoundAsPage shows a browser a page for an address that nothing serves.
 // Other callers keep the API's answer.
-func (s *site) notFoundAsPage(next echo.HandlerFunc) echo.HandlerFunc {
-	showPage := s.open(signedIn(users.Viewer, func(*site, *visit) error {
+func notFoundAsPage(dashboard, portal *site) echo.MiddlewareFunc {
+	noPage := func(*site, *visit) error {
 		return problem.New(http.StatusNotFound, "not_found", "there is no page at this address")
-	}))
-	return func(c echo.Context) error {
-		err, request := next(c), c.Request()
-		if errors.Is(err, echo.ErrNotFound) && request.Method == get &&
-			strings.Contains(request.Header.Get("Accept"), "text/html") && !strings.HasPrefix(request.URL.Path, "/v1/") {
-			return showPage(c)
+	}
+	showStaff, showSubscriber := dashboard.open(signedIn(users.Viewer, noPage)), portal.open(byLink(noPage))
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			switch err, request := next(c), c.Request(); {
+			case !errors.Is(err, echo.ErrNotFound) || request.Method != get ||
+				!strings.Contains(request.Header.Get("Accept"), "text/html") || strings.HasPrefix(request.URL.Path, "/v1/"):
+				return err
+			case strings.HasPrefix(request.URL.Path, portal.root+"/"):
+				return showSubscriber(c)
+			default:
+				return showStaff(c)
+			}
 		}
-		return err
 	}
 }
 
 // redirect ends a form's request. The notice is a key of notices.
 func (s *site) redirect(v *visit, path, notice string) error {
 	if notice != "" {
-		http.SetCookie(v.Response(), s.cookie(v, noticeCookie, notice, time.Minute))
+		http.SetCookie(v.Response(), s.cookie(v, s.noticeCookie(), notice, time.Minute))
 	}
 	return v.Redirect(http.StatusSeeOther, s.root+path)
 }
@@ -160,5 +166,8 @@ func (s *site) showError(v *visit, err error) error {
 	case http.StatusForbidden:
 		heading = "Not allowed"
 	}
-	return s.renderWith(v, p.Status, "error", heading, errorPage{heading, complaint(p), p.Status == http.StatusNotFound}, nil)
+	if errors.Is(err, access.ErrLinkRefused) {
+		heading = "This link no longer works"
+	}
+	return s.renderWith(v, p.Status, "error", heading, errorPage{heading, s.complain(p), p.Status == http.StatusNotFound}, nil)
 }

@@ -1,5 +1,5 @@
-// Package web is the support dashboard: server-rendered pages over the same
-// code that the API calls. Everything works as plain links and forms.
+// Package web is the support dashboard and the subscriber portal: server-rendered
+// pages over the same code that the API calls. Everything works as plain links and forms.
 //
 // A handler loads, acts, then renders a typed struct or redirects.
 package web
@@ -38,12 +38,14 @@ type Services struct {
 type site struct {
 	Services
 	root     string
+	portal   bool // its readers are subscribers, not staff
 	pages    pages
 	sameSite *http.CrossOriginProtection
 }
 
 func newSite(services Services, root string) *site {
-	s := &site{Services: services, root: root, pages: parsePages(root), sameSite: http.NewCrossOriginProtection()}
+	s := &site{Services: services, root: root, portal: root == portalRoot, sameSite: http.NewCrossOriginProtection()}
+	s.pages = parsePages(s.templateFuncs())
 	// For older browsers behind a proxy that rewrites Host. A URL with a path is no origin, and is left out.
 	_ = s.sameSite.AddTrustedOrigin(services.PublicURL)
 	return s
@@ -63,6 +65,9 @@ func routes() []route {
 		{get, "/", viewer, (*site).overview},
 		{get, "/search", viewer, (*site).search},
 		{get, "/inbox", viewer, (*site).inbox},
+		{get, "/refusals", viewer, (*site).listRefusals},
+		{get, "/refusals/:id/payload", viewer, (*site).downloadRefused},
+		{post, "/refusals/:id/dismiss", support, (*site).dismissRefusal},
 
 		{get, "/events", viewer, (*site).listEvents},
 		{get, "/events/:id", viewer, (*site).showEvent},
@@ -91,6 +96,7 @@ func routes() []route {
 		{post, "/endpoints/:id/edit", admin, (*site).saveEndpoint},
 		{post, "/endpoints/:id/delete", admin, (*site).deleteEndpoint},
 		{post, "/endpoints/:id/secret", admin, (*site).revealSecret},
+		{post, "/endpoints/:id/rotate", admin, (*site).rotateSecret},
 		{post, "/endpoints/:id/state", support, (*site).setEndpointState},
 		{post, "/endpoints/:id/test", support, (*site).testEndpoint},
 		{get, "/endpoints/:id/recover", support, (*site).previewRecovery},
@@ -108,10 +114,11 @@ func routes() []route {
 	}
 }
 
-// Mount adds the dashboard at "/".
+// Mount adds the dashboard at "/", and the portal at "/portal".
 func Mount(router *echo.Echo, services Services) {
-	s := newSite(services, "")
-	router.Use(s.notFoundAsPage)
+	s, portal := newSite(services, ""), newSite(services, portalRoot)
+	router.Use(notFoundAsPage(s, portal))
+	mountPortal(router, portal)
 	router.GET("/assets/:name", serveAsset)
 	router.GET("/sign-in", s.open((*site).signInForm))
 	router.POST("/sign-in", s.open((*site).signIn))

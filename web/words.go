@@ -12,7 +12,7 @@ import (
 
 var fieldLabels = map[string]string{
 	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL",
-	"max_concurrency": "“Most at once”", "rate_limit": "“Most a second”", "event_types": "event types",
+	"max_concurrency": "“Most at once”", "rate_limit": "“Most a second”", "event_types": "event types", "filter": "the filter",
 }
 
 // complaint says what is wrong with a form, naming the field by its label.
@@ -29,7 +29,10 @@ var deeds = map[string]string{
 	"bulk.resend": "Started a bulk resend", "bulk.discard": "Started a bulk discard",
 	"bulk.recover": "Started a recovery", "bulk.cancel": "Cancelled a bulk action",
 	"endpoint.create": "Added an endpoint", "endpoint.edit": "Changed an endpoint", "endpoint.delete": "Deleted an endpoint",
-	"endpoint.test": "Sent a test", "endpoint.reveal_secret": "Revealed a secret",
+	"endpoint.test": "Sent a test", "endpoint.reveal_secret": "Revealed a secret", "endpoint.rotate_secret": "Rotated a secret",
+	"event.erase": "Erased a payload", "tenant.erase": "Erased a tenant", "refusal.dismiss": "Dismissed a refused event",
+	"event_type.put": "Described an event type", "event_type.delete": "Removed an event type",
+	"portal_link.create": "Made a portal link", "encryption_key.rotate": "Rotated the encryption key",
 	"key.create": "Made an API key", "key.revoke": "Revoked an API key",
 	"user.add": "Added a person", "user.remove": "Removed a person", "user.set_role": "Changed a role",
 	"user.set_password": "Changed a password", "user.sign_out": "Signed a person out",
@@ -38,10 +41,24 @@ var deeds = map[string]string{
 // deed says what an entry of the audit log records.
 func deed(action string) string { return cmp.Or(deeds[action], action) }
 
-// whyPassedOver follows "Not sent, because".
-func whyPassedOver(passed history.PassedOver, eventType string) string {
-	if passed.Reason == history.NotSubscribed {
-		return "this endpoint was not subscribed to “" + eventType + "” when the event was published"
+// passedOver is an endpoint that has no delivery of the event to show.
+type passedOver struct {
+	history.PassedOver
+	Status   badge
+	Sentence string
+}
+
+func tellPassedOver(passed history.PassedOver, eventType string) passedOver {
+	status, why := badge{"Passed over", quiet}, passed.Detail
+	switch passed.Reason {
+	case history.Expired:
+		return passedOver{passed, expiredBadge, "It had a delivery, which finished longer ago than history is kept. Its record has been removed."}
+	case history.NotSubscribed:
+		why = "this endpoint was not subscribed to “" + eventType + "” when the event was published"
+	case history.FilteredOut:
+		why = "this endpoint's filter left the event out"
+	case history.FilterFailed:
+		status = badge{"Filter failed", warning}
 	}
-	return passed.Detail
+	return passedOver{passed, status, "Not sent, because " + why + "."}
 }

@@ -61,6 +61,9 @@ func (h handlers) publishBatch(c echo.Context) error {
 			continue
 		}
 		p := problemOf(c, item.Err)
+		if p.Status == http.StatusInternalServerError {
+			return item.Err // so that its cause is logged; the batch is safe to send again
+		}
 		answer.Results[i] = batchResult{Status: p.Status, Error: new(bodyOf(p)), RetryAfter: int(p.RetryAfter.Seconds())}
 		answer.Failed++
 	}

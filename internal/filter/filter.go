@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -78,8 +80,29 @@ func NewEvent(eventType string, tags []string, payload []byte) Event {
 		decoder := json.NewDecoder(bytes.NewReader(payload))
 		decoder.UseNumber()         // so that a 64-bit id compares exactly
 		_ = decoder.Decode(&parsed) // it was checked when published
-		return parsed
+		return withUnsigned(parsed)
 	})}}
+}
+
+// withUnsigned keeps the integers between 2^63 and 2^64 exact. CEL would round them to doubles.
+func withUnsigned(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if len(value) >= len("9223372036854775808") {
+			if n, err := strconv.ParseUint(string(value), 10, 64); err == nil && n > math.MaxInt64 {
+				return n
+			}
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = withUnsigned(item)
+		}
+	case map[string]any:
+		for name, item := range value {
+			value[name] = withUnsigned(item)
+		}
+	}
+	return value
 }
 
 // Passes reports whether the filter lets the event through. An error says, in

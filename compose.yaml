@@ -43,8 +43,20 @@ services:
       # Passed on only when they are set.
       POSTRIDER_ALLOW_HTTP:
       POSTRIDER_ALLOW_NETWORKS:
+      POSTRIDER_DEAD_RETENTION:
+      POSTRIDER_EGRESS_PROXY:
       POSTRIDER_LOG_LEVEL:
       POSTRIDER_NAMESPACE:
+      POSTRIDER_RETENTION:
+      OTEL_EXPORTER_OTLP_ENDPOINT:
+      OTEL_EXPORTER_OTLP_HEADERS:
+      OTEL_EXPORTER_OTLP_PROTOCOL:
+      OTEL_RESOURCE_ATTRIBUTES:
+      OTEL_SERVICE_NAME:
+      OTEL_TRACES_SAMPLER:
+      OTEL_TRACES_SAMPLER_ARG:
+      # For POSTRIDER_EXTRA_CA_FILE, also mount the file at that path.
+      POSTRIDER_EXTRA_CA_FILE:
     ports:
       - 127.0.0.1:8080:8080
     # Longer than the longest endpoint timeout, so open requests can finish.

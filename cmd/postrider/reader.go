@@ -116,7 +116,7 @@ func (r *reader) keep(name, text string) time.Duration {
 	if strings.EqualFold(strings.ReplaceAll(text, " ", ""), "forever") {
 		return 0
 	}
-	return r.duration(name, text, time.Second, "30d, or forever")
+	return r.duration(name, text, time.Second, "30d")
 }
 
 func list(text string) []string {

@@ -3,12 +3,15 @@ package main
 import (
 	"log/slog"
 	"net/netip"
+	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/node"
@@ -42,30 +45,34 @@ func readSettings(t *testing.T, settings ...string) (node.Config, error) {
 
 func TestSettingsChangeOnlyWhatTheyName(t *testing.T) {
 	for setting, change := range map[string]func(*node.Config){
-		"LISTEN=":                           func(*node.Config) {},
-		"MAX_LANES= ":                       func(*node.Config) {},
-		"ALLOW_HTTP=off":                    func(*node.Config) {},
-		"--allow-http=false":                func(*node.Config) {},
-		"ALLOW_HTTP=True":                   func(c *node.Config) { c.Endpoints.AllowHTTP = true },
-		"--allow-http":                      func(c *node.Config) { c.Endpoints.AllowHTTP = true },
-		"POLL_ONLY=on":                      func(c *node.Config) { c.Database.PollOnly = true },
-		"DIRECT_DATABASE_URL=postgres:///d": func(c *node.Config) { c.Database.DirectURL = "postgres:///d" },
-		"--database-url=postgres:///flag":   func(c *node.Config) { c.Database.URL = "postgres:///flag" },
-		"LISTEN=9000":                       func(c *node.Config) { c.Listen = "127.0.0.1:9000" },
-		"LISTEN=[::1]:9000":                 func(c *node.Config) { c.Listen = "[::1]:9000" },
-		"PUBLIC_URL=https://example.com/":   func(c *node.Config) { c.PublicURL = "https://example.com" },
-		"ROLES=API, worker":                 func(c *node.Config) { c.Roles.Web = false },
-		"ADMIN_KEY=" + testkit.AdminKey:     func(c *node.Config) { c.AdminKey = testkit.AdminKey },
-		"NAMESPACE= prd":                    func(c *node.Config) { c.Sending.Namespace = "prd" },
-		"STOP_TIMEOUT=25s":                  func(c *node.Config) { c.Delivery.StopTimeout = 25 * time.Second },
-		"MAX_PAYLOAD=16MiB":                 func(c *node.Config) { c.Publish.Payload = 16 * bytesize.MiB },
-		"MAX_INTAKE=1 gib":                  func(c *node.Config) { c.Publish.Intake = bytesize.GiB },
-		"MAX_PAYLOAD_MEMORY=8000000000":     func(c *node.Config) { c.Delivery.PayloadMemory = 8e9 },
-		"MAX_TENANT_ENDPOINTS=7":            func(c *node.Config) { c.Endpoints.MaxPerTenant = 7 },
-		"MAX_TENANT_BACKLOG=2,000":          func(c *node.Config) { c.Backlog.Tenant = 2000 },
-		"MAX_BACKLOG=3_000":                 func(c *node.Config) { c.Backlog.Total = 3000 },
-		"MAX_LANES=10":                      func(c *node.Config) { c.Delivery.Lanes = 10 },
-		"MAX_OPEN_REQUESTS=0":               func(c *node.Config) { c.Delivery.OpenRequests = 0 },
+		"LISTEN=":                            func(*node.Config) {},
+		"MAX_LANES= ":                        func(*node.Config) {},
+		"ALLOW_HTTP=off":                     func(*node.Config) {},
+		"--allow-http=false":                 func(*node.Config) {},
+		"ALLOW_HTTP=True":                    func(c *node.Config) { c.Endpoints.AllowHTTP = true },
+		"--allow-http":                       func(c *node.Config) { c.Endpoints.AllowHTTP = true },
+		"POLL_ONLY=on":                       func(c *node.Config) { c.Database.PollOnly = true },
+		"DIRECT_DATABASE_URL=postgres:///d":  func(c *node.Config) { c.Database.DirectURL = "postgres:///d" },
+		"--database-url=postgres:///flag":    func(c *node.Config) { c.Database.URL = "postgres:///flag" },
+		"LISTEN=9000":                        func(c *node.Config) { c.Listen = "127.0.0.1:9000" },
+		"LISTEN=[::1]:9000":                  func(c *node.Config) { c.Listen = "[::1]:9000" },
+		"PUBLIC_URL=https://example.com/":    func(c *node.Config) { c.PublicURL = "https://example.com" },
+		"ROLES=API, worker":                  func(c *node.Config) { c.Roles.Web = false },
+		"ADMIN_KEY=" + testkit.AdminKey:      func(c *node.Config) { c.AdminKey = testkit.AdminKey },
+		"NAMESPACE= prd":                     func(c *node.Config) { c.Sending.Namespace = "prd" },
+		"STOP_TIMEOUT=25s":                   func(c *node.Config) { c.Delivery.StopTimeout = 25 * time.Second },
+		"MAX_PAYLOAD=16MiB":                  func(c *node.Config) { c.Publish.Payload = 16 * bytesize.MiB },
+		"MAX_INTAKE=1 gib":                   func(c *node.Config) { c.Publish.Intake = bytesize.GiB },
+		"MAX_PAYLOAD_MEMORY=8000000000":      func(c *node.Config) { c.Delivery.PayloadMemory = 8e9 },
+		"MAX_TENANT_ENDPOINTS=7":             func(c *node.Config) { c.Endpoints.MaxPerTenant = 7 },
+		"MAX_TENANT_BACKLOG=2,000":           func(c *node.Config) { c.Backlog.Tenant = 2000 },
+		"MAX_BACKLOG=3_000":                  func(c *node.Config) { c.Backlog.Total = 3000 },
+		"RETENTION=5s":                       func(c *node.Config) { c.Retention.History = 5 * time.Second },
+		"RETENTION=forever":                  func(c *node.Config) { c.Retention.History = 0 },
+		"DEAD_RETENTION=2d":                  func(c *node.Config) { c.Retention.Dead = 48 * time.Hour },
+		"EGRESS_PROXY=http://127.0.0.1:3128": func(c *node.Config) { c.Sending.Proxy = &url.URL{Scheme: "http", Host: "127.0.0.1:3128"} },
+		"MAX_LANES=10":                       func(c *node.Config) { c.Delivery.Lanes = 10 },
+		"MAX_OPEN_REQUESTS=0":                func(c *node.Config) { c.Delivery.OpenRequests = 0 },
 	} {
 		t.Run(setting, func(t *testing.T) {
 			got, err := readSettings(t, setting)
@@ -105,6 +112,7 @@ func TestABadSettingIsNamedWithAValueThatWorks(t *testing.T) {
 		"ALLOW_NETWORKS=intranet", "NAMESPACE=a:b", "MAX_PAYLOAD=17MiB", "MAX_PAYLOAD=big", "MAX_INTAKE=0",
 		"MAX_PAYLOAD_MEMORY=1MiB", "MAX_TENANT_ENDPOINTS=0", "MAX_TENANT_BACKLOG=-1", "MAX_BACKLOG=1.5",
 		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many", "PUBLIC_URL=example.com", "PUBLIC_URL=https://example.com/hooks",
+		"RETENTION=30", "DEAD_RETENTION=-1d", "EGRESS_PROXY=socks5://127.0.0.1:1080",
 	} {
 		t.Run(setting, func(t *testing.T) {
 			name, _, _ := strings.Cut(setting, "=")
@@ -136,15 +144,25 @@ func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile("../../docs/settings.md")
 	testkit.Must(t, err)
+	clientPage, err := os.ReadFile("../../docs/cli.md")
+	testkit.Must(t, err)
 	var known []string
 	for _, command := range newParser(&commands{}).Model.Children {
+		talksToAServer := slices.ContainsFunc(command.Flags, func(flag *kong.Flag) bool { return slices.Contains(flag.Envs, prefix+"API_KEY") })
 		for _, flag := range command.Flags {
+			if talksToAServer {
+				known = append(known, flag.Envs...)
+				if !flag.Hidden && !strings.Contains(string(clientPage), "--"+flag.Name) {
+					t.Errorf("docs/cli.md lacks --%s", flag.Name)
+				}
+				continue
+			}
 			want := "`--" + flag.Name
 			if len(flag.Envs) > 0 {
 				want, known = "`"+flag.Envs[0]+"`", append(known, flag.Envs[0])
 			}
 			if flag.HasDefault {
-				want += " | `" + flag.Default + "`"
+				want = strings.TrimSuffix(want, "`") + "` | `" + flag.Default + "`"
 			}
 			if !strings.Contains(string(page), want) {
 				t.Errorf("docs/settings.md lacks %s", want)

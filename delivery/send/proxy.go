@@ -29,6 +29,9 @@ type proxied struct {
 	tunnels, plain *http.Transport
 }
 
+// errProxyCredentials is our fault, so it makes no dead letter. The request went no further.
+var errProxyCredentials = proxyFailure(errors.New("it refused our credentials"))
+
 func newProxied(config Config) *proxied {
 	p := &proxied{config: config}
 	p.tunnels = newTransport(config, p.tunnel)
@@ -56,9 +59,12 @@ func (p *proxied) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, blockedError{addresses[at]}
 	}
 	response, err := p.plain.RoundTrip(request)
+	if wrapped, ok := errors.AsType[*net.OpError](err); ok && wrapped.Op == "proxyconnect" {
+		return nil, wrapped.Err
+	}
 	if err == nil && response.StatusCode == http.StatusProxyAuthRequired {
 		_ = response.Body.Close()
-		return nil, proxyFailure(errors.New("it refused our credentials")) // our fault, so no dead letter
+		return nil, errProxyCredentials
 	}
 	return response, err
 }
@@ -76,6 +82,9 @@ func (p *proxied) lookUp(ctx context.Context, host string) ([]netip.Addr, error)
 func proxyFailure(err error) error {
 	if operation, ok := errors.AsType[*net.OpError](err); ok {
 		err = operation.Err // without the proxy's address
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		err = errors.New(explainLookup(lookup))
 	}
 	return &net.OpError{Op: "dial", Err: errors.New("the egress proxy failed: " + err.Error())}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"net"
@@ -100,7 +101,7 @@ func (s *Sender) Send(ctx context.Context, request Request) Result {
 	response, err := s.roundTrip(httptrace.WithClientTrace(exchange, trace), request)
 	if err != nil {
 		result.Failure, result.Error = explain(ctx, exchange, err, request.Timeout)
-		result.Unanswered = sent.Load() > 0
+		result.Unanswered = sent.Load() > 0 && !errors.Is(err, errProxyCredentials)
 	} else {
 		result.Status, result.RetryAfter = response.StatusCode, response.Header.Get("Retry-After")
 		result.Unanswered = sent.Load() > 1

@@ -47,7 +47,7 @@ const endpointChanges = `
 				WHEN failed.since IS NULL AND (probe_at IS NOT NULL OR failing_since < now() - interval '5 minutes') THEN 'endpoint.failing'
 				WHEN failed.since IS NOT NULL AND failing_since IS NULL AND pace ? 'window' THEN 'endpoint.recovered'
 			END AS change,
-			id, tenant, url, coalesce(failing_since, failed.since), disabled_reason
+			id, tenant, url, coalesce(failing_since, failed.since, CASE WHEN probe_at IS NOT NULL THEN now() END), disabled_reason
 		FROM postrider.endpoints
 		JOIN (SELECT endpoint_id, probe_at, failing_since, pace FROM postrider.lanes) AS lane ON endpoint_id = id
 		LEFT JOIN postrider.alerts AS failed ON failed.kind = 'endpoint.failing' AND failed.subject = id::text

@@ -14,18 +14,20 @@ import (
 )
 
 // eachSealed calls use with every endpoint's encrypted part.
-func eachSealed(ctx context.Context, pool *pgxpool.Pool, use func(ids.Endpoint, []byte)) error {
+func eachSealed(ctx context.Context, pool *pgxpool.Pool, use func(id ids.Endpoint, sealed []byte, deleted bool)) error {
 	var id ids.Endpoint
 	var sealed []byte
-	rows, _ := pool.Query(ctx, `SELECT id, sealed FROM postrider.endpoints`)
-	return db.Each(rows, []any{&id, &sealed}, func() { use(id, sealed) })
+	var deleted bool
+	rows, _ := pool.Query(ctx, `SELECT id, sealed, state = 'deleted' FROM postrider.endpoints`)
+	return db.Each(rows, []any{&id, &sealed, &deleted}, func() { use(id, sealed, deleted) })
 }
 
 // CheckKey fails if any endpoint was encrypted with a key that the vault lacks.
+// Deleted ones hold no secret, and are no reason to stop a node.
 func CheckKey(ctx context.Context, pool *pgxpool.Pool, keys *vault.Vault) error {
 	locked := 0
-	if err := eachSealed(ctx, pool, func(id ids.Endpoint, sealed []byte) {
-		if _, err := keys.Open(sealed, id[:]); errors.Is(err, vault.ErrWrongKey) {
+	if err := eachSealed(ctx, pool, func(id ids.Endpoint, sealed []byte, deleted bool) {
+		if _, err := keys.Open(sealed, id[:]); errors.Is(err, vault.ErrWrongKey) && !deleted {
 			locked++
 		}
 	}); err != nil || locked == 0 {
@@ -42,7 +44,7 @@ func Rekey(ctx context.Context, pool *pgxpool.Pool, keys *vault.Vault) (changed 
 		return 0, err
 	}
 	var outdated []ids.Endpoint
-	if err := eachSealed(ctx, pool, func(id ids.Endpoint, sealed []byte) {
+	if err := eachSealed(ctx, pool, func(id ids.Endpoint, sealed []byte, _ bool) {
 		if !keys.IsCurrent(sealed, id[:]) {
 			outdated = append(outdated, id)
 		}
@@ -60,10 +62,14 @@ func Rekey(ctx context.Context, pool *pgxpool.Pool, keys *vault.Vault) (changed 
 
 func reseal(ctx context.Context, tx pgx.Tx, keys *vault.Vault, id ids.Endpoint) error {
 	var sealed []byte
-	if err := tx.QueryRow(ctx, `SELECT sealed FROM postrider.endpoints WHERE id = $1 FOR UPDATE`, id).Scan(&sealed); err != nil {
+	var deleted bool
+	if err := tx.QueryRow(ctx, `SELECT sealed, state = 'deleted' FROM postrider.endpoints WHERE id = $1 FOR UPDATE`, id).Scan(&sealed, &deleted); err != nil {
 		return err
 	}
 	plain, err := keys.Open(sealed, id[:])
+	if deleted { // its key may be long gone
+		plain, err = []byte(`{}`), nil
+	}
 	if err == nil {
 		_, err = tx.Exec(ctx, `UPDATE postrider.endpoints SET sealed = $2 WHERE id = $1`, id, keys.Seal(plain, id[:]))
 	}

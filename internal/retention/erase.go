@@ -2,6 +2,7 @@ package retention
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -92,40 +93,71 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 	if err := audit.Write(ctx, e.pool, audit.Entry{Actor: by.Name, Action: "tenant.erase", Tenant: tenant, Subject: tenant}); err != nil {
 		return err
 	}
+	// Its ways in go first, so that it cannot add to what is being erased.
+	if err := e.execAll(ctx, tenant,
+		`DELETE FROM postrider.portal_links WHERE tenant = $1`,
+		`DELETE FROM postrider.api_keys WHERE tenant = $1`,
+		`DELETE FROM postrider.outbox WHERE tenant = $1`,
+	); err != nil {
+		return err
+	}
 	if err := e.endpoints.DeleteAll(ctx, by, tenant); err != nil {
 		return err
 	}
-	if _, err := e.pool.Exec(ctx, `DELETE FROM postrider.outbox WHERE tenant = $1`, tenant); err != nil {
-		return err
-	}
 	// Events published from now on find no endpoint, and are a new tenant's.
-	for upTo, more := ids.New[ids.Event](), true; more; {
-		if more, err = e.eraseEvents(ctx, tenant, upTo); err != nil {
-			return fmt.Errorf("erase the tenant's events: %w", err)
-		}
+	if err := e.eraseEvents(ctx, `tenant = $1 AND id < $2`, tenant, ids.New[ids.Event]()); err != nil {
+		return fmt.Errorf("erase the tenant's events: %w", err)
 	}
+	if err := e.eraseAlerts(ctx, tenant); err != nil {
+		return fmt.Errorf("erase the alerts about the tenant: %w", err)
+	}
+	return e.execAll(ctx, tenant,
+		`WITH erased AS (
+			DELETE FROM postrider.runs WHERE tenant = $1 OR endpoint_id IN (SELECT id FROM postrider.endpoints WHERE tenant = $1) RETURNING id)
+		 DELETE FROM postrider.run_chunks WHERE run_id IN (SELECT id FROM erased)`,
+		// A tombstone stays, with nothing of the tenant in it, so that its lane can retire a delivery that raced this.
+		`UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL
+		 WHERE tenant = $1 AND state = 'deleted'`,
+		`DELETE FROM postrider.refusals WHERE tenant = $1`,
+		`DELETE FROM postrider.alerts WHERE subject = $1`,
+		`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE tenant = $1`,
+	)
+}
+
+func (e *Eraser) execAll(ctx context.Context, tenant string, sqls ...string) error {
 	return db.Pipeline(ctx, e.pool, func(statements *pgx.Batch) {
-		for _, sql := range []string{
-			// A tombstone stays, with nothing of the tenant in it, so that its lane can retire a delivery that raced this.
-			`UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL
-			 WHERE tenant = $1 AND state = 'deleted'`,
-			`WITH erased AS (DELETE FROM postrider.runs WHERE tenant = $1 RETURNING id)
-			 DELETE FROM postrider.run_chunks WHERE run_id IN (SELECT id FROM erased)`,
-			`DELETE FROM postrider.refusals WHERE tenant = $1`,
-			`DELETE FROM postrider.portal_links WHERE tenant = $1`,
-			`DELETE FROM postrider.api_keys WHERE tenant = $1`,
-			`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE tenant = $1`,
-		} {
+		for _, sql := range sqls {
 			statements.Queue(sql, tenant)
 		}
 	})
 }
 
-func (e *Eraser) eraseEvents(ctx context.Context, tenant string, upTo ids.Event) (more bool, err error) {
+// eraseAlerts takes the alerts that name the tenant, as they quote its URLs.
+func (e *Eraser) eraseAlerts(ctx context.Context, tenant string) error {
+	name, err := json.Marshal(tenant)
+	if err != nil {
+		return err
+	}
+	const naming = `tenant = $1 AND position($2::bytea IN payload) > 0`
+	field := append([]byte(`"tenant":`), name...)
+	if _, err := e.pool.Exec(ctx, `DELETE FROM postrider.outbox WHERE `+naming, access.SystemTenant, field); err != nil {
+		return err
+	}
+	return e.eraseEvents(ctx, naming, access.SystemTenant, field)
+}
+
+func (e *Eraser) eraseEvents(ctx context.Context, where string, args ...any) (err error) {
+	for more := true; more && err == nil; {
+		more, err = e.eraseChunk(ctx, where, args)
+	}
+	return err
+}
+
+func (e *Eraser) eraseChunk(ctx context.Context, where string, args []any) (more bool, err error) {
 	err = db.Tx(ctx, e.pool, func(tx pgx.Tx) error {
 		events, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], `
 			DELETE FROM postrider.events WHERE id = ANY (ARRAY(
-				SELECT id FROM postrider.events WHERE tenant = $1 AND id < $2 ORDER BY id LIMIT 500)) RETURNING id`, tenant, upTo)
+				SELECT id FROM postrider.events WHERE `+where+` ORDER BY id LIMIT 500)) RETURNING id`, args...)
 		if more = len(events) > 0; err != nil || !more {
 			return err
 		}

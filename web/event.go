@@ -115,7 +115,7 @@ func (s *site) newFate(event history.Event, payload []byte, d history.DeliveryDe
 	f := fate{Delivery: d.Delivery, Sentence: s.say(tell(d, endpoint, time.Now())), Deleted: endpoint == nil}
 	f.Disabled = endpoint != nil && endpoint.State == endpoints.Disabled
 	f.Held = endpoint != nil && s.heldByStaff(*endpoint)
-	if d.Cause != nil && d.Status != history.Discarded {
+	if d.Cause != nil && d.Status != history.Discarded && !event.Erased { // the advice is to resend
 		f.Advice = s.advise(*d.Cause)
 	}
 	f.Hidden = max(0, len(d.Attempts)-shownAttempts)

@@ -23,7 +23,7 @@ type portalRoute struct {
 
 func portalRoutes() []portalRoute {
 	return []portalRoute{
-		{get, "/", (*site).listEndpoints},
+		{get, "", (*site).listEndpoints}, // the router drops a trailing slash
 		{get, "/search", (*site).search},
 
 		{get, "/events", (*site).listEvents},
@@ -54,7 +54,6 @@ func portalRoutes() []portalRoute {
 }
 
 func mountPortal(router *echo.Echo, s *site) {
-	router.GET(s.root, s.open(func(s *site, v *visit) error { return s.redirect(v, "/", "") }))
 	router.GET(s.root+"/open/:token", s.open((*site).openLink))
 	for _, r := range portalRoutes() {
 		router.Add(r.method, s.root+r.path, s.open(byLink(r.handle)))

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -29,7 +30,7 @@ func (s *site) noticeCookie() string {
 // with no life is a deletion.
 func (s *site) cookie(v *visit, name, value string, life time.Duration) *http.Cookie {
 	cookie := &http.Cookie{
-		Name: name, Value: value, Path: s.root + "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: cmp.Or(s.root, "/"), MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: v.Scheme() == "https" || strings.HasPrefix(s.PublicURL, "https://"),
 	}
 	if life == 0 {

@@ -80,8 +80,8 @@ func subscriberStep(failure cause.Cause) string {
 }
 
 var subscriberNotices = map[string]string{
-	"created": "The endpoint was added. Reveal its secret, so that your server can check our signatures.",
-	"rotated": "The secret was rotated. Reveal the new one, and put it on your server before the old one stops signing.",
+	"created": "The endpoint was added. Reveal its secret at the foot of this page, so that your server can check our signatures.",
+	"rotated": "The secret was rotated. Reveal the new one below, and put it on your server before the old one stops signing.",
 }
 
 func (s *site) notice(key string) string {

@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"example.com/postrider/internal/access"
@@ -64,6 +65,25 @@ func (c *customer) settleMany(n int, status string) (events []string) {
 		events = append(events, event)
 	}
 	return events
+}
+
+// refuse writes an event with the SQL function, under the key of one that was
+// published with another payload, and returns the id of its refusal.
+func (c *customer) refuse(app *testkit.App, key string) (id string) {
+	c.t.Helper()
+	list := func() []object { return c.api.Get("/v1/refusals?tenant=" + c.tenant).List("data") }
+	before := len(list())
+	app.Exec(`SELECT postrider.publish($1, 'order.paid', '{"second": "thoughts"}', $2)`, c.tenant, key+"-paid")
+	testkit.Eventually(c.t, "the refusal", func() bool { return len(list()) > before })
+	return list()[0].Text("id")
+}
+
+// link returns the path of a new portal link.
+func (c *customer) link() string {
+	c.t.Helper()
+	address := c.api.Expect(http.StatusCreated, http.MethodPost, "/v1/tenants/"+c.tenant+"/portal-links", object{}).Text("url")
+	_, token, _ := strings.Cut(address, "/portal/open/")
+	return "/portal/open/" + token
 }
 
 func (c *customer) answer(status int) { c.Handle(testkit.Statuses(status)) }

@@ -13,7 +13,7 @@ import (
 // The roles, from least to most.
 var roles = []string{"signed out", "viewer", "support", "admin"}
 
-// routeTable is every route, the least role that may use it, and what that role
+// routeTable is every route outside the portal, the least role that may use it, and what that role
 // gets for the form or query. It is written out, and not read from the product.
 var routeTable = []struct {
 	route, least, form string
@@ -26,6 +26,8 @@ var routeTable = []struct {
 	{"GET /", "viewer", "", 200},
 	{"GET /search", "viewer", "q=acme", 200},
 	{"GET /inbox", "viewer", "", 200},
+	{"GET /refusals", "viewer", "", 200},
+	{"GET /refusals/:id/payload", "viewer", "", 200},
 	{"GET /events", "viewer", "", 200},
 	{"GET /events/:id", "viewer", "", 200},
 	{"GET /events/:id/payload", "viewer", "", 200},
@@ -44,6 +46,7 @@ var routeTable = []struct {
 	{"POST /deliveries/:id", "support", "action=resend", 303},
 	{"POST /deliveries/:id/try", "support", "url=SANDBOX", 200},
 	{"POST /suspects/check", "support", "", 422},
+	{"POST /refusals/:id/dismiss", "support", "", 303},
 	{"GET /bulk", "support", "action=resend", 200},
 	{"POST /bulk", "support", "action=discard&tenant=nobody", 303},
 	{"POST /runs/:id/cancel", "support", "", 303},
@@ -57,6 +60,7 @@ var routeTable = []struct {
 	{"GET /endpoints/:id/edit", "admin", "", 200},
 	{"POST /endpoints/:id/edit", "admin", "url=SANDBOX", 303},
 	{"POST /endpoints/:id/secret", "admin", "", 200},
+	{"POST /endpoints/:id/rotate", "admin", "grace=1h", 303},
 	{"POST /endpoints/:id/delete", "admin", "", 303},
 	{"GET /access", "admin", "", 200},
 	{"POST /access/users", "admin", "action=role&name=viewer&role=viewer", 303},
@@ -75,7 +79,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		listed = append(listed, row.route)
 	}
 	for _, r := range app.Node.Routes() {
-		if !strings.HasPrefix(r.Path, "/v1") && !slices.Contains([]string{"/healthz", "/readyz", "/metrics", "/openapi.yaml"}, r.Path) {
+		if !strings.HasPrefix(r.Path, "/v1") && !strings.HasPrefix(r.Path, "/portal") && !slices.Contains([]string{"/healthz", "/readyz", "/metrics", "/openapi.yaml"}, r.Path) {
 			served = append(served, r.Method+" "+r.Path)
 		}
 	}
@@ -88,6 +92,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 	key := app.Expect(http.StatusCreated, http.MethodPost, "/v1/keys", object{"name": "billing", "scopes": []string{"read"}}).Text("id")
 	fill := strings.NewReplacer("events/:id", "events/"+event, "deliveries/:id", "deliveries/"+delivery, "endpoints/:id", "endpoints/"+acme.endpoint,
 		"runs/:id", "runs/"+run, "keys/:id", "keys/"+key, ":name", "style.css", "SANDBOX", acme.URL)
+	refusal := acme.refuse(app, "order-1")
 	visitors := []*visitor{newVisitor(t, app)}
 	for _, role := range roles[1:] {
 		visitors = append(visitors, signedInAs(t, app, role))
@@ -97,8 +102,9 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 
 	for _, row := range routeTable {
 		t.Run(row.route, func(t *testing.T) {
-			method, path, _ := strings.Cut(fill.Replace(row.route), " ")
 			send := func(v *visitor, csrf string, headers ...string) *page {
+				method, path, _ := strings.Cut(fill.Replace(row.route), " ")
+				path = strings.Replace(path, "refusals/:id", "refusals/"+refusal, 1)
 				if method == http.MethodGet {
 					return v.in(t).get(path + "?" + row.form)
 				}
@@ -109,7 +115,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 			}
 			least, before := slices.Index(roles, row.least), audited()
 
-			if method == http.MethodPost {
+			if strings.HasPrefix(row.route, http.MethodPost) {
 				send(admin, admin.csrf, "Sec-Fetch-Site", "cross-site").is(403).says("another site")
 				send(admin, admin.csrf, "Sec-Fetch-Site", "same-site").is(403)
 				send(admin, admin.csrf, "Origin", "https://elsewhere.example").is(403)
@@ -129,6 +135,9 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 
 			for _, v := range visitors[least:] {
 				p := send(v, v.csrf).is(row.status)
+				if row.route == "POST /refusals/:id/dismiss" {
+					refusal = acme.refuse(app, "order-1") // for the next role
+				}
 				if strings.HasPrefix(p.header.Get("Location"), "/sign-in") != (row.route == "POST /sign-out") {
 					t.Errorf("it leads to %q", p.header.Get("Location"))
 				}
@@ -147,8 +156,9 @@ func TestViewersAreOfferedOnlyWhatTheyMayDo(t *testing.T) {
 	app := testkit.Start(t)
 	acme := newCustomer(t, app, "acme", testkit.Statuses(400), nil)
 	event, delivery := acme.settle("order-1", "dead")
+	acme.refuse(app, "order-1")
 	viewer := signedInAs(t, app, "viewer")
-	for _, path := range []string{"/", "/inbox", "/deliveries", "/endpoints", "/endpoints/" + acme.endpoint, "/events/" + event, "/deliveries/" + delivery + "/try"} {
+	for _, path := range []string{"/", "/inbox", "/refusals", "/deliveries", "/endpoints", "/endpoints/" + acme.endpoint, "/events/" + event, "/deliveries/" + delivery + "/try"} {
 		p := viewer.open(path)
 		testkit.Equal(t, path+" has a form token", p.value("csrf") != "", false)
 		testkit.Equal(t, path+" holds the secret", strings.Contains(p.body, acme.secret), false)

@@ -124,4 +124,10 @@ func TestABlockedAddressIsExplained(t *testing.T) {
 
 	support.open("/deliveries/"+delivery+"/try").submit("Send to the sandbox", "url", c.URL).says("not public")
 	testkit.Equal(t, "arrivals", len(c.Arrivals()), 0)
+
+	// The subscriber knows their URL, and is not told what it led to.
+	blocked := strict.Delivery(event).List("attempts")[0].Text("error")
+	_, address, _ := strings.Cut(blocked, "(")
+	support.open("/events/" + event).says(address)
+	newVisitor(t, strict).enter(c.link()).open("/portal/events/"+event).says("the URL led to a private address", "Change the URL").omits(address)
 }

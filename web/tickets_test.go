@@ -37,6 +37,7 @@ func TestInChromium(t *testing.T) {
 		{"select all, resend and cancel", selectAllAndCancel},
 		{"a question before what cannot be undone", asksFirst},
 		{"by keyboard", byKeyboard},
+		{"a subscriber helps themselves", walkThePortal},
 		{"on a phone, in the dark", onAPhone}, // last, as the tab stays small
 	} {
 		t.Run(walk.name, func(t *testing.T) { walk.run(b.in(t), app) })

@@ -44,6 +44,14 @@ func (v *visitor) signIn(name, password string) *visitor {
 	return v
 }
 
+// enter opens a portal link.
+func (v *visitor) enter(link string) *visitor {
+	v.t.Helper()
+	v.get(link).is(http.StatusSeeOther)
+	v.csrf = v.open("/portal/endpoints/new").value("csrf")
+	return v
+}
+
 // in returns the same sign-in, reporting to a subtest.
 func (v *visitor) in(t *testing.T) *visitor {
 	other := *v

@@ -152,8 +152,8 @@ func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 		for _, flag := range command.Flags {
 			if talksToAServer {
 				known = append(known, flag.Envs...)
-				if !flag.Hidden && !strings.Contains(string(clientPage), "--"+flag.Name) {
-					t.Errorf("docs/cli.md lacks --%s", flag.Name)
+				if len(flag.Envs) > 0 && !strings.Contains(string(clientPage), flag.Envs[0]) {
+					t.Errorf("docs/cli.md lacks %s", flag.Envs[0])
 				}
 				continue
 			}

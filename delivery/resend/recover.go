@@ -50,6 +50,9 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 	}
 	// Before the list is made, or events skipped in between would be on no list.
 	p.prepare = func(ctx context.Context) error {
+		if err := endpoint.CheckReopen(by); err != nil { // a refusal must leave the waiting deliveries' times alone
+			return err
+		}
 		if options.Rate != nil {
 			if err := d.spreadPending(ctx, p, endpoint.Ordered, gapOf(*options.Rate)); err != nil {
 				return fmt.Errorf("pace waiting deliveries: %w", err)

@@ -50,6 +50,10 @@ func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 	if err != nil {
 		return t, err
 	}
+	if t.State == Deleted { // a tombstone holds no secret, and its key may have been dropped since
+		t.Headers = maskHeaders(nil)
+		return t, nil
+	}
 	plain, err := s.vault.Open(sealed, t.ID[:])
 	if err != nil {
 		return t, fmt.Errorf("open the secret of %s: %w", t.ID, err)

@@ -38,6 +38,13 @@ func checkSubscriberEdit(by access.Actor, before, after Target) error {
 	}
 }
 
+// CheckReopen returns the refusal that Reopen would give the actor, if any.
+func (e Endpoint) CheckReopen(by access.Actor) error {
+	after := e
+	after.setState(Active, "")
+	return checkSubscriberEdit(by, Target{Endpoint: e}, Target{Endpoint: after})
+}
+
 // inheritLimits gives a subscriber's new endpoint the strictest limits among
 // the defaults and its tenant's other endpoints, so that adding one is no way
 // around them.

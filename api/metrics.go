@@ -7,7 +7,8 @@ import (
 	"example.com/postrider/internal/problem"
 )
 
-// MountMetrics adds /metrics, which a node of any role has.
+// MountMetrics adds /metrics, which a node of any role has. It answers while
+// the database is away, which is when alerts need it most.
 func MountMetrics(router *echo.Echo, services Services) {
 	router.GET("/metrics", func(c echo.Context) error {
 		if _, bound := actor(c).Reach.Bound(); bound {
@@ -15,5 +16,5 @@ func MountMetrics(router *echo.Echo, services Services) {
 		}
 		services.Metrics.ServeHTTP(c.Response(), c.Request())
 		return nil
-	}, handlers{services}.need(access.Read))
+	}, needKey(access.Read, services.Keys.AuthenticateThroughOutage))
 }

@@ -73,13 +73,17 @@ func guard(next echo.HandlerFunc) echo.HandlerFunc {
 
 // need lets a request through if its key has the scope.
 func (h handlers) need(scope access.Scope) echo.MiddlewareFunc {
+	return needKey(scope, h.Keys.Authenticate)
+}
+
+func needKey(scope access.Scope, authenticate func(context.Context, string) (access.Actor, error)) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
 			if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
 				return problem.New(http.StatusUnauthorized, "unauthorized", `send an API key in the header "Authorization: Bearer KEY"`)
 			}
-			by, err := h.Keys.Authenticate(c.Request().Context(), key)
+			by, err := authenticate(c.Request().Context(), key)
 			if err != nil {
 				return err
 			}

@@ -1234,7 +1234,8 @@ paths:
       tags: [Node]
       summary: Read the node's metrics
       description: |
-        They are about all tenants, so a key that is bound to one gets 403.
+        They are about all tenants, so a key that is bound to one gets 403. While the database is away, a key
+        that this node has accepted before still works here.
       security: [{apiKey: [read]}]
       responses:
         '200':

@@ -12,6 +12,8 @@ func TestADatabaseThatIsDownIs503(t *testing.T) {
 	t.Parallel()
 	app := start(t)
 	unseen := newKey(app.Client, kit.Object{"name": "support", "scopes": []string{"read"}})
+	scraper := newKey(app.Client, kit.Object{"name": "prometheus", "scopes": []string{"read"}})
+	scraper.Get("/metrics")
 	address, err := url.Parse(app.DatabaseURL)
 	kit.Must(t, err)
 	name := strings.TrimPrefix(address.Path, "/")
@@ -35,6 +37,11 @@ func TestADatabaseThatIsDownIs503(t *testing.T) {
 		refused(t, answer, 503, "unavailable", "database")
 	}
 	app.Get("/healthz")
+	kit.Eventually(t, "the scraper's key to need a lookup", func() bool {
+		return untidy(scraper).Do("GET", "/v1/keys", nil).Status == 503 // until then 403, for its scope
+	})
+	scraper.Get("/metrics")
+	refused(t, unseen.Do("GET", "/metrics", nil), 503, "unavailable")
 
 	run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true")
 	kit.Eventually(t, "the same event to be stored", func() bool { return app.Do("POST", "/v1/events", body).Status == 202 })

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/singleflight"
 
+	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/problem"
 )
 
@@ -28,6 +29,18 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (Actor, error) {
 		return Actor{Name: "key:admin", Scopes: []Scope{Admin}, Reach: Everyone()}, nil
 	}
 	return k.known.lookUp(ctx, hash)
+}
+
+// AuthenticateThroughOutage is Authenticate, but while the database is away it
+// trusts a key as this node last read it, though it may have been revoked since.
+func (k *Keys) AuthenticateThroughOutage(ctx context.Context, secret string) (Actor, error) {
+	by, err := k.Authenticate(ctx, secret)
+	if err != nil && db.Unavailable(err) {
+		if entry, ok := k.known.entries.Load(digest(sha256.Sum256([]byte(secret)))); ok {
+			return entry.(cachedKey).actor, nil
+		}
+	}
+	return by, err
 }
 
 // keyCache remembers valid keys only, so guesses cannot make it grow.

@@ -40,8 +40,12 @@ func TestBothSecretsSignUntilTheGraceEnds(t *testing.T) {
 	kit.Equal(t, "during the grace", signers(next(), first, second), []bool{true, true})
 
 	third := app.Expect(200, "POST", path+"/rotate", kit.Object{"grace": "200ms"}).Text("secret")
-	kit.Eventually(t, "the grace to end", func() bool { return next().Verify(second) != nil })
-	kit.Equal(t, "after the grace", signers(next(), first, second, third), []bool{false, false, true})
+	var late kit.Arrival
+	kit.Eventually(t, "the grace to end", func() bool {
+		late = next()
+		return late.Verify(second) != nil
+	})
+	kit.Equal(t, "after the grace", signers(late, first, second, third), []bool{false, false, true})
 	kit.Equal(t, "audited", len(listed(app.Client, "/v1/audit?action=endpoint.rotate_secret")), 2)
 	kit.Equal(t, "a secret is stored in the clear", strings.Contains(dump(t, app), strings.TrimPrefix(second, "whsec_")), false)
 }

@@ -127,7 +127,7 @@ func TestThePortalSpeaksToSubscribers(t *testing.T) {
 }
 
 func walkThePortal(b *tab, app *testkit.App) {
-	c := newCustomer(b.t, app, "florist", testkit.Statuses(401), nil)
+	c := newCustomer(b.t, app, "nursery", testkit.Statuses(401), nil)
 	for name, description := range map[string]string{"order.paid": "An order has been paid in full.", "order.shipped": "An order has left the warehouse."} {
 		c.api.Expect(http.StatusCreated, http.MethodPut, "/v1/event-types/"+name, object{"description": description})
 	}

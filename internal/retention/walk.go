@@ -61,13 +61,20 @@ func (c *Cleaner) walk(ctx context.Context, limits cutoffs, deadline time.Time) 
 }
 
 // nextChunk returns the next events after one id and up to another: fewer if they have many deliveries.
-// The upper bound comes last: a range that the planner takes for short, it reads and sorts whole.
-func (c *Cleaner) nextChunk(ctx context.Context, after, upTo ids.Event) ([]ids.Event, error) {
-	return db.Collect(ctx, c.pool, pgx.RowTo[ids.Event], `
-		SELECT id FROM (
-			SELECT id, sum(delivery_count) OVER (ORDER BY id) - delivery_count AS deliveries_before
-			FROM (SELECT id, delivery_count FROM postrider.events WHERE id > $1 ORDER BY id LIMIT $3) AS next) AS sized
-		WHERE id <= $2 AND deliveries_before < $4 ORDER BY id`, [16]byte(after), [16]byte(upTo), chunkEvents, chunkDeliveries)
+func (c *Cleaner) nextChunk(ctx context.Context, after, upTo ids.Event) (events []ids.Event, err error) {
+	err = db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
+		// Without fresh statistics the planner would read and sort every old event for each chunk.
+		if _, err := tx.Exec(ctx, `SET LOCAL enable_sort = off; SET LOCAL jit = off`); err != nil {
+			return err
+		}
+		events, err = db.Collect(ctx, tx, pgx.RowTo[ids.Event], `
+			SELECT id FROM (
+				SELECT id, sum(delivery_count) OVER (ORDER BY id) - delivery_count AS deliveries_before
+				FROM (SELECT id, delivery_count FROM postrider.events WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3) AS next) AS sized
+			WHERE deliveries_before < $4 ORDER BY id`, [16]byte(after), [16]byte(upTo), chunkEvents, chunkDeliveries)
+		return err
+	})
+	return events, err
 }
 
 // removeDead does not wait for the walk, as dead letters may be kept for less long than history.

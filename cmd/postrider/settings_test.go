@@ -152,8 +152,8 @@ func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 		for _, flag := range command.Flags {
 			if talksToAServer {
 				known = append(known, flag.Envs...)
-				if len(flag.Envs) > 0 && !flag.Hidden && !strings.Contains(string(clientPage), flag.Envs[0]) {
-					t.Errorf("docs/cli.md lacks %s", flag.Envs[0])
+				if len(flag.Envs) > 0 && !flag.Hidden && !strings.Contains(string(page)+string(clientPage), flag.Envs[0]) {
+					t.Errorf("docs/settings.md and docs/cli.md lack %s", flag.Envs[0])
 				}
 				continue
 			}

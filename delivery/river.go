@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -38,7 +39,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 	}
 	return river.NewClient[pgx.Tx](driver{riverpgxv5.New(pools.Jobs), pools.Direct}, &river.Config{
 		Schema:       db.Schema,
-		Logger:       slog.New(warningsOnly{e.config.Log.Handler()}),
+		Logger:       slog.New(&quieter{Handler: e.config.Log.Handler()}),
 		Workers:      workers,
 		PeriodicJobs: addChores(workers, e.config.Chores),
 		ErrorHandler: jobErrors{e.config.Log},
@@ -82,9 +83,21 @@ func (j jobErrors) HandlePanic(ctx context.Context, job *rivertype.JobRow, value
 	return nil
 }
 
-// warningsOnly keeps River's running commentary out of the log.
-type warningsOnly struct{ slog.Handler }
+// quieter keeps River's running commentary out of the log, and the error that
+// it repeats at every poll of an outage.
+type quieter struct {
+	slog.Handler
+	lastSaid sync.Map // message → time.Time
+}
 
-func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+func (q *quieter) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && q.Handler.Enabled(ctx, level)
+}
+
+func (q *quieter) Handle(ctx context.Context, record slog.Record) error {
+	if last, ok := q.lastSaid.Load(record.Message); ok && record.Time.Sub(last.(time.Time)) < 30*time.Second {
+		return nil
+	}
+	q.lastSaid.Store(record.Message, record.Time)
+	return q.Handler.Handle(ctx, record)
 }

@@ -554,90 +554,91 @@ ALTER TABLE ONLY postrider.river_notification ALTER COLUMN id SET DEFAULT nextva
 
 
 INSERT INTO postrider.activity (minute, writer, delivered, retried, dead) VALUES
-	('2026-12-25 11:32:00+00', 12635, 2, 1, 1);
+	('2026-12-25 11:44:00+00', 23048, 2, 0, 0),
+	('2026-12-25 11:44:00+00', 23047, 0, 1, 1);
 
 
 INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at) VALUES
-	('01a2acf9-722f-7a92-9130-4197a2c9f049', 'billing', '\xa01994dfe5fa0738fcc3b8d8cc7a35da1ac220e48a4d4fd9b51247e22d5d6971', '{publish}', 'healthy', '2026-12-25 11:32:38.575+00');
+	('01a2ad04-6ec6-782f-bc09-ce4b6014644c', 'billing', '\x5dc70a33a8c954003150787a8042806e9175caf4be6c15a30ca667d554eb5813', '{publish}', 'healthy', '2026-12-25 11:44:38.598+00');
 
 
 INSERT INTO postrider.attempts (delivery_id, started_at, number, duration_ms, status_code, maybe_received, url, cause, error, requested_by, response_headers, response_body) VALUES
-	('01a2acf9-7258-78af-91c2-5d93f00d6fd2', '2026-12-25 11:32:38.637953+00', 1, 2, 200, false, 'http://hooks:****@127.0.0.1:36967/hooks/healthy?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:32:38 GMT"}', NULL),
-	('01a2acf9-7296-7c1f-85f9-4ff2f44b03a2', '2026-12-25 11:32:38.707006+00', 1, 2, 409, false, 'http://hooks:****@127.0.0.1:38799/hooks/suspect?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:32:38 GMT"}', NULL),
-	('01a2acf9-72cb-774a-943f-1f07c8c97cae', '2026-12-25 11:32:38.749558+00', 1, 5, 400, false, 'http://hooks:****@127.0.0.1:33823/hooks/rejecting?version=2', 'http_400', NULL, NULL, '{"Content-Length":"16","Content-Type":"text/plain; charset=utf-8","Date":"Fri, 25 Dec 2026 11:32:38 GMT","X-Content-Type-Options":"nosniff"}', '\x756e6b6e6f776e20696e766f6963650a'),
-	('01a2acf9-732e-725c-a893-3c420621d1b8', '2026-12-25 11:32:38.841192+00', 1, 3, 500, false, 'http://hooks:****@127.0.0.1:41221/hooks/retrying?version=2', 'http_500', NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:32:38 GMT"}', NULL);
+	('01a2ad04-6ee9-7681-8058-d574fb91ee06', '2026-12-25 11:44:38.645135+00', 1, 0, 200, false, 'http://hooks:****@127.0.0.1:40657/hooks/healthy?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:44:38 GMT"}', NULL),
+	('01a2ad04-6f13-7bbe-9165-bbcdac10cdcc', '2026-12-25 11:44:38.692375+00', 1, 0, 409, false, 'http://hooks:****@127.0.0.1:38131/hooks/suspect?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:44:38 GMT"}', NULL),
+	('01a2ad04-6f38-7869-bd05-7072fc2f6157', '2026-12-25 11:44:38.726987+00', 1, 0, 400, false, 'http://hooks:****@127.0.0.1:45501/hooks/rejecting?version=2', 'http_400', NULL, NULL, '{"Content-Length":"16","Content-Type":"text/plain; charset=utf-8","Date":"Fri, 25 Dec 2026 11:44:38 GMT","X-Content-Type-Options":"nosniff"}', '\x756e6b6e6f776e20696e766f6963650a'),
+	('01a2ad04-6f96-7dda-ab77-830e0b6f4607', '2026-12-25 11:44:38.81683+00', 1, 0, 500, false, 'http://hooks:****@127.0.0.1:43643/hooks/retrying?version=2', 'http_500', NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:44:38 GMT"}', NULL);
 
 
 INSERT INTO postrider.audit (id, created_at, actor, action, tenant, subject, detail, note) VALUES
-	('01a2acf9-7140-75b3-b140-43d704ff7101', '2026-12-25 11:32:38.336+00', 'command line', 'user.add', NULL, 'admin', 'as admin', NULL),
-	('01a2acf9-7217-7379-a0e2-9fdf3dce19d3', '2026-12-25 11:32:38.551+00', 'command line', 'user.add', NULL, 'operator@example.com', 'as admin', NULL),
-	('01a2acf9-7231-76d7-a81d-70dec9696b96', '2026-12-25 11:32:38.577+00', 'key:admin', 'key.create', 'healthy', 'key_01a2acf9722f7a9291304197a2c9f049', 'billing [publish]', NULL),
-	('01a2acf9-7234-770a-a0ef-8e3e2b166c96', '2026-12-25 11:32:38.58+00', 'key:admin', 'event_type.put', NULL, 'invoice.paid', NULL, NULL),
-	('01a2acf9-7245-7a74-846c-394c43e89d48', '2026-12-25 11:32:38.597+00', 'key:admin', 'endpoint.create', 'healthy', 'ep_01a2acf972387d5187bb0ecd33ff340a', 'http://hooks:****@127.0.0.1:36967/hooks/healthy?version=2', NULL),
-	('01a2acf9-724e-744d-8d30-da00b1c866b3', '2026-12-25 11:32:38.606+00', 'key:admin', 'endpoint.rotate_secret', 'healthy', 'ep_01a2acf972387d5187bb0ecd33ff340a', 'with a grace of 24h', NULL),
-	('01a2acf9-7293-70d9-8216-026714c8ae8c', '2026-12-25 11:32:38.675+00', 'key:admin', 'endpoint.create', 'suspect', 'ep_01a2acf972907d3c8262a8719c311161', 'http://hooks:****@127.0.0.1:38799/hooks/suspect?version=2', NULL),
-	('01a2acf9-72c8-7e1f-90dd-b5fc76ecfc31', '2026-12-25 11:32:38.728+00', 'key:admin', 'endpoint.create', 'rejecting', 'ep_01a2acf972c87233ac7f0c37ff9ac7fc', 'http://hooks:****@127.0.0.1:33823/hooks/rejecting?version=2', NULL),
-	('01a2acf9-72f6-71bc-84e4-a90681200984', '2026-12-25 11:32:38.774+00', 'key:admin', 'endpoint.create', 'disabled', 'ep_01a2acf972f575d787dbf9c56a93db1b', 'http://hooks:****@127.0.0.1:40235/hooks/disabled?version=2', NULL),
-	('01a2acf9-7302-71fd-8908-209cd95f5109', '2026-12-25 11:32:38.786+00', 'key:admin', 'endpoint.create', 'paused', 'ep_01a2acf973007ebcaaa60e0acca70c1f', 'http://hooks:****@127.0.0.1:44111/hooks/paused?version=2', NULL),
-	('01a2acf9-732b-77d4-889d-5b2c17c3d9cd', '2026-12-25 11:32:38.827+00', 'key:admin', 'endpoint.create', 'retrying', 'ep_01a2acf9732a7c40b1492cbca542b788', 'http://hooks:****@127.0.0.1:41221/hooks/retrying?version=2', NULL);
+	('01a2ad04-6db6-7e6a-8dd2-3a1895ffdab4', '2026-12-25 11:44:38.326+00', 'command line', 'user.add', NULL, 'admin', 'as admin', NULL),
+	('01a2ad04-6eb6-7c60-be25-d350c65b2ada', '2026-12-25 11:44:38.582+00', 'command line', 'user.add', NULL, 'operator@example.com', 'as admin', NULL),
+	('01a2ad04-6ec8-7446-a660-f36effee9f25', '2026-12-25 11:44:38.6+00', 'key:admin', 'key.create', 'healthy', 'key_01a2ad046ec6782fbc09ce4b6014644c', 'billing [publish]', NULL),
+	('01a2ad04-6ecf-720e-8ab0-a191a685a2c0', '2026-12-25 11:44:38.607+00', 'key:admin', 'event_type.put', NULL, 'invoice.paid', NULL, NULL),
+	('01a2ad04-6ed5-7508-87c4-e95138d695fa', '2026-12-25 11:44:38.613+00', 'key:admin', 'endpoint.create', 'healthy', 'ep_01a2ad046ed170b1ab852936f2282da1', 'http://hooks:****@127.0.0.1:40657/hooks/healthy?version=2', NULL),
+	('01a2ad04-6edc-7be1-9a8c-a8eb25e8127f', '2026-12-25 11:44:38.62+00', 'key:admin', 'endpoint.rotate_secret', 'healthy', 'ep_01a2ad046ed170b1ab852936f2282da1', 'with a grace of 24h', NULL),
+	('01a2ad04-6f0e-7039-9e87-4131bd716d18', '2026-12-25 11:44:38.67+00', 'key:admin', 'endpoint.create', 'suspect', 'ep_01a2ad046f0d74399e8c391940ef138a', 'http://hooks:****@127.0.0.1:38131/hooks/suspect?version=2', NULL),
+	('01a2ad04-6f35-74c2-88f8-269a090ba7c6', '2026-12-25 11:44:38.709+00', 'key:admin', 'endpoint.create', 'rejecting', 'ep_01a2ad046f34775f82e6ab1d249a0b31', 'http://hooks:****@127.0.0.1:45501/hooks/rejecting?version=2', NULL),
+	('01a2ad04-6f57-79e1-80a1-2269bd1a737f', '2026-12-25 11:44:38.743+00', 'key:admin', 'endpoint.create', 'disabled', 'ep_01a2ad046f567c0481cf310fc66aac83', 'http://hooks:****@127.0.0.1:35003/hooks/disabled?version=2', NULL),
+	('01a2ad04-6f67-7326-8986-d537a663bdd1', '2026-12-25 11:44:38.759+00', 'key:admin', 'endpoint.create', 'paused', 'ep_01a2ad046f667544b78036fea6da52a7', 'http://hooks:****@127.0.0.1:33707/hooks/paused?version=2', NULL),
+	('01a2ad04-6f92-7dd7-bbf4-3919cf550882', '2026-12-25 11:44:38.802+00', 'key:admin', 'endpoint.create', 'retrying', 'ep_01a2ad046f92702f94268f741575dbe9', 'http://hooks:****@127.0.0.1:43643/hooks/retrying?version=2', NULL);
 
 
 INSERT INTO postrider.backlog_changes (endpoint_ids, changes) VALUES
-	('{01a2acf9-7238-7d51-87bb-0ecd33ff340a}', '{1}'),
-	('{01a2acf9-7238-7d51-87bb-0ecd33ff340a}', '{-1}'),
-	('{01a2acf9-7290-7d3c-8262-a8719c311161}', '{1}'),
-	('{01a2acf9-7290-7d3c-8262-a8719c311161}', '{-1}'),
-	('{01a2acf9-72c8-7233-ac7f-0c37ff9ac7fc}', '{1}'),
-	('{01a2acf9-72c8-7233-ac7f-0c37ff9ac7fc}', '{-1}'),
-	('{01a2acf9-7300-7ebc-aaa6-0e0acca70c1f}', '{1}'),
-	('{01a2acf9-7300-7ebc-aaa6-0e0acca70c1f}', '{1}'),
-	('{01a2acf9-7300-7ebc-aaa6-0e0acca70c1f}', '{1}'),
-	('{01a2acf9-732a-7c40-b149-2cbca542b788}', '{1}'),
-	('{01a2acf9-732a-7c40-b149-2cbca542b788,01a2acf9-732a-7c40-b149-2cbca542b788}', '{1,-1}');
+	('{01a2ad04-6ed1-70b1-ab85-2936f2282da1}', '{1}'),
+	('{01a2ad04-6ed1-70b1-ab85-2936f2282da1}', '{-1}'),
+	('{01a2ad04-6f0d-7439-9e8c-391940ef138a}', '{1}'),
+	('{01a2ad04-6f0d-7439-9e8c-391940ef138a}', '{-1}'),
+	('{01a2ad04-6f34-775f-82e6-ab1d249a0b31}', '{1}'),
+	('{01a2ad04-6f34-775f-82e6-ab1d249a0b31}', '{-1}'),
+	('{01a2ad04-6f66-7544-b780-36fea6da52a7}', '{1}'),
+	('{01a2ad04-6f66-7544-b780-36fea6da52a7}', '{1}'),
+	('{01a2ad04-6f66-7544-b780-36fea6da52a7}', '{1}'),
+	('{01a2ad04-6f92-702f-9426-8f741575dbe9}', '{1}'),
+	('{01a2ad04-6f92-702f-9426-8f741575dbe9,01a2ad04-6f92-702f-9426-8f741575dbe9}', '{1,-1}');
 
 
 INSERT INTO postrider.deliveries (id, event_id, endpoint_id, seq, created_at, next_attempt_at, last_attempt_at, status_since, budget_started_at, budget_attempts, attempt_count, generation, payload_size, priority, test, suspect, maybe_received, interrupted, erased, run_id, tenant, type, status, reason, cause, requested_by, note) VALUES
-	('01a2acf9-7258-78af-91c2-5d93f00d6fd2', '01a2acf9-7253-764c-b92f-6a07dd539e34', '01a2acf9-7238-7d51-87bb-0ecd33ff340a', 1, '2026-12-25 11:32:38.616+00', NULL, '2026-12-25 11:32:38.637953+00', '2026-12-25 11:32:38.64853+00', '2026-12-25 11:32:38.637953+00', 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'healthy', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
-	('01a2acf9-7296-7c1f-85f9-4ff2f44b03a2', '01a2acf9-7296-747a-bfa3-960ef81bc96e', '01a2acf9-7290-7d3c-8262-a8719c311161', 2, '2026-12-25 11:32:38.678+00', NULL, '2026-12-25 11:32:38.707006+00', '2026-12-25 11:32:38.712171+00', '2026-12-25 11:32:38.707006+00', 1, 1, 0, 48, 2, false, true, false, false, false, NULL, 'suspect', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
-	('01a2acf9-72cb-774a-943f-1f07c8c97cae', '01a2acf9-72cb-70de-8349-28a488356e77', '01a2acf9-72c8-7233-ac7f-0c37ff9ac7fc', 3, '2026-12-25 11:32:38.731+00', NULL, '2026-12-25 11:32:38.749558+00', '2026-12-25 11:32:38.755656+00', '2026-12-25 11:32:38.749558+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'rejecting', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL),
-	('01a2acf9-72f8-7c67-b3d0-379db303ca09', '01a2acf9-72f8-75bb-9d07-04d0c135ef91', '01a2acf9-72f5-75d7-87db-f9c56a93db1b', 4, '2026-12-25 11:32:38.776+00', NULL, NULL, '2026-12-25 11:32:38.777041+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'disabled', 'invoice.paid', 'skipped', 'endpoint_disabled', 'endpoint_disabled', NULL, NULL),
-	('01a2acf9-7304-7a15-a98b-7613b173d92a', '01a2acf9-7304-7631-82c4-4f77f05dd91a', '01a2acf9-7300-7ebc-aaa6-0e0acca70c1f', 5, '2026-12-25 11:32:38.788+00', '2026-12-25 11:32:38.788755+00', NULL, '2026-12-25 11:32:38.788755+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
-	('01a2acf9-7318-7067-8e2d-e34f960fb207', '01a2acf9-7317-7c22-a632-b3a47e676bc6', '01a2acf9-7300-7ebc-aaa6-0e0acca70c1f', 6, '2026-12-25 11:32:38.808+00', '2026-12-25 11:32:38.808091+00', NULL, '2026-12-25 11:32:38.808091+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
-	('01a2acf9-7321-7861-8d21-9a659b1d3190', '01a2acf9-7321-71d9-b29f-35e3f77eb6d5', '01a2acf9-7300-7ebc-aaa6-0e0acca70c1f', 7, '2026-12-25 11:32:38.817+00', '2026-12-25 11:32:38.817659+00', NULL, '2026-12-25 11:32:38.817659+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
-	('01a2acf9-732e-725c-a893-3c420621d1b8', '01a2acf9-732d-7c29-ae05-878343a5ea8a', '01a2acf9-732a-7c40-b149-2cbca542b788', 8, '2026-12-25 11:32:38.83+00', '2026-12-25 11:32:38.851743+00', '2026-12-25 11:32:38.841192+00', '2026-12-25 11:32:38.830306+00', '2026-12-25 11:32:38.841192+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'retrying', 'invoice.paid', 'pending', NULL, 'http_500', NULL, NULL);
+	('01a2ad04-6ee9-7681-8058-d574fb91ee06', '01a2ad04-6ee0-70b0-a317-7d9f35338581', '01a2ad04-6ed1-70b1-ab85-2936f2282da1', 1, '2026-12-25 11:44:38.633+00', NULL, '2026-12-25 11:44:38.645135+00', '2026-12-25 11:44:38.651692+00', '2026-12-25 11:44:38.645135+00', 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'healthy', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
+	('01a2ad04-6f13-7bbe-9165-bbcdac10cdcc', '01a2ad04-6f13-73e1-b42e-b1785bded2f4', '01a2ad04-6f0d-7439-9e8c-391940ef138a', 2, '2026-12-25 11:44:38.675+00', NULL, '2026-12-25 11:44:38.692375+00', '2026-12-25 11:44:38.69388+00', '2026-12-25 11:44:38.692375+00', 1, 1, 0, 48, 2, false, true, false, false, false, NULL, 'suspect', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
+	('01a2ad04-6f38-7869-bd05-7072fc2f6157', '01a2ad04-6f38-704f-a992-f92ac730ac19', '01a2ad04-6f34-775f-82e6-ab1d249a0b31', 3, '2026-12-25 11:44:38.712+00', NULL, '2026-12-25 11:44:38.726987+00', '2026-12-25 11:44:38.729269+00', '2026-12-25 11:44:38.726987+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'rejecting', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL),
+	('01a2ad04-6f5a-7b5b-a795-607cf0ccee38', '01a2ad04-6f5a-713c-8f72-76ae1cfaab6a', '01a2ad04-6f56-7c04-81cf-310fc66aac83', 4, '2026-12-25 11:44:38.746+00', NULL, NULL, '2026-12-25 11:44:38.747446+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'disabled', 'invoice.paid', 'skipped', 'endpoint_disabled', 'endpoint_disabled', NULL, NULL),
+	('01a2ad04-6f69-7b48-a3e4-ed4cf0c72012', '01a2ad04-6f69-74e2-917b-224aac0dc436', '01a2ad04-6f66-7544-b780-36fea6da52a7', 5, '2026-12-25 11:44:38.761+00', '2026-12-25 11:44:38.762259+00', NULL, '2026-12-25 11:44:38.762259+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
+	('01a2ad04-6f7b-7904-b2d7-1d982af9df80', '01a2ad04-6f7b-73eb-b216-a1fb2e7e986f', '01a2ad04-6f66-7544-b780-36fea6da52a7', 6, '2026-12-25 11:44:38.779+00', '2026-12-25 11:44:38.779732+00', NULL, '2026-12-25 11:44:38.779732+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
+	('01a2ad04-6f87-76b5-bee3-7e9c7108d670', '01a2ad04-6f86-7b10-8a3e-fc072cf66827', '01a2ad04-6f66-7544-b780-36fea6da52a7', 7, '2026-12-25 11:44:38.791+00', '2026-12-25 11:44:38.791586+00', NULL, '2026-12-25 11:44:38.791586+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
+	('01a2ad04-6f96-7dda-ab77-830e0b6f4607', '01a2ad04-6f95-781b-9570-4073d4d9afbb', '01a2ad04-6f92-702f-9426-8f741575dbe9', 8, '2026-12-25 11:44:38.806+00', '2026-12-25 11:44:38.827166+00', '2026-12-25 11:44:38.81683+00', '2026-12-25 11:44:38.807062+00', '2026-12-25 11:44:38.81683+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'retrying', 'invoice.paid', 'pending', NULL, 'http_500', NULL, NULL);
 
 
 INSERT INTO postrider.endpoints (id, tenant, name, url, sealed, description, event_types, filter, state, disabled_reason, timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, subscribed_at) VALUES
-	('01a2acf9-7238-7d51-87bb-0ecd33ff340a', 'healthy', 'billing', 'http://hooks:****@127.0.0.1:36967/hooks/healthy?version=2', '\x011e7b6178714e907fba3c911bce4f69c23e57c48ccefc6b98c734e5301c1d9fae8dc55d98c385a6ab7e184f40a0d33d1528cde1ed817f4695d22151b0f2c31dc50e94c05969a7002fad7b1b72e3f27548b77c431a35cfc9b2fb71760d80e89925ca1844e5a742926e9b744bbc2836a5fdc6c2b55119ce133bc5c3eca1de9bd0b53e77095f4d6bfa984ec6eca0eb8029932f715f0d9b07352115104f90f06b80c2a7ba816a07cf866f0a6c041af09959653f9f56bbdd2b12a10a8dd39f4fdbc197015ea57fb742c1dbb288f98c0c4fd99b0c416840fd70372f1e6ad4c01be1e5f05e9398f5aff575bcd41d0ffedf94e5f42e3e7fbc47c5ab58e5d0e42dace13128bbcca1de298129be742d6469378233d429ba4b2689b463c1c2703c2bc80c663f638fc0e85045c2f712a8e3c055a6d2ef3be003f34f5bc2f5d57739025afa99c51c6890e12129061018f18e6e34c394d1fda0695e73f798e4fd0d9d59228e71f1b5a5b52080f21157683b21c6d4ca087d154a853f3faab866e9d67ec57ae66d478d78746ffb3fcfc010747d5c1474ea2d4c773a99503076fa2b3bdc069b306adcb324124ab5bfe7ed3942bdf977389a8b1b0ad16660805238bce6d12bf45013e93f07498abc97eaa6a7ab3ebb9fd8', 'Takes everything.', '{invoice.*}', 'payload.id > 0', 'active', NULL, '00:00:15', 7, 500, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{404}', '2026-12-25 11:32:38.584+00', '2026-12-25 11:32:38.604447+00', '2026-12-25 11:32:38.58371+00'),
-	('01a2acf9-7290-7d3c-8262-a8719c311161', 'suspect', NULL, 'http://hooks:****@127.0.0.1:38799/hooks/suspect?version=2', '\x010216bea0cd701bd2b6836ce19d95e0be13408627221b91d890ca519bb1564337cbad4dc97733c1257c5e31181578843b890b44a5eee8ed470e7502c46a53ed5d45821f328bea1d9e04cafeaaf71c799ae1f5c7f6f096df95339c1abdaf9ceed77892c5405037e124a064d46db5b3fb39e2cb1e7559c1232c251b7953ff857da6bdf87ea1f6eedcbe991b47fb656fe7e985babf5ee4ce2299afdda8cdbbc2b0213e44902175a0f2ff9b752d7888631373d70db83c34706781522e93ca9842b3489d65b456a859de', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:32:38.672+00', '2026-12-25 11:32:38.672+00', '2026-12-25 11:32:38.672282+00'),
-	('01a2acf9-72c8-7233-ac7f-0c37ff9ac7fc', 'rejecting', NULL, 'http://hooks:****@127.0.0.1:33823/hooks/rejecting?version=2', '\x01dfcf52093ba65dac18821c75a961811d3d0e3496dfa91e0d3dac4c7508116b0c0b3b6f360b1bfe18b26387dcda442a60a18f2ca52a15de1fbdb8c31af1769ce987018f3c56fe03529eaac98f7ffb36bc1457816b5f031bfda43729fe63c831086ba0b1850572e92a1bb932096013c58f14c9d75dc007657d31eff403a6ef25286b2164609a556a3a5e8afc6b6019ebb6b0c3a055c9e6785743967d3a6d8b9a6bd2191526846f52fc6d0b455175092cc725b6d6bf10d6d17f71c03608454a87ede6a48f468e7a213b12b926', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:32:38.728+00', '2026-12-25 11:32:38.728+00', '2026-12-25 11:32:38.72786+00'),
-	('01a2acf9-72f5-75d7-87db-f9c56a93db1b', 'disabled', NULL, 'http://hooks:****@127.0.0.1:40235/hooks/disabled?version=2', '\x016e34c4ddac3ec90d972f4d508c1a35230156b0ac98c8e8e02a684ca1da9babbd631f540d18768287e355b9fd4e6400509ec5423470fdd8a49e8f404aaf16f1ebfcac1eefd986d1f380f7045a3a8bb6ae2d16dc9744ecb37ab4bb045b237001185f849577862fcccdfeca0afd5ef877468286c377146fd6f04a97772beb3c5b9e867cf7a5cb6c704af81d4e14f2f86be24289d7b146d2654dab1cdd8cf73d847ca8c760911816dd2fa1569d223c71c87a4f6587c0750cfe95005b2dc42888e29580a27e1d2156336529', '', '{}', NULL, 'disabled', 'manual', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:32:38.773+00', '2026-12-25 11:32:38.773+00', '2026-12-25 11:32:38.772519+00'),
-	('01a2acf9-7300-7ebc-aaa6-0e0acca70c1f', 'paused', NULL, 'http://hooks:****@127.0.0.1:44111/hooks/paused?version=2', '\x013f6c5919887134986b64104199ded6f779e4833dd6b407155d706b0674ab8792dd993061b0da7c8094ae5d78681e4e9421f305ca8f7687954c75f584d7a389c934cafd9ce687de32878c7d4524ce45d6f8ae524f6cd89993b7d2d453dbfd9cbe7bca562e3a29972db7df64f02f66b08b829302f7357267bff222cb81af78b7ecac56b41b6789873a43e1d5893cd78e2aab989641c944eed731fafcdd82f3bc620e5a54af9441bb597a202f721553e2932c51c9b82a3c4d52ef6d1e2ca8092bddd4fd0077a8', '', '{}', NULL, 'paused', NULL, '00:00:15', 20, NULL, true, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:32:38.784+00', '2026-12-25 11:32:38.784+00', '2026-12-25 11:32:38.784567+00'),
-	('01a2acf9-732a-7c40-b149-2cbca542b788', 'retrying', NULL, 'http://hooks:****@127.0.0.1:41221/hooks/retrying?version=2', '\x01db572176bfd519bb9c07974fc584a847d6811835a2dbcd310f44c5194abea9f8974b8033783e53395c5cfb0d1b162c857d4c30e49398dac34cae9fd3b3f0123a9656199e10dfefc0393cdc7ba99f820aa26961f1863e97a25b51e754d89fa4606b744fcd416f7752bd9406590e95c084274e00615a48446c6a8827cbe64e585dc5601db5ac42e7c5ad6eff85367fac8b50b6de7916cb98d44d939db9044dfe13aea4c1a11aef5061433715285146ca898aebc6dcd44a8d865fd219e7e5aa2b0fac928a38ea9b1be5e7', '', '{}', NULL, 'active', NULL, '00:01:00', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "10ms"}', '{}', '2026-12-25 11:32:38.826+00', '2026-12-25 11:32:38.826+00', '2026-12-25 11:32:38.826481+00');
+	('01a2ad04-6ed1-70b1-ab85-2936f2282da1', 'healthy', 'billing', 'http://hooks:****@127.0.0.1:40657/hooks/healthy?version=2', '\x01f50b6f8fd754a788bda6275d7461f50756a8cf91fb79a0f0f93ea5c19591dd2cf1fce7c5671ab9aad680e5a74610f4dca15fad5160a6298e2e0383a0214f5f798717b0ccbd645a03f716be31acb53750d08395bb37f64f01f00288828cfaf6d31107941395a6babbfbfdca08a6ca3ef6537f9dab80e300ebc9b27cb10bf94c2a52635a371fe0ded348013fd0b3e5e921974edd54c094c24e138400c293b1d1f4c579a9c7048eb000d8d8945ff2d725a4c48ddea37f911e04f288ef7c844b8a86198a4f8e45d5f9e344b53cde1bd641d034d2acfe99493797a35a2af519b7f5edddc1b879adc581b8f511965f9f26c755951f71e9e85169b1b0472252169f71ec298abd5e57a128dd362c00dce3b0f77d96f226a1526aea69a34feb9709bb035dfcbf5d13c188719012cf5d64a5421371254a09e4d50bdbb0ebdc3bef3b5f751dc2236dcb06db80c5edabcd7b8ab12c5715032c5cbd6e785f3c46d80fbe99ec808de4f94b7125a22bbca794d67b1115731dadc153ccb9f44df34bbcc1509d4ec8e54b1b03db09626eb5cbc4d0ad9c980a98965da9634a6f31bc0cc140867ffb835f4c3f3873f7e43b28b15c946f9ec36c9aafc77a3955ddde5fdcc6bbe6a1b2a83b060b598e5552c582f7c9bf8dbe', 'Takes everything.', '{invoice.*}', 'payload.id > 0', 'active', NULL, '00:00:15', 7, 500, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{404}', '2026-12-25 11:44:38.609+00', '2026-12-25 11:44:38.619505+00', '2026-12-25 11:44:38.608665+00'),
+	('01a2ad04-6f0d-7439-9e8c-391940ef138a', 'suspect', NULL, 'http://hooks:****@127.0.0.1:38131/hooks/suspect?version=2', '\x01c22ce7e7323015ae4496b99773cfdf7f9c457189e6da953282d05f0b0b5e577a9f6627bb241455364119b6540149f61cf8bc8f0f882606e3941ae7e8aa06d4380ca7b7c92bdcf169480d465183b11698c7a691e8f87c6ecd65a60850cc5a824c27786a73f6a47f2f2ec49d96075cfcd7d6abd47a85e3d744703f31a44093eb6f011ec578c2cb739071feb724776f2cae200f5334e3c63ffad3cab4fb69be5a4e451cf431480bed66ce3e14947bceca1fc08ca3d5fb04abad968e1e63b78539152603e36ecf6060', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.669+00', '2026-12-25 11:44:38.669+00', '2026-12-25 11:44:38.669057+00'),
+	('01a2ad04-6f34-775f-82e6-ab1d249a0b31', 'rejecting', NULL, 'http://hooks:****@127.0.0.1:45501/hooks/rejecting?version=2', '\x0151862ea6cf7fd0a6be2e42d701b1a0c926a14134828e0b77feca8910e34b71ba8372c84e9b754d7ac31a5c81f6434ca2442901c58f96f072623b3f61d74bf47279b953432187c5c76e45809f0ce2cee66391e150496bbf50c9c052698126609c6f9838a1685ce34cca412ddc8aba0d449c43b66f0846a39ed286eb6871332862453fe5407077b80f08c82c1a9d9591bcc0370230d1f68c336ab762fdb1c7e1e5a8b8d6f992592b449bc3dce6f7475ce784c22d1d817857c9847aab45c6ac51c2ed9e9ff93b848b671e8ff6', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.708+00', '2026-12-25 11:44:38.708+00', '2026-12-25 11:44:38.70824+00'),
+	('01a2ad04-6f56-7c04-81cf-310fc66aac83', 'disabled', NULL, 'http://hooks:****@127.0.0.1:35003/hooks/disabled?version=2', '\x017126ce5edf33b8fa2f9192a80872ed80addbfb3506aee4bb4da2578f3d8bdcee2a9d358ccbd4ccc0f35dd180a3d055b155a46488b73e90f351989701359e11661431989f24a75142aac73e58a099fcc7109831d025f593ad91fdf895be5ebe2998cb4da51cef4961f70577a0ad0025fb82eec6b0fc584f8dca1ac2be69e8b80ac54a6f9aae59e980264fb577b14cda8cf39e8ccbd089facb861947293c693029b7dfed7f2f27c5ab85eedec3c57cf9736aa4538441a01cdb627ffd1f3539e121b9b2fe640ff97d8a89', '', '{}', NULL, 'disabled', 'manual', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.742+00', '2026-12-25 11:44:38.742+00', '2026-12-25 11:44:38.742508+00'),
+	('01a2ad04-6f66-7544-b780-36fea6da52a7', 'paused', NULL, 'http://hooks:****@127.0.0.1:33707/hooks/paused?version=2', '\x01d4477dbe82cd4378957c09291c11ec58dc0346b479955c31191b6762e164b2ec3a3b0c19d849c5a843460c4c610320207c4fabb33aa6aff9b96b8c58c31821fb4c1f9c240433af0ec1f2a092920e9ccc061419d825f42b0304e9f55b72456a75af68a621720e7d5625c6199ba1251d0997f39b73d1685457756b42c9670ddfbc40c3d49ee66c89e3bbad4e437371112f91cf80535ebcac3529d10fdc44f8dfa61fdd6d861648228eaf17a5f96888a017d0dd0715ea9e06637d0f40e84f120045b1acf20b2c', '', '{}', NULL, 'paused', NULL, '00:00:15', 20, NULL, true, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.758+00', '2026-12-25 11:44:38.758+00', '2026-12-25 11:44:38.758053+00'),
+	('01a2ad04-6f92-702f-9426-8f741575dbe9', 'retrying', NULL, 'http://hooks:****@127.0.0.1:43643/hooks/retrying?version=2', '\x01a1d26b4ea7d6d2c8fc0bf4aa486a54b3e8bc1ad1ecfdaeaf9bf5e4876f483e108852ce85becc5792e2c78a02e1d76a1958a0fa5722075787a03998e409186af2b8ff9ff52de801f846632ea62abe44666f6b4647815317a1a6fe257e8e3dd9ad5c32e1dee508532cb5f93d08e8049d59d78ced51985b3e1f817555ee8f65f94e6fac4fec0be8f179d531286cc46118f128792071694c0e17cf86944d5dac08094d81a09f8dc228ceda984b9684a438f8e2c688a95d880bc640649772d8a9321e983177ecd827c72ec5', '', '{}', NULL, 'active', NULL, '00:01:00', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "10ms"}', '{}', '2026-12-25 11:44:38.802+00', '2026-12-25 11:44:38.802+00', '2026-12-25 11:44:38.801722+00');
 
 
 INSERT INTO postrider.event_types (id, name, description, schema, example, created_at, updated_at) VALUES
-	('01a2acf9-7233-7b37-a6b6-85ef7945e3e0', 'invoice.paid', 'An invoice was paid.', '\x7b2274797065223a226f626a656374222c227265717569726564223a5b226964225d7d', '\x7b226964223a317d', '2026-12-25 11:32:38.579+00', '2026-12-25 11:32:38.580194+00');
+	('01a2ad04-6ece-715d-af7d-b69e451de338', 'invoice.paid', 'An invoice was paid.', '\x7b2274797065223a226f626a656374222c227265717569726564223a5b226964225d7d', '\x7b226964223a317d', '2026-12-25 11:44:38.606+00', '2026-12-25 11:44:38.606746+00');
 
 
 INSERT INTO postrider.events (id, created_at, delivery_count, payload_size, tenant, type, idempotency_key, correlation_id, copy_of, only_endpoint, tags, passed_over, payload_sha256, traceparent, payload) VALUES
-	('01a2acf9-7253-764c-b92f-6a07dd539e34', '2026-12-25 11:32:38.611+00', 1, 48, 'healthy', 'invoice.paid', 'invoice-1', '01a2acf9-7252-7ec5-8d52-df599eb4df1f', NULL, NULL, '{order-1}', NULL, '\x93871a7517247cce8a490df017bd0f46f4e8fdccc85681020b86e14c68c99b87', NULL, '\x7b226964223a20312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-7296-747a-bfa3-960ef81bc96e', '2026-12-25 11:32:38.678+00', 1, 48, 'suspect', 'invoice.paid', 'invoice-2', '01a2acf9-7296-728e-948a-363cf9a3ff53', NULL, NULL, '{order-2}', NULL, '\xc06d17ea47d10b6be009e62f85992d48aef3d2eacf338ebb1cae3446683c2470', NULL, '\x7b226964223a20322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-72cb-70de-8349-28a488356e77', '2026-12-25 11:32:38.731+00', 1, 48, 'rejecting', 'invoice.paid', 'invoice-3', '01a2acf9-72ca-7eb9-9339-b1e7e3c8031a', NULL, NULL, '{order-3}', NULL, '\xa13c8c8fda408b4379bb2f7263c3b600b516c46ebfc13b7bf6ba3551bd0b997e', NULL, '\x7b226964223a20332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-72f8-75bb-9d07-04d0c135ef91', '2026-12-25 11:32:38.776+00', 1, 48, 'disabled', 'invoice.paid', 'invoice-4', '01a2acf9-72f8-74ec-9a10-da5b1519213f', NULL, NULL, '{order-4}', NULL, '\x05f8f52cbc499efbfd2d328fe0f947965242d67e87362ce9daf5f8b69c5e17dd', NULL, '\x7b226964223a20342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-7304-7631-82c4-4f77f05dd91a', '2026-12-25 11:32:38.788+00', 1, 48, 'paused', 'invoice.paid', 'invoice-5', '01a2acf9-7304-7575-9d1b-6fa72287060d', NULL, NULL, '{order-5}', NULL, '\x6c4740492b6b75cf2e5f468fcca535147a431e7245e91df0035bc8597f4d6c6c', NULL, '\x7b226964223a20352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-7317-7c22-a632-b3a47e676bc6', '2026-12-25 11:32:38.807+00', 1, 48, 'paused', 'invoice.paid', 'invoice-6', '01a2acf9-7317-7ac9-a36b-1f4e8ea50fd1', NULL, NULL, '{order-6}', NULL, '\x5cf0bee00dbf0389382f20c1420458b8a59797af08d6df88800218410a9ab00b', NULL, '\x7b226964223a20362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-7321-71d9-b29f-35e3f77eb6d5', '2026-12-25 11:32:38.817+00', 1, 48, 'paused', 'invoice.paid', 'invoice-7', '01a2acf9-7320-7f12-a736-eaf9cfc929d3', NULL, NULL, '{order-7}', NULL, '\xdf885e63d8036fc2a9b6145d164338c31a3c9d951f2ed95a72a76e1fc2c82aeb', NULL, '\x7b226964223a20372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2acf9-732d-7c29-ae05-878343a5ea8a', '2026-12-25 11:32:38.829+00', 1, 48, 'retrying', 'invoice.paid', 'invoice-8', '01a2acf9-732d-7a6d-b84a-5c59db2e8cd3', NULL, NULL, '{order-8}', NULL, '\x4f47233f3856d8d775ea5de550a3adb4fc510699abc6c68a6de9936c81b666a1', NULL, '\x7b226964223a20382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d');
+	('01a2ad04-6ee0-70b0-a317-7d9f35338581', '2026-12-25 11:44:38.624+00', 1, 48, 'healthy', 'invoice.paid', 'invoice-1', '01a2ad04-6edf-7eb1-b636-416f7b894d0b', NULL, NULL, '{order-1}', NULL, '\x93871a7517247cce8a490df017bd0f46f4e8fdccc85681020b86e14c68c99b87', NULL, '\x7b226964223a20312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f13-73e1-b42e-b1785bded2f4', '2026-12-25 11:44:38.675+00', 1, 48, 'suspect', 'invoice.paid', 'invoice-2', '01a2ad04-6f13-7241-852b-d9fbf224de85', NULL, NULL, '{order-2}', NULL, '\xc06d17ea47d10b6be009e62f85992d48aef3d2eacf338ebb1cae3446683c2470', NULL, '\x7b226964223a20322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f38-704f-a992-f92ac730ac19', '2026-12-25 11:44:38.712+00', 1, 48, 'rejecting', 'invoice.paid', 'invoice-3', '01a2ad04-6f37-7dfd-8b4c-acd216281453', NULL, NULL, '{order-3}', NULL, '\xa13c8c8fda408b4379bb2f7263c3b600b516c46ebfc13b7bf6ba3551bd0b997e', NULL, '\x7b226964223a20332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f5a-713c-8f72-76ae1cfaab6a', '2026-12-25 11:44:38.746+00', 1, 48, 'disabled', 'invoice.paid', 'invoice-4', '01a2ad04-6f5a-7052-a71e-2c2a00894bec', NULL, NULL, '{order-4}', NULL, '\x05f8f52cbc499efbfd2d328fe0f947965242d67e87362ce9daf5f8b69c5e17dd', NULL, '\x7b226964223a20342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f69-74e2-917b-224aac0dc436', '2026-12-25 11:44:38.761+00', 1, 48, 'paused', 'invoice.paid', 'invoice-5', '01a2ad04-6f69-7425-a351-1fdc896fb241', NULL, NULL, '{order-5}', NULL, '\x6c4740492b6b75cf2e5f468fcca535147a431e7245e91df0035bc8597f4d6c6c', NULL, '\x7b226964223a20352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f7b-73eb-b216-a1fb2e7e986f', '2026-12-25 11:44:38.779+00', 1, 48, 'paused', 'invoice.paid', 'invoice-6', '01a2ad04-6f7b-72f6-a525-97e0215cbe3c', NULL, NULL, '{order-6}', NULL, '\x5cf0bee00dbf0389382f20c1420458b8a59797af08d6df88800218410a9ab00b', NULL, '\x7b226964223a20362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f86-7b10-8a3e-fc072cf66827', '2026-12-25 11:44:38.79+00', 1, 48, 'paused', 'invoice.paid', 'invoice-7', '01a2ad04-6f86-7a1e-9183-b86ac63f8858', NULL, NULL, '{order-7}', NULL, '\xdf885e63d8036fc2a9b6145d164338c31a3c9d951f2ed95a72a76e1fc2c82aeb', NULL, '\x7b226964223a20372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2ad04-6f95-781b-9570-4073d4d9afbb', '2026-12-25 11:44:38.805+00', 1, 48, 'retrying', 'invoice.paid', 'invoice-8', '01a2ad04-6f95-7574-82cb-e752afd4fa70', NULL, NULL, '{order-8}', NULL, '\x4f47233f3856d8d775ea5de550a3adb4fc510699abc6c68a6de9936c81b666a1', NULL, '\x7b226964223a20382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d');
 
 
 INSERT INTO postrider.lanes (endpoint_id, state, job_id, node_id, version, revision, resets, wake_at, closed_until, interrupted_at, held_until, probe_at, failing_since, catching_up, pace) VALUES
-	('01a2acf9-7238-7d51-87bb-0ecd33ff340a', 'running', 1, '01a2acf9-7012-7a5b-b3e1-c453ce86eff9', 2, 1, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"window": 5, "last_slot": "2026-12-25T11:32:38.637914898Z"}'),
-	('01a2acf9-7290-7d3c-8262-a8719c311161', 'running', 2, '01a2acf9-7012-7a5b-b3e1-c453ce86eff9', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
-	('01a2acf9-72c8-7233-ac7f-0c37ff9ac7fc', 'running', 3, '01a2acf9-7012-7a5b-b3e1-c453ce86eff9', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 11:32:38.755428+00', false, '{}'),
-	('01a2acf9-72f5-75d7-87db-f9c56a93db1b', 'asleep', NULL, NULL, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
-	('01a2acf9-7300-7ebc-aaa6-0e0acca70c1f', 'asleep', NULL, NULL, 3, 0, 0, '9999-01-01 00:00:00+00', '9999-01-01 00:00:00+00', NULL, NULL, NULL, NULL, false, '{}'),
-	('01a2acf9-732a-7c40-b149-2cbca542b788', 'running', 5, '01a2acf9-7012-7a5b-b3e1-c453ce86eff9', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 11:32:38.845089+00', false, '{"failed": ["dlv_01a2acf9732e725ca8933c420621d1b8"], "failures": 1}');
+	('01a2ad04-6ed1-70b1-ab85-2936f2282da1', 'running', 1, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 2, 1, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"window": 5, "last_slot": "2026-12-25T11:44:38.645119008Z"}'),
+	('01a2ad04-6f0d-7439-9e8c-391940ef138a', 'running', 2, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
+	('01a2ad04-6f34-775f-82e6-ab1d249a0b31', 'running', 5, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 11:44:38.727828+00', false, '{}'),
+	('01a2ad04-6f56-7c04-81cf-310fc66aac83', 'asleep', NULL, NULL, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
+	('01a2ad04-6f66-7544-b780-36fea6da52a7', 'asleep', NULL, NULL, 3, 0, 0, '9999-01-01 00:00:00+00', '9999-01-01 00:00:00+00', NULL, NULL, NULL, NULL, false, '{}'),
+	('01a2ad04-6f92-702f-9426-8f741575dbe9', 'running', 7, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 11:44:38.817704+00', false, '{"failed": ["dlv_01a2ad046f967ddaab77830e0b6f4607"], "failures": 1}');
 
 
 INSERT INTO postrider.limits (only_row, max_payload) VALUES
@@ -645,49 +646,51 @@ INSERT INTO postrider.limits (only_row, max_payload) VALUES
 
 
 INSERT INTO postrider.migrations (id, version_id, is_applied, tstamp) VALUES
-	(1, 0, true, '2026-12-25 11:32:37.902142'),
-	(2, 1, true, '2026-12-25 11:32:37.909016'),
-	(3, 2, true, '2026-12-25 11:32:37.952896'),
-	(4, 3, true, '2026-12-25 11:32:37.973806'),
-	(5, 4, true, '2026-12-25 11:32:37.988054'),
-	(6, 5, true, '2026-12-25 11:32:37.990789');
+	(1, 0, true, '2026-12-25 11:44:37.824694'),
+	(2, 1, true, '2026-12-25 11:44:37.842162'),
+	(3, 2, true, '2026-12-25 11:44:37.912693'),
+	(4, 3, true, '2026-12-25 11:44:37.947526'),
+	(5, 4, true, '2026-12-25 11:44:37.959481'),
+	(6, 5, true, '2026-12-25 11:44:37.962327');
 
 
 INSERT INTO postrider.nodes (id, expires_at) VALUES
-	('01a2acf9-7012-7a5b-b3e1-c453ce86eff9', '2026-12-25 11:32:48.088263+00');
+	('01a2ad04-6c96-723a-aea4-5db662ef6b47', '2026-12-25 11:44:48.091043+00');
 
 
 INSERT INTO postrider.river_job (id, state, attempt, max_attempts, attempted_at, created_at, finalized_at, scheduled_at, priority, args, attempted_by, errors, kind, metadata, queue, tags, unique_key, unique_states) VALUES
-	(1, 'running', 1, 1, '2026-12-25 11:32:38.625071+00', '2026-12-25 11:32:38.61674+00', NULL, '2026-12-25 11:32:38.61674+00', 1, '{"endpoint_id": "ep_01a2acf972387d5187bb0ecd33ff340a"}', '{node_2026_12_25T11_32_38_034522}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(2, 'running', 1, 1, '2026-12-25 11:32:38.692547+00', '2026-12-25 11:32:38.683681+00', NULL, '2026-12-25 11:32:38.683681+00', 1, '{"endpoint_id": "ep_01a2acf972907d3c8262a8719c311161"}', '{node_2026_12_25T11_32_38_034522}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(3, 'running', 1, 1, '2026-12-25 11:32:38.736359+00', '2026-12-25 11:32:38.733492+00', NULL, '2026-12-25 11:32:38.733492+00', 1, '{"endpoint_id": "ep_01a2acf972c87233ac7f0c37ff9ac7fc"}', '{node_2026_12_25T11_32_38_034522}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(5, 'running', 1, 1, '2026-12-25 11:32:38.837477+00', '2026-12-25 11:32:38.833059+00', NULL, '2026-12-25 11:32:38.833059+00', 1, '{"endpoint_id": "ep_01a2acf9732a7c40b1492cbca542b788"}', '{node_2026_12_25T11_32_38_034522}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(4, 'completed', 1, 1, '2026-12-25 11:32:38.793334+00', '2026-12-25 11:32:38.790629+00', '2026-12-25 11:32:38.804989+00', '2026-12-25 11:32:38.790629+00', 1, '{"endpoint_id": "ep_01a2acf973007ebcaaa60e0acca70c1f"}', '{node_2026_12_25T11_32_38_034522}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL);
+	(1, 'running', 1, 1, '2026-12-25 11:44:38.628566+00', '2026-12-25 11:44:38.625169+00', NULL, '2026-12-25 11:44:38.625169+00', 1, '{"endpoint_id": "ep_01a2ad046ed170b1ab852936f2282da1"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(2, 'running', 1, 1, '2026-12-25 11:44:38.681346+00', '2026-12-25 11:44:38.677201+00', NULL, '2026-12-25 11:44:38.677201+00', 1, '{"endpoint_id": "ep_01a2ad046f0d74399e8c391940ef138a"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(5, 'running', 1, 1, '2026-12-25 11:44:38.719268+00', '2026-12-25 11:44:38.715933+00', NULL, '2026-12-25 11:44:38.715933+00', 1, '{"endpoint_id": "ep_01a2ad046f34775f82e6ab1d249a0b31"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(7, 'running', 1, 1, '2026-12-25 11:44:38.812004+00', '2026-12-25 11:44:38.808353+00', NULL, '2026-12-25 11:44:38.808353+00', 1, '{"endpoint_id": "ep_01a2ad046f92702f94268f741575dbe9"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(3, 'completed', 1, 1, '2026-12-25 11:44:38.690319+00', '2026-12-25 11:44:38.687355+00', '2026-12-25 11:44:38.709353+00', '2026-12-25 11:44:38.687121+00', 1, '{"name": "retention"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(4, 'completed', 1, 1, '2026-12-25 11:44:38.690319+00', '2026-12-25 11:44:38.687355+00', '2026-12-25 11:44:38.691991+00', '2026-12-25 11:44:38.687121+00', 1, '{"name": "alerts"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(6, 'completed', 1, 1, '2026-12-25 11:44:38.76689+00', '2026-12-25 11:44:38.764041+00', '2026-12-25 11:44:38.774471+00', '2026-12-25 11:44:38.764041+00', 1, '{"endpoint_id": "ep_01a2ad046f667544b78036fea6da52a7"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL);
 
 
 INSERT INTO postrider.river_leader (elected_at, expires_at, leader_id, name) VALUES
-	('2026-12-25 11:32:38.120182+00', '2026-12-25 11:32:53.120182+00', 'node_2026_12_25T11_32_38_034522', 'default');
+	('2026-12-25 11:44:38.065805+00', '2026-12-25 11:44:53.065805+00', 'node_2026_12_25T11_44_38_037951', 'default');
 
 
 INSERT INTO postrider.river_migration (line, version, created_at) VALUES
-	('main', 1, '2026-12-25 11:32:37.844957+00'),
-	('main', 2, '2026-12-25 11:32:37.849971+00'),
-	('main', 3, '2026-12-25 11:32:37.863996+00'),
-	('main', 4, '2026-12-25 11:32:37.865648+00'),
-	('main', 5, '2026-12-25 11:32:37.86996+00'),
-	('main', 6, '2026-12-25 11:32:37.886486+00'),
-	('main', 7, '2026-12-25 11:32:37.890232+00'),
-	('main', 8, '2026-12-25 11:32:37.897086+00');
+	('main', 1, '2026-12-25 11:44:37.519073+00'),
+	('main', 2, '2026-12-25 11:44:37.539708+00'),
+	('main', 3, '2026-12-25 11:44:37.602171+00'),
+	('main', 4, '2026-12-25 11:44:37.615493+00'),
+	('main', 5, '2026-12-25 11:44:37.642347+00'),
+	('main', 6, '2026-12-25 11:44:37.729965+00'),
+	('main', 7, '2026-12-25 11:44:37.762306+00'),
+	('main', 8, '2026-12-25 11:44:37.802681+00');
 
 
 INSERT INTO postrider.river_queue (name, created_at, metadata, paused_at, updated_at) VALUES
-	('chores', '2026-12-25 11:32:38.076327+00', '{}', NULL, '2026-12-25 11:32:38.076327+00'),
-	('lanes', '2026-12-25 11:32:38.078454+00', '{}', NULL, '2026-12-25 11:32:38.078454+00');
+	('chores', '2026-12-25 11:44:38.079763+00', '{}', NULL, '2026-12-25 11:44:38.079763+00'),
+	('lanes', '2026-12-25 11:44:38.085902+00', '{}', NULL, '2026-12-25 11:44:38.085902+00');
 
 
 INSERT INTO postrider.users (id, name, role, password_hash, created_at) VALUES
-	('01a2acf9-7133-74bb-8ee6-2fc130bebc58', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$WFZBVkhIV0FMSlJKQkdYTTdWN01QNkVTVko$MzbWx7zYDrt1PfBhgx+jNUrWXaRttoZZ/udZ46q7eiY', '2026-12-25 11:32:38.323+00'),
-	('01a2acf9-720a-7a79-a18f-575cfe4e7f7b', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$WUFTSTNQRFNFM1lBS0pMSVlOSkJBRUhLU1o$HWbFkU9at+gjs+w0lDireFQnVK7SALwyFf4T9baT99M', '2026-12-25 11:32:38.538+00');
+	('01a2ad04-6da6-7d52-85e4-c73927dd7366', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VlpZWVhBT1hJUEJGNFJaM0xCTjRMNjY3VFQ$M/Zxfxfu+JhCS6zstl5XQIvkGxaIRwC5ozcFtlmNPjc', '2026-12-25 11:44:38.31+00'),
+	('01a2ad04-6ea8-7f3e-8796-5a7d619eba97', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$NlRIWTZFREw0Qk9UUVVFU0dBREdLWUY3RUI$Fl/lZm1wXRvQi2XbI/0uwg35MNKjUkFEGaOargnDu8Q', '2026-12-25 11:44:38.568+00');
 
 
 SELECT pg_catalog.setval('postrider.delivery_order', 8, true);
@@ -699,7 +702,7 @@ SELECT pg_catalog.setval('postrider.migrations_id_seq', 6, true);
 SELECT pg_catalog.setval('postrider.outbox_id_seq', 1, false);
 
 
-SELECT pg_catalog.setval('postrider.river_job_id_seq', 5, true);
+SELECT pg_catalog.setval('postrider.river_job_id_seq', 7, true);
 
 
 SELECT pg_catalog.setval('postrider.river_notification_id_seq', 1, false);

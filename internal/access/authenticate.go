@@ -36,7 +36,7 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (Actor, error) {
 func (k *Keys) AuthenticateThroughOutage(ctx context.Context, secret string) (Actor, error) {
 	by, err := k.Authenticate(ctx, secret)
 	if err != nil && db.Unavailable(err) {
-		if entry, ok := k.known.entries.Load(digest(sha256.Sum256([]byte(secret)))); ok {
+		if entry, ok := k.known.entries.Load(sha256.Sum256([]byte(secret))); ok {
 			return entry.(cachedKey).actor, nil
 		}
 	}

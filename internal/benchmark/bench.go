@@ -85,6 +85,15 @@ func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig
 		return err
 	}
 	options.Settings = append(options.Settings, settings...)
+	if err := withNode(ctx, options, measure); err != nil {
+		return fmt.Errorf("%s: %w", sender, err)
+	}
+	// Dropping a database also forces a checkpoint.
+	_, err = b.admin.Exec(ctx, "DROP DATABASE "+b.database+" WITH (FORCE)")
+	return err
+}
+
+func withNode(ctx context.Context, options rig.Options, measure func(*rig.Node) error) error {
 	node, err := rig.Start(ctx, options)
 	if err != nil {
 		return err
@@ -95,11 +104,9 @@ func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig
 	}
 	node.Kill() // a graceful stop would wait for hung requests
 	if err != nil {
-		return fmt.Errorf("%w\nThe end of the log of %s:\n%s", err, sender, node.LogTail())
+		return fmt.Errorf("%w\nThe end of its log:\n%s", err, node.LogTail())
 	}
-	// Dropping a database also forces a checkpoint.
-	_, err = b.admin.Exec(ctx, "DROP DATABASE "+b.database+" WITH (FORCE)")
-	return err
+	return nil
 }
 
 func (b *bench) onNewDatabase(ctx context.Context, sender string) (rig.Options, error) {

@@ -22,7 +22,7 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,batches,isolation,recovery,memory,pages,soak,removal" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,batches,isolation,recovery,memory,pages,soak,removal" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
@@ -34,7 +34,6 @@ type flags struct {
 	PayloadSize int      `group:"Throughput" default:"1024" help:"Bytes in a payload."`
 	Publishers  int      `group:"Throughput" default:"64" help:"Concurrent publishers, one event a request."`
 	Runs        int      `group:"Throughput" default:"3" help:"Runs of each sender, interleaved."`
-	MinRatio    float64  `group:"Throughput" default:"3" help:"Fail when Postrider is under this many times the plain River sender."`
 
 	Requests int    `group:"Pages" default:"7" help:"Timed requests for each page at each size."`
 	Only     string `group:"Pages" help:"Time only the requests that contain this text."`
@@ -71,6 +70,7 @@ func run(f flags) (err error) {
 			DatabaseURL: os.Getenv("POSTRIDER_DATABASE_URL"),
 			Listen:      os.Getenv("POSTRIDER_LISTEN"),
 			APIKey:      os.Getenv("POSTRIDER_ADMIN_KEY"),
+			CAFile:      os.Getenv("POSTRIDER_EXTRA_CA_FILE"),
 		})
 	}
 
@@ -84,6 +84,13 @@ func run(f flags) (err error) {
 	}
 	scenarios := map[string]func(context.Context) error{
 		"throughput": b.throughput,
+		"endpoints":  b.endpoints,
+		"fanout":     b.fanOut,
+		"slow":       b.slow,
+		"stored":     b.stored,
+		"latency":    b.latency,
+		"idle":       b.idle,
+		"variants":   b.variants,
 		"batches":    b.batches,
 		"soak":       b.soak,
 		"removal":    b.removal,

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"encoding/pem"
 	"io"
-	"net"
 	"net/http"
+	"net/http/httptest"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,34 +28,42 @@ type receiver struct {
 	ledger    *ledger
 	payloads  payloads
 	verifier  *standardwebhooks.Webhook
-	server    *http.Server
+	server    *httptest.Server
 	buffers   sync.Pool
 
 	requests atomic.Int64 // ever begun
 	open     atomic.Int64 // not yet answered or abandoned
 }
 
-func startReceiver(b behaviour, l *ledger, p payloads) (*receiver, error) {
+func startReceiver(b behaviour, l *ledger, p payloads, https bool) (*receiver, error) {
 	verifier, err := standardwebhooks.NewWebhook(signingSecret)
-	if err != nil {
-		return nil, err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	r := &receiver{behaviour: b, ledger: l, payloads: p, verifier: verifier}
 	r.buffers.New = func() any { return new(make([]byte, p.size()+1)) }
-	r.server = &http.Server{Addr: listener.Addr().String(), Handler: r}
-	go func() { _ = r.server.Serve(listener) }()
+	r.server = httptest.NewUnstartedServer(r)
+	if https {
+		r.server.StartTLS()
+	} else {
+		r.server.Start()
+	}
 	return r, nil
 }
 
-func (r *receiver) url(endpoint int) string {
-	return "http://" + r.server.Addr + "/" + strconv.Itoa(endpoint)
+// writeReceiverCA writes the certificate that every HTTPS receiver presents.
+func writeReceiverCA(path string) error {
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	return os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600)
 }
 
-func (r *receiver) close() { _ = r.server.Close() }
+func (r *receiver) url(endpoint int) string {
+	return r.server.URL + "/" + strconv.Itoa(endpoint)
+}
+
+// close does not wait, as the test server's own Close would for requests that hang.
+func (r *receiver) close() { _ = r.server.Config.Close() }
 
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.requests.Add(1)

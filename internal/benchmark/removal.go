@@ -26,8 +26,8 @@ func (b *bench) removal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var published series
-	if err := errors.Join(published.measure(ctx, node, w), node.Stop(ctx)); err != nil {
+	published := entry{workload: w}
+	if err := errors.Join(b.measure(ctx, node, &published), node.Stop(ctx)); err != nil {
 		return err
 	}
 
@@ -36,10 +36,6 @@ func (b *bench) removal(ctx context.Context) error {
 		return err
 	}
 	defer conn.Close(ctx)
-	var size int64
-	if err := conn.QueryRow(ctx, `SELECT pg_database_size(current_database())`).Scan(&size); err != nil {
-		return err
-	}
 	options.Settings = append(options.Settings, "RETENTION=1s")
 	if node, err = rig.Start(ctx, options); err != nil {
 		return err
@@ -55,7 +51,6 @@ func (b *bench) removal(ctx context.Context) error {
 		}
 	}
 	removed := float64(w.events) / time.Since(started).Seconds()
-	b.printf("        the database held %d bytes an event\n", size/int64(w.events))
-	b.check(removed >= published.rates[0], "removal is at least as fast as peak publishing: %.0f and %.0f events/s", removed, published.rates[0])
+	b.check(removed >= published.rate(), "removal is at least as fast as peak publishing: %.0f and %.0f events/s", removed, published.rate())
 	return nil
 }

@@ -3,56 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
+	"path/filepath"
 	"time"
 
 	"example.com/postrider/internal/benchmark/baseline"
-	"example.com/postrider/internal/rig"
 )
 
-// lateDuplicates is how long the receiver listens on after the last arrival.
-const lateDuplicates = 500 * time.Millisecond
-
-func senderTitle(sender string) string {
-	switch sender {
-	case baseline.Relay:
-		return "durable relay"
-	case baseline.River:
-		return "plain River"
-	default:
-		return "Postrider"
-	}
-}
-
-// series is one sender's runs.
-type series struct {
-	rates                   []float64
-	cpuPerEvent             []time.Duration
-	lost, duplicates, wrong int
-}
-
-// throughput interleaves the senders' runs, so that a slow minute of the
-// machine does not fall on one of them alone.
-func (b *bench) throughput(ctx context.Context) error {
-	w := b.throughputWorkload()
-	b.printf("\nThroughput: %d events of %d bytes, one a request, %d publishers, %d endpoints, first publish to last arrival\n",
-		w.events, w.payloadSize, w.publishers, w.endpoints())
-	results := map[string]*series{}
-	for _, sender := range b.Senders {
-		results[sender] = &series{}
-	}
-	for run := 1; run <= b.Runs; run++ {
-		for _, sender := range b.Senders {
-			s := results[sender]
-			if err := b.withSender(ctx, sender, func(node *rig.Node) error { return s.measure(ctx, node, w) }); err != nil {
-				return err
-			}
-			b.printf("  run %d, %s: %.0f events/s\n", run, senderTitle(sender), s.rates[len(s.rates)-1])
-		}
-	}
-	b.reportThroughput(results)
-	return nil
-}
+// These scenarios publish as fast as they are answered, and time the first
+// publish to the last arrival. Each changes one thing about the same workload.
 
 func (b *bench) throughputWorkload() workload {
 	return workload{
@@ -61,56 +19,106 @@ func (b *bench) throughputWorkload() workload {
 	}
 }
 
-func (s *series) measure(ctx context.Context, node *rig.Node, w workload) error {
-	t, err := w.setUp(ctx, node)
-	if err != nil {
+func (b *bench) throughput(ctx context.Context) error {
+	w := b.throughputWorkload()
+	b.printf("\nThroughput: %d events of %d bytes, one a request, %d publishers, %d endpoints, first publish to last arrival\n",
+		w.events, w.payloadSize, w.publishers, w.endpoints())
+	var entries []*entry
+	bySender := map[string]*entry{}
+	for _, sender := range b.Senders {
+		bySender[sender] = &entry{sender: sender, workload: w}
+		entries = append(entries, bySender[sender])
+	}
+	if err := b.race(ctx, entries...); err != nil {
 		return err
 	}
-	defer t.close()
-	before, beforeErr := node.Usage()
-	if err := t.run(ctx); err != nil {
-		return err
+	if ours, relay := bySender[product], bySender[baseline.Relay]; ours != nil && relay != nil {
+		b.checkRatio(ours, 0.6, relay)
 	}
-	if err := sleep(ctx, lateDuplicates); err != nil {
-		return err
+	if ours, plain := bySender[product], bySender[baseline.River]; ours != nil && plain != nil {
+		b.checkRatio(ours, 3.5, plain)
 	}
-	// Without /proc there is no CPU figure, and the rest still stands.
-	if after, err := node.Usage(); err == nil && beforeErr == nil {
-		s.cpuPerEvent = append(s.cpuPerEvent, (after.CPU-before.CPU)/time.Duration(w.events))
-	}
-	result := t.ledger.tally()
-	s.rates = append(s.rates, result.perSecond())
-	s.lost += result.lost
-	s.duplicates += result.duplicates
-	s.wrong += result.wrong
 	return nil
 }
 
-func (b *bench) reportThroughput(results map[string]*series) {
-	ratio := func(s *series, to string) string {
-		if results[to] == nil {
-			return "-"
-		}
-		return fmt.Sprintf("%.2f", median(s.rates)/median(results[to].rates))
-	}
-	rows := []string{fmt.Sprintf(
-		"sender\tevents/s (median of %d)\trange\tx relay\tx plain River\town CPU/event\tlost\tduplicate\twrong", b.Runs)}
-	intact := true
-	for _, sender := range b.Senders {
-		s, cpu := results[sender], "-"
-		if s.cpuPerEvent != nil {
-			cpu = fmt.Sprintf("%d us", median(s.cpuPerEvent).Microseconds())
-		}
-		rows = append(rows, fmt.Sprintf("%s\t%.0f\t%.0f-%.0f\t%s\t%s\t%s\t%d\t%d\t%d",
-			senderTitle(sender), median(s.rates), slices.Min(s.rates), slices.Max(s.rates),
-			ratio(s, baseline.Relay), ratio(s, baseline.River), cpu, s.lost, s.duplicates, s.wrong))
-		intact = intact && s.lost == 0 && s.wrong == 0
-	}
-	b.table(rows)
+// besideRelay returns an entry for Postrider and one for the relay.
+func besideRelay(variant string, w workload, settings ...string) (ours, relay *entry) {
+	return &entry{sender: product, variant: variant, workload: w, settings: settings},
+		&entry{sender: baseline.Relay, variant: variant, workload: w, settings: settings}
+}
 
-	b.check(intact, "every event arrives, unaltered and at its own endpoint")
-	if ours, plain := results[product], results[baseline.River]; ours != nil && plain != nil {
-		b.check(median(ours.rates) >= b.MinRatio*median(plain.rates),
-			"Postrider is at least %g times the plain River sender: %s", b.MinRatio, ratio(ours, baseline.River))
+func (b *bench) endpoints(ctx context.Context) error {
+	one, many := b.throughputWorkload(), b.throughputWorkload()
+	one.tenants, many.tenants = 1, b.scaled(10_000)
+	b.printf("\nEndpoints: %d events to one endpoint, and dealt to %d in turn\n", one.events, many.tenants)
+	oursOne, relayOne := besideRelay("1 endpoint", one)
+	oursMany, relayMany := besideRelay(fmt.Sprintf("%d endpoints", many.tenants), many)
+	if err := b.race(ctx, oursOne, relayOne, oursMany, relayMany); err != nil {
+		return err
 	}
+	b.checkRatio(oursOne, 0.55, relayOne)
+	b.checkRatio(oursMany, 0.4, relayMany)
+	return nil
+}
+
+func (b *bench) fanOut(ctx context.Context) error {
+	w := b.throughputWorkload()
+	fanned := w
+	fanned.tenants, fanned.fanOut, fanned.events = 1, w.tenants, max(1, w.events/w.tenants)
+	b.printf("\nFan-out: %d events to %d endpoints each, against as many deliveries of one event each\n", fanned.events, fanned.fanOut)
+	single, all := &entry{sender: product, variant: "to one", workload: w}, &entry{sender: product, variant: "to all", workload: fanned}
+	if err := b.race(ctx, single, all); err != nil {
+		return err
+	}
+	b.checkRatio(all, 1, single)
+	saved := single.diskPerDelivery() - all.diskPerDelivery()
+	b.check(saved >= int64(w.payloadSize), "the payload is stored once: each delivery takes %d bytes less disk", saved)
+	return nil
+}
+
+func (b *bench) slow(ctx context.Context) error {
+	const delay = 200 * time.Millisecond
+	w := b.throughputWorkload()
+	w.tenants = b.scaled(1000)
+	instant := &entry{sender: product, variant: "instant answers", workload: w}
+	w.behaviour = answerAfter(delay)
+	slow := &entry{sender: product, variant: fmt.Sprintf("answers after %s", delay), workload: w}
+	b.printf("\nSlow endpoints: %d events to %d endpoints\n", w.events, w.tenants)
+	if err := b.race(ctx, instant, slow); err != nil {
+		return err
+	}
+	b.checkRatio(slow, 0.8, instant)
+	return nil
+}
+
+func (b *bench) batches(ctx context.Context) error {
+	w := b.throughputWorkload()
+	single := &entry{sender: product, variant: "single events", workload: w}
+	w.batch, w.publishers = 100, 8
+	batched := &entry{sender: product, variant: fmt.Sprintf("batches of %d", w.batch), workload: w}
+	b.printf("\nBatches: %d events to %d endpoints, one a request and in batches from %d publishers\n", w.events, w.tenants, w.publishers)
+	if err := b.race(ctx, single, batched); err != nil {
+		return err
+	}
+	b.checkRatio(batched, 1.5, single)
+	return nil
+}
+
+// variants has no targets.
+func (b *bench) variants(ctx context.Context) error {
+	w := b.throughputWorkload()
+	secure, large := w, w
+	secure.https = true
+	large.payloadSize, large.events = 64<<10, max(1, w.events/5)
+	ca := filepath.Join(b.workDir, "ca.pem")
+	if err := writeReceiverCA(ca); err != nil {
+		return err
+	}
+	b.printf("\nVariants: %d events to %d endpoints, or %d of 64 KiB\n", w.events, w.tenants, large.events)
+	oursSecure, relaySecure := besideRelay("HTTPS", secure, "EXTRA_CA_FILE="+ca)
+	oursLarge, relayLarge := besideRelay("64 KiB", large)
+	return b.race(ctx,
+		&entry{sender: product, workload: w},
+		&entry{sender: product, variant: "logging at info", workload: w, settings: []string{"LOG_LEVEL=info"}},
+		oursSecure, relaySecure, oursLarge, relayLarge)
 }

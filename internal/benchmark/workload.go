@@ -26,6 +26,7 @@ type workload struct {
 	// endpoint holds the settings that every endpoint is created with.
 	endpoint  rig.EndpointFields
 	behaviour behaviour
+	https     bool
 
 	events      int // dealt to the tenants in turn
 	payloadSize int
@@ -59,7 +60,7 @@ func (w workload) setUp(ctx context.Context, node *rig.Node) (*traffic, error) {
 		endpointIDs: make([]string, w.endpoints()),
 	}
 	var err error
-	if t.receiver, err = startReceiver(w.behaviour, t.ledger, t.payloads); err != nil {
+	if t.receiver, err = startReceiver(w.behaviour, t.ledger, t.payloads, w.https); err != nil {
 		return nil, err
 	}
 	err = t.eachEndpoint(ctx, func(ctx context.Context, n int) error {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // TestMain lets the test binary be the child: it logs two settings, answers
@@ -97,8 +98,12 @@ func TestUsage(t *testing.T) {
 	if err != nil || usage.RSS < 1<<20 || usage.PeakRSS < usage.RSS {
 		t.Errorf("got %+v, %v", usage, err)
 	}
-	cpu, err := statCPU("7 (a) b) S 1 7 7 0 -1 4194304 80 0 0 0 120 30 5 5 20 0")
-	if err != nil || cpu.Seconds() != 1.5 {
-		t.Errorf("120 + 30 ticks = %v, %v", cpu, err)
+	path := filepath.Join(t.TempDir(), "stat")
+	if err := os.WriteFile(path, []byte("7 (a) b) S 1 7 7 0 -1 4194304 80 0 0 0 120 30 5 5 20 0"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want := processStat{pid: 7, parent: 1, own: 1500 * time.Millisecond, endedChildren: 100 * time.Millisecond}
+	if stat, err := readStat(path); err != nil || stat != want {
+		t.Errorf("got %+v, %v, want %+v", stat, err, want)
 	}
 }

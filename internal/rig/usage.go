@@ -1,10 +1,11 @@
 package rig
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -26,14 +27,13 @@ func (n *Node) Usage() (Usage, error) {
 	if err != nil {
 		return Usage{}, err
 	}
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", n.PID()))
+	stat, err := readStat(fmt.Sprintf("/proc/%d/stat", n.PID()))
 	if err != nil {
 		return Usage{}, err
 	}
 	rss, rssErr := statusBytes(string(status), "VmRSS")
 	peak, peakErr := statusBytes(string(status), "VmHWM")
-	cpu, cpuErr := statCPU(string(stat))
-	return Usage{RSS: rss, PeakRSS: peak, CPU: cpu}, errors.Join(rssErr, peakErr, cpuErr)
+	return Usage{RSS: rss, PeakRSS: peak, CPU: stat.own}, errors.Join(rssErr, peakErr)
 }
 
 // ResetPeakRSS lowers PeakRSS to the present RSS, so that one phase of a run
@@ -51,14 +51,42 @@ func statusBytes(status, name string) (int64, error) {
 	return kib << 10, nil
 }
 
-func statCPU(stat string) (time.Duration, error) {
-	// The program's name may hold spaces, so count from its closing bracket.
-	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
-	const utime, stime = 11, 12
-	if len(fields) <= stime {
-		return 0, fmt.Errorf("read the CPU time of a process from %q", stat)
+// FamilyCPU is the CPU time of a process and its children, living and ended.
+func FamilyCPU(pid int) (time.Duration, error) {
+	paths, err := filepath.Glob("/proc/[0-9]*/stat")
+	if err != nil || len(paths) == 0 {
+		return 0, errors.New("this system has no /proc")
 	}
-	user, userErr := strconv.ParseInt(fields[utime], 10, 64)
-	system, systemErr := strconv.ParseInt(fields[stime], 10, 64)
-	return time.Duration(user+system) * clockTick, errors.Join(userErr, systemErr)
+	var total time.Duration
+	for _, path := range paths {
+		// A process may end while the others are read.
+		if stat, err := readStat(path); err == nil && (stat.pid == pid || stat.parent == pid) {
+			total += stat.own + stat.endedChildren
+		}
+	}
+	return total, nil
+}
+
+type processStat struct {
+	pid, parent        int
+	own, endedChildren time.Duration
+}
+
+func readStat(path string) (stat processStat, err error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return stat, err
+	}
+	// The program's name may hold spaces, so count from its closing bracket.
+	pid, _, _ := strings.Cut(string(content), " ")
+	fields := strings.Fields(string(content[bytes.LastIndexByte(content, ')')+1:]))
+	const parent, firstTime = 1, 11
+	if len(fields) < firstTime+4 {
+		return stat, fmt.Errorf("read the CPU time of a process from %q", content)
+	}
+	var user, system, childUser, childSystem time.Duration
+	_, err = fmt.Sscan(pid+" "+fields[parent]+" "+strings.Join(fields[firstTime:], " "),
+		&stat.pid, &stat.parent, &user, &system, &childUser, &childSystem)
+	stat.own, stat.endedChildren = (user+system)*clockTick, (childUser+childSystem)*clockTick
+	return stat, err
 }

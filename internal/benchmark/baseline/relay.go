@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"context"
+	"crypto/x509"
 	"log/slog"
 
 	"github.com/google/uuid"
@@ -31,10 +32,10 @@ type commit struct {
 	done   chan error
 }
 
-func startRelay(ctx context.Context, pool *pgxpool.Pool) *relay {
+func startRelay(ctx context.Context, pool *pgxpool.Pool, roots *x509.CertPool) *relay {
 	r := &relay{pool: pool, intake: make(chan *commit, relayMaxBatch), outbox: make(chan delivery, relayOutbox)}
 	go r.commitBatches(ctx)
-	transport := newTransport(relaySenders)
+	transport := newTransport(relaySenders, roots)
 	for range relaySenders {
 		go func() {
 			for d := range r.outbox {

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"context"
+	"crypto/x509"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -42,7 +43,7 @@ type deliverArgs struct {
 
 func (deliverArgs) Kind() string { return "deliver" }
 
-func startRiver(ctx context.Context, pool *pgxpool.Pool, endpoints *registry) (*riverSender, error) {
+func startRiver(ctx context.Context, pool *pgxpool.Pool, endpoints *registry, roots *x509.CertPool) (*riverSender, error) {
 	driver := riverpgxv5.New(pool)
 	logger := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: logger})
@@ -53,7 +54,7 @@ func startRiver(ctx context.Context, pool *pgxpool.Pool, endpoints *registry) (*
 		return nil, fmt.Errorf("migrate River: %w", err)
 	}
 
-	s := &riverSender{pool: pool, endpoints: endpoints, transport: newTransport(riverWorkers)}
+	s := &riverSender{pool: pool, endpoints: endpoints, transport: newTransport(riverWorkers, roots)}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, s)
 	s.client, err = river.NewClient(driver, &river.Config{

@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
@@ -18,8 +20,8 @@ const sendTimeout = 15 * time.Second
 
 // newTransport keeps a connection for each of a sender's workers, so that none
 // is dialled twice.
-func newTransport(workers int) *http.Transport {
-	return &http.Transport{MaxIdleConnsPerHost: workers, DisableCompression: true}
+func newTransport(workers int, roots *x509.CertPool) *http.Transport {
+	return &http.Transport{MaxIdleConnsPerHost: workers, DisableCompression: true, TLSClientConfig: &tls.Config{RootCAs: roots}}
 }
 
 type delivery struct {

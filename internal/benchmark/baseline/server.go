@@ -8,9 +8,11 @@ package baseline
 import (
 	"context"
 	"crypto/subtle"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/labstack/echo/v4"
@@ -29,6 +31,7 @@ const poolSize = 40
 // Config is a baseline's settings.
 type Config struct {
 	DatabaseURL, Listen, APIKey string
+	CAFile                      string // the certificates of HTTPS receivers, if there are any
 }
 
 // A design is what the baselines differ in.
@@ -60,14 +63,23 @@ func Serve(ctx context.Context, name string, config Config) error {
 		return fmt.Errorf("create the events table: %w", err)
 	}
 
+	roots := x509.NewCertPool()
+	if config.CAFile != "" {
+		certificates, err := os.ReadFile(config.CAFile)
+		if err != nil {
+			return err
+		}
+		roots.AppendCertsFromPEM(certificates)
+	}
+
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{pool: pool, endpoints: newRegistry()}
 	switch name {
 	case Relay:
-		s.design = startRelay(ctx, pool)
+		s.design = startRelay(ctx, pool, roots)
 	case River:
-		sender, err := startRiver(ctx, pool, s.endpoints)
+		sender, err := startRiver(ctx, pool, s.endpoints, roots)
 		if err != nil {
 			return err
 		}

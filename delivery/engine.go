@@ -69,6 +69,7 @@ type Engine struct {
 	orderedRecords *batch.Batcher[recordRequest, []recorded] // never rests, as an ordered lane waits for each
 	releases       *batch.Batcher[lanes.Release, bool]
 
+	serving  atomic.Int64 // lanes
 	stopping atomic.Bool
 	life     context.Context // outlasts every job, so that outcomes can still be stored
 	end      context.CancelFunc

@@ -42,6 +42,7 @@ type lane struct {
 	answered            chan outcome
 	stored              chan []recorded
 
+	answers       int       // in this turn
 	recentAnswers int       // since the last fetch began
 	flowChanged   bool      // in a way that should survive a crash
 	disabling     bool      // nothing more is sent while the endpoint is being disabled
@@ -50,6 +51,7 @@ type lane struct {
 	lastActive    time.Time
 	draining      bool // finish what is open, then hand the lane on
 	ousted        bool // the lane is no longer ours
+	released      bool // we gave it up
 
 	requestsCtx    context.Context
 	cancelRequests context.CancelFunc
@@ -135,6 +137,7 @@ func (l *lane) onAnswered(o outcome) {
 	if l.open--; l.open > 0 {
 		l.requests.Give(l.target.Tenant, 1)
 	}
+	l.answers++
 	l.recentAnswers++
 	l.lastActive = now
 

@@ -20,7 +20,7 @@ import (
 const (
 	pollInterval     = 250 * time.Millisecond // behind NOTIFY
 	pollOnlyInterval = 100 * time.Millisecond
-	// jobTimeout is well past a lane's turn. Without one, River would never
+	// jobTimeout is well past two turns. Without one, River would never
 	// clear away the jobs of a dead node.
 	jobTimeout   = 10 * time.Minute
 	jobRetention = 2 * time.Minute
@@ -30,7 +30,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 	pools := e.config.Pools
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[lanes.Args]) error {
-		return e.serve(ctx, job.Args.Endpoint, job.ID)
+		return e.work(ctx, job.ID, job.Args.Endpoint)
 	}))
 	e.config.Desk.AddWorker(workers)
 	poll := pollInterval

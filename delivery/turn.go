@@ -18,7 +18,7 @@ import (
 const (
 	fullTurn    = 3 * time.Minute
 	crowdedTurn = time.Second // when every worker of the node is taken
-	// linger keeps an idle lane awake, as waking costs a job, a take and a sleep.
+	// linger keeps an idle lane awake, as waking costs a take and a sleep.
 	linger     = 3 * time.Second
 	errorPause = 250 * time.Millisecond
 )
@@ -29,20 +29,16 @@ type taken struct {
 	target *endpoints.Target
 }
 
-// serve is the body of a lane job. However it ends, the sweep gives the lane
-// another job if it needs one.
-func (e *Engine) serve(ctx context.Context, endpoint ids.Endpoint, job int64) error {
-	term := e.lease.Term()
-	if !term.Valid() {
-		return nil
-	}
-	bell, done := e.config.Lanes.Attend(job)
-	defer done()
-	claim := lanes.Claim{Endpoint: endpoint, Job: job, Node: term.Node}
+// serve gives a job a turn with a lane, and reports whether the lane is
+// certainly no longer the job's. However the turn ends, the sweep gives the
+// lane another job if it needs one.
+func (e *Engine) serve(ctx context.Context, term *lanes.Term, claim lanes.Claim, bell *lanes.Bell, news lanes.Offer) (free bool, err error) {
 	took, err := e.takes.Do(ctx, claim)
 	if took.target == nil {
-		return err
+		return err == nil, err
 	}
+	e.serving.Add(1)
+	defer e.serving.Add(-1)
 
 	now := e.lease.Now()
 	l := &lane{
@@ -57,8 +53,12 @@ func (e *Engine) serve(ctx context.Context, endpoint ids.Endpoint, job int64) er
 	l.requestsCtx, l.cancelRequests = context.WithCancel(ctx)
 	defer l.cancelRequests()
 	defer context.AfterFunc(term.Context(), l.cancelRequests)()
+	if l.row.OnlyNews && l.row.Version == news.Version && l.row.InterruptedAt.IsZero() {
+		l.version, l.stale = news.Version-1, false
+		l.onOffer(news)
+	}
 	l.run()
-	return nil
+	return l.released, nil
 }
 
 // take reads the endpoints after their lanes, so none is older than its revision.
@@ -91,6 +91,11 @@ func (l *lane) checkTurn(now time.Time) {
 
 func (e *Engine) crowded() bool { return e.config.Lanes.Attended() >= e.config.Limits.Lanes }
 
+// mayLinger keeps most of the node's places from lanes that get one event now and then.
+func (l *lane) mayLinger() bool {
+	return !l.crowded() && (l.answers > 1 || int(l.serving.Load()) <= l.config.Limits.Lanes/4)
+}
+
 // oust cuts the open requests short, as another node may be starting its own.
 func (l *lane) oust() {
 	l.ousted, l.draining = true, true
@@ -106,7 +111,7 @@ func (l *lane) leave(now time.Time) bool {
 	}
 	next, closedUntil := l.nextFetch(), l.opensAt(lanes.Live)
 	dueSoon := next.Before(now.Add(linger))
-	mayGetWork := closedUntil.Before(now.Add(linger)) && now.Sub(l.lastActive) < linger && !l.crowded()
+	mayGetWork := closedUntil.Before(now.Add(linger)) && now.Sub(l.lastActive) < linger && l.mayLinger()
 	if !l.draining && (dueSoon || mayGetWork) {
 		return false
 	}
@@ -118,9 +123,10 @@ func (l *lane) leave(now time.Time) bool {
 	if l.retiring() {
 		release.ClosedUntil = time.Time{} // a publish that raced the edit must still wake it
 	}
-	released, err := l.releases.Do(l.life, release)
+	var err error
+	l.released, err = l.releases.Do(l.life, release)
 	switch {
-	case released || release.HandOver || err != nil && l.draining:
+	case l.released || release.HandOver || err != nil && l.draining:
 		return true
 	case err != nil:
 		l.stumble("cannot put a lane to sleep", err)

@@ -36,6 +36,7 @@ CREATE TABLE postrider.lanes (
     job_id         bigint, -- the fence: only this River job may write the row
     node_id        uuid,
     version        bigint NOT NULL DEFAULT 0, -- counts wake-ups
+    empty_at       bigint DEFAULT 0, -- the version at which it last went to sleep, if it had nothing to wait for
     revision       bigint NOT NULL DEFAULT 0, -- counts edits of the endpoint
     resets         bigint NOT NULL DEFAULT 0, -- counts the edits that cleared holds
     wake_at        timestamptz,

@@ -22,33 +22,38 @@ type Claim struct {
 
 // Row is what a job needs of its lane's row.
 type Row struct {
+	Version       int64
+	OnlyNews      bool // it holds nothing but what the wake-up of this version added
 	Revision      int64
 	Resets        int64
 	InterruptedAt time.Time // set if the last node may have died with requests open
 	Flow          Flow
 }
 
-const rowColumns = `lanes.job_id, revision, resets, interrupted_at, held_until, probe_at, failing_since, catching_up, pace`
+const rowColumns = `lanes.job_id, version, (version = empty_at + 1) IS TRUE, revision,
+	resets, interrupted_at, held_until, probe_at, failing_since, catching_up, pace`
 
 func scanRow(row pgx.Row) (job int64, r Row, err error) {
-	err = row.Scan(&job, &r.Revision, &r.Resets, db.OrZero(&r.InterruptedAt), db.OrZero(&r.Flow.HeldUntil),
+	err = row.Scan(&job, &r.Version, &r.OnlyNews, &r.Revision, &r.Resets, db.OrZero(&r.InterruptedAt), db.OrZero(&r.Flow.HeldUntil),
 		db.OrZero(&r.Flow.ProbeAt), db.OrZero(&r.Flow.FailingSince), &r.Flow.CatchingUp, &r.Flow.Pace)
 	return job, r, err
 }
 
 // Take starts serving lanes. It returns, by job, the rows of those that were
-// still queued behind that job. The same claim may take its lane again, as a
-// batch that one bad endpoint spoiled is repeated lane by lane.
+// still queued behind that job, or woken and without one. The same claim may
+// take its lane again, as a batch that one bad endpoint spoiled is repeated
+// lane by lane.
 func (s *Store) Take(ctx context.Context, claims []Claim) (map[int64]Row, error) {
 	taken := make(map[int64]Row, len(claims))
 	endpoints := db.Column(claims, func(c Claim) ids.Endpoint { return c.Endpoint })
 	var statements pgx.Batch
 	queueLock(&statements, endpoints)
 	statements.Queue(`
-		UPDATE postrider.lanes SET state = 'running', node_id = claim.node_id
+		UPDATE postrider.lanes SET state = 'running', job_id = claim.job_id, node_id = claim.node_id, wake_at = NULL, closed_until = NULL
 		FROM unnest($1::uuid[], $2::bigint[], $3::uuid[]) AS claim (endpoint_id, job_id, node_id)
-		WHERE lanes.endpoint_id = ANY (ARRAY[claim.endpoint_id]) AND lanes.job_id = claim.job_id
-			AND (lanes.node_id IS NULL OR lanes.node_id = claim.node_id)
+		WHERE lanes.endpoint_id = ANY (ARRAY[claim.endpoint_id]) AND CASE state
+			WHEN 'asleep' THEN wake_at <= now()
+			ELSE lanes.job_id = claim.job_id AND coalesce(lanes.node_id = claim.node_id, true) END
 		RETURNING `+rowColumns,
 		endpoints,
 		db.Column(claims, func(c Claim) int64 { return c.Job }),
@@ -105,7 +110,8 @@ func (s *Store) Release(ctx context.Context, releases []Release) ([]bool, error)
 		UPDATE postrider.lanes SET
 			state = 'asleep', job_id = NULL, node_id = NULL,
 			wake_at = CASE WHEN hand_over THEN now() ELSE wish.wake_at END,
-			closed_until = CASE WHEN NOT hand_over THEN wish.closed_until END
+			closed_until = CASE WHEN NOT hand_over THEN wish.closed_until END,
+			empty_at = CASE WHEN NOT hand_over AND wish.wake_at IS NULL THEN wish.version END
 		FROM unnest($1::uuid[], $2::bigint[], $3::boolean[], $4::bigint[], $5::timestamptz[], $6::timestamptz[])
 			AS wish (endpoint_id, job_id, hand_over, version, wake_at, closed_until)
 		WHERE lanes.endpoint_id = ANY (ARRAY[wish.endpoint_id]) AND lanes.job_id = wish.job_id

@@ -48,12 +48,13 @@ const (
 
 // Store reads and writes lane rows.
 type Store struct {
-	pools   *db.Pools
-	jobs    *river.Client[pgx.Tx]
-	log     *slog.Logger
-	running running
-	wakings *batch.Batcher[[]sighting, struct{}]
-	nudges  *batch.Batcher[[]int64, struct{}]
+	pools     *db.Pools
+	jobs      *river.Client[pgx.Tx]
+	log       *slog.Logger
+	running   running
+	vacancies chan Offer
+	wakings   *batch.Batcher[[]sighting, struct{}]
+	nudges    *batch.Batcher[[]int64, struct{}]
 }
 
 // NewStore returns the node's one Store.
@@ -66,7 +67,7 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make River client: %w", err)
 	}
-	s := &Store{pools: pools, jobs: jobs, log: log}
+	s := &Store{pools: pools, jobs: jobs, log: log, vacancies: make(chan Offer)}
 	s.wakings = batch.New(batch.Config[[]sighting, struct{}]{
 		Flush: s.queueWoken, Weight: func(woken []sighting) int { return len(woken) }, MaxWeight: sweepChunk,
 		Shared: db.Unavailable, MaxRest: 20 * time.Millisecond,

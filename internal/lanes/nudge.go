@@ -31,30 +31,39 @@ type Fresh struct {
 // Offer is news of one wake-up. When the publisher is in the same process it
 // brings all that the wake-up added, which spares the lane a read.
 type Offer struct {
+	Endpoint   ids.Endpoint
 	Version    int64 // of the row after the wake-up
 	Deliveries []Fresh
+}
+
+func newOffer(lane Woken, deliveries []Fresh) Offer {
+	const maxBytes = 128 << 10 // an offer that waits is outside the memory budget
+	bytes := 0
+	for _, d := range deliveries {
+		bytes += len(d.Payload)
+	}
+	if bytes > maxBytes {
+		deliveries = nil
+	}
+	return Offer{Endpoint: lane.Endpoint, Version: lane.Version, Deliveries: deliveries}
 }
 
 // Bell is how a running lane hears its nudges.
 type Bell struct {
 	// Offers may wait while the lane is reading. If too many do, or one is
 	// large, the lane gets a bare ring instead and must read for itself.
-	Offers  chan Offer
-	Rings   chan struct{}
-	version atomic.Int64
+	Offers   chan Offer
+	Rings    chan struct{}
+	endpoint ids.Endpoint
+	version  atomic.Int64
 }
 
 // Saw notes the version of the row that the lane is up to date with.
 func (b *Bell) Saw(version int64) { b.version.Store(version) }
 
 func (b *Bell) offer(offer Offer) {
-	const maxBytes = 128 << 10 // an offer that waits is outside the memory budget
-	bytes := 0
-	for _, d := range offer.Deliveries {
-		bytes += len(d.Payload)
-	}
-	if bytes > maxBytes {
-		offer.Deliveries = nil
+	if offer.Endpoint != b.endpoint {
+		return // the job has put that lane to sleep, and moved on
 	}
 	select {
 	case b.Offers <- offer:
@@ -82,17 +91,26 @@ func (r *running) find(job int64) *Bell {
 	return found
 }
 
-// Attend registers a job as served by this node until done is called. Call it
-// before Take, or Review would free the lane.
-func (s *Store) Attend(job int64) (bell *Bell, done func()) {
-	bell = &Bell{Offers: make(chan Offer, 4), Rings: make(chan struct{}, 1)}
-	s.running.bells.Store(job, bell)
-	s.running.count.Add(1)
-	return bell, func() {
-		s.running.bells.Delete(job)
+// Attend registers a job as serving a lane on this node, in place of any that
+// it served before. Call it before Take, or Review would free the lane.
+func (s *Store) Attend(claim Claim) *Bell {
+	bell := &Bell{Offers: make(chan Offer, 4), Rings: make(chan struct{}, 1), endpoint: claim.Endpoint}
+	if _, known := s.running.bells.Swap(claim.Job, bell); !known {
+		s.running.count.Add(1)
+	}
+	return bell
+}
+
+// Dismiss forgets a job that has ended.
+func (s *Store) Dismiss(job int64) {
+	if _, known := s.running.bells.LoadAndDelete(job); known {
 		s.running.count.Add(-1)
 	}
 }
+
+// Vacancies yields lanes that were woken on this node and have no job. A lane
+// comes here only if someone is already waiting to receive it.
+func (s *Store) Vacancies() <-chan Offer { return s.vacancies }
 
 // RingAll makes every lane on this node look up.
 func (s *Store) RingAll() {

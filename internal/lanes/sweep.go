@@ -123,7 +123,7 @@ func (s *Store) Review(ctx context.Context, node ids.Node) error {
 		case bell == nil:
 			unserved = append(unserved, sighting{Endpoint: row.Endpoint, State: "running", Job: &row.Job})
 		case bell.version.Load() < row.Version:
-			bell.offer(Offer{Version: row.Version})
+			bell.offer(Offer{Endpoint: row.Endpoint, Version: row.Version})
 		}
 	}
 	_, err = s.requeue(ctx, unserved, skipLocked)

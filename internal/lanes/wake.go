@@ -44,18 +44,22 @@ func QueueWake(statements *pgx.Batch, endpoints []ids.Endpoint, evenIfHeld bool,
 	})
 }
 
-// Rouse acts on committed wake-ups: it nudges the lanes that run, and gets jobs
-// for those that sleep. It only saves time. Should the process die first, the
-// next review or sweep does the same.
+// Rouse acts on committed wake-ups: it nudges the lanes that run, and finds
+// jobs for those that sleep, spare ones or else new. It only saves time. Should
+// the process die first, the next review or sweep does the same.
 func (s *Store) Rouse(woken []Woken, fresh map[ids.Endpoint][]Fresh) {
 	var sleepers []sighting
 	var elsewhere []int64
 	for _, lane := range woken {
 		switch bell := s.running.find(lane.Job); {
 		case lane.NeedsJob:
-			sleepers = append(sleepers, sighting{Endpoint: lane.Endpoint, State: "asleep"})
+			select {
+			case s.vacancies <- newOffer(lane, fresh[lane.Endpoint]):
+			default:
+				sleepers = append(sleepers, sighting{Endpoint: lane.Endpoint, State: "asleep"})
+			}
 		case bell != nil:
-			bell.offer(Offer{Version: lane.Version, Deliveries: fresh[lane.Endpoint]})
+			bell.offer(newOffer(lane, fresh[lane.Endpoint]))
 		case lane.Job != 0:
 			elsewhere = append(elsewhere, lane.Job)
 		}

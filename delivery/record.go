@@ -65,56 +65,58 @@ func (e *Engine) tryToStore(request recordRequest) ([]recorded, error) {
 	return e.records.Do(e.life, request)
 }
 
-// recordSQL numbers each attempt under its delivery's lock, and applies it.
-//
 // A failure counts only against the budget that it was made under: after a
 // resend or a discard it just adds history. A success always counts, unless a
-// resend was asked for after it came, which must still be sent. An outcome
-// stored twice, because a commit's answer was lost, is known by its start time.
+// resend was asked for after it came, which must still be sent.
+const (
+	counts = `CASE o.kind
+		WHEN 'delivered' THEN d.status <> 'pending' OR d.generation = o.generation
+			OR d.status_since <= o.started_at + o.duration_ms * interval '1 millisecond'
+		ELSE d.status = 'pending' AND d.generation = o.generation END`
+	spends   = `(o.kind <> 'interrupted' AND ` + counts + `)`
+	finishes = `(o.kind IN ('delivered', 'dead') AND ` + counts + `)`
+)
+
+// recordSQL applies each attempt, and numbers it under its delivery's lock. An
+// outcome stored twice, because a commit's answer was lost, is known by its start time.
 const recordSQL = `
-	WITH outcome AS (
-		SELECT o.*, counts, erased, tenant, counts AND kind <> 'interrupted' AS spends, d.attempt_count + 1 AS number
-		FROM unnest($1::uuid[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::interval[], $7::boolean[], $8::boolean[],
-				$9::timestamptz[], $10::integer[], $11::smallint[], $12::text[], $13::text[], $14::text[], $15::json[], $16::bytea[])
+	WITH applied AS (
+		UPDATE postrider.deliveries AS d SET
+			attempt_count = d.attempt_count + 1,
+			last_attempt_at = o.started_at,
+			maybe_received = d.maybe_received OR o.maybe_received OR o.kind = 'delivered' AND NOT o.already_had,
+			suspect = CASE WHEN ` + counts + ` THEN o.already_had AND NOT (d.maybe_received OR o.maybe_received) ELSE d.suspect END,
+			status = CASE WHEN ` + finishes + ` THEN o.kind ELSE d.status END,
+			status_since = CASE WHEN ` + finishes + ` THEN now() ELSE d.status_since END,
+			reason = CASE WHEN ` + counts + ` THEN nullif(o.reason, '') ELSE d.reason END,
+			cause = CASE WHEN ` + spends + ` THEN nullif(o.cause, '') ELSE d.cause END,
+			next_attempt_at = CASE WHEN NOT ` + spends + ` THEN d.next_attempt_at WHEN o.kind = 'retry' THEN now() + o.wait END,
+			priority = CASE WHEN d.priority = 1 AND ` + spends + ` THEN 2 ELSE d.priority END,
+			budget_attempts = d.budget_attempts + ` + spends + `::integer,
+			budget_started_at = coalesce(d.budget_started_at, CASE WHEN ` + spends + ` THEN o.started_at END)
+		FROM (SELECT unnest($1::uuid[]), unnest($2::integer[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]),
+				unnest($6::interval[]), unnest($7::boolean[]), unnest($8::boolean[]), unnest($9::timestamptz[]), unnest($10::integer[]),
+				unnest($11::smallint[]), unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::json[]), unnest($16::bytea[]))
 			AS o (id, generation, kind, reason, cause, wait, already_had, maybe_received,
-				started_at, duration_ms, status_code, url, error, requested_by, headers, body),
-		LATERAL (
-			SELECT attempt_count, erased, tenant, CASE o.kind
-				WHEN 'delivered' THEN status <> 'pending' OR generation = o.generation
-					OR status_since <= o.started_at + o.duration_ms * interval '1 millisecond'
-				ELSE status = 'pending' AND generation = o.generation END AS counts
-			FROM postrider.deliveries WHERE id = o.id AND last_attempt_at IS DISTINCT FROM o.started_at LIMIT 1) AS d
+				started_at, duration_ms, status_code, url, error, requested_by, headers, body)
+		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
+		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant
 	), history AS (
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
 			url, cause, error, requested_by, response_headers, response_body)
 		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
 			url, nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
 			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END
-		FROM outcome
+		FROM applied
 	), chart AS (
 		INSERT INTO postrider.activity (minute, writer, delivered, retried, dead)
 		SELECT date_trunc('minute', now()), pg_backend_pid(), count(*) FILTER (WHERE kind = 'delivered'),
 			count(*) FILTER (WHERE kind = 'retry'), count(*) FILTER (WHERE kind = 'dead')
-		FROM outcome WHERE tenant <> '_system' -- or alerts would be about alerts
+		FROM applied WHERE tenant <> '_system' -- or alerts would be about alerts
 		ON CONFLICT (minute, writer) DO UPDATE SET delivered = activity.delivered + excluded.delivered,
 			retried = activity.retried + excluded.retried, dead = activity.dead + excluded.dead
 	)
-	UPDATE postrider.deliveries AS d SET
-		attempt_count = o.number,
-		last_attempt_at = o.started_at,
-		maybe_received = d.maybe_received OR o.maybe_received OR o.kind = 'delivered' AND NOT o.already_had,
-		suspect = CASE WHEN counts THEN o.already_had AND NOT (d.maybe_received OR o.maybe_received) ELSE d.suspect END,
-		status = CASE WHEN counts AND o.kind IN ('delivered', 'dead') THEN o.kind ELSE d.status END,
-		status_since = CASE WHEN counts AND o.kind IN ('delivered', 'dead') THEN now() ELSE d.status_since END,
-		reason = CASE WHEN counts THEN nullif(o.reason, '') ELSE d.reason END,
-		cause = CASE WHEN spends THEN nullif(o.cause, '') ELSE d.cause END,
-		next_attempt_at = CASE WHEN NOT spends THEN d.next_attempt_at WHEN o.kind = 'retry' THEN now() + o.wait END,
-		priority = CASE WHEN spends AND d.priority = 1 THEN 2 ELSE d.priority END,
-		budget_attempts = d.budget_attempts + spends::integer,
-		budget_started_at = coalesce(d.budget_started_at, CASE WHEN spends THEN o.started_at END)
-	FROM outcome AS o
-	WHERE d.id = ANY (ARRAY[o.id])
-	RETURNING d.id, d.attempt_count, d.status = 'pending', d.suspect`
+	SELECT id, number, pending, suspect FROM applied`
 
 // record stores many lanes' outcomes in one commit.
 func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]recorded, error) {
@@ -136,33 +138,32 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 	}
 
 	stored := make(map[ids.Delivery]recorded, len(all))
-	var statements pgx.Batch
-	statements.Queue(`
-		SELECT count(*) FROM unnest($1::uuid[]) AS wanted (id),
-			LATERAL (SELECT FROM postrider.deliveries WHERE id = wanted.id FOR UPDATE) AS locked`, deliveries)
-	statements.Queue(recordSQL,
-		deliveries,
-		db.Column(all, func(o *outcome) int { return o.generation }),
-		db.Column(all, func(o *outcome) string { return string(o.verdict.Kind) }),
-		db.Column(all, func(o *outcome) string { return o.verdict.Reason }),
-		db.Column(all, func(o *outcome) string { return string(o.verdict.Cause) }),
-		db.Column(all, func(o *outcome) time.Duration { return o.wait }),
-		db.Column(all, func(o *outcome) bool { return o.verdict.AlreadyHad }),
-		db.Column(all, func(o *outcome) bool { return o.verdict.MaybeReceived }),
-		db.Column(all, func(o *outcome) time.Time { return o.startedAt }),
-		db.Column(all, func(o *outcome) int64 { return o.result.Duration.Milliseconds() }),
-		db.Column(all, func(o *outcome) int { return o.result.Status }),
-		db.Column(all, func(o *outcome) string { return o.target.URL }),
-		db.Column(all, func(o *outcome) string { return o.result.Error }),
-		db.Column(all, func(o *outcome) *string { return o.requestedBy }),
-		db.Column(all, func(o *outcome) map[string]string { return o.result.Header }),
-		db.Column(all, func(o *outcome) []byte { return o.result.Body }),
-	).Query(func(rows pgx.Rows) error {
-		var r recorded
-		return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
+	err := e.config.Pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
+		clear(stored)
+		statements.Queue(recordSQL,
+			deliveries,
+			db.Column(all, func(o *outcome) int { return o.generation }),
+			db.Column(all, func(o *outcome) string { return string(o.verdict.Kind) }),
+			db.Column(all, func(o *outcome) string { return o.verdict.Reason }),
+			db.Column(all, func(o *outcome) string { return string(o.verdict.Cause) }),
+			db.Column(all, func(o *outcome) time.Duration { return o.wait }),
+			db.Column(all, func(o *outcome) bool { return o.verdict.AlreadyHad }),
+			db.Column(all, func(o *outcome) bool { return o.verdict.MaybeReceived }),
+			db.Column(all, func(o *outcome) time.Time { return o.startedAt }),
+			db.Column(all, func(o *outcome) int64 { return o.result.Duration.Milliseconds() }),
+			db.Column(all, func(o *outcome) int { return o.result.Status }),
+			db.Column(all, func(o *outcome) string { return o.target.URL }),
+			db.Column(all, func(o *outcome) string { return o.result.Error }),
+			db.Column(all, func(o *outcome) *string { return o.requestedBy }),
+			db.Column(all, func(o *outcome) map[string]string { return o.result.Header }),
+			db.Column(all, func(o *outcome) []byte { return o.result.Body }),
+		).Query(func(rows pgx.Rows) error {
+			var r recorded
+			return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
+		})
+		lanes.QueueFlows(statements, flows)
 	})
-	lanes.QueueFlows(&statements, flows)
-	if err := e.config.Pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("record attempts: %w", err)
 	}
 	return db.Column(requests, func(request recordRequest) []recorded {

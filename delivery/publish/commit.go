@@ -39,7 +39,7 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 	}
 
 	var woken []lanes.Woken
-	if err := db.Pipeline(ctx, p.config.Pools.Path, func(statements *pgx.Batch) {
+	if err := p.config.Pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
 		woken = nil
 		queueStore(statements, plans, &woken)
 	}); err != nil {
@@ -65,8 +65,9 @@ const storeSQL = `
 			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent)
 		SELECT id, created_at, deliveries, tenant, type, key, correlation_id,
 			string_to_array(nullif(tags, ''), E'\n'), passed_over, sha256, payload, length(payload), copy_of, only_endpoint, nullif(traceparent, '')
-		FROM unnest($1::uuid[], $2::timestamptz[], $3::integer[], $4::text[], $5::text[], $6::text[], $7::text[],
-				$8::text[], $9::jsonb[], $10::bytea[], $11::bytea[], $22::uuid[], $23::uuid[], $24::text[])
+		FROM (SELECT unnest($1::uuid[]), unnest($2::timestamptz[]), unnest($3::integer[]), unnest($4::text[]), unnest($5::text[]),
+				unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::jsonb[]), unnest($10::bytea[]), unnest($11::bytea[]),
+				unnest($22::uuid[]), unnest($23::uuid[]), unnest($24::text[]))
 			AS event (id, created_at, deliveries, tenant, type, key, correlation_id, tags, passed_over, sha256, payload, copy_of, only_endpoint, traceparent)
 		ON CONFLICT (idempotency_key, tenant) DO NOTHING
 		RETURNING id
@@ -77,8 +78,8 @@ const storeSQL = `
 			test, CASE WHEN test THEN 0 ELSE 2 END, now(), CASE WHEN skipped THEN 'skipped' ELSE 'pending' END,
 			CASE WHEN skipped THEN 'endpoint_disabled' END, CASE WHEN skipped THEN 'endpoint_disabled' END,
 			CASE WHEN NOT skipped THEN now() END
-		FROM unnest($12::uuid[], $13::timestamptz[], $14::uuid[], $15::uuid[], $16::text[], $17::text[], $18::integer[],
-				$19::text[], $20::boolean[], $21::boolean[])
+		FROM (SELECT unnest($12::uuid[]), unnest($13::timestamptz[]), unnest($14::uuid[]), unnest($15::uuid[]), unnest($16::text[]),
+				unnest($17::text[]), unnest($18::integer[]), unnest($19::text[]), unnest($20::boolean[]), unnest($21::boolean[]))
 			AS delivery (id, created_at, event_id, endpoint_id, tenant, type, size, requested_by, test, skipped)
 		WHERE (event_id IN (SELECT id FROM stored)) IS TRUE
 	)

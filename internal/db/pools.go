@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"strconv"
 	"time"
@@ -43,19 +44,7 @@ type Pools struct {
 	Direct *pgxpool.Pool
 	// Listens is false when nothing may LISTEN.
 	Listens bool
-}
-
-// pathSettings pin the plans of Path's prepared statements to index lookups.
-// A plan made while a table was empty would otherwise go on scanning it once
-// it is full. For the same reason those statements join on
-// "id = ANY (ARRAY[x])" or through LATERAL: unlike "id = x", neither can be
-// planned as a walk of the whole index.
-var pathSettings = map[string]string{
-	"plan_cache_mode":   "force_generic_plan",
-	"enable_seqscan":    "off",
-	"enable_bitmapscan": "off",
-	"enable_sort":       "off",
-	"jit":               "off",
+	pooled  bool
 }
 
 // Open checks that the database answers and is new enough.
@@ -73,11 +62,10 @@ func Open(ctx context.Context, config Config) (*Pools, error) {
 	// A pooler hands each transaction to any server connection, so neither
 	// prepared statements nor session settings can be relied on behind one.
 	path := shared.Copy()
-	if config.DirectURL == "" && !config.PollOnly {
+	pooled := config.DirectURL != "" || config.PollOnly
+	if !pooled {
 		path.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
-		for name, value := range pathSettings {
-			path.ConnConfig.RuntimeParams[name] = value
-		}
+		maps.Copy(path.ConnConfig.RuntimeParams, pathSettings)
 	}
 
 	pools := &Pools{
@@ -87,6 +75,7 @@ func Open(ctx context.Context, config Config) (*Pools, error) {
 		Lease:   newPool(shared, 1),
 		Direct:  newPool(direct, 3),
 		Listens: !config.PollOnly,
+		pooled:  pooled,
 	}
 	err = check(ctx, pools.Path, "POSTRIDER_DATABASE_URL")
 	if err == nil && config.DirectURL != "" {

@@ -3,6 +3,7 @@ package lanes
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -18,6 +19,15 @@ type Claim struct {
 	Endpoint ids.Endpoint
 	Job      int64
 	Node     ids.Node
+}
+
+func (c Claim) lane() ids.Endpoint { return c.Endpoint }
+
+// inLockOrder sorts a copy, so that two writers of many lanes never deadlock.
+func inLockOrder[T interface{ lane() ids.Endpoint }](claims []T) []T {
+	claims = slices.Clone(claims)
+	slices.SortFunc(claims, func(a, b T) int { return a.lane().Compare(b.lane()) })
+	return claims
 }
 
 // Row is what a job needs of its lane's row.
@@ -45,30 +55,31 @@ func scanRow(row pgx.Row) (job int64, r Row, err error) {
 // lane by lane.
 func (s *Store) Take(ctx context.Context, claims []Claim) (map[int64]Row, error) {
 	taken := make(map[int64]Row, len(claims))
-	endpoints := db.Column(claims, func(c Claim) ids.Endpoint { return c.Endpoint })
-	var statements pgx.Batch
-	queueLock(&statements, endpoints)
-	statements.Queue(`
+	claims = inLockOrder(claims)
+	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
+		clear(taken)
+		statements.Queue(`
 		UPDATE postrider.lanes SET state = 'running', job_id = claim.job_id, node_id = claim.node_id, wake_at = NULL, closed_until = NULL
 		FROM unnest($1::uuid[], $2::bigint[], $3::uuid[]) AS claim (endpoint_id, job_id, node_id)
 		WHERE lanes.endpoint_id = ANY (ARRAY[claim.endpoint_id]) AND CASE state
 			WHEN 'asleep' THEN wake_at <= now()
 			ELSE lanes.job_id = claim.job_id AND coalesce(lanes.node_id = claim.node_id, true) END
 		RETURNING `+rowColumns,
-		endpoints,
-		db.Column(claims, func(c Claim) int64 { return c.Job }),
-		db.Column(claims, func(c Claim) ids.Node { return c.Node }),
-	).Query(func(rows pgx.Rows) error {
-		for rows.Next() {
-			job, row, err := scanRow(rows)
-			if err != nil {
-				return err
+			db.Column(claims, Claim.lane),
+			db.Column(claims, func(c Claim) int64 { return c.Job }),
+			db.Column(claims, func(c Claim) ids.Node { return c.Node }),
+		).Query(func(rows pgx.Rows) error {
+			for rows.Next() {
+				job, row, err := scanRow(rows)
+				if err != nil {
+					return err
+				}
+				taken[job] = row
 			}
-			taken[job] = row
-		}
-		return rows.Err()
+			return rows.Err()
+		})
 	})
-	if err := s.pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("take lanes: %w", err)
 	}
 	return taken, nil
@@ -98,41 +109,44 @@ type Release struct {
 	ClosedUntil time.Time
 }
 
+// releaseSQL saves each flow, unless an edit has cleared the lane's holds since.
+const releaseSQL = `
+	UPDATE postrider.lanes SET
+		state = 'asleep', job_id = NULL, node_id = NULL,
+		wake_at = CASE WHEN hand_over THEN now() ELSE wish.wake_at END,
+		closed_until = CASE WHEN NOT hand_over THEN wish.closed_until END,
+		empty_at = CASE WHEN NOT hand_over AND wish.wake_at IS NULL THEN wish.version END,
+		held_until = CASE lanes.resets WHEN wish.resets THEN wish.held_until ELSE lanes.held_until END,
+		probe_at = CASE lanes.resets WHEN wish.resets THEN wish.probe_at ELSE lanes.probe_at END,
+		failing_since = CASE lanes.resets WHEN wish.resets THEN wish.failing_since ELSE lanes.failing_since END,
+		catching_up = CASE lanes.resets WHEN wish.resets THEN wish.catching_up ELSE lanes.catching_up END,
+		pace = CASE lanes.resets WHEN wish.resets THEN wish.pace ELSE lanes.pace END
+	FROM unnest(` + flowArrays + `, $9::boolean[], $10::bigint[], $11::timestamptz[], $12::timestamptz[])
+		AS wish (` + flowColumns + `, hand_over, version, wake_at, closed_until)
+	WHERE lanes.endpoint_id = ANY (ARRAY[wish.endpoint_id]) AND lanes.job_id = wish.job_id
+		AND (hand_over OR lanes.version = wish.version)
+	RETURNING wish.job_id`
+
 // Release ends jobs' claims, and reports for each whether it ended.
 func (s *Store) Release(ctx context.Context, releases []Release) ([]bool, error) {
-	endpoints := db.Column(releases, func(r Release) ids.Endpoint { return r.Endpoint })
-	released := make(map[int64]bool, len(releases))
-	handedOver := false
-	var statements pgx.Batch
-	queueLock(&statements, endpoints)
-	queueLockedFlows(&statements, db.Column(releases, func(r Release) FlowChange { return r.FlowChange }))
-	statements.Queue(`
-		UPDATE postrider.lanes SET
-			state = 'asleep', job_id = NULL, node_id = NULL,
-			wake_at = CASE WHEN hand_over THEN now() ELSE wish.wake_at END,
-			closed_until = CASE WHEN NOT hand_over THEN wish.closed_until END,
-			empty_at = CASE WHEN NOT hand_over AND wish.wake_at IS NULL THEN wish.version END
-		FROM unnest($1::uuid[], $2::bigint[], $3::boolean[], $4::bigint[], $5::timestamptz[], $6::timestamptz[])
-			AS wish (endpoint_id, job_id, hand_over, version, wake_at, closed_until)
-		WHERE lanes.endpoint_id = ANY (ARRAY[wish.endpoint_id]) AND lanes.job_id = wish.job_id
-			AND (hand_over OR lanes.version = wish.version)
-		RETURNING wish.job_id, hand_over`,
-		endpoints,
-		db.Column(releases, func(r Release) int64 { return r.Job }),
-		db.Column(releases, func(r Release) bool { return r.HandOver }),
-		db.Column(releases, func(r Release) int64 { return r.Version }),
-		db.Column(releases, func(r Release) pgtype.Timestamptz { return db.NullTime(r.WakeAt) }),
-		db.Column(releases, func(r Release) pgtype.Timestamptz { return db.NullTime(r.ClosedUntil) }),
-	).Query(func(rows pgx.Rows) error {
-		var job int64
-		var handOver bool
-		return db.Each(rows, []any{&job, &handOver}, func() { released[job], handedOver = true, handedOver || handOver })
+	sorted := inLockOrder(releases)
+	var released []int64
+	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
+		statements.Queue(releaseSQL, append(flowValues(db.Column(sorted, func(r Release) FlowChange { return r.FlowChange })),
+			db.Column(sorted, func(r Release) bool { return r.HandOver }),
+			db.Column(sorted, func(r Release) int64 { return r.Version }),
+			db.Column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.WakeAt) }),
+			db.Column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.ClosedUntil) }),
+		)...).Query(func(rows pgx.Rows) (err error) {
+			released, err = pgx.CollectRows(rows, pgx.RowTo[int64])
+			return err
+		})
 	})
-	if err := s.pools.Path.SendBatch(ctx, &statements).Close(); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("release lanes: %w", err)
 	}
-	if handedOver {
+	if slices.ContainsFunc(releases, func(r Release) bool { return r.HandOver }) {
 		_ = s.Sweep(ctx) // only saves time: any node's next sweep does the same
 	}
-	return db.Column(releases, func(r Release) bool { return released[r.Job] }), nil
+	return db.Column(releases, func(r Release) bool { return slices.Contains(released, r.Job) }), nil
 }

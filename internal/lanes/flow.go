@@ -38,24 +38,28 @@ type FlowChange struct {
 	Flow   Flow
 }
 
-// QueueFlows adds the saving of flows to statements that commit together.
+// QueueFlows adds the saving of flows to the statements of db.CommitOnPath.
 func QueueFlows(statements *pgx.Batch, changes []FlowChange) {
 	if len(changes) == 0 {
 		return
 	}
-	endpoints := db.Column(changes, func(c FlowChange) ids.Endpoint { return c.Endpoint })
-	queueLock(statements, endpoints)
-	queueLockedFlows(statements, changes)
-}
-
-func queueLockedFlows(statements *pgx.Batch, changes []FlowChange) {
+	changes = inLockOrder(changes)
 	statements.Queue(`
 		UPDATE postrider.lanes SET
 			held_until = flow.held_until, probe_at = flow.probe_at, failing_since = flow.failing_since,
 			catching_up = flow.catching_up, pace = flow.pace
-		FROM unnest($1::uuid[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::timestamptz[], $6::timestamptz[], $7::boolean[], $8::jsonb[])
-			AS flow (endpoint_id, job_id, resets, held_until, probe_at, failing_since, catching_up, pace)
+		FROM unnest(`+flowArrays+`) AS flow (`+flowColumns+`)
 		WHERE lanes.endpoint_id = ANY (ARRAY[flow.endpoint_id]) AND lanes.job_id = flow.job_id AND lanes.resets = flow.resets`,
+		flowValues(changes)...)
+}
+
+const (
+	flowColumns = `endpoint_id, job_id, resets, held_until, probe_at, failing_since, catching_up, pace`
+	flowArrays  = `$1::uuid[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::timestamptz[], $6::timestamptz[], $7::boolean[], $8::jsonb[]`
+)
+
+func flowValues(changes []FlowChange) []any {
+	return []any{
 		db.Column(changes, func(c FlowChange) ids.Endpoint { return c.Endpoint }),
 		db.Column(changes, func(c FlowChange) int64 { return c.Job }),
 		db.Column(changes, func(c FlowChange) int64 { return c.Resets }),
@@ -63,5 +67,6 @@ func queueLockedFlows(statements *pgx.Batch, changes []FlowChange) {
 		db.Column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.ProbeAt) }),
 		db.Column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.FailingSince) }),
 		db.Column(changes, func(c FlowChange) bool { return c.Flow.CatchingUp }),
-		db.Column(changes, func(c FlowChange) Pace { return c.Flow.Pace }))
+		db.Column(changes, func(c FlowChange) Pace { return c.Flow.Pace }),
+	}
 }

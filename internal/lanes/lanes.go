@@ -78,10 +78,3 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 
 // Jobs is the client that inserts River jobs. Every role has one.
 func (s *Store) Jobs() *river.Client[pgx.Tx] { return s.jobs }
-
-// queueLock locks lane rows in id order, so that two writers of many lanes
-// never deadlock. Statements queued after it see what it waited for.
-func queueLock(statements *pgx.Batch, endpoints []ids.Endpoint) {
-	statements.Queue(`SELECT count(*) FROM (
-		SELECT FROM postrider.lanes WHERE endpoint_id = ANY ($1) ORDER BY endpoint_id FOR UPDATE) AS locked`, endpoints)
-}

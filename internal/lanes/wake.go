@@ -19,7 +19,7 @@ type Woken struct {
 	Version  int64
 }
 
-// QueueWake adds a wake-up to the statements of a transaction. It must be the
+// QueueWake adds a wake-up to the statements of db.CommitOnPath. It must be the
 // last that locks anything: lane rows come after endpoints, events and
 // deliveries. Pass what it finds to Rouse after the commit.
 //
@@ -35,8 +35,7 @@ func QueueWake(statements *pgx.Batch, endpoints []ids.Endpoint, evenIfHeld bool,
 		UPDATE postrider.lanes SET
 			version = version + 1,
 			wake_at = CASE WHEN state = 'asleep' THEN least(wake_at, greatest(now(), CASE WHEN NOT $2 THEN closed_until END)) END
-		WHERE endpoint_id = ANY (ARRAY(
-			SELECT endpoint_id FROM postrider.lanes WHERE endpoint_id = ANY ($1) ORDER BY endpoint_id FOR UPDATE))
+		WHERE endpoint_id = ANY ($1)
 		RETURNING endpoint_id, CASE state WHEN 'running' THEN job_id ELSE 0 END, state = 'asleep' AND wake_at <= now(), version`,
 		endpoints, evenIfHeld).Query(func(rows pgx.Rows) error {
 		var lane Woken
@@ -102,6 +101,8 @@ func (tx *Tx) Open(ctx context.Context, endpoint ids.Endpoint) error {
 // See QueueWake.
 func (tx *Tx) Wake(ctx context.Context, endpoints ...ids.Endpoint) error {
 	var statements pgx.Batch
+	// No plan is pinned here, so the order of the locks must be asked for.
+	statements.Queue(`SELECT FROM postrider.lanes WHERE endpoint_id = ANY ($1) ORDER BY endpoint_id FOR UPDATE`, endpoints)
 	QueueWake(&statements, endpoints, true, &tx.woken)
 	statements.Queue(`UPDATE postrider.lanes SET revision = revision + 1 WHERE endpoint_id = ANY ($1)`, endpoints)
 	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {

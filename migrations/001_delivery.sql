@@ -30,6 +30,29 @@ CREATE INDEX endpoints_by_tenant ON postrider.endpoints (tenant, id);
 CREATE UNIQUE INDEX endpoints_by_name ON postrider.endpoints (tenant, name)
     WHERE name IS NOT NULL AND state <> 'deleted';
 
+-- Marks each change to who gets which events, so that nodes may remember that.
+-- The revision follows the clock, so that none is used again after a restore.
+-- The trigger waits for the commit, so the row's lock comes last and is brief.
+CREATE TABLE postrider.routing (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    revision bigint NOT NULL
+);
+INSERT INTO postrider.routing (revision) VALUES (1);
+
+-- +goose StatementBegin
+CREATE FUNCTION postrider.note_routing_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'UPDATE' OR (OLD.tenant, OLD.state, OLD.event_types, OLD.filter)
+        IS DISTINCT FROM (NEW.tenant, NEW.state, NEW.event_types, NEW.filter) THEN
+        UPDATE postrider.routing SET revision = greatest(revision + 1, extract(epoch FROM now()) * 1000000);
+    END IF;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+
+CREATE CONSTRAINT TRIGGER routing_after_change AFTER INSERT OR UPDATE OR DELETE ON postrider.endpoints
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION postrider.note_routing_change();
+
 CREATE TABLE postrider.lanes (
     endpoint_id    uuid PRIMARY KEY,
     state          text NOT NULL DEFAULT 'asleep' CHECK (state IN ('asleep', 'queued', 'running')),
@@ -78,6 +101,14 @@ CREATE INDEX events_by_tenant ON postrider.events (tenant, id, type);
 CREATE INDEX events_by_correlation_id ON postrider.events (correlation_id);
 CREATE INDEX events_by_original ON postrider.events (copy_of) WHERE copy_of IS NOT NULL;
 CREATE INDEX events_by_tag ON postrider.events USING gin (tags) WHERE tags IS NOT NULL;
+
+-- +goose StatementBegin
+DO $$
+BEGIN
+    ALTER TABLE postrider.events ALTER payload SET COMPRESSION lz4; -- far cheaper than the default
+EXCEPTION WHEN feature_not_supported THEN -- this Postgres was built without it
+END $$;
+-- +goose StatementEnd
 
 CREATE SEQUENCE postrider.delivery_order;
 

@@ -62,15 +62,15 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 }
 
 func (p *Publisher) checkRecipient(ctx context.Context, tenant string, id ids.Endpoint) error {
-	routes, err := endpoints.Routes(ctx, p.config.Pools.General, []string{tenant})
+	routes, err := endpoints.ReadRoutes(ctx, p.config.Pools.General, []string{tenant})
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(routes[tenant], func(route endpoints.Route) bool { return route.ID == id })
+	at := slices.IndexFunc(routes.ByTenant[tenant], func(route endpoints.Route) bool { return route.ID == id })
 	if at < 0 {
 		return problem.Invalid("endpoint", "%s is not an endpoint of the event's tenant", id)
 	}
-	if routes[tenant][at].State == endpoints.Disabled {
+	if routes.ByTenant[tenant][at].State == endpoints.Disabled {
 		return problem.Conflict("endpoint_disabled", "endpoint %s is disabled: set its state to active, then send the copy", id)
 	}
 	return nil

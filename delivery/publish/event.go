@@ -69,7 +69,7 @@ func checkPayload(payload []byte, limit bytesize.Size) error {
 		return problem.Missing("payload", "give the JSON value that subscribers receive, and {} if there is nothing to say")
 	case bytesize.Size(len(payload)) > limit:
 		return problem.TooLarge("payload", "is %d bytes, and the limit is %v", len(payload), limit)
-	case input.Depth(payload) > input.MaxDepth:
+	case input.TooDeep(payload):
 		return problem.Invalid("payload", "is nested too deep: the limit is %d levels", input.MaxDepth)
 	}
 	return nil

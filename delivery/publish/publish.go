@@ -40,6 +40,7 @@ type Config struct {
 type Publisher struct {
 	config  Config
 	filters filter.Judge
+	routes  routeMemory
 	commits *batch.Batcher[group, []result]
 	intake  atomic.Int64
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
@@ -19,24 +17,37 @@ const maxEventTypes = 500
 // Route is what publishing needs to know of an endpoint.
 type Route struct {
 	ID         ids.Endpoint
-	Tenant     string
 	State      State
 	EventTypes []string
 	Filter     *string
 }
 
-// Routes returns the tenants' endpoints, by tenant.
-func Routes(ctx context.Context, from db.Querier, tenants []string) (map[string][]Route, error) {
-	routes, err := db.Collect(ctx, from, pgx.RowToStructByPos[Route],
-		`SELECT id, tenant, state, event_types, filter FROM postrider.endpoints WHERE tenant = ANY ($1) AND state <> 'deleted'`, tenants)
-	if err != nil {
-		return nil, fmt.Errorf("read the tenants' endpoints: %w", err)
+// Routes is some tenants' endpoints, as of one revision of postrider.routing.
+type Routes struct {
+	Revision int64
+	ByTenant map[string][]Route
+}
+
+// ReadRoutes returns the tenants' endpoints as they are now.
+func ReadRoutes(ctx context.Context, from db.Querier, tenants []string) (Routes, error) {
+	routes := Routes{ByTenant: make(map[string][]Route, len(tenants))}
+	var tenant string
+	var route Route
+	rows, _ := from.Query(ctx, `
+		SELECT 0, id, tenant, state, event_types, filter FROM postrider.endpoints WHERE tenant = ANY ($1) AND state <> 'deleted'
+		UNION ALL
+		SELECT revision, NULL, '', '', NULL, NULL FROM postrider.routing WHERE only_row`, tenants)
+	var revision int64
+	if err := db.Each(rows, []any{&revision, &route.ID, &tenant, &route.State, &route.EventTypes, &route.Filter}, func() {
+		if route.ID.IsZero() {
+			routes.Revision = revision
+		} else {
+			routes.ByTenant[tenant] = append(routes.ByTenant[tenant], route)
+		}
+	}); err != nil {
+		return Routes{}, fmt.Errorf("read the tenants' endpoints: %w", err)
 	}
-	byTenant := make(map[string][]Route, len(tenants))
-	for _, route := range routes {
-		byTenant[route.Tenant] = append(byTenant[route.Tenant], route)
-	}
-	return byTenant, nil
+	return routes, nil
 }
 
 // Subscribes reports whether the endpoint wants events of the type.

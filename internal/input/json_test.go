@@ -58,8 +58,11 @@ func TestAPayloadIsKeptByteForByte(t *testing.T) {
 		if err := input.Decode([]byte(body), &event); err != nil || string(event.Payload) != payload || event.Tenant != "acme" || len(event.Tags) != 1 {
 			t.Fatalf("%s gave %+v: %v", body, event, err)
 		}
-		if got := input.Depth(event.Payload); got != depth {
-			t.Fatalf("%s nests %d deep, not %d", payload, depth, got)
+		for extra, want := range []bool{false, true} {
+			levels := input.MaxDepth - depth + extra
+			if input.TooDeep([]byte(strings.Repeat("[", levels)+payload+strings.Repeat("]", levels))) != want {
+				t.Fatalf("%s within %d more levels: too deep should be %v", payload, levels, want)
+			}
 		}
 	})
 }

@@ -61,8 +61,13 @@ func blankPayload(body []byte, loose jsontext.Options) []byte {
 // MaxDepth is how deep a payload may nest.
 const MaxDepth = 256
 
-// Depth returns how deep valid JSON nests.
-func Depth(value []byte) int {
+// TooDeep reports whether valid JSON nests deeper than MaxDepth.
+func TooDeep(value []byte) bool {
+	// Counting is many times faster than walking, and settles most payloads.
+	return bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) > MaxDepth && nesting(value) > MaxDepth
+}
+
+func nesting(value []byte) int {
 	depth, deepest, inString := 0, 0, false
 	for i := 0; i < len(value); i++ {
 		switch c := value[i]; {

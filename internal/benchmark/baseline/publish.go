@@ -17,7 +17,7 @@ const createEvents = `
 		tenant          text NOT NULL,
 		idempotency_key text NOT NULL,
 		type            text NOT NULL,
-		payload         bytea NOT NULL,
+		payload         bytea COMPRESSION lz4 NOT NULL,
 		created_at      timestamptz NOT NULL DEFAULT now(),
 		UNIQUE (tenant, idempotency_key)
 	)`

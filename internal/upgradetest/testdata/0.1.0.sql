@@ -61,6 +61,18 @@ BEGIN
 END $$;
 
 
+CREATE FUNCTION postrider.note_routing_change() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    IF TG_OP <> 'UPDATE' OR (OLD.tenant, OLD.state, OLD.event_types, OLD.filter)
+        IS DISTINCT FROM (NEW.tenant, NEW.state, NEW.event_types, NEW.filter) THEN
+        UPDATE postrider.routing SET revision = greatest(revision + 1, extract(epoch FROM now()) * 1000000);
+    END IF;
+    RETURN NULL;
+END $$;
+
+
 CREATE FUNCTION postrider.publish(tenant text, type text, payload text, idempotency_key text, tags text[] DEFAULT NULL::text[], correlation_id text DEFAULT NULL::text) RETURNS void
     LANGUAGE plpgsql SECURITY DEFINER
     SET search_path TO 'pg_catalog', 'pg_temp'
@@ -302,6 +314,7 @@ CREATE TABLE postrider.events (
     payload bytea
 )
 WITH (autovacuum_vacuum_scale_factor='0.05', autovacuum_vacuum_insert_scale_factor='0.05');
+ALTER TABLE ONLY postrider.events ALTER COLUMN payload SET COMPRESSION lz4;
 
 
 CREATE TABLE postrider.lanes (
@@ -310,6 +323,7 @@ CREATE TABLE postrider.lanes (
     job_id bigint,
     node_id uuid,
     version bigint DEFAULT 0 NOT NULL,
+    empty_at bigint DEFAULT 0,
     revision bigint DEFAULT 0 NOT NULL,
     resets bigint DEFAULT 0 NOT NULL,
     wake_at timestamp with time zone,
@@ -487,6 +501,13 @@ CREATE TABLE postrider.river_queue (
 );
 
 
+CREATE TABLE postrider.routing (
+    only_row boolean DEFAULT true NOT NULL,
+    revision bigint NOT NULL,
+    CONSTRAINT routing_only_row_check CHECK (only_row)
+);
+
+
 CREATE TABLE postrider.run_chunks (
     run_id uuid NOT NULL,
     number bigint NOT NULL,
@@ -554,91 +575,90 @@ ALTER TABLE ONLY postrider.river_notification ALTER COLUMN id SET DEFAULT nextva
 
 
 INSERT INTO postrider.activity (minute, writer, delivered, retried, dead) VALUES
-	('2026-12-25 11:44:00+00', 23048, 2, 0, 0),
-	('2026-12-25 11:44:00+00', 23047, 0, 1, 1);
+	('2026-12-25 15:17:00+00', 15245, 2, 1, 1);
 
 
 INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at) VALUES
-	('01a2ad04-6ec6-782f-bc09-ce4b6014644c', 'billing', '\x5dc70a33a8c954003150787a8042806e9175caf4be6c15a30ca667d554eb5813', '{publish}', 'healthy', '2026-12-25 11:44:38.598+00');
+	('01a2adc6-f141-7b2b-b8c4-13d6da4f257f', 'billing', '\x34c230f3302b2a3b45925816ff3112dab6bb42dff6556ea7920943582e65d59c', '{publish}', 'healthy', '2026-12-25 15:17:05.985+00');
 
 
 INSERT INTO postrider.attempts (delivery_id, started_at, number, duration_ms, status_code, maybe_received, url, cause, error, requested_by, response_headers, response_body) VALUES
-	('01a2ad04-6ee9-7681-8058-d574fb91ee06', '2026-12-25 11:44:38.645135+00', 1, 0, 200, false, 'http://hooks:****@127.0.0.1:40657/hooks/healthy?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:44:38 GMT"}', NULL),
-	('01a2ad04-6f13-7bbe-9165-bbcdac10cdcc', '2026-12-25 11:44:38.692375+00', 1, 0, 409, false, 'http://hooks:****@127.0.0.1:38131/hooks/suspect?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:44:38 GMT"}', NULL),
-	('01a2ad04-6f38-7869-bd05-7072fc2f6157', '2026-12-25 11:44:38.726987+00', 1, 0, 400, false, 'http://hooks:****@127.0.0.1:45501/hooks/rejecting?version=2', 'http_400', NULL, NULL, '{"Content-Length":"16","Content-Type":"text/plain; charset=utf-8","Date":"Fri, 25 Dec 2026 11:44:38 GMT","X-Content-Type-Options":"nosniff"}', '\x756e6b6e6f776e20696e766f6963650a'),
-	('01a2ad04-6f96-7dda-ab77-830e0b6f4607', '2026-12-25 11:44:38.81683+00', 1, 0, 500, false, 'http://hooks:****@127.0.0.1:43643/hooks/retrying?version=2', 'http_500', NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 11:44:38 GMT"}', NULL);
+	('01a2adc6-f15b-7220-a0ec-cbd5c44c927f', '2026-12-25 15:17:06.028098+00', 1, 1, 200, false, 'http://hooks:****@127.0.0.1:35913/hooks/healthy?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 15:17:06 GMT"}', NULL),
+	('01a2adc6-f181-78c2-bb9a-acfbe7647b57', '2026-12-25 15:17:06.056858+00', 1, 0, 409, false, 'http://hooks:****@127.0.0.1:45103/hooks/suspect?version=2', NULL, NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 15:17:06 GMT"}', NULL),
+	('01a2adc6-f193-7919-b8a7-e4687a4755ac', '2026-12-25 15:17:06.071951+00', 1, 0, 400, false, 'http://hooks:****@127.0.0.1:46071/hooks/rejecting?version=2', 'http_400', NULL, NULL, '{"Content-Length":"16","Content-Type":"text/plain; charset=utf-8","Date":"Fri, 25 Dec 2026 15:17:06 GMT","X-Content-Type-Options":"nosniff"}', '\x756e6b6e6f776e20696e766f6963650a'),
+	('01a2adc6-f1c1-7e5f-893a-874efc6e4976', '2026-12-25 15:17:06.115306+00', 1, 0, 500, false, 'http://hooks:****@127.0.0.1:44755/hooks/retrying?version=2', 'http_500', NULL, NULL, '{"Content-Length":"0","Date":"Fri, 25 Dec 2026 15:17:06 GMT"}', NULL);
 
 
 INSERT INTO postrider.audit (id, created_at, actor, action, tenant, subject, detail, note) VALUES
-	('01a2ad04-6db6-7e6a-8dd2-3a1895ffdab4', '2026-12-25 11:44:38.326+00', 'command line', 'user.add', NULL, 'admin', 'as admin', NULL),
-	('01a2ad04-6eb6-7c60-be25-d350c65b2ada', '2026-12-25 11:44:38.582+00', 'command line', 'user.add', NULL, 'operator@example.com', 'as admin', NULL),
-	('01a2ad04-6ec8-7446-a660-f36effee9f25', '2026-12-25 11:44:38.6+00', 'key:admin', 'key.create', 'healthy', 'key_01a2ad046ec6782fbc09ce4b6014644c', 'billing [publish]', NULL),
-	('01a2ad04-6ecf-720e-8ab0-a191a685a2c0', '2026-12-25 11:44:38.607+00', 'key:admin', 'event_type.put', NULL, 'invoice.paid', NULL, NULL),
-	('01a2ad04-6ed5-7508-87c4-e95138d695fa', '2026-12-25 11:44:38.613+00', 'key:admin', 'endpoint.create', 'healthy', 'ep_01a2ad046ed170b1ab852936f2282da1', 'http://hooks:****@127.0.0.1:40657/hooks/healthy?version=2', NULL),
-	('01a2ad04-6edc-7be1-9a8c-a8eb25e8127f', '2026-12-25 11:44:38.62+00', 'key:admin', 'endpoint.rotate_secret', 'healthy', 'ep_01a2ad046ed170b1ab852936f2282da1', 'with a grace of 24h', NULL),
-	('01a2ad04-6f0e-7039-9e87-4131bd716d18', '2026-12-25 11:44:38.67+00', 'key:admin', 'endpoint.create', 'suspect', 'ep_01a2ad046f0d74399e8c391940ef138a', 'http://hooks:****@127.0.0.1:38131/hooks/suspect?version=2', NULL),
-	('01a2ad04-6f35-74c2-88f8-269a090ba7c6', '2026-12-25 11:44:38.709+00', 'key:admin', 'endpoint.create', 'rejecting', 'ep_01a2ad046f34775f82e6ab1d249a0b31', 'http://hooks:****@127.0.0.1:45501/hooks/rejecting?version=2', NULL),
-	('01a2ad04-6f57-79e1-80a1-2269bd1a737f', '2026-12-25 11:44:38.743+00', 'key:admin', 'endpoint.create', 'disabled', 'ep_01a2ad046f567c0481cf310fc66aac83', 'http://hooks:****@127.0.0.1:35003/hooks/disabled?version=2', NULL),
-	('01a2ad04-6f67-7326-8986-d537a663bdd1', '2026-12-25 11:44:38.759+00', 'key:admin', 'endpoint.create', 'paused', 'ep_01a2ad046f667544b78036fea6da52a7', 'http://hooks:****@127.0.0.1:33707/hooks/paused?version=2', NULL),
-	('01a2ad04-6f92-7dd7-bbf4-3919cf550882', '2026-12-25 11:44:38.802+00', 'key:admin', 'endpoint.create', 'retrying', 'ep_01a2ad046f92702f94268f741575dbe9', 'http://hooks:****@127.0.0.1:43643/hooks/retrying?version=2', NULL);
+	('01a2adc6-f0c2-7741-b347-049a4fad4c82', '2026-12-25 15:17:05.858+00', 'command line', 'user.add', NULL, 'admin', 'as admin', NULL),
+	('01a2adc6-f137-783f-a52b-47c2c739eb84', '2026-12-25 15:17:05.975+00', 'command line', 'user.add', NULL, 'operator@example.com', 'as admin', NULL),
+	('01a2adc6-f143-7034-9454-c3b9ed05025a', '2026-12-25 15:17:05.987+00', 'key:admin', 'key.create', 'healthy', 'key_01a2adc6f1417b2bb8c413d6da4f257f', 'billing [publish]', NULL),
+	('01a2adc6-f145-78a6-b642-6f5ab3e6aa3c', '2026-12-25 15:17:05.989+00', 'key:admin', 'event_type.put', NULL, 'invoice.paid', NULL, NULL),
+	('01a2adc6-f14c-7a75-8843-e6396118b016', '2026-12-25 15:17:05.996+00', 'key:admin', 'endpoint.create', 'healthy', 'ep_01a2adc6f14875fdb7b835bb9f6045b9', 'http://hooks:****@127.0.0.1:35913/hooks/healthy?version=2', NULL),
+	('01a2adc6-f155-7905-9d37-c7467d432592', '2026-12-25 15:17:06.005+00', 'key:admin', 'endpoint.rotate_secret', 'healthy', 'ep_01a2adc6f14875fdb7b835bb9f6045b9', 'with a grace of 24h', NULL),
+	('01a2adc6-f17e-78db-bb21-c1568b2a82c2', '2026-12-25 15:17:06.046+00', 'key:admin', 'endpoint.create', 'suspect', 'ep_01a2adc6f17d7dba97dccafae97817a4', 'http://hooks:****@127.0.0.1:45103/hooks/suspect?version=2', NULL),
+	('01a2adc6-f191-793a-8f34-b5c5eaf558b7', '2026-12-25 15:17:06.065+00', 'key:admin', 'endpoint.create', 'rejecting', 'ep_01a2adc6f1907e4db7f8c6b4e5325f87', 'http://hooks:****@127.0.0.1:46071/hooks/rejecting?version=2', NULL),
+	('01a2adc6-f1a1-7bbb-be11-460d07d4bcdc', '2026-12-25 15:17:06.081+00', 'key:admin', 'endpoint.create', 'disabled', 'ep_01a2adc6f1a1716cab9aaa433aa6f034', 'http://hooks:****@127.0.0.1:34887/hooks/disabled?version=2', NULL),
+	('01a2adc6-f1aa-7e14-b900-a55f2dc43d7d', '2026-12-25 15:17:06.09+00', 'key:admin', 'endpoint.create', 'paused', 'ep_01a2adc6f1aa73a1b1c09222e6de9c57', 'http://hooks:****@127.0.0.1:33859/hooks/paused?version=2', NULL),
+	('01a2adc6-f1bf-7eaa-bc78-1e46e71e74e4', '2026-12-25 15:17:06.111+00', 'key:admin', 'endpoint.create', 'retrying', 'ep_01a2adc6f1bf74f5a43d9c11f7141319', 'http://hooks:****@127.0.0.1:44755/hooks/retrying?version=2', NULL);
 
 
 INSERT INTO postrider.backlog_changes (endpoint_ids, changes) VALUES
-	('{01a2ad04-6ed1-70b1-ab85-2936f2282da1}', '{1}'),
-	('{01a2ad04-6ed1-70b1-ab85-2936f2282da1}', '{-1}'),
-	('{01a2ad04-6f0d-7439-9e8c-391940ef138a}', '{1}'),
-	('{01a2ad04-6f0d-7439-9e8c-391940ef138a}', '{-1}'),
-	('{01a2ad04-6f34-775f-82e6-ab1d249a0b31}', '{1}'),
-	('{01a2ad04-6f34-775f-82e6-ab1d249a0b31}', '{-1}'),
-	('{01a2ad04-6f66-7544-b780-36fea6da52a7}', '{1}'),
-	('{01a2ad04-6f66-7544-b780-36fea6da52a7}', '{1}'),
-	('{01a2ad04-6f66-7544-b780-36fea6da52a7}', '{1}'),
-	('{01a2ad04-6f92-702f-9426-8f741575dbe9}', '{1}'),
-	('{01a2ad04-6f92-702f-9426-8f741575dbe9,01a2ad04-6f92-702f-9426-8f741575dbe9}', '{1,-1}');
+	('{01a2adc6-f148-75fd-b7b8-35bb9f6045b9}', '{1}'),
+	('{01a2adc6-f148-75fd-b7b8-35bb9f6045b9}', '{-1}'),
+	('{01a2adc6-f17d-7dba-97dc-cafae97817a4}', '{1}'),
+	('{01a2adc6-f17d-7dba-97dc-cafae97817a4}', '{-1}'),
+	('{01a2adc6-f190-7e4d-b7f8-c6b4e5325f87}', '{1}'),
+	('{01a2adc6-f190-7e4d-b7f8-c6b4e5325f87}', '{-1}'),
+	('{01a2adc6-f1aa-73a1-b1c0-9222e6de9c57}', '{1}'),
+	('{01a2adc6-f1aa-73a1-b1c0-9222e6de9c57}', '{1}'),
+	('{01a2adc6-f1aa-73a1-b1c0-9222e6de9c57}', '{1}'),
+	('{01a2adc6-f1bf-74f5-a43d-9c11f7141319}', '{1}'),
+	('{01a2adc6-f1bf-74f5-a43d-9c11f7141319,01a2adc6-f1bf-74f5-a43d-9c11f7141319}', '{1,-1}');
 
 
 INSERT INTO postrider.deliveries (id, event_id, endpoint_id, seq, created_at, next_attempt_at, last_attempt_at, status_since, budget_started_at, budget_attempts, attempt_count, generation, payload_size, priority, test, suspect, maybe_received, interrupted, erased, run_id, tenant, type, status, reason, cause, requested_by, note) VALUES
-	('01a2ad04-6ee9-7681-8058-d574fb91ee06', '01a2ad04-6ee0-70b0-a317-7d9f35338581', '01a2ad04-6ed1-70b1-ab85-2936f2282da1', 1, '2026-12-25 11:44:38.633+00', NULL, '2026-12-25 11:44:38.645135+00', '2026-12-25 11:44:38.651692+00', '2026-12-25 11:44:38.645135+00', 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'healthy', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
-	('01a2ad04-6f13-7bbe-9165-bbcdac10cdcc', '01a2ad04-6f13-73e1-b42e-b1785bded2f4', '01a2ad04-6f0d-7439-9e8c-391940ef138a', 2, '2026-12-25 11:44:38.675+00', NULL, '2026-12-25 11:44:38.692375+00', '2026-12-25 11:44:38.69388+00', '2026-12-25 11:44:38.692375+00', 1, 1, 0, 48, 2, false, true, false, false, false, NULL, 'suspect', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
-	('01a2ad04-6f38-7869-bd05-7072fc2f6157', '01a2ad04-6f38-704f-a992-f92ac730ac19', '01a2ad04-6f34-775f-82e6-ab1d249a0b31', 3, '2026-12-25 11:44:38.712+00', NULL, '2026-12-25 11:44:38.726987+00', '2026-12-25 11:44:38.729269+00', '2026-12-25 11:44:38.726987+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'rejecting', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL),
-	('01a2ad04-6f5a-7b5b-a795-607cf0ccee38', '01a2ad04-6f5a-713c-8f72-76ae1cfaab6a', '01a2ad04-6f56-7c04-81cf-310fc66aac83', 4, '2026-12-25 11:44:38.746+00', NULL, NULL, '2026-12-25 11:44:38.747446+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'disabled', 'invoice.paid', 'skipped', 'endpoint_disabled', 'endpoint_disabled', NULL, NULL),
-	('01a2ad04-6f69-7b48-a3e4-ed4cf0c72012', '01a2ad04-6f69-74e2-917b-224aac0dc436', '01a2ad04-6f66-7544-b780-36fea6da52a7', 5, '2026-12-25 11:44:38.761+00', '2026-12-25 11:44:38.762259+00', NULL, '2026-12-25 11:44:38.762259+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
-	('01a2ad04-6f7b-7904-b2d7-1d982af9df80', '01a2ad04-6f7b-73eb-b216-a1fb2e7e986f', '01a2ad04-6f66-7544-b780-36fea6da52a7', 6, '2026-12-25 11:44:38.779+00', '2026-12-25 11:44:38.779732+00', NULL, '2026-12-25 11:44:38.779732+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
-	('01a2ad04-6f87-76b5-bee3-7e9c7108d670', '01a2ad04-6f86-7b10-8a3e-fc072cf66827', '01a2ad04-6f66-7544-b780-36fea6da52a7', 7, '2026-12-25 11:44:38.791+00', '2026-12-25 11:44:38.791586+00', NULL, '2026-12-25 11:44:38.791586+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
-	('01a2ad04-6f96-7dda-ab77-830e0b6f4607', '01a2ad04-6f95-781b-9570-4073d4d9afbb', '01a2ad04-6f92-702f-9426-8f741575dbe9', 8, '2026-12-25 11:44:38.806+00', '2026-12-25 11:44:38.827166+00', '2026-12-25 11:44:38.81683+00', '2026-12-25 11:44:38.807062+00', '2026-12-25 11:44:38.81683+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'retrying', 'invoice.paid', 'pending', NULL, 'http_500', NULL, NULL);
+	('01a2adc6-f15b-7220-a0ec-cbd5c44c927f', '01a2adc6-f158-77ac-8da9-4979d14cc92c', '01a2adc6-f148-75fd-b7b8-35bb9f6045b9', 1, '2026-12-25 15:17:06.011+00', NULL, '2026-12-25 15:17:06.028098+00', '2026-12-25 15:17:06.030573+00', '2026-12-25 15:17:06.028098+00', 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'healthy', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
+	('01a2adc6-f181-78c2-bb9a-acfbe7647b57', '01a2adc6-f180-77eb-825d-499191c2f197', '01a2adc6-f17d-7dba-97dc-cafae97817a4', 2, '2026-12-25 15:17:06.049+00', NULL, '2026-12-25 15:17:06.056858+00', '2026-12-25 15:17:06.057698+00', '2026-12-25 15:17:06.056858+00', 1, 1, 0, 48, 2, false, true, false, false, false, NULL, 'suspect', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL),
+	('01a2adc6-f193-7919-b8a7-e4687a4755ac', '01a2adc6-f193-7443-9064-09433abd2bad', '01a2adc6-f190-7e4d-b7f8-c6b4e5325f87', 3, '2026-12-25 15:17:06.067+00', NULL, '2026-12-25 15:17:06.071951+00', '2026-12-25 15:17:06.072856+00', '2026-12-25 15:17:06.071951+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'rejecting', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL),
+	('01a2adc6-f1a3-7b7b-ac1a-328cb7f56d4a', '01a2adc6-f1a3-7665-a07b-1c99f78a239a', '01a2adc6-f1a1-716c-ab9a-aa433aa6f034', 4, '2026-12-25 15:17:06.083+00', NULL, NULL, '2026-12-25 15:17:06.083851+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'disabled', 'invoice.paid', 'skipped', 'endpoint_disabled', 'endpoint_disabled', NULL, NULL),
+	('01a2adc6-f1ac-7b25-ab37-e61fb4f9cdb8', '01a2adc6-f1ac-76b4-8d90-491386fc490f', '01a2adc6-f1aa-73a1-b1c0-9222e6de9c57', 5, '2026-12-25 15:17:06.092+00', '2026-12-25 15:17:06.092848+00', NULL, '2026-12-25 15:17:06.092848+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
+	('01a2adc6-f1b3-73df-b9af-ec2785dfa5b4', '01a2adc6-f1b3-732b-a97d-28cef6dad319', '01a2adc6-f1aa-73a1-b1c0-9222e6de9c57', 6, '2026-12-25 15:17:06.099+00', '2026-12-25 15:17:06.099382+00', NULL, '2026-12-25 15:17:06.099382+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
+	('01a2adc6-f1b9-7232-923a-8c7db52c916e', '01a2adc6-f1b9-715f-95e7-0668e8f42d43', '01a2adc6-f1aa-73a1-b1c0-9222e6de9c57', 7, '2026-12-25 15:17:06.105+00', '2026-12-25 15:17:06.105289+00', NULL, '2026-12-25 15:17:06.105289+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL),
+	('01a2adc6-f1c1-7e5f-893a-874efc6e4976', '01a2adc6-f1c1-7907-afd4-acaca4b873b0', '01a2adc6-f1bf-74f5-a43d-9c11f7141319', 8, '2026-12-25 15:17:06.113+00', '2026-12-25 15:17:06.126298+00', '2026-12-25 15:17:06.115306+00', '2026-12-25 15:17:06.114032+00', '2026-12-25 15:17:06.115306+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'retrying', 'invoice.paid', 'pending', NULL, 'http_500', NULL, NULL);
 
 
 INSERT INTO postrider.endpoints (id, tenant, name, url, sealed, description, event_types, filter, state, disabled_reason, timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, subscribed_at) VALUES
-	('01a2ad04-6ed1-70b1-ab85-2936f2282da1', 'healthy', 'billing', 'http://hooks:****@127.0.0.1:40657/hooks/healthy?version=2', '\x01f50b6f8fd754a788bda6275d7461f50756a8cf91fb79a0f0f93ea5c19591dd2cf1fce7c5671ab9aad680e5a74610f4dca15fad5160a6298e2e0383a0214f5f798717b0ccbd645a03f716be31acb53750d08395bb37f64f01f00288828cfaf6d31107941395a6babbfbfdca08a6ca3ef6537f9dab80e300ebc9b27cb10bf94c2a52635a371fe0ded348013fd0b3e5e921974edd54c094c24e138400c293b1d1f4c579a9c7048eb000d8d8945ff2d725a4c48ddea37f911e04f288ef7c844b8a86198a4f8e45d5f9e344b53cde1bd641d034d2acfe99493797a35a2af519b7f5edddc1b879adc581b8f511965f9f26c755951f71e9e85169b1b0472252169f71ec298abd5e57a128dd362c00dce3b0f77d96f226a1526aea69a34feb9709bb035dfcbf5d13c188719012cf5d64a5421371254a09e4d50bdbb0ebdc3bef3b5f751dc2236dcb06db80c5edabcd7b8ab12c5715032c5cbd6e785f3c46d80fbe99ec808de4f94b7125a22bbca794d67b1115731dadc153ccb9f44df34bbcc1509d4ec8e54b1b03db09626eb5cbc4d0ad9c980a98965da9634a6f31bc0cc140867ffb835f4c3f3873f7e43b28b15c946f9ec36c9aafc77a3955ddde5fdcc6bbe6a1b2a83b060b598e5552c582f7c9bf8dbe', 'Takes everything.', '{invoice.*}', 'payload.id > 0', 'active', NULL, '00:00:15', 7, 500, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{404}', '2026-12-25 11:44:38.609+00', '2026-12-25 11:44:38.619505+00', '2026-12-25 11:44:38.608665+00'),
-	('01a2ad04-6f0d-7439-9e8c-391940ef138a', 'suspect', NULL, 'http://hooks:****@127.0.0.1:38131/hooks/suspect?version=2', '\x01c22ce7e7323015ae4496b99773cfdf7f9c457189e6da953282d05f0b0b5e577a9f6627bb241455364119b6540149f61cf8bc8f0f882606e3941ae7e8aa06d4380ca7b7c92bdcf169480d465183b11698c7a691e8f87c6ecd65a60850cc5a824c27786a73f6a47f2f2ec49d96075cfcd7d6abd47a85e3d744703f31a44093eb6f011ec578c2cb739071feb724776f2cae200f5334e3c63ffad3cab4fb69be5a4e451cf431480bed66ce3e14947bceca1fc08ca3d5fb04abad968e1e63b78539152603e36ecf6060', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.669+00', '2026-12-25 11:44:38.669+00', '2026-12-25 11:44:38.669057+00'),
-	('01a2ad04-6f34-775f-82e6-ab1d249a0b31', 'rejecting', NULL, 'http://hooks:****@127.0.0.1:45501/hooks/rejecting?version=2', '\x0151862ea6cf7fd0a6be2e42d701b1a0c926a14134828e0b77feca8910e34b71ba8372c84e9b754d7ac31a5c81f6434ca2442901c58f96f072623b3f61d74bf47279b953432187c5c76e45809f0ce2cee66391e150496bbf50c9c052698126609c6f9838a1685ce34cca412ddc8aba0d449c43b66f0846a39ed286eb6871332862453fe5407077b80f08c82c1a9d9591bcc0370230d1f68c336ab762fdb1c7e1e5a8b8d6f992592b449bc3dce6f7475ce784c22d1d817857c9847aab45c6ac51c2ed9e9ff93b848b671e8ff6', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.708+00', '2026-12-25 11:44:38.708+00', '2026-12-25 11:44:38.70824+00'),
-	('01a2ad04-6f56-7c04-81cf-310fc66aac83', 'disabled', NULL, 'http://hooks:****@127.0.0.1:35003/hooks/disabled?version=2', '\x017126ce5edf33b8fa2f9192a80872ed80addbfb3506aee4bb4da2578f3d8bdcee2a9d358ccbd4ccc0f35dd180a3d055b155a46488b73e90f351989701359e11661431989f24a75142aac73e58a099fcc7109831d025f593ad91fdf895be5ebe2998cb4da51cef4961f70577a0ad0025fb82eec6b0fc584f8dca1ac2be69e8b80ac54a6f9aae59e980264fb577b14cda8cf39e8ccbd089facb861947293c693029b7dfed7f2f27c5ab85eedec3c57cf9736aa4538441a01cdb627ffd1f3539e121b9b2fe640ff97d8a89', '', '{}', NULL, 'disabled', 'manual', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.742+00', '2026-12-25 11:44:38.742+00', '2026-12-25 11:44:38.742508+00'),
-	('01a2ad04-6f66-7544-b780-36fea6da52a7', 'paused', NULL, 'http://hooks:****@127.0.0.1:33707/hooks/paused?version=2', '\x01d4477dbe82cd4378957c09291c11ec58dc0346b479955c31191b6762e164b2ec3a3b0c19d849c5a843460c4c610320207c4fabb33aa6aff9b96b8c58c31821fb4c1f9c240433af0ec1f2a092920e9ccc061419d825f42b0304e9f55b72456a75af68a621720e7d5625c6199ba1251d0997f39b73d1685457756b42c9670ddfbc40c3d49ee66c89e3bbad4e437371112f91cf80535ebcac3529d10fdc44f8dfa61fdd6d861648228eaf17a5f96888a017d0dd0715ea9e06637d0f40e84f120045b1acf20b2c', '', '{}', NULL, 'paused', NULL, '00:00:15', 20, NULL, true, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 11:44:38.758+00', '2026-12-25 11:44:38.758+00', '2026-12-25 11:44:38.758053+00'),
-	('01a2ad04-6f92-702f-9426-8f741575dbe9', 'retrying', NULL, 'http://hooks:****@127.0.0.1:43643/hooks/retrying?version=2', '\x01a1d26b4ea7d6d2c8fc0bf4aa486a54b3e8bc1ad1ecfdaeaf9bf5e4876f483e108852ce85becc5792e2c78a02e1d76a1958a0fa5722075787a03998e409186af2b8ff9ff52de801f846632ea62abe44666f6b4647815317a1a6fe257e8e3dd9ad5c32e1dee508532cb5f93d08e8049d59d78ced51985b3e1f817555ee8f65f94e6fac4fec0be8f179d531286cc46118f128792071694c0e17cf86944d5dac08094d81a09f8dc228ceda984b9684a438f8e2c688a95d880bc640649772d8a9321e983177ecd827c72ec5', '', '{}', NULL, 'active', NULL, '00:01:00', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "10ms"}', '{}', '2026-12-25 11:44:38.802+00', '2026-12-25 11:44:38.802+00', '2026-12-25 11:44:38.801722+00');
+	('01a2adc6-f148-75fd-b7b8-35bb9f6045b9', 'healthy', 'billing', 'http://hooks:****@127.0.0.1:35913/hooks/healthy?version=2', '\x017d27133eb2217922b1fe84bb5ec1d5f959df6780fde1a535df4628998e65d5fca3d534197bc351de1b0e660f19f6747bc120d14ac8be353caa63a2b5ab36bf5ec9c71d94323429f20786374ceb2b191c55f3832d16fb8bcdccd99f56e0a503b474468b3be59b86d5b0dcf7f6bd59bc4b5932261e83482cfddc10be63611563b875eaab7bef5dee49c4947426952fa49e3fd0b4c09c660f137668d7ad4b9863d382ecb720900fbc233b420037e54504f7a3067f2f4a6a426f1853302d29a7b0bc338e404bc95aa2f81a7f8feb47a782b4f97c87391563922d2f2b452d12e13218e03b0800b6ce0556f4afa588f218c77111071f1b1177ac3e94acbdf511984db6401e669fd2e8702934a19dd222501f6fd783bb261c23556dfa78d18ddf240b81c1087312c3ae1b38c32468c276a69b4dd5d1d19afc377166827c4d73da2ac15a937b1863dd84efef5ee9e6994c0987e775b86b86ee4c202a9ad4ef30c7b6e88965ab86fdbb3d1dd5f5f33561868ffd66a83d82dd6a50b206128e10d72cb8d63a2a79a7548119a2ac86d0dd13deaf193f07c73e2ed9e92d950839f7f3f5fa11c136d608961c3874a59c90cccd16bb5e295d80ace6c40b9f88e2a4d32cd4e88b71bbcbac45754b16bc921e6caa822f', 'Takes everything.', '{invoice.*}', 'payload.id > 0', 'active', NULL, '00:00:15', 7, 500, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{404}', '2026-12-25 15:17:05.992+00', '2026-12-25 15:17:06.003871+00', '2026-12-25 15:17:05.991942+00'),
+	('01a2adc6-f17d-7dba-97dc-cafae97817a4', 'suspect', NULL, 'http://hooks:****@127.0.0.1:45103/hooks/suspect?version=2', '\x01ff3d39f2c65bd86d48744b8ad01527f1c4e58618c9b5086c75f7705a6704478527c6d0e3a9fec3e16dcf7e6011881ee583302c4882b54773cdb687c8ec21cbc55b310b6016627bc6b9b2194506840d07f1b56b95b7420a584701cb572b9531a114c668dff4650724ded7b385d368106d9c2431d7c3accfe00ab189499982856028242a79fbf05105bdc857caf17a0ee8596050c19e1df9c2518550b86b6b741cd006ec8cf92b98146502e18c34515d55021a806b507cebf70749265e8e9b3b9e212ff424d10c32', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 15:17:06.045+00', '2026-12-25 15:17:06.045+00', '2026-12-25 15:17:06.045563+00'),
+	('01a2adc6-f190-7e4d-b7f8-c6b4e5325f87', 'rejecting', NULL, 'http://hooks:****@127.0.0.1:46071/hooks/rejecting?version=2', '\x01128f88fddd677c21c5b6f4b523ba71cbf83ef84f0e9a7b6700388f5ae71b11e2c4d16549d6aea68ed007717d938b58c77a969c356d1b32964a0afec302cdf6703ec02025d81083320c5b973434dc2d0ca7bd8382666cce9b72530621cdd408f723b63e8d12bd96ae3d84882403f2b638d347725ee6e445bc625d7386d73127f4f33753d4afc1b4216a4638503592e19feea8fc06850f1c4b5d53cec002efc5d3b2367a5221b9334000e32090e4d86caafc852ab33c1508bc01dc9e76310e96ab2a606531423241b581bc33', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 15:17:06.064+00', '2026-12-25 15:17:06.064+00', '2026-12-25 15:17:06.064647+00'),
+	('01a2adc6-f1a1-716c-ab9a-aa433aa6f034', 'disabled', NULL, 'http://hooks:****@127.0.0.1:34887/hooks/disabled?version=2', '\x019de3b621314c5a287746667f93c23e63c39c5013f0a54a066217c895e18833ab75fde31f98eb0ba23528cec050e16845d7a7119739a5c82a7d937cf22b2e22a8ae50620944773726c68843ff7c6a0520177798d1d431de348e0f8b20df67534209ef1646e2ceb3c7daf6fa7360b7b3d3dd9ce0e6e3cd42aa7ee68bc464251ac58ad9cfdf89d56f2ca56d30608cfdb082342583964fb981d835eda3575c8470555196d638a03bbfd367cd78fb18a025151cb0a46968c26eb1c594271b9c3dd03c2c4bd346c182735d14', '', '{}', NULL, 'disabled', 'manual', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 15:17:06.081+00', '2026-12-25 15:17:06.081+00', '2026-12-25 15:17:06.080836+00'),
+	('01a2adc6-f1aa-73a1-b1c0-9222e6de9c57', 'paused', NULL, 'http://hooks:****@127.0.0.1:33859/hooks/paused?version=2', '\x018b9851c5f21dd8334aec1b7d31cb2cd064b13b21446a1b04309f4b3d9adefefc2b6b2882371b17d218f196dddbac6d8b3efb84609855e5ad9a185ad540be59beda0c921d5b3fe6211780e3cedeb568f2a50b5f744c02d8b166beae3263e1e25127f9efa8c619649060d44eee65ec727c518ccb86da7f170d0e32e0065178515a08f79d38277aa45ad37af80ba09305bf15ed4760675768066967b49deb8cb1e38ef930d8459b936404a94e62d27201bcdef9efde6a35434ef57643069f8a8e4a1f91bc46d0', '', '{}', NULL, 'paused', NULL, '00:00:15', 20, NULL, true, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-25 15:17:06.09+00', '2026-12-25 15:17:06.09+00', '2026-12-25 15:17:06.089955+00'),
+	('01a2adc6-f1bf-74f5-a43d-9c11f7141319', 'retrying', NULL, 'http://hooks:****@127.0.0.1:44755/hooks/retrying?version=2', '\x01adc2b6fcdd34785ef332a6f9a516b0fa67f3a877eb0df21ff0cd3106ad0b701e390bff045665e845d8070d07dfda11f3a64ee74218d1b888a0b871cb89d13f9df94cfa295ee01e76cd7c2583b9a06c17ff30d61922fe73a06530beb620e65f30c7c08a759be65c289f93ee79989c2ef73f6bfb7f310ad11f4663e2c2aceaef069ec3cf178856d2caf3f239e91f3274d2b8e09174331c972bb9e8cd347b027cc847e942f99ee7d0ae1866e746cf475d66a95b2b9f487ecabb21df01bb0c273684a5e1193cce2ece0766', '', '{}', NULL, 'active', NULL, '00:01:00', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "10ms"}', '{}', '2026-12-25 15:17:06.111+00', '2026-12-25 15:17:06.111+00', '2026-12-25 15:17:06.111034+00');
 
 
 INSERT INTO postrider.event_types (id, name, description, schema, example, created_at, updated_at) VALUES
-	('01a2ad04-6ece-715d-af7d-b69e451de338', 'invoice.paid', 'An invoice was paid.', '\x7b2274797065223a226f626a656374222c227265717569726564223a5b226964225d7d', '\x7b226964223a317d', '2026-12-25 11:44:38.606+00', '2026-12-25 11:44:38.606746+00');
+	('01a2adc6-f144-77df-bfc7-217937fcaa45', 'invoice.paid', 'An invoice was paid.', '\x7b2274797065223a226f626a656374222c227265717569726564223a5b226964225d7d', '\x7b226964223a317d', '2026-12-25 15:17:05.988+00', '2026-12-25 15:17:05.989186+00');
 
 
 INSERT INTO postrider.events (id, created_at, delivery_count, payload_size, tenant, type, idempotency_key, correlation_id, copy_of, only_endpoint, tags, passed_over, payload_sha256, traceparent, payload) VALUES
-	('01a2ad04-6ee0-70b0-a317-7d9f35338581', '2026-12-25 11:44:38.624+00', 1, 48, 'healthy', 'invoice.paid', 'invoice-1', '01a2ad04-6edf-7eb1-b636-416f7b894d0b', NULL, NULL, '{order-1}', NULL, '\x93871a7517247cce8a490df017bd0f46f4e8fdccc85681020b86e14c68c99b87', NULL, '\x7b226964223a20312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f13-73e1-b42e-b1785bded2f4', '2026-12-25 11:44:38.675+00', 1, 48, 'suspect', 'invoice.paid', 'invoice-2', '01a2ad04-6f13-7241-852b-d9fbf224de85', NULL, NULL, '{order-2}', NULL, '\xc06d17ea47d10b6be009e62f85992d48aef3d2eacf338ebb1cae3446683c2470', NULL, '\x7b226964223a20322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f38-704f-a992-f92ac730ac19', '2026-12-25 11:44:38.712+00', 1, 48, 'rejecting', 'invoice.paid', 'invoice-3', '01a2ad04-6f37-7dfd-8b4c-acd216281453', NULL, NULL, '{order-3}', NULL, '\xa13c8c8fda408b4379bb2f7263c3b600b516c46ebfc13b7bf6ba3551bd0b997e', NULL, '\x7b226964223a20332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f5a-713c-8f72-76ae1cfaab6a', '2026-12-25 11:44:38.746+00', 1, 48, 'disabled', 'invoice.paid', 'invoice-4', '01a2ad04-6f5a-7052-a71e-2c2a00894bec', NULL, NULL, '{order-4}', NULL, '\x05f8f52cbc499efbfd2d328fe0f947965242d67e87362ce9daf5f8b69c5e17dd', NULL, '\x7b226964223a20342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f69-74e2-917b-224aac0dc436', '2026-12-25 11:44:38.761+00', 1, 48, 'paused', 'invoice.paid', 'invoice-5', '01a2ad04-6f69-7425-a351-1fdc896fb241', NULL, NULL, '{order-5}', NULL, '\x6c4740492b6b75cf2e5f468fcca535147a431e7245e91df0035bc8597f4d6c6c', NULL, '\x7b226964223a20352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f7b-73eb-b216-a1fb2e7e986f', '2026-12-25 11:44:38.779+00', 1, 48, 'paused', 'invoice.paid', 'invoice-6', '01a2ad04-6f7b-72f6-a525-97e0215cbe3c', NULL, NULL, '{order-6}', NULL, '\x5cf0bee00dbf0389382f20c1420458b8a59797af08d6df88800218410a9ab00b', NULL, '\x7b226964223a20362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f86-7b10-8a3e-fc072cf66827', '2026-12-25 11:44:38.79+00', 1, 48, 'paused', 'invoice.paid', 'invoice-7', '01a2ad04-6f86-7a1e-9183-b86ac63f8858', NULL, NULL, '{order-7}', NULL, '\xdf885e63d8036fc2a9b6145d164338c31a3c9d951f2ed95a72a76e1fc2c82aeb', NULL, '\x7b226964223a20372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
-	('01a2ad04-6f95-781b-9570-4073d4d9afbb', '2026-12-25 11:44:38.805+00', 1, 48, 'retrying', 'invoice.paid', 'invoice-8', '01a2ad04-6f95-7574-82cb-e752afd4fa70', NULL, NULL, '{order-8}', NULL, '\x4f47233f3856d8d775ea5de550a3adb4fc510699abc6c68a6de9936c81b666a1', NULL, '\x7b226964223a20382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d');
+	('01a2adc6-f158-77ac-8da9-4979d14cc92c', '2026-12-25 15:17:06.008+00', 1, 48, 'healthy', 'invoice.paid', 'invoice-1', '01a2adc6-f158-75ab-9e9d-117c3cb9d8f6', NULL, NULL, '{order-1}', NULL, '\x93871a7517247cce8a490df017bd0f46f4e8fdccc85681020b86e14c68c99b87', NULL, '\x7b226964223a20312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f180-77eb-825d-499191c2f197', '2026-12-25 15:17:06.048+00', 1, 48, 'suspect', 'invoice.paid', 'invoice-2', '01a2adc6-f180-76f5-a2e4-270d4e404726', NULL, NULL, '{order-2}', NULL, '\xc06d17ea47d10b6be009e62f85992d48aef3d2eacf338ebb1cae3446683c2470', NULL, '\x7b226964223a20322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f193-7443-9064-09433abd2bad', '2026-12-25 15:17:06.067+00', 1, 48, 'rejecting', 'invoice.paid', 'invoice-3', '01a2adc6-f193-7346-976b-b730e52a2fc8', NULL, NULL, '{order-3}', NULL, '\xa13c8c8fda408b4379bb2f7263c3b600b516c46ebfc13b7bf6ba3551bd0b997e', NULL, '\x7b226964223a20332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f1a3-7665-a07b-1c99f78a239a', '2026-12-25 15:17:06.083+00', 1, 48, 'disabled', 'invoice.paid', 'invoice-4', '01a2adc6-f1a3-7562-a131-b4bd5a48c04b', NULL, NULL, '{order-4}', NULL, '\x05f8f52cbc499efbfd2d328fe0f947965242d67e87362ce9daf5f8b69c5e17dd', NULL, '\x7b226964223a20342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f1ac-76b4-8d90-491386fc490f', '2026-12-25 15:17:06.092+00', 1, 48, 'paused', 'invoice.paid', 'invoice-5', '01a2adc6-f1ac-758f-ae34-a3536b71e8e6', NULL, NULL, '{order-5}', NULL, '\x6c4740492b6b75cf2e5f468fcca535147a431e7245e91df0035bc8597f4d6c6c', NULL, '\x7b226964223a20352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f1b3-732b-a97d-28cef6dad319', '2026-12-25 15:17:06.099+00', 1, 48, 'paused', 'invoice.paid', 'invoice-6', '01a2adc6-f1b3-7293-af54-de926687ea63', NULL, NULL, '{order-6}', NULL, '\x5cf0bee00dbf0389382f20c1420458b8a59797af08d6df88800218410a9ab00b', NULL, '\x7b226964223a20362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f1b9-715f-95e7-0668e8f42d43', '2026-12-25 15:17:06.105+00', 1, 48, 'paused', 'invoice.paid', 'invoice-7', '01a2adc6-f1b9-7028-ab0b-aaebea5dabae', NULL, NULL, '{order-7}', NULL, '\xdf885e63d8036fc2a9b6145d164338c31a3c9d951f2ed95a72a76e1fc2c82aeb', NULL, '\x7b226964223a20372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d'),
+	('01a2adc6-f1c1-7907-afd4-acaca4b873b0', '2026-12-25 15:17:06.113+00', 1, 48, 'retrying', 'invoice.paid', 'invoice-8', '01a2adc6-f1c1-7862-b1cf-8f4082660476', NULL, NULL, '{order-8}', NULL, '\x4f47233f3856d8d775ea5de550a3adb4fc510699abc6c68a6de9936c81b666a1', NULL, '\x7b226964223a20382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d');
 
 
-INSERT INTO postrider.lanes (endpoint_id, state, job_id, node_id, version, revision, resets, wake_at, closed_until, interrupted_at, held_until, probe_at, failing_since, catching_up, pace) VALUES
-	('01a2ad04-6ed1-70b1-ab85-2936f2282da1', 'running', 1, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 2, 1, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"window": 5, "last_slot": "2026-12-25T11:44:38.645119008Z"}'),
-	('01a2ad04-6f0d-7439-9e8c-391940ef138a', 'running', 2, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
-	('01a2ad04-6f34-775f-82e6-ab1d249a0b31', 'running', 5, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 11:44:38.727828+00', false, '{}'),
-	('01a2ad04-6f56-7c04-81cf-310fc66aac83', 'asleep', NULL, NULL, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
-	('01a2ad04-6f66-7544-b780-36fea6da52a7', 'asleep', NULL, NULL, 3, 0, 0, '9999-01-01 00:00:00+00', '9999-01-01 00:00:00+00', NULL, NULL, NULL, NULL, false, '{}'),
-	('01a2ad04-6f92-702f-9426-8f741575dbe9', 'running', 7, '01a2ad04-6c96-723a-aea4-5db662ef6b47', 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 11:44:38.817704+00', false, '{"failed": ["dlv_01a2ad046f967ddaab77830e0b6f4607"], "failures": 1}');
+INSERT INTO postrider.lanes (endpoint_id, state, job_id, node_id, version, empty_at, revision, resets, wake_at, closed_until, interrupted_at, held_until, probe_at, failing_since, catching_up, pace) VALUES
+	('01a2adc6-f148-75fd-b7b8-35bb9f6045b9', 'running', 1, '01a2adc6-f03a-71b6-bcb0-79136f40b1a4', 2, 0, 1, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"window": 5, "last_slot": "2026-12-25T15:17:06.02807685Z"}'),
+	('01a2adc6-f17d-7dba-97dc-cafae97817a4', 'running', 2, '01a2adc6-f03a-71b6-bcb0-79136f40b1a4', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
+	('01a2adc6-f190-7e4d-b7f8-c6b4e5325f87', 'running', 3, '01a2adc6-f03a-71b6-bcb0-79136f40b1a4', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 15:17:06.07268+00', false, '{}'),
+	('01a2adc6-f1a1-716c-ab9a-aa433aa6f034', 'asleep', NULL, NULL, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}'),
+	('01a2adc6-f1aa-73a1-b1c0-9222e6de9c57', 'asleep', NULL, NULL, 3, 1, 0, 0, '9999-01-01 00:00:00+00', '9999-01-01 00:00:00+00', NULL, NULL, NULL, NULL, false, '{}'),
+	('01a2adc6-f1bf-74f5-a43d-9c11f7141319', 'running', 4, '01a2adc6-f03a-71b6-bcb0-79136f40b1a4', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-25 15:17:06.11628+00', false, '{"failed": ["dlv_01a2adc6f1c17e5f893a874efc6e4976"], "failures": 1}');
 
 
 INSERT INTO postrider.limits (only_row, max_payload) VALUES
@@ -646,51 +666,52 @@ INSERT INTO postrider.limits (only_row, max_payload) VALUES
 
 
 INSERT INTO postrider.migrations (id, version_id, is_applied, tstamp) VALUES
-	(1, 0, true, '2026-12-25 11:44:37.824694'),
-	(2, 1, true, '2026-12-25 11:44:37.842162'),
-	(3, 2, true, '2026-12-25 11:44:37.912693'),
-	(4, 3, true, '2026-12-25 11:44:37.947526'),
-	(5, 4, true, '2026-12-25 11:44:37.959481'),
-	(6, 5, true, '2026-12-25 11:44:37.962327');
+	(1, 0, true, '2026-12-25 15:17:05.655707'),
+	(2, 1, true, '2026-12-25 15:17:05.658913'),
+	(3, 2, true, '2026-12-25 15:17:05.681778'),
+	(4, 3, true, '2026-12-25 15:17:05.691939'),
+	(5, 4, true, '2026-12-25 15:17:05.69858'),
+	(6, 5, true, '2026-12-25 15:17:05.700246');
 
 
 INSERT INTO postrider.nodes (id, expires_at) VALUES
-	('01a2ad04-6c96-723a-aea4-5db662ef6b47', '2026-12-25 11:44:48.091043+00');
+	('01a2adc6-f03a-71b6-bcb0-79136f40b1a4', '2026-12-25 15:17:15.741604+00');
 
 
 INSERT INTO postrider.river_job (id, state, attempt, max_attempts, attempted_at, created_at, finalized_at, scheduled_at, priority, args, attempted_by, errors, kind, metadata, queue, tags, unique_key, unique_states) VALUES
-	(1, 'running', 1, 1, '2026-12-25 11:44:38.628566+00', '2026-12-25 11:44:38.625169+00', NULL, '2026-12-25 11:44:38.625169+00', 1, '{"endpoint_id": "ep_01a2ad046ed170b1ab852936f2282da1"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(2, 'running', 1, 1, '2026-12-25 11:44:38.681346+00', '2026-12-25 11:44:38.677201+00', NULL, '2026-12-25 11:44:38.677201+00', 1, '{"endpoint_id": "ep_01a2ad046f0d74399e8c391940ef138a"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(5, 'running', 1, 1, '2026-12-25 11:44:38.719268+00', '2026-12-25 11:44:38.715933+00', NULL, '2026-12-25 11:44:38.715933+00', 1, '{"endpoint_id": "ep_01a2ad046f34775f82e6ab1d249a0b31"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(7, 'running', 1, 1, '2026-12-25 11:44:38.812004+00', '2026-12-25 11:44:38.808353+00', NULL, '2026-12-25 11:44:38.808353+00', 1, '{"endpoint_id": "ep_01a2ad046f92702f94268f741575dbe9"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(3, 'completed', 1, 1, '2026-12-25 11:44:38.690319+00', '2026-12-25 11:44:38.687355+00', '2026-12-25 11:44:38.709353+00', '2026-12-25 11:44:38.687121+00', 1, '{"name": "retention"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(4, 'completed', 1, 1, '2026-12-25 11:44:38.690319+00', '2026-12-25 11:44:38.687355+00', '2026-12-25 11:44:38.691991+00', '2026-12-25 11:44:38.687121+00', 1, '{"name": "alerts"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(6, 'completed', 1, 1, '2026-12-25 11:44:38.76689+00', '2026-12-25 11:44:38.764041+00', '2026-12-25 11:44:38.774471+00', '2026-12-25 11:44:38.764041+00', 1, '{"endpoint_id": "ep_01a2ad046f667544b78036fea6da52a7"}', '{node_2026_12_25T11_44_38_037951}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL);
+	(1, 'running', 1, 1, '2026-12-25 15:17:06.018774+00', '2026-12-25 15:17:06.009941+00', NULL, '2026-12-25 15:17:06.009941+00', 1, '{"endpoint_id": "ep_01a2adc6f14875fdb7b835bb9f6045b9"}', '{node_2026_12_25T15_17_05_721955}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(2, 'running', 1, 1, '2026-12-25 15:17:06.0541+00', '2026-12-25 15:17:06.052195+00', NULL, '2026-12-25 15:17:06.052195+00', 1, '{"endpoint_id": "ep_01a2adc6f17d7dba97dccafae97817a4"}', '{node_2026_12_25T15_17_05_721955}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(3, 'running', 1, 1, '2026-12-25 15:17:06.069791+00', '2026-12-25 15:17:06.068587+00', NULL, '2026-12-25 15:17:06.068587+00', 1, '{"endpoint_id": "ep_01a2adc6f1907e4db7f8c6b4e5325f87"}', '{node_2026_12_25T15_17_05_721955}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(4, 'running', 1, 1, '2026-12-25 15:17:06.095141+00', '2026-12-25 15:17:06.093761+00', NULL, '2026-12-25 15:17:06.093761+00', 1, '{"endpoint_id": "ep_01a2adc6f1aa73a1b1c09222e6de9c57"}', '{node_2026_12_25T15_17_05_721955}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL);
 
 
 INSERT INTO postrider.river_leader (elected_at, expires_at, leader_id, name) VALUES
-	('2026-12-25 11:44:38.065805+00', '2026-12-25 11:44:53.065805+00', 'node_2026_12_25T11_44_38_037951', 'default');
+	('2026-12-25 15:17:05.733546+00', '2026-12-25 15:17:20.733546+00', 'node_2026_12_25T15_17_05_721955', 'default');
 
 
 INSERT INTO postrider.river_migration (line, version, created_at) VALUES
-	('main', 1, '2026-12-25 11:44:37.519073+00'),
-	('main', 2, '2026-12-25 11:44:37.539708+00'),
-	('main', 3, '2026-12-25 11:44:37.602171+00'),
-	('main', 4, '2026-12-25 11:44:37.615493+00'),
-	('main', 5, '2026-12-25 11:44:37.642347+00'),
-	('main', 6, '2026-12-25 11:44:37.729965+00'),
-	('main', 7, '2026-12-25 11:44:37.762306+00'),
-	('main', 8, '2026-12-25 11:44:37.802681+00');
+	('main', 1, '2026-12-25 15:17:05.624185+00'),
+	('main', 2, '2026-12-25 15:17:05.627974+00'),
+	('main', 3, '2026-12-25 15:17:05.635397+00'),
+	('main', 4, '2026-12-25 15:17:05.6365+00'),
+	('main', 5, '2026-12-25 15:17:05.639704+00'),
+	('main', 6, '2026-12-25 15:17:05.646514+00'),
+	('main', 7, '2026-12-25 15:17:05.648376+00'),
+	('main', 8, '2026-12-25 15:17:05.653176+00');
 
 
 INSERT INTO postrider.river_queue (name, created_at, metadata, paused_at, updated_at) VALUES
-	('chores', '2026-12-25 11:44:38.079763+00', '{}', NULL, '2026-12-25 11:44:38.079763+00'),
-	('lanes', '2026-12-25 11:44:38.085902+00', '{}', NULL, '2026-12-25 11:44:38.085902+00');
+	('lanes', '2026-12-25 15:17:05.739421+00', '{}', NULL, '2026-12-25 15:17:05.739421+00'),
+	('chores', '2026-12-25 15:17:05.740521+00', '{}', NULL, '2026-12-25 15:17:05.740521+00');
+
+
+INSERT INTO postrider.routing (only_row, revision) VALUES
+	(true, 1798211826111034);
 
 
 INSERT INTO postrider.users (id, name, role, password_hash, created_at) VALUES
-	('01a2ad04-6da6-7d52-85e4-c73927dd7366', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VlpZWVhBT1hJUEJGNFJaM0xCTjRMNjY3VFQ$M/Zxfxfu+JhCS6zstl5XQIvkGxaIRwC5ozcFtlmNPjc', '2026-12-25 11:44:38.31+00'),
-	('01a2ad04-6ea8-7f3e-8796-5a7d619eba97', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$NlRIWTZFREw0Qk9UUVVFU0dBREdLWUY3RUI$Fl/lZm1wXRvQi2XbI/0uwg35MNKjUkFEGaOargnDu8Q', '2026-12-25 11:44:38.568+00');
+	('01a2adc6-f0bb-7bd7-937a-c1817fb292ab', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VE9RSTdOSTVXQlZXSk5EU0JUSFhBMldaS1c$CYnUr/qoC+qmIDZN8pPZVZshw7NfEJZ+4C5Vi4IPBTM', '2026-12-25 15:17:05.851+00'),
+	('01a2adc6-f130-727b-b617-2f27d197bfdb', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VVNaU0hITldIVkRWNUNXNEJMUkdVTVFQQlM$+64/BPqIq5ekY4H8VfuOj2eFUYRrwTTIKthHzXoYw+0', '2026-12-25 15:17:05.968+00');
 
 
 SELECT pg_catalog.setval('postrider.delivery_order', 8, true);
@@ -702,7 +723,7 @@ SELECT pg_catalog.setval('postrider.migrations_id_seq', 6, true);
 SELECT pg_catalog.setval('postrider.outbox_id_seq', 1, false);
 
 
-SELECT pg_catalog.setval('postrider.river_job_id_seq', 7, true);
+SELECT pg_catalog.setval('postrider.river_job_id_seq', 4, true);
 
 
 SELECT pg_catalog.setval('postrider.river_notification_id_seq', 1, false);
@@ -814,6 +835,10 @@ ALTER TABLE ONLY postrider.river_notification
 
 ALTER TABLE ONLY postrider.river_queue
     ADD CONSTRAINT river_queue_pkey PRIMARY KEY (name);
+
+
+ALTER TABLE ONLY postrider.routing
+    ADD CONSTRAINT routing_pkey PRIMARY KEY (only_row);
 
 
 ALTER TABLE ONLY postrider.run_chunks
@@ -946,6 +971,9 @@ CREATE TRIGGER backlog_after_insert AFTER INSERT ON postrider.deliveries REFEREN
 CREATE TRIGGER backlog_after_update AFTER UPDATE ON postrider.deliveries REFERENCING OLD TABLE AS old_rows NEW TABLE AS changed_rows FOR EACH STATEMENT EXECUTE FUNCTION postrider.note_backlog_change();
 
 
+CREATE CONSTRAINT TRIGGER routing_after_change AFTER INSERT OR DELETE OR UPDATE ON postrider.endpoints DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION postrider.note_routing_change();
+
+
 ALTER TABLE ONLY postrider.sign_ins
     ADD CONSTRAINT sign_ins_user_id_fkey FOREIGN KEY (user_id) REFERENCES postrider.users(id);
 
@@ -954,6 +982,9 @@ REVOKE ALL ON FUNCTION postrider.check_name(field text, value text, required boo
 
 
 REVOKE ALL ON FUNCTION postrider.note_backlog_change() FROM PUBLIC;
+
+
+REVOKE ALL ON FUNCTION postrider.note_routing_change() FROM PUBLIC;
 
 
 REVOKE ALL ON FUNCTION postrider.publish(tenant text, type text, payload text, idempotency_key text, tags text[], correlation_id text) FROM PUBLIC;

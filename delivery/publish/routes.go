@@ -1,0 +1,59 @@
+package publish
+
+import (
+	"sync"
+	"time"
+
+	"example.com/postrider/internal/endpoints"
+)
+
+// These bound the memory of routes.
+const (
+	maxRemembered = 50_000 // tenants and endpoints together
+	rememberFor   = 10 * time.Second
+)
+
+// routeMemory spares a commit the reading of its tenants' endpoints. It may be
+// out of date, so a commit that relies on it checks the revision as it stores.
+type routeMemory struct {
+	mu     sync.Mutex
+	routes endpoints.Routes
+	size   int
+	expiry *time.Timer
+}
+
+// recall finds the routes of all the tenants, or of none.
+func (m *routeMemory) recall(tenants []string) (_ endpoints.Routes, found bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	recalled := endpoints.Routes{Revision: m.routes.Revision, ByTenant: make(map[string][]endpoints.Route, len(tenants))}
+	for _, tenant := range tenants {
+		if recalled.ByTenant[tenant], found = m.routes.ByTenant[tenant]; !found {
+			return endpoints.Routes{}, false
+		}
+	}
+	return recalled, true
+}
+
+func (m *routeMemory) remember(tenants []string, read endpoints.Routes) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.routes.ByTenant == nil || read.Revision != m.routes.Revision || m.size > maxRemembered {
+		m.routes, m.size = endpoints.Routes{Revision: read.Revision, ByTenant: map[string][]endpoints.Route{}}, 0
+		if m.expiry == nil {
+			m.expiry = time.AfterFunc(rememberFor, m.forget)
+		}
+	}
+	for _, tenant := range tenants {
+		if _, known := m.routes.ByTenant[tenant]; !known {
+			m.routes.ByTenant[tenant] = read.ByTenant[tenant]
+			m.size += 1 + len(read.ByTenant[tenant])
+		}
+	}
+}
+
+func (m *routeMemory) forget() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.routes, m.expiry = endpoints.Routes{}, nil
+}

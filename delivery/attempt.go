@@ -44,9 +44,9 @@ type outcome struct {
 
 // attempt signs, sends and judges. First tries, retries, resends and tests all
 // come this way.
-func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d errand) outcome {
+func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d *errand) *outcome {
 	defer e.memory.Give(d.target.Tenant, d.Size)
-	o := outcome{
+	o := &outcome{
 		delivery: d.ID, event: d.Event, generation: d.Generation, correlationID: d.event.CorrelationID,
 		target: d.target, resets: d.resets, probe: d.probe, retry: d.BudgetAttempts > 0, startedAt: e.lease.Now(),
 	}
@@ -78,7 +78,7 @@ func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d errand) outcom
 	return o
 }
 
-func (d errand) retry() endpoints.Retry {
+func (d *errand) retry() endpoints.Retry {
 	retry := d.target.Retry
 	if d.Test {
 		retry.MaxAttempts = 1
@@ -86,7 +86,7 @@ func (d errand) retry() endpoints.Retry {
 	return retry
 }
 
-func (d errand) spent(startedAt, now time.Time) policy.Budget {
+func (d *errand) spent(startedAt, now time.Time) policy.Budget {
 	if d.BudgetStarted != nil {
 		startedAt = *d.BudgetStarted
 	}

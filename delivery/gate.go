@@ -14,6 +14,10 @@ const (
 	// how many a crash can repeat.
 	maxBusy      = 512
 	maxReadAhead = 200
+	// A lane reads ahead as much as its endpoint answered in the last span or two.
+	tempoSpan = 100 * time.Millisecond
+	// maxGathering is the longest that a busy lane spaces out its records.
+	maxGathering = 20 * time.Millisecond
 )
 
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -60,13 +64,21 @@ func (l *lane) room(priority lanes.Priority) int {
 		}
 		return min(1, maxBusy-len(l.busy))
 	}
-	// Reading ahead hides the database from a fast endpoint. A slow one gives
-	// few answers, and so ties up little memory.
-	wanted := l.mayOpen(priority) - l.open + min(2*l.recentAnswers, maxReadAhead)
+	wanted := l.mayOpen(priority) - l.open + l.readAhead()
 	if rate := l.target.RateLimit; rate != nil {
 		wanted = min(wanted, 1+int(*rate/10))
 	}
 	return max(0, min(wanted-len(l.ready), maxBusy-len(l.busy)))
+}
+
+// readAhead hides the database from a fast endpoint. A slow one gives few
+// answers, and so ties up little memory.
+func (l *lane) readAhead() int { return min(l.recentAnswers, maxReadAhead) }
+
+func (l *lane) forgetAnswers(now time.Time) {
+	if spans := now.Sub(l.halvedAt) / tempoSpan; spans > 0 {
+		l.recentAnswers, l.halvedAt = l.recentAnswers>>spans, now
+	}
 }
 
 // sendableAt is when the first unread delivery of the priority can be sent.
@@ -84,7 +96,8 @@ func (l *lane) nextFetch() time.Time {
 	}
 	at := never
 	for priority := range lanes.Priority(lanes.Priorities) {
-		if l.room(priority) > 0 {
+		// Waiting until half is gone makes for few, large reads.
+		if room := l.room(priority); room > 0 && (priority < lanes.Live || room >= min(len(l.ready), l.readAhead()/2)) {
 			at = earliest(at, l.sendableAt(priority))
 		}
 	}
@@ -96,6 +109,9 @@ func (l *lane) nextLook(now time.Time) time.Time {
 	at := now.Add(time.Second)
 	if !l.fetching && !l.draining {
 		at = earliest(at, l.nextFetch())
+	}
+	if !l.recording && len(l.finished) > 0 {
+		at = earliest(at, l.recordAfter)
 	}
 	if len(l.ready) > 0 {
 		at = earliest(at, l.ready[0].expires)

@@ -34,16 +34,18 @@ type lane struct {
 	busy     map[ids.Delivery]struct{}
 	ready    []parcel
 	open     int
-	finished []outcome
+	finished []*outcome
 
 	fetching, recording bool
 	revisedMidRecord    bool // a resend may have followed the commit, and reads leave its delivery out as busy
 	fetched             chan fetchResult
-	answered            chan outcome
+	answered            chan *outcome
 	stored              chan []recorded
 
-	answers       int       // in this turn
-	recentAnswers int       // since the last fetch began
+	answers       int // in this turn
+	recentAnswers int // halved each tempoSpan
+	halvedAt      time.Time
+	recordAfter   time.Time // lets a busy lane gather outcomes
 	flowChanged   bool      // in a way that should survive a crash
 	disabling     bool      // nothing more is sent while the endpoint is being disabled
 	notBefore     time.Time // a pause after a database error
@@ -64,8 +66,9 @@ func (l *lane) run() {
 	for {
 		now := l.lease.Now()
 		l.checkTurn(now)
+		l.forgetAnswers(now)
 		l.startAttempts(now)
-		l.startRecording()
+		l.startRecording(now)
 		l.startFetching(now)
 		if l.settled() && l.leave(now) {
 			return
@@ -108,13 +111,13 @@ func (l *lane) startAttempts(now time.Time) {
 		if l.open > 0 && !l.requests.TryTake(budget.Claim{Tenant: l.target.Tenant, Amount: 1, Failing: l.flow.Failing()}) {
 			return
 		}
-		l.ready[0], l.ready = parcel{}, l.ready[1:]
+		l.ready = slices.Delete(l.ready, 0, 1)
 		l.open++
 		if rate := l.target.RateLimit; rate != nil {
 			l.flow.UseSlot(*rate, now)
 			l.flowChanged = true
 		}
-		errand := errand{parcel: next, target: l.target, resets: l.row.Resets, probe: l.flow.BreakerOpen()}
+		errand := &errand{parcel: next, target: l.target, resets: l.row.Resets, probe: l.flow.BreakerOpen()}
 		go func() { l.answered <- l.attempt(l.requestsCtx, l.term, errand) }()
 	}
 }
@@ -132,7 +135,7 @@ func (l *lane) putBack(unwanted func(parcel) bool) {
 	})
 }
 
-func (l *lane) onAnswered(o outcome) {
+func (l *lane) onAnswered(o *outcome) {
 	now := l.lease.Now()
 	if l.open--; l.open > 0 {
 		l.requests.Give(l.target.Tenant, 1)
@@ -166,10 +169,11 @@ func (l *lane) reasonToDisable(verdict policy.Verdict, now time.Time) string {
 	}
 }
 
-func (l *lane) startRecording() {
-	if l.recording || len(l.finished) == 0 {
+func (l *lane) startRecording(now time.Time) {
+	if l.recording || len(l.finished) == 0 || now.Before(l.recordAfter) {
 		return
 	}
+	l.recordAfter = now.Add(min(time.Duration(len(l.finished)-1)*time.Millisecond, maxGathering))
 	request := recordRequest{outcomes: l.finished}
 	if l.flowChanged {
 		request.flow = new(l.flowChange())
@@ -197,7 +201,7 @@ func (l *lane) startFetching(now time.Time) {
 		return
 	}
 	order := l.newOrder()
-	l.fetching, l.stale, l.recentAnswers = true, false, 0
+	l.fetching, l.stale = true, false
 	go func() { l.fetched <- l.fetch(l.life, order) }()
 }
 
@@ -242,7 +246,6 @@ func (l *lane) onOffer(offer lanes.Offer) {
 		return
 	}
 	l.sawVersion(offer.Version)
-	l.recentAnswers /= 2
 	for _, d := range offer.Deliveries {
 		size := int64(len(d.Payload))
 		if !l.memory.TryTake(budget.Claim{Tenant: l.target.Tenant, Amount: size, Failing: l.flow.Failing()}) {

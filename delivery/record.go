@@ -16,7 +16,7 @@ import (
 
 // recordRequest is one lane's outcomes, and its flow if that must commit with them.
 type recordRequest struct {
-	outcomes []outcome
+	outcomes []*outcome
 	flow     *lanes.FlowChange
 }
 
@@ -45,7 +45,7 @@ func (e *Engine) store(request recordRequest) []recorded {
 		select {
 		case <-time.After(errorPause):
 		case <-e.life.Done():
-			return db.Column(request.outcomes, func(o outcome) recorded { return recorded{ID: o.delivery, StillPending: true} })
+			return db.Column(request.outcomes, func(o *outcome) recorded { return recorded{ID: o.delivery, StillPending: true} })
 		}
 	}
 }
@@ -123,9 +123,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 	var all []*outcome
 	var flows []lanes.FlowChange
 	for _, request := range requests {
-		for i := range request.outcomes {
-			all = append(all, &request.outcomes[i])
-		}
+		all = append(all, request.outcomes...)
 		if request.flow != nil {
 			flows = append(flows, *request.flow)
 		}
@@ -167,7 +165,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 		return nil, fmt.Errorf("record attempts: %w", err)
 	}
 	return db.Column(requests, func(request recordRequest) []recorded {
-		return db.Column(request.outcomes, func(o outcome) recorded {
+		return db.Column(request.outcomes, func(o *outcome) recorded {
 			if r, ok := stored[o.delivery]; ok {
 				return r
 			}

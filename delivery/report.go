@@ -8,7 +8,7 @@ import (
 )
 
 // report counts and logs an attempt once it is stored.
-func (e *Engine) report(o outcome, stored recorded) {
+func (e *Engine) report(o *outcome, stored recorded) {
 	e.config.Metrics.Attempted(metrics.Attempt{
 		Verdict: string(o.verdict.Kind), Cause: o.verdict.Cause, Duration: o.result.Duration,
 		First: stored.Number == 1 && o.requestedBy == nil, SincePublish: o.startedAt.Sub(o.event.Time()),
@@ -18,7 +18,7 @@ func (e *Engine) report(o outcome, stored recorded) {
 }
 
 // logAttempt writes the one line that tells an attempt's whole story.
-func (e *Engine) logAttempt(o outcome, stored recorded) {
+func (e *Engine) logAttempt(o *outcome, stored recorded) {
 	level := slog.LevelInfo
 	if o.verdict.Kind == policy.Dead {
 		level = slog.LevelWarn

@@ -46,9 +46,9 @@ func (e *Engine) serve(ctx context.Context, term *lanes.Term, claim lanes.Claim,
 		target: took.target, row: took.row, flow: policy.Flow(took.row.Flow),
 		stale: true, startedAt: now, lastActive: now,
 		busy:     map[ids.Delivery]struct{}{},
-		fetched:  make(chan fetchResult),
-		answered: make(chan outcome),
-		stored:   make(chan []recorded),
+		fetched:  make(chan fetchResult, 1),
+		answered: make(chan *outcome, 8),
+		stored:   make(chan []recorded, 1),
 	}
 	l.requestsCtx, l.cancelRequests = context.WithCancel(ctx)
 	defer l.cancelRequests()

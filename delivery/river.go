@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	pollInterval     = 250 * time.Millisecond // behind NOTIFY
+	pollInterval     = time.Second // behind NOTIFY
 	pollOnlyInterval = 100 * time.Millisecond
 	// jobTimeout is well past two turns. Without one, River would never
 	// clear away the jobs of a dead node.
@@ -46,7 +46,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		PollOnly:     !pools.Listens,
 		Queues: map[string]river.QueueConfig{
 			lanes.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
-			lanes.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: time.Second},
+			lanes.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 		},
 		JobTimeout:                  jobTimeout,
 		RescueStuckJobsAfter:        jobTimeout + time.Minute,

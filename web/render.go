@@ -11,6 +11,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/users"
@@ -20,14 +21,16 @@ import (
 var templateFiles embed.FS
 
 // pages holds each page's template, joined to the layout and the shared parts.
-type pages map[string]*template.Template
+// Each is parsed when first shown: together they would be half of an idle node's heap.
+type pages map[string]func() *template.Template
 
 func parsePages(funcs template.FuncMap) pages {
-	shared := template.Must(template.New("").Funcs(funcs).ParseFS(templateFiles, "templates/shared/*.html"))
 	files, _ := fs.Glob(templateFiles, "templates/*.html") // only a bad pattern fails
 	parsed := pages{}
 	for _, file := range files {
-		parsed[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(templateFiles, file))
+		parsed[strings.TrimSuffix(path.Base(file), ".html")] = sync.OnceValue(func() *template.Template {
+			return template.Must(template.New("").Funcs(funcs).ParseFS(templateFiles, "templates/shared/*.html", file))
+		})
 	}
 	return parsed
 }
@@ -128,7 +131,7 @@ func (s *site) renderWith(v *visit, status int, name, title string, page any, re
 		http.SetCookie(v.Response(), s.cookie(v, s.noticeCookie(), "", 0))
 	}
 	var html bytes.Buffer
-	if err := s.pages[name].ExecuteTemplate(&html, "layout", data); err != nil {
+	if err := s.pages[name]().ExecuteTemplate(&html, "layout", data); err != nil {
 		return fmt.Errorf("render %s: %w", name, err)
 	}
 	return v.HTMLBlob(status, html.Bytes())

@@ -75,7 +75,7 @@ func (d *Desk) Revive(ctx context.Context) error {
 			SELECT FROM postrider.river_job AS job WHERE job.id = runs.job_id
 				AND (job.state = 'available' OR job.state = 'running' AND job.attempted_at > now() - interval '8 seconds'))`
 	var found bool
-	if err := d.pools.General.QueryRow(ctx, `SELECT EXISTS (`+stalled+`)`).Scan(&found); err != nil || !found {
+	if err := d.pools.Path.QueryRow(ctx, `SELECT EXISTS (SELECT FROM postrider.runs WHERE state = 'running')`).Scan(&found); err != nil || !found {
 		return err
 	}
 	return db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
@@ -25,7 +24,7 @@ type Limits struct{ Tenant, Total int64 }
 
 // Gauge holds the latest reading.
 type Gauge struct {
-	pool    *pgxpool.Pool
+	pools   *db.Pools
 	limits  Limits
 	reading atomic.Pointer[reading]
 }
@@ -43,8 +42,8 @@ type fullTenant struct {
 }
 
 // NewGauge returns a gauge that admits everything until its first Refresh.
-func NewGauge(pool *pgxpool.Pool, limits Limits) *Gauge {
-	g := &Gauge{pool: pool, limits: limits}
+func NewGauge(pools *db.Pools, limits Limits) *Gauge {
+	g := &Gauge{pools: pools, limits: limits}
 	g.reading.Store(&reading{})
 	return g
 }
@@ -68,6 +67,15 @@ func (g *Gauge) Refusal(tenant string) *problem.Error {
 // Refresh folds the changes and takes a new reading.
 func (g *Gauge) Refresh(ctx context.Context) error {
 	next := reading{full: map[string]fullTenant{}}
+	var anything bool
+	if err := g.pools.Path.QueryRow(ctx, `SELECT EXISTS (SELECT FROM postrider.backlog_changes) OR EXISTS (SELECT FROM postrider.backlogs)`).Scan(&anything); err != nil {
+		return fmt.Errorf("look for a backlog: %w", err)
+	}
+	if !anything {
+		g.reading.Store(&next)
+		return nil
+	}
+
 	var statements pgx.Batch
 	// One node folds at a time. The others go straight on to read.
 	statements.Queue(`
@@ -89,11 +97,11 @@ func (g *Gauge) Refresh(ctx context.Context) error {
 		SELECT coalesce(sum(pending), 0) FROM postrider.backlogs
 		WHERE (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) <> 'paused'`).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&next.total) })
-	if err := g.pool.SendBatch(ctx, &statements).Close(); err != nil {
+	if err := g.pools.General.SendBatch(ctx, &statements).Close(); err != nil {
 		return fmt.Errorf("fold backlog changes: %w", err)
 	}
 
-	full, err := db.Collect(ctx, g.pool, pgx.RowToStructByPos[fullTenant], `
+	full, err := db.Collect(ctx, g.pools.General, pgx.RowToStructByPos[fullTenant], `
 		SELECT (SELECT tenant FROM postrider.endpoints WHERE id = endpoint_id),
 			sum(pending)::bigint, (array_agg(endpoint_id ORDER BY pending DESC))[1], max(pending)
 		FROM postrider.backlogs

@@ -32,7 +32,7 @@ type Config struct {
 // Pools keeps apart the kinds of work that must not wait for each other.
 // Connections open when first needed.
 type Pools struct {
-	// Path carries the few batched statements on the path of an event.
+	// Path carries the few statements that run all the time, and keeps their plans.
 	Path *pgxpool.Pool
 	// General serves lists, edits and chores. Each query is planned afresh.
 	General *pgxpool.Pool
@@ -111,6 +111,10 @@ func parse(url string) (*pgxpool.Config, error) {
 	}
 	config.MaxConnIdleTime, config.MaxConnLifetimeJitter = time.Minute, 5*time.Minute
 	config.PingTimeout = 2 * time.Second
+	// The default is one second, which would add a ping to every step of the upkeep.
+	config.ShouldPing = func(_ context.Context, c pgxpool.ShouldPingParams) bool {
+		return c.IdleDuration > 1500*time.Millisecond
+	}
 	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
 		conn.TypeMap().RegisterType(&pgtype.Type{
 			Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},

@@ -63,7 +63,7 @@ func (n *Node) wire(ctx context.Context) error {
 
 func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Services, error) {
 	config, pools := n.config, n.pools
-	gauge, eventTypes := backlog.NewGauge(pools.General, config.Backlog), catalogue.New(pools.General)
+	gauge, eventTypes := backlog.NewGauge(pools, config.Backlog), catalogue.New(pools.General)
 	if err := cmp.Or(gauge.Refresh(ctx), eventTypes.Refresh(ctx)); err != nil {
 		return api.Services{}, err
 	}

@@ -34,16 +34,29 @@ func (g *Group) Every(interval time.Duration, what string, step func(context.Con
 	})
 }
 
-// Drain is Every for a step that does part of the work, and reports whether to go on at once.
-func (g *Group) Drain(interval time.Duration, what string, step func(context.Context) (more bool, err error)) {
+// Drain is Every for a step that does part of the work, and reports whether it
+// found any. After a minute with none, it looks only at every fifth interval.
+func (g *Group) Drain(interval time.Duration, what string, step func(context.Context) (found bool, err error)) {
+	var lastFound time.Time
 	g.loop(interval, what, func(ctx context.Context) error {
 		for {
-			ctx, cancel := context.WithTimeout(ctx, time.Minute)
-			more, err := step(ctx)
-			if cancel(); err != nil || !more {
+			bounded, cancel := context.WithTimeout(ctx, time.Minute)
+			found, err := step(bounded)
+			if cancel(); err != nil {
 				return err
 			}
+			if !found {
+				break
+			}
+			lastFound = time.Now()
 		}
+		if time.Since(lastFound) > time.Minute {
+			select {
+			case <-time.After(5 * interval):
+			case <-ctx.Done():
+			}
+		}
+		return nil
 	})
 }
 

@@ -1,9 +1,9 @@
 // Package delivery gets accepted events to their endpoints.
 //
-// A River job means "serve this endpoint". Its worker takes the endpoint's
-// lane and runs the loop in lane.go: fetch what is due, make an attempt at
-// each, record the outcomes, and sleep when nothing is due. One worker owns an
-// endpoint at a time, so its limits are local decisions that hold on every node.
+// A River job means "serve this endpoint". Its worker, in job.go, takes the
+// endpoint's lane and runs the loop in lane.go: fetch what is due, make an
+// attempt at each, record the outcomes, and sleep when nothing is due. One worker
+// owns an endpoint at a time, so its limits are local decisions that hold on every node.
 package delivery
 
 import (

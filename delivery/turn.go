@@ -53,10 +53,7 @@ func (e *Engine) serve(ctx context.Context, term *lanes.Term, claim lanes.Claim,
 	l.requestsCtx, l.cancelRequests = context.WithCancel(ctx)
 	defer l.cancelRequests()
 	defer context.AfterFunc(term.Context(), l.cancelRequests)()
-	if l.row.OnlyNews && l.row.Version == news.Version && l.row.InterruptedAt.IsZero() {
-		l.version, l.stale = news.Version-1, false
-		l.onOffer(news)
-	}
+	l.beginWith(news)
 	l.run()
 	return l.released, nil
 }

@@ -29,7 +29,7 @@ const storeSQL = `
 			passed_over, sha256, substring($27::bytea FROM start FOR size), size, copy_of, only_endpoint, nullif(traceparent, '')
 		FROM (SELECT unnest($1::uuid[]), unnest($2::timestamptz[]), unnest($3::integer[]), unnest($4::text[]), unnest($5::text[]),
 				unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::jsonb[]), unnest($10::bytea[]),
-				unnest($11::integer[]), unnest($12::uuid[]), unnest($13::uuid[]), unnest($14::text[]), unnest($25::integer[]))
+				unnest($11::integer[]), unnest($12::uuid[]), unnest($13::uuid[]), unnest($14::text[]), unnest($15::integer[]))
 			AS event (id, created_at, deliveries, tenant, type, key, correlation_id, tags, passed_over, sha256,
 				size, copy_of, only_endpoint, traceparent, start)
 		WHERE (SELECT current FROM routes)
@@ -42,8 +42,8 @@ const storeSQL = `
 			test, CASE WHEN test THEN 0 ELSE 2 END, now(), CASE WHEN skipped THEN 'skipped' ELSE 'pending' END,
 			CASE WHEN skipped THEN 'endpoint_disabled' END, CASE WHEN skipped THEN 'endpoint_disabled' END,
 			CASE WHEN NOT skipped THEN now() END
-		FROM (SELECT unnest($15::uuid[]), unnest($16::timestamptz[]), unnest($17::uuid[]), unnest($18::uuid[]), unnest($19::text[]),
-				unnest($20::text[]), unnest($21::integer[]), unnest($22::text[]), unnest($23::boolean[]), unnest($24::boolean[]))
+		FROM (SELECT unnest($16::uuid[]), unnest($17::timestamptz[]), unnest($18::uuid[]), unnest($19::uuid[]), unnest($20::text[]),
+				unnest($21::text[]), unnest($22::integer[]), unnest($23::text[]), unnest($24::boolean[]), unnest($25::boolean[]))
 			AS delivery (id, created_at, event_id, endpoint_id, tenant, type, size, requested_by, test, skipped)
 		WHERE (event_id IN (SELECT id FROM stored)) IS TRUE
 	)
@@ -92,6 +92,7 @@ func queueStore(statements *pgx.Batch, all []*plan, revision *int64, done *store
 		db.Column(plans, func(p *plan) ids.Event { return p.copyOf }),
 		db.Column(plans, func(p *plan) ids.Endpoint { return p.only }),
 		db.Column(plans, func(p *plan) string { return p.Traceparent }),
+		starts,
 		db.Column(deliveries, func(d plannedDelivery) ids.Delivery { return d.id }),
 		db.Column(deliveries, func(d plannedDelivery) time.Time { return d.id.Time() }),
 		db.Column(deliveries, func(d plannedDelivery) ids.Event { return d.event.id }),
@@ -102,7 +103,7 @@ func queueStore(statements *pgx.Batch, all []*plan, revision *int64, done *store
 		db.Column(deliveries, func(d plannedDelivery) *string { return d.event.requestedBy }),
 		db.Column(deliveries, func(d plannedDelivery) bool { return d.event.test }),
 		db.Column(deliveries, func(d plannedDelivery) bool { return d.skipped }),
-		starts, revision, payloads,
+		revision, payloads,
 	).QueryRow(func(row pgx.Row) error {
 		var inserted []ids.Event
 		err := row.Scan(&done.outdated, &inserted)

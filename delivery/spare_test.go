@@ -1,0 +1,55 @@
+package delivery_test
+
+import (
+	"testing"
+
+	"example.com/postrider/internal/node"
+	kit "example.com/postrider/internal/testkit"
+)
+
+func TestASpareJobServesAnotherLane(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t)
+	// On a slow machine a spare may have left, or the sweep may come first.
+	kit.Eventually(t, "a job to serve a lane that it was not made for", func() bool {
+		s := subscribe(app, kit.Statuses(200), nil)
+		event := s.publish()
+		s.awaitSleep()
+		app.Await(event, "delivered")
+		kit.Equal(t, "arrivals", s.arrived(), []string{event})
+		return app.Count(`SELECT count(*) FROM postrider.river_job WHERE args->>'endpoint_id' = $1`, s.id) == 0
+	})
+}
+
+func TestASpareJobKeepsAWaitingRetry(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t)
+	s := subscribe(app, kit.Statuses(500, 200), kit.Object{"retry": distantRetries})
+	app.AwaitAttempts(s.publish(), 1)
+	s.awaitSleep()
+	app.Await(s.publish(), "delivered")
+	s.awaitSleep()
+	kit.Equal(t, "lanes that will wake for the retry", app.Count(`SELECT count(wake_at) FROM postrider.lanes`), 1)
+}
+
+func TestSpareJobsLeaveRoomForLanesWokenElsewhere(t *testing.T) {
+	t.Parallel()
+	worker := kit.Start(t, func(c *node.Config) { c.Delivery.Lanes = 2 })
+	api := kit.Start(t, apiOnly, kit.OnDatabase(worker.DatabaseURL))
+	var near []*subscriber
+	for range 6 {
+		near = append(near, subscribe(worker, kit.Statuses(200), nil))
+	}
+	keepBusy := func() {
+		for _, s := range near {
+			s.publish()
+		}
+	}
+	keepBusy()
+	far := subscribe(api, kit.Statuses(200), nil)
+	far.publish()
+	kit.Eventually(t, "the other node's event", func() bool {
+		keepBusy()
+		return len(far.Arrivals()) == 1
+	})
+}

@@ -10,12 +10,12 @@ import (
 	"example.com/postrider/internal/endpoints"
 )
 
-// MaxRetryAfter caps how long a receiver can ask us to stay away.
-const MaxRetryAfter = 6 * time.Hour
+// maxRetryAfter caps how long a receiver can ask us to stay away.
+const maxRetryAfter = 6 * time.Hour
 
-// Backoff is the wait before retry n, counting from 1: between half and all of
+// backoff is the wait before retry n, counting from 1: between half and all of
 // the schedule's delay, as dice goes from 0 to 1.
-func Backoff(retry endpoints.Retry, n int, dice float64) time.Duration {
+func backoff(retry endpoints.Retry, n int, dice float64) time.Duration {
 	delay := min(float64(retry.MaxDelay), float64(retry.InitialDelay)*math.Pow(retry.Factor, float64(n-1)))
 	return time.Duration(delay * (1 + dice) / 2)
 }
@@ -37,17 +37,17 @@ func Next(v Verdict, retry endpoints.Retry, spent Budget, dice float64) (Verdict
 		v.Kind, v.Reason = Dead, ReasonExhausted
 		return v, 0
 	default:
-		return v, max(v.Hold, Backoff(retry, spent.Attempts, dice))
+		return v, max(v.Hold, backoff(retry, spent.Attempts, dice))
 	}
 }
 
-// ParseRetryAfter reads seconds or a date. Junk, and times past, give 0.
-func ParseRetryAfter(header string, now time.Time) time.Duration {
+// parseRetryAfter reads seconds or a date. Junk, and times past, give 0.
+func parseRetryAfter(header string, now time.Time) time.Duration {
 	header = strings.TrimSpace(header)
 	if strings.Trim(header, "0123456789.") == "" {
 		// A number too long for a float comes back as infinity, and is capped.
 		seconds, _ := strconv.ParseFloat(header, 64)
-		return time.Duration(min(seconds, MaxRetryAfter.Seconds()) * float64(time.Second))
+		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
 	}
 	at, err := http.ParseTime(header)
 	for _, layout := range []string{time.RFC3339, time.RFC1123Z, time.RFC1123} {
@@ -58,5 +58,5 @@ func ParseRetryAfter(header string, now time.Time) time.Duration {
 	if err != nil {
 		return 0
 	}
-	return min(max(at.Sub(now), 0), MaxRetryAfter)
+	return min(max(at.Sub(now), 0), maxRetryAfter)
 }

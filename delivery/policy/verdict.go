@@ -64,7 +64,7 @@ func Judge(answer Answer, retryStatuses []int, now time.Time) Verdict {
 	case status >= 200 && status < 300:
 		return Verdict{Kind: Delivered}
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
-		v.Overload, v.Hold = true, ParseRetryAfter(answer.RetryAfter, now)
+		v.Overload, v.Hold = true, parseRetryAfter(answer.RetryAfter, now)
 	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout:
 		v.Overload, v.MaybeReceived = true, true // the application behind the gateway may have gone on
 	case slices.Contains(retryStatuses, status), status == http.StatusRequestTimeout, status == http.StatusTooEarly:

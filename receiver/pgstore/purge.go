@@ -12,9 +12,9 @@ const (
 	purgeChunk = 5000
 )
 
-// Purge deletes the keys whose retention has ended, and those that a dead process
+// purge deletes the keys whose retention has ended, and those that a dead process
 // left a day ago. The store calls it at its start and hourly.
-func (s *Store) Purge(ctx context.Context) error {
+func (s *Store) purge(ctx context.Context) error {
 	for {
 		tag, err := s.own.Exec(ctx, `
 			DELETE FROM webhook_keys WHERE key = ANY (ARRAY(
@@ -36,7 +36,7 @@ func (s *Store) startPurging(ctx context.Context) (stop func()) {
 	go func() {
 		defer close(stopped)
 		for {
-			if err := s.Purge(ctx); err != nil && ctx.Err() == nil {
+			if err := s.purge(ctx); err != nil && ctx.Err() == nil {
 				slog.WarnContext(ctx, "old webhook keys not purged", "error", err)
 			}
 			select {

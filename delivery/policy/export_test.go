@@ -1,0 +1,6 @@
+package policy
+
+var (
+	Backoff         = backoff
+	ParseRetryAfter = parseRetryAfter
+)

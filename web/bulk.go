@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 )
 
@@ -116,61 +114,4 @@ func (s *site) startBulk(v *visit) error {
 		return s.showBulk(v, err)
 	}
 	return s.redirect(v, "/runs/"+run.ID.String(), "")
-}
-
-type runPage struct {
-	resend.Run
-	Heading   string
-	Status    badge
-	Finished  int64 // towards the total, for the progress bar
-	Untouched int64
-	Live      string
-	MayCancel bool
-}
-
-func (s *site) showRun(v *visit) error {
-	var id ids.Run
-	if err := pathID(v, &id); err != nil {
-		return err
-	}
-	run, err := s.Desk.Run(v.ctx, v.by.Reach, id)
-	if err != nil {
-		return err
-	}
-	p := runPage{
-		Run: s.hideInRun(run), MayCancel: s.mayCancel(run), Status: badge{"Done", good}, Finished: run.Processed - run.Outcomes.Pending, Untouched: run.Processed - run.Changed,
-		Heading: map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.KindRecover: "Recovery", resend.KindDiscard: "Bulk discard"}[run.Kind],
-	}
-	switch {
-	case run.State == resend.Running:
-		p.Status = badge{"Running", waiting}
-	case run.State == resend.Cancelled:
-		p.Status = badge{"Cancelled", quiet}
-	case run.Outcomes.Pending > 0:
-		p.Status = badge{"Sending", waiting}
-	case run.Outcomes.Dead > 0:
-		p.Status = badge{"Done, with failures", warning}
-	}
-	if run.State == resend.Running || run.Outcomes.Pending > 0 {
-		p.Live = fmt.Sprint(run.State, run.Processed, run.Outcomes)
-	}
-	return s.render(v, "run", p.Heading, p)
-}
-
-func (s *site) cancelRun(v *visit) error {
-	var id ids.Run
-	if err := pathID(v, &id); err != nil {
-		return err
-	}
-	run, err := s.Desk.Run(v.ctx, v.by.Reach, id)
-	if err != nil {
-		return err
-	}
-	if !s.mayCancel(run) {
-		return errStaffOnly
-	}
-	if _, err := s.Desk.Cancel(v.ctx, v.by, id); err != nil {
-		return err
-	}
-	return s.redirect(v, "/runs/"+id.String(), "cancelled")
 }

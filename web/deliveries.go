@@ -4,30 +4,12 @@ import (
 	"html/template"
 	"slices"
 
-	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/cause"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/problem"
 )
-
-const shownGroups = 50
-
-type inboxPage struct {
-	history.Inbox
-	inboxCounts
-	Tenant string
-}
-
-func (s *site) inbox(v *visit) (err error) {
-	p := inboxPage{Tenant: v.field("tenant")}
-	if p.inboxCounts, err = s.countInbox(v); err != nil {
-		return err
-	}
-	p.Inbox, err = s.History.Inbox(v.ctx, v.by.Reach, p.Tenant, ids.Endpoint{}, shownGroups)
-	return s.renderRefusal(v, "inbox", "Dead letters", p, err)
-}
 
 type deliveriesPage struct {
 	Filter     history.DeliveryFilter
@@ -145,40 +127,4 @@ func (s *site) checkSuspects(v *visit) error {
 		}
 	}
 	return s.redirect(v, "/deliveries?suspect=true", "check")
-}
-
-type tryPage struct {
-	history.Delivery
-	Curl    string
-	Sandbox string
-	Trial   *resend.Trial
-}
-
-func (s *site) loadTryPage(v *visit) (p tryPage, err error) {
-	if p.Delivery, err = s.findDelivery(v); err != nil {
-		return p, err
-	}
-	p.Sandbox = v.field("url")
-	p.Curl, err = s.Desk.Curl(v.ctx, v.by.Reach, p.ID)
-	return p, err
-}
-
-func (s *site) tryForm(v *visit) error {
-	p, err := s.loadTryPage(v)
-	if err != nil {
-		return err
-	}
-	return s.render(v, "try", "Try it elsewhere", p)
-}
-
-func (s *site) tryDelivery(v *visit) error {
-	p, err := s.loadTryPage(v)
-	if err != nil {
-		return err
-	}
-	trial, err := s.Desk.Try(v.ctx, v.by, p.ID, p.Sandbox)
-	if err == nil {
-		p.Trial = &trial
-	}
-	return s.renderRefusal(v, "try", "Try it elsewhere", p, err)
 }

@@ -13,17 +13,6 @@ import (
 // A refusal here is an event that a producer wrote with the SQL function, and
 // that could not be published afterwards. Its producer never saw an error.
 
-// inboxCounts are the figures on the inbox's tabs.
-type inboxCounts struct{ Suspects, Refused int64 }
-
-func (s *site) countInbox(v *visit) (counts inboxCounts, err error) {
-	if counts.Suspects, err = s.History.Suspects(v.ctx, v.by.Reach); err != nil {
-		return counts, err
-	}
-	counts.Refused, err = s.Refusals.Count(v.ctx, v.by.Reach)
-	return counts, err
-}
-
 type refusalsPage struct {
 	inboxCounts
 	Filter   outbox.Filter

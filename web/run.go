@@ -17,12 +17,16 @@ type runPage struct {
 	MayCancel bool
 }
 
-func (s *site) showRun(v *visit) error {
+func (s *site) findRun(v *visit) (resend.Run, error) {
 	var id ids.Run
 	if err := pathID(v, &id); err != nil {
-		return err
+		return resend.Run{}, err
 	}
-	run, err := s.Desk.Run(v.ctx, v.by.Reach, id)
+	return s.Desk.Run(v.ctx, v.by.Reach, id)
+}
+
+func (s *site) showRun(v *visit) error {
+	run, err := s.findRun(v)
 	if err != nil {
 		return err
 	}
@@ -47,19 +51,15 @@ func (s *site) showRun(v *visit) error {
 }
 
 func (s *site) cancelRun(v *visit) error {
-	var id ids.Run
-	if err := pathID(v, &id); err != nil {
-		return err
-	}
-	run, err := s.Desk.Run(v.ctx, v.by.Reach, id)
+	run, err := s.findRun(v)
 	if err != nil {
 		return err
 	}
 	if !s.mayCancel(run) {
 		return errStaffOnly
 	}
-	if _, err := s.Desk.Cancel(v.ctx, v.by, id); err != nil {
+	if _, err := s.Desk.Cancel(v.ctx, v.by, *run.ID); err != nil {
 		return err
 	}
-	return s.redirect(v, "/runs/"+id.String(), "cancelled")
+	return s.redirect(v, "/runs/"+run.ID.String(), "cancelled")
 }

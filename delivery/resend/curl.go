@@ -1,0 +1,57 @@
+package resend
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/signing"
+)
+
+// Curl returns shell commands that send a delivery's webhook again. They hold
+// no secret, and sign with the one in the variable WEBHOOK_SECRET.
+func (d *Desk) Curl(ctx context.Context, reach access.Reach, id ids.Delivery) (string, error) {
+	delivery, webhook, err := d.webhookOf(ctx, reach, id)
+	if err != nil {
+		return "", err
+	}
+	address, err := url.Parse(delivery.EndpointURL)
+	if err != nil {
+		return "", fmt.Errorf("parse a stored URL: %w", err)
+	}
+	target := delivery.EndpointURL
+	if address.User != nil { // masked, so of no use
+		scheme, rest, _ := strings.Cut(target, "://")
+		_, rest, _ = strings.Cut(rest, "****@")
+		target = scheme + "://" + rest
+	}
+
+	var script strings.Builder
+	fmt.Fprintf(&script, "body=%s\n", quotePayload(string(webhook.Payload)))
+	fmt.Fprintf(&script, `now=$(date +%%s)
+key=$(printf %%s "${WEBHOOK_SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \n')
+signature=$(printf %%s "%s.$now.$body" | openssl dgst -sha256 -mac HMAC -macopt "hexkey:${key:-00}" -binary | openssl base64 -A)
+printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
+  --header "Webhook-Timestamp: $now" \
+  --header "Webhook-Signature: v1,$signature" \
+`, webhook.Event)
+	for _, header := range d.Headers(webhook, time.Now()) {
+		if header.Name != signing.HeaderTimestamp {
+			fmt.Fprintf(&script, "  --header %s \\\n", quote(header.Name+": "+header.Value))
+		}
+	}
+	fmt.Fprintf(&script, "  --url %s\n", quote(target))
+	return script.String(), nil
+}
+
+// quote makes text one word of the shell, whatever it holds.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// quotePayload also spells out the bytes that a clipboard or a terminal would change.
+func quotePayload(payload string) string {
+	return strings.NewReplacer("\r", `'"$(printf '\r')"'`, "\t", `'"$(printf '\t')"'`, "\x7f", `'"$(printf '\177')"'`).Replace(quote(payload))
+}

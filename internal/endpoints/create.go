@@ -1,0 +1,107 @@
+package endpoints
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/problem"
+)
+
+// Create adds an endpoint.
+func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Saved, error) {
+	tenant, err := by.Reach.Tenant(change.Tenant)
+	if err != nil {
+		return Saved{}, err
+	}
+	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+		if err := lockTenant(ctx, tx, tenant); err != nil {
+			return Saved{}, err
+		}
+		return s.create(ctx, tx, by, tenant, change)
+	})
+}
+
+// Upsert creates or replaces the tenant's endpoint of that name. Settings that
+// the change leaves out go back to their defaults; state and secret stay.
+func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string, change Change) (Saved, error) {
+	tenant, err := by.Reach.Tenant(tenant)
+	if err != nil {
+		return Saved{}, err
+	}
+	if name, err = input.RequiredName("name", name, "put it in the path"); err != nil {
+		return Saved{}, err
+	}
+	if change.Name.Value != nil && *change.Name.Value != name {
+		return Saved{}, problem.Invalid("name", "differs from the one in the path: leave it out")
+	}
+	if err := change.keepsTenant(tenant); err != nil {
+		return Saved{}, err
+	}
+	change.Name = input.Set(name)
+	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+		if err := lockTenant(ctx, tx, tenant); err != nil {
+			return Saved{}, err
+		}
+		found, err := db.Collect(ctx, tx, s.scan,
+			selectTargets+` WHERE tenant = $1 AND name = $2 AND state <> 'deleted' FOR UPDATE`, tenant, name)
+		if err != nil {
+			return Saved{}, fmt.Errorf("find endpoint by name: %w", err)
+		}
+		if len(found) == 0 {
+			return s.create(ctx, tx, by, tenant, change)
+		}
+		before := found[0]
+		after := blank(before.ID, tenant)
+		after.State, after.Health = before.State, before.Health
+		after.Private.Secret, after.Private.Retiring = before.Private.Secret, before.Private.Retiring
+		if err := change.apply(&after, before.Private, s.rules.AllowHTTP); err != nil {
+			return Saved{}, err
+		}
+		return s.replace(ctx, tx, by, before, after)
+	})
+}
+
+func blank(id ids.Endpoint, tenant string) Target {
+	t := Target{Endpoint: Defaults()}
+	t.ID, t.Tenant, t.CreatedAt = id, tenant, id.Time()
+	return t
+}
+
+// lockTenant makes creations take turns, so that names and the limit hold.
+func lockTenant(ctx context.Context, tx *lanes.Tx, tenant string) error {
+	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.endpoints'), hashtext($1))`, tenant)
+	return err
+}
+
+func (s *Store) create(ctx context.Context, tx *lanes.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
+	t := blank(ids.New[ids.Endpoint](), tenant)
+	if err := change.apply(&t, Private{}, s.rules.AllowHTTP); err != nil {
+		return Saved{}, err
+	}
+	if err := inheritLimits(ctx, tx, by, &t); err != nil {
+		return Saved{}, err
+	}
+	var count int
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`, tenant).
+		Scan(&count); err != nil {
+		return Saved{}, fmt.Errorf("count the tenant's endpoints: %w", err)
+	}
+	if count >= s.rules.MaxPerTenant {
+		return Saved{}, problem.New(http.StatusUnprocessableEntity, "too_many_endpoints",
+			"tenant %q has reached the limit of %d endpoints: delete one, or raise POSTRIDER_MAX_TENANT_ENDPOINTS", tenant, s.rules.MaxPerTenant)
+	}
+	if err := s.save(ctx, tx, &t); err != nil {
+		return Saved{}, err
+	}
+	if err := audit.Write(ctx, tx, t.audited(by, "endpoint.create", t.URL)); err != nil {
+		return Saved{}, err
+	}
+	return Saved{Endpoint: t.Endpoint, Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
+}

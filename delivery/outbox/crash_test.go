@@ -19,11 +19,8 @@ func TestAKillMidMoveGivesEachEventOnce(t *testing.T) {
 	// This stops the mover after its events have committed, and before it deletes their rows.
 	hold := begin(t, setup.DB, `SET LOCAL idle_in_transaction_session_timeout = 0`, `LOCK postrider.outbox IN SHARE MODE`)
 
-	dir := t.TempDir()
-	binary, err := rig.Build(t.Context(), dir)
-	kit.Must(t, err)
 	process, err := rig.Spawn(rig.Options{
-		Binary: binary, DatabaseURL: setup.DatabaseURL, Listen: "127.0.0.1:0", LogFile: filepath.Join(dir, "output"),
+		Binary: kit.Binary(t), DatabaseURL: setup.DatabaseURL, Listen: "127.0.0.1:0", LogFile: filepath.Join(t.TempDir(), "output"),
 		Settings: []string{"ENCRYPTION_KEY=" + kit.EncryptionKey},
 	})
 	kit.Must(t, err)

@@ -1,15 +1,11 @@
 package faulttest
 
 import (
-	"context"
 	"flag"
-	"fmt"
 	"os"
-	"sync"
 	"testing"
 
 	"example.com/postrider/internal/localpg"
-	"example.com/postrider/internal/rig"
 	"example.com/postrider/internal/testkit"
 )
 
@@ -20,30 +16,14 @@ var (
 	binaryFlag = flag.String("binary", "", "a postrider program to test instead of building this tree")
 )
 
-var buildDir string
-
-func TestMain(m *testing.M) {
-	var err error
-	if buildDir, err = os.MkdirTemp("", "postrider-faulttest-"); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer os.RemoveAll(buildDir)
-	m.Run()
-}
-
-var build = sync.OnceValues(func() (string, error) {
-	if *binaryFlag != "" {
-		return *binaryFlag, nil
-	}
-	return rig.Build(context.Background(), buildDir)
-})
+func TestMain(m *testing.M) { testkit.Main(m) }
 
 func binary(t *testing.T) string {
 	t.Helper()
-	path, err := build()
-	testkit.Must(t, err)
-	return path
+	if *binaryFlag != "" {
+		return *binaryFlag
+	}
+	return testkit.Binary(t)
 }
 
 // startPostgres gives the test a server of its own, with Postgres's default

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -47,7 +48,7 @@ var (
 	})
 )
 
-// Main runs a package's tests and then stops Postgres. Call it from TestMain.
+// Main runs a package's tests, then stops Postgres and removes the build. Call it from TestMain.
 func Main(m *testing.M) {
 	code := m.Run()
 	if server != nil {
@@ -56,6 +57,7 @@ func Main(m *testing.M) {
 		}
 	}
 	_ = os.RemoveAll(serverDir)
+	_ = os.RemoveAll(buildDir)
 	os.Exit(code)
 }
 
@@ -82,6 +84,13 @@ func administer(sql string) error {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, sql)
 	return err
+}
+
+// PostgresProgram is Program for one such as pg_dump, by preference of the server's own version.
+func PostgresProgram(t testing.TB, name string) string {
+	t.Helper()
+	Must(t, startServer())
+	return Program(t, filepath.Join(server.BinDir(), name), name)
 }
 
 // Connect opens a pool that closes with the test.

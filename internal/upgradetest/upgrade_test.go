@@ -35,7 +35,7 @@ func TestEveryReleaseUpgrades(t *testing.T) {
 // The commands are those of docs/operations.md.
 func TestBackupOfARunningDatabaseRestores(t *testing.T) {
 	t.Parallel()
-	original, restored := emptyDatabase(t), emptyDatabase(t)
+	original, restored := testkit.EmptyDatabase(t), testkit.EmptyDatabase(t)
 	f := populate(t, original)
 	backup := filepath.Join(t.TempDir(), "postrider.dump")
 	runClient(t, "pg_dump", "--format=custom", "--schema=postrider", "--file="+backup, original)
@@ -50,7 +50,7 @@ func checkFixture(t *testing.T, path string) {
 	testkit.Must(t, err)
 	var f fixture
 	testkit.Must(t, json.Unmarshal(expected, &f))
-	database := emptyDatabase(t)
+	database := testkit.EmptyDatabase(t)
 	_, err = testkit.Connect(t, database).Exec(t.Context(), string(dump))
 	testkit.Must(t, err)
 	f.check(t, database)

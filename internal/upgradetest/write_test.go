@@ -61,7 +61,7 @@ func TestWriteFixture(t *testing.T) {
 	if *fixtureFlag == "" {
 		t.Skip("needs -fixture VERSION")
 	}
-	database := emptyDatabase(t)
+	database := testkit.EmptyDatabase(t)
 	f := populate(t, database)
 	dump := runClient(t, "pg_dump", "--schema=postrider", "--no-owner", "--column-inserts", "--rows-per-insert=100", database)
 	// River names its clients after the machine.

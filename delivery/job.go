@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"example.com/postrider/internal/ids"
@@ -20,9 +21,13 @@ func (e *Engine) work(ctx context.Context, job int64, first ids.Endpoint) error 
 	for next, found := (lanes.Offer{Endpoint: first}), true; found && term.Valid(); {
 		claim := lanes.Claim{Endpoint: next.Endpoint, Job: job, Node: term.Node}
 		bell := e.config.Lanes.Attend(claim)
+		free, err := e.serve(ctx, term, claim, bell, next)
+		if err != nil {
+			return fmt.Errorf("serve %s: %w", claim.Endpoint, err)
+		}
 		// A job that may still hold its lane must end, for the review to free it.
-		if free, err := e.serve(ctx, term, claim, bell, next); !free || time.Since(started) > fullTurn {
-			return err
+		if !free || time.Since(started) > fullTurn {
+			return nil
 		}
 		next, found = e.awaitVacancy(bell)
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	pollInterval     = time.Second // behind NOTIFY
+	pollInterval     = time.Second // for the rare NOTIFY that River drops
 	pollOnlyInterval = 100 * time.Millisecond
 	// jobTimeout is well past two turns. Without one, River would never
 	// clear away the jobs of a dead node.

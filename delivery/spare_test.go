@@ -1,6 +1,7 @@
 package delivery_test
 
 import (
+	"net/http"
 	"testing"
 
 	"example.com/postrider/internal/node"
@@ -52,4 +53,24 @@ func TestSpareJobsLeaveRoomForLanesWokenElsewhere(t *testing.T) {
 		keepBusy()
 		return len(far.Arrivals()) == 1
 	})
+}
+
+func TestASpareJobDoesNotCrowdOutALane(t *testing.T) {
+	t.Parallel()
+	api := kit.Start(t, apiOnly)
+	kit.Start(t, workerOnly, kit.OnDatabase(api.DatabaseURL), func(c *node.Config) { c.Delivery.Lanes = 4 })
+	hang := func(handler http.HandlerFunc) *subscriber {
+		s := subscribe(api, handler, kit.Object{"timeout": "60s"})
+		s.publish()
+		s.awaitOpen(1)
+		return s
+	}
+	first, spare := hang(inTurn(kit.Hang, kit.Statuses(200))), subscribe(api, kit.Statuses(200), nil)
+	spare.publish()
+	spare.Await(1)
+	spare.awaitSleep()
+	hang(kit.Hang)
+	hang(kit.Hang)
+	// A lane that was made to hand over would send nothing until its open request had ended.
+	api.Await(first.publish(), "delivered")
 }

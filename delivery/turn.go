@@ -17,7 +17,7 @@ import (
 
 const (
 	fullTurn    = 3 * time.Minute
-	crowdedTurn = time.Second // when every worker of the node is taken
+	crowdedTurn = time.Second // when every worker of the node serves a lane
 	// linger keeps an idle lane awake, as waking costs a take and a sleep.
 	linger     = 3 * time.Second
 	errorPause = 250 * time.Millisecond
@@ -86,7 +86,7 @@ func (l *lane) checkTurn(now time.Time) {
 	}
 }
 
-func (e *Engine) crowded() bool { return e.config.Lanes.Attended() >= e.config.Limits.Lanes }
+func (e *Engine) crowded() bool { return int(e.serving.Load()) >= e.config.Limits.Lanes }
 
 // mayLinger keeps most of the node's places from lanes that get one event now and then.
 func (l *lane) mayLinger() bool {

@@ -10,7 +10,8 @@ import (
 // A plan made while a table was empty would otherwise go on scanning it once
 // it is full. For the same reason those statements join on
 // "id = ANY (ARRAY[x])" or through LATERAL: unlike "id = x", neither can be
-// planned as a walk of the whole index.
+// planned as a hash or merge of the whole index. A table that was analysed while
+// empty can still get the wrong index, until autovacuum analyses it again.
 var pathSettings = map[string]string{
 	"plan_cache_mode":   "force_generic_plan",
 	"enable_seqscan":    "off",

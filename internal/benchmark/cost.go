@@ -2,13 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
+	"runtime"
 	"time"
 
 	"example.com/postrider/internal/rig"
 )
 
-// cost is what a sender and its database took of the machine. Without /proc
-// the CPU times are zero.
+// cost is what a sender and its database took of the machine. The CPU times
+// are zero except on Linux.
 type cost struct {
 	own, postgres time.Duration
 	wal, disk     int64 // bytes
@@ -31,8 +33,11 @@ func (b *bench) costOf(ctx context.Context, node *rig.Node, work func() error) (
 
 func (b *bench) costSoFar(ctx context.Context, node *rig.Node) (c cost, err error) {
 	err = b.admin.QueryRow(ctx, `SELECT (pg_current_wal_lsn() - '0/0')::bigint, pg_database_size($1)`, b.database).Scan(&c.wal, &c.disk)
-	usage, _ := node.Usage()
+	if err != nil || runtime.GOOS != "linux" {
+		return c, err
+	}
+	usage, ownErr := node.Usage()
 	c.own = usage.CPU
-	c.postgres, _ = rig.FamilyCPU(b.postgres.PID())
-	return c, err
+	c.postgres, err = rig.FamilyCPU(b.postgres.PID())
+	return c, errors.Join(ownErr, err)
 }

@@ -40,14 +40,16 @@ func (b *bench) latency(ctx context.Context) error {
 // idle measures a node whose endpoints have each had an event, and now have none.
 func (b *bench) idle(ctx context.Context) error {
 	const maxCPU, maxRSS = 2.0, 60e6
-	const calmDown, span = 15 * time.Second, 20 * time.Second
+	const calmDown, span = 15 * time.Second, time.Minute // so that each span has a visit from autovacuum
 	w := b.throughputWorkload()
 	w.tenants, w.events = b.scaled(10_000), b.scaled(10_000)
 	b.printf("\nIdle: %d endpoints, %d spans of %s, from %s after each had an event\n\n", w.tenants, b.Runs, span, calmDown)
 	return b.withSender(ctx, product, func(node *rig.Node) error {
-		if err := b.measure(ctx, node, &entry{workload: w}); err != nil {
+		first := &entry{sender: product, workload: w}
+		if err := b.measure(ctx, node, first); err != nil {
 			return err
 		}
+		b.checkIntact(first)
 		if err := sleep(ctx, calmDown); err != nil {
 			return err
 		}

@@ -6,12 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/postrider/internal/benchmark/baseline"
+	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/rig"
 )
 
 // lateDuplicates is how long the receiver listens on after the last arrival.
-const lateDuplicates = 500 * time.Millisecond
+const lateDuplicates = time.Second
 
 // entry is one sender with one workload, and what its runs came to.
 type entry struct {
@@ -76,7 +79,26 @@ func (b *bench) measure(ctx context.Context, node *rig.Node, e *entry) error {
 	e.lost += result.lost
 	e.duplicates += result.duplicates
 	e.wrong += result.wrong
-	return nil
+	if e.sender != product {
+		return nil
+	}
+	return b.checkRecorded(ctx, result)
+}
+
+// checkRecorded keeps the product from gaining by putting its records off.
+func (b *bench) checkRecorded(ctx context.Context, run tally) error {
+	conn, err := pgx.Connect(ctx, b.postgres.URL(b.database))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	var recorded int
+	err = conn.QueryRow(ctx, `SELECT count(*) FROM postrider.attempts WHERE delivery_id >= $1`,
+		ids.FirstAt(run.firstPublish.Add(-time.Second))).Scan(&recorded)
+	if err == nil && recorded < run.arrived {
+		return fmt.Errorf("%d attempts of %d were recorded %s after the last", recorded, run.arrived, lateDuplicates)
+	}
+	return err
 }
 
 // perDelivery is the median of the runs' costs, for each delivery.
@@ -105,8 +127,8 @@ func (b *bench) reportRace(entries ...*entry) {
 }
 
 func (b *bench) checkIntact(entries ...*entry) {
-	b.check(!slices.ContainsFunc(entries, func(e *entry) bool { return e.lost > 0 || e.wrong > 0 }),
-		"every event arrives, unaltered and at its own endpoint")
+	b.check(!slices.ContainsFunc(entries, func(e *entry) bool { return e.lost+e.duplicates+e.wrong > 0 }),
+		"every event arrives once, unaltered and at its own endpoint")
 }
 
 // checkRatio wants one entry's rate to be at least so many times another's.

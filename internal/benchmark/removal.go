@@ -26,7 +26,7 @@ func (b *bench) removal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	published := entry{workload: w}
+	published := entry{sender: product, workload: w}
 	if err := errors.Join(b.measure(ctx, node, &published), node.Stop(ctx)); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 // and the keys of later runs fall all over the index that holds the first.
 func (b *bench) stored(ctx context.Context) error {
 	w := b.throughputWorkload()
-	earlier := &entry{workload: w}
+	earlier := &entry{sender: product, workload: w}
 	earlier.workload.name, earlier.workload.events = "earlier", b.scaled(2_000_000)
 	earlier.workload.batch, earlier.workload.publishers = 100, 8
 	b.printf("\nStored: %d events to %d endpoints, on an empty database and after %d others\n", w.events, w.tenants, earlier.workload.events)
@@ -31,6 +31,8 @@ func (b *bench) stored(ctx context.Context) error {
 		return err
 	}
 	b.printf("Filled %s in %s, at %.0f events/s.\n", megabytes(earlier.costs[0].disk), time.Since(started).Round(time.Second), earlier.rate())
+
+	b.checkIntact(earlier)
 
 	empty, full := &entry{sender: product, variant: "empty", workload: w}, &entry{sender: product, variant: "full", workload: w}
 	for run := range b.Runs {

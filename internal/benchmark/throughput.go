@@ -12,6 +12,8 @@ import (
 // These scenarios publish as fast as they are answered, and time the first
 // publish to the last arrival. Each changes one thing about the same workload.
 
+const largePayloadSize = 64 << 10
+
 func (b *bench) throughputWorkload() workload {
 	return workload{
 		name: "tenant", tenants: b.Endpoints, fanOut: 1, behaviour: answerAtOnce,
@@ -67,12 +69,13 @@ func (b *bench) fanOut(ctx context.Context) error {
 	fanned.tenants, fanned.fanOut, fanned.events = 1, w.tenants, max(1, w.events/w.tenants)
 	b.printf("\nFan-out: %d events to %d endpoints each, against as many deliveries of one event each\n", fanned.events, fanned.fanOut)
 	single, all := &entry{sender: product, variant: "to one", workload: w}, &entry{sender: product, variant: "to all", workload: fanned}
-	if err := b.race(ctx, single, all); err != nil {
+	large := &entry{sender: product, variant: "to all, 64 KiB", workload: fanned}
+	large.workload.payloadSize, large.workload.events = largePayloadSize, max(1, fanned.events/10)
+	if err := b.race(ctx, single, all, large); err != nil {
 		return err
 	}
 	b.checkRatio(all, 1, single)
-	saved := single.diskPerDelivery() - all.diskPerDelivery()
-	b.check(saved >= int64(w.payloadSize), "the payload is stored once: each delivery takes %d bytes less disk", saved)
+	b.check(large.diskPerDelivery() < largePayloadSize/4, "the payload is stored once: a delivery of 64 KiB takes %d bytes of disk", large.diskPerDelivery())
 	return nil
 }
 
@@ -109,7 +112,7 @@ func (b *bench) variants(ctx context.Context) error {
 	w := b.throughputWorkload()
 	secure, large := w, w
 	secure.https = true
-	large.payloadSize, large.events = 64<<10, max(1, w.events/5)
+	large.payloadSize, large.events = largePayloadSize, max(1, w.events/5)
 	ca := filepath.Join(b.workDir, "ca.pem")
 	if err := writeReceiverCA(ca); err != nil {
 		return err

@@ -112,9 +112,12 @@ func (t *traffic) publish(ctx context.Context) error {
 				due := time.Now()
 				if t.rate > 0 {
 					due = start.Add(time.Duration(event) * time.Second / time.Duration(t.rate))
-					if err := sleep(ctx, time.Until(due)); err != nil {
+				}
+				if wait := time.Until(due); wait > 0 {
+					if err := sleep(ctx, wait); err != nil {
 						return err
 					}
+					due = time.Now() // the timer's lateness is not the sender's
 				}
 				if err := t.send(ctx, p, event, due); err != nil {
 					return fmt.Errorf("publish event %d of %s: %w", event, t.name, err)

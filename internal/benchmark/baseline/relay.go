@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"bytes"
 	"context"
 	"crypto/x509"
 	"log/slog"
@@ -81,22 +82,26 @@ func (r *relay) commitBatches(ctx context.Context) {
 	}
 }
 
-// insert is one statement, so the transaction costs one round trip.
+// insert is one statement, so the transaction costs one round trip. The
+// payloads go end to end, as the product's do.
 func (r *relay) insert(ctx context.Context, batch []*commit) error {
 	n := len(batch)
 	ids, payloads := make([][16]byte, n), make([][]byte, n)
+	starts, sizes, next := make([]int, n), make([]int, n), 1
 	tenants, keys, types := make([]string, n), make([]string, n), make([]string, n)
 	byID := make(map[[16]byte]*commit, n)
 	for i, c := range batch {
 		e := c.event
 		ids[i], tenants[i], keys[i], types[i], payloads[i] = e.id, e.tenant, e.key, e.eventType, e.payload
+		starts[i], sizes[i], next = next, len(e.payload), next+len(e.payload)
 		byID[e.id] = c
 	}
 	rows, err := r.pool.Query(ctx, `
 		INSERT INTO events (id, tenant, idempotency_key, type, payload)
-		SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::bytea[])
+		SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]),
+			substring($7::bytea FROM unnest($5::integer[]) FOR unnest($6::integer[]))
 		ON CONFLICT (tenant, idempotency_key) DO NOTHING
-		RETURNING id`, ids, tenants, keys, types, payloads)
+		RETURNING id`, ids, tenants, keys, types, starts, sizes, bytes.Join(payloads, nil))
 	if err != nil {
 		return err
 	}

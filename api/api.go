@@ -50,8 +50,9 @@ func NewRouter(ready func(context.Context) error, log *slog.Logger) *echo.Echo {
 	router.Pre(trimSlashes)
 	router.Use(correlate, guard)
 
-	router.GET("/healthz", func(c echo.Context) error { return c.JSON(http.StatusOK, status{"ok"}) })
-	router.GET("/readyz", func(c echo.Context) error {
+	probes := []string{http.MethodGet, http.MethodHead} // uptime monitors often ask with HEAD
+	router.Match(probes, "/healthz", func(c echo.Context) error { return c.JSON(http.StatusOK, status{"ok"}) })
+	router.Match(probes, "/readyz", func(c echo.Context) error {
 		if err := ready(c.Request().Context()); err != nil {
 			return err
 		}

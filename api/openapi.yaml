@@ -1265,6 +1265,16 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/NodeStatus'}
               example: {status: ok}
+    head:
+      operationId: headHealth
+      tags: [Node]
+      summary: Is the process alive? With no body
+      security: []
+      responses:
+        '200':
+          description: It is, whether or not its database is.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
 
   /readyz:
     get:
@@ -1282,6 +1292,20 @@ paths:
               schema: {$ref: '#/components/schemas/NodeStatus'}
               example: {status: ready}
         '503': {$ref: '#/components/responses/Unavailable'}
+    head:
+      operationId: headReadiness
+      tags: [Node]
+      summary: Can the node do its work? With no body
+      security: []
+      responses:
+        '200':
+          description: It can.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '503':
+          description: It cannot. `GET` says why.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
 
   /openapi.yaml:
     get:

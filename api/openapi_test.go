@@ -63,6 +63,8 @@ func TestTheFileDescribesWhatTheNodeServes(t *testing.T) {
 		anyone := app.For(t).As("")
 		kit.Equal(t, "health", anyone.Get("/healthz").Text("status"), "ok")
 		kit.Equal(t, "readiness", anyone.Get("/readyz").Text("status"), "ready")
+		anyone.Expect(200, "HEAD", "/healthz", nil)
+		anyone.Expect(200, "HEAD", "/readyz", nil)
 		file, err := os.ReadFile("openapi.yaml")
 		kit.Must(t, err)
 		kit.Equal(t, "the served file is the file", bytes.Equal(anyone.Do("GET", "/openapi.yaml", nil).Body, file), true)

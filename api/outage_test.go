@@ -37,6 +37,8 @@ func TestADatabaseThatIsDownIs503(t *testing.T) {
 		refused(t, answer, 503, "unavailable", "database")
 	}
 	app.Get("/healthz")
+	app.Expect(200, "HEAD", "/healthz", nil)
+	app.Expect(503, "HEAD", "/readyz", nil)
 	kit.Eventually(t, "the scraper's key to need a lookup", func() bool {
 		return untidy(scraper).Do("GET", "/v1/keys", nil).Status == 503 // until then 403, for its scope
 	})

@@ -177,3 +177,21 @@ func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCommandLinePageHasEveryFlag(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../docs/cli.md")
+	testkit.Must(t, err)
+	spelled := regexp.MustCompile(`--[a-z-]+`).FindAllString(string(page), -1)
+	for _, command := range newParser(&commands{}).Model.Leaves(true) {
+		flags := slices.Concat(command.AllFlags(true)...)
+		if !slices.ContainsFunc(flags, func(flag *kong.Flag) bool { return slices.Contains(flag.Envs, prefix+"API_KEY") }) {
+			continue
+		}
+		for _, flag := range flags {
+			if flag.Name != "help" && !slices.Contains(spelled, "--"+flag.Name) {
+				t.Errorf("docs/cli.md lacks --%s of %s", flag.Name, command.Path())
+			}
+		}
+	}
+}

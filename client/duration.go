@@ -1,6 +1,7 @@
 package client
 
 import (
+	"regexp"
 	"strings"
 	"time"
 )
@@ -8,7 +9,12 @@ import (
 // Duration is a [time.Duration] that is text in JSON, such as "15s" or "30d".
 type Duration time.Duration
 
-func (d Duration) String() string { return time.Duration(d).String() }
+// String leaves out trailing zeros, as the API does: "6h", not "6h0m0s".
+func (d Duration) String() string {
+	return trailingZeros.ReplaceAllString(time.Duration(d).String(), "$1")
+}
+
+var trailingZeros = regexp.MustCompile(`([hm])(0m)?0s$`)
 
 // MarshalText implements [encoding.TextMarshaler].
 func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }

@@ -3,6 +3,7 @@ package delivery_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"example.com/postrider/internal/node"
 	kit "example.com/postrider/internal/testkit"
@@ -65,12 +66,13 @@ func TestASpareJobDoesNotCrowdOutALane(t *testing.T) {
 		s.awaitOpen(1)
 		return s
 	}
-	first, spare := hang(inTurn(kit.Hang, kit.Statuses(200))), subscribe(api, kit.Statuses(200), nil)
-	spare.publish()
-	spare.Await(1)
+	first := hang(inTurn(kit.Hang, kit.Statuses(200)))
+	spare := subscribe(api, slowly(1200*time.Millisecond, kit.Statuses(200)), nil) // until the first is past its shortest turn
+	api.Await(spare.publish(), "delivered")
 	spare.awaitSleep()
 	hang(kit.Hang)
 	hang(kit.Hang)
 	// A lane that was made to hand over would send nothing until its open request had ended.
 	api.Await(first.publish(), "delivered")
+	kit.Equal(t, "attempts that have ended", api.Count(`SELECT count(*) FROM postrider.attempts`), 2)
 }

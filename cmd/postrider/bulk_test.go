@@ -11,7 +11,7 @@ import (
 func TestABulkRunResumesAfterAKill(t *testing.T) {
 	t.Parallel()
 	const count = 40
-	options, receiver := rig.Options{DatabaseURL: emptyDatabase(t)}, testkit.NewReceiver(t, testkit.Statuses(200))
+	options, receiver := rig.Options{DatabaseURL: testkit.EmptyDatabase(t)}, testkit.NewReceiver(t, testkit.Statuses(200))
 	first := spawn(t, options)
 	api := first.awaitReady()
 	endpoint := api.Endpoint("acme", receiver.URL, testkit.Object{"state": "disabled"}).Text("id")

@@ -20,7 +20,7 @@ import (
 // client's connection once the server has been killed. The retry reaches a new process.
 func TestClientRetryAfterKillYieldsOneEvent(t *testing.T) {
 	t.Parallel()
-	database := emptyDatabase(t)
+	database := testkit.EmptyDatabase(t)
 	doomed := spawn(t, rig.Options{DatabaseURL: database})
 	first := doomed.awaitReady()
 
@@ -68,12 +68,12 @@ func TestClientRetryAfterKillYieldsOneEvent(t *testing.T) {
 
 func TestPublishCommandReadsItsEnvironment(t *testing.T) {
 	t.Parallel()
-	api := spawn(t, rig.Options{DatabaseURL: emptyDatabase(t)}).awaitReady()
+	api := spawn(t, rig.Options{DatabaseURL: testkit.EmptyDatabase(t)}).awaitReady()
 	for _, c := range []struct {
 		apiKey, want string
 		code         int
 	}{{"", "1 published", 0}, {"wrong", "401", 3}} {
-		command := exec.CommandContext(t.Context(), binary, "publish")
+		command := exec.CommandContext(t.Context(), testkit.Binary(t), "publish")
 		command.Env = append(os.Environ(), "POSTRIDER_URL="+api.BaseURL, "POSTRIDER_API_KEY="+c.apiKey, "POSTRIDER_ADMIN_KEY="+rig.AdminKey)
 		command.Stdin = strings.NewReader(`{"tenant":"acme","type":"a","idempotency_key":"1","payload":{}}`)
 		output, err := command.CombinedOutput()

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"context"
-	"crypto/rand"
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,48 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/localpg"
 	"example.com/postrider/internal/rig"
 	"example.com/postrider/internal/testkit"
 )
 
-// Every test shares one build and one Postgres.
-var (
-	binary   string
-	postgres *localpg.Server
-)
-
-func TestMain(m *testing.M) {
-	if err := runTests(m); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-func runTests(m *testing.M) error {
-	ctx := context.Background()
-	dir, err := localpg.TempDir()
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if binary, err = rig.Build(ctx, dir); err != nil {
-		return err
-	}
-	if postgres, err = localpg.Start(ctx, localpg.Options{Dir: dir, Settings: []string{"fsync=off", "max_connections=500"}}); err != nil {
-		return err
-	}
-	m.Run()
-	return postgres.Crash() // the quickest stop
-}
-
-// emptyDatabase leaves the migrations to the binary.
-func emptyDatabase(t *testing.T) (url string) {
-	t.Helper()
-	name := "test_" + strings.ToLower(rand.Text())
-	testkit.Must(t, postgres.EnsureDatabase(t.Context(), name))
-	return postgres.URL(name)
-}
+func TestMain(m *testing.M) { testkit.Main(m) }
 
 // process is the real binary, run from a folder outside the repository.
 type process struct {
@@ -62,7 +22,7 @@ type process struct {
 
 func spawn(t *testing.T, options rig.Options) process {
 	t.Helper()
-	options.Binary, options.Dir = binary, t.TempDir()
+	options.Binary, options.Dir = testkit.Binary(t), t.TempDir()
 	options.LogFile = filepath.Join(options.Dir, "output")
 	if options.Listen == "" {
 		options.Listen = "127.0.0.1:0" // a port chosen beforehand could be taken meanwhile

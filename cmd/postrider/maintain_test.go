@@ -28,7 +28,7 @@ func TestVersionNeedsNoDatabase(t *testing.T) {
 
 func TestMigrateAndANewerSchema(t *testing.T) {
 	t.Parallel()
-	database := emptyDatabase(t)
+	database := testkit.EmptyDatabase(t)
 	mentions(t, finish(t, 0, database, "migrate", "ENCRYPTION_KEY="), "001_delivery.sql", "up to date")
 	testkit.Equal(t, "a second run", finish(t, 0, database, "migrate"), "The schema is up to date.\n")
 
@@ -49,7 +49,7 @@ func TestMigrateAndANewerSchema(t *testing.T) {
 func TestRekeyWhileANodeRuns(t *testing.T) {
 	t.Parallel()
 	const oldKey, newKey = testkit.EncryptionKey, "YW5vdGhlci1lbmNyeXB0aW9uLWtleS0wMTIzNDU2Nzg="
-	database, receiver := emptyDatabase(t), testkit.NewReceiver(t, testkit.Statuses(200))
+	database, receiver := testkit.EmptyDatabase(t), testkit.NewReceiver(t, testkit.Statuses(200))
 	serve := func(keys string) *testkit.Client {
 		return spawn(t, rig.Options{DatabaseURL: database, Settings: []string{"ENCRYPTION_KEY=" + keys}}).awaitReady()
 	}
@@ -71,7 +71,7 @@ func TestExtraCAsAreTrusted(t *testing.T) {
 	receiver := testkit.NewUnstartedReceiver(t, testkit.Statuses(200))
 	receiver.Config.ErrorLog = log.New(io.Discard, "", 0)
 	receiver.StartTLS()
-	database := emptyDatabase(t)
+	database := testkit.EmptyDatabase(t)
 	mentions(t, finish(t, 1, database, "serve", "EXTRA_CA_FILE="+writeFile(t, "text")), "POSTRIDER_EXTRA_CA_FILE", "no certificate")
 
 	file := writeFile(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw})))
@@ -86,7 +86,7 @@ func TestSpansAreExportedOverOTLP(t *testing.T) {
 	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.URL)
 	t.Setenv("OTEL_SERVICE_NAME", "our-webhooks")
 	t.Setenv("OTEL_BSP_SCHEDULE_DELAY", "10")
-	api := spawn(t, rig.Options{DatabaseURL: emptyDatabase(t)}).awaitReady()
+	api := spawn(t, rig.Options{DatabaseURL: testkit.EmptyDatabase(t)}).awaitReady()
 	api.Endpoint("acme", receiver.URL+"/hidden", nil)
 	event := api.Expect(202, "POST", "/v1/events", `{"tenant":"acme","type":"a","payload":"hidden"}`,
 		"Idempotency-Key", "k", "Traceparent", "00-"+trace+"-b7ad6b7169203331-01").Text("id")

@@ -22,7 +22,7 @@ func TestThreeNodesStartAndOneIsKilledWhileMigrating(t *testing.T) {
 	} {
 		t.Run(step, func(t *testing.T) {
 			t.Parallel()
-			options := rig.Options{DatabaseURL: emptyDatabase(t)}
+			options := rig.Options{DatabaseURL: testkit.EmptyDatabase(t)}
 			ctx, pool := t.Context(), testkit.Connect(t, options.DatabaseURL)
 			count := func(sql string, args ...any) (n int) {
 				testkit.Must(t, pool.QueryRow(ctx, sql, args...).Scan(&n))

@@ -32,7 +32,7 @@ func closedAddress(t *testing.T) string {
 func TestEachStartUpFaultIsOneClearLine(t *testing.T) {
 	t.Parallel()
 	const password = "hunter2"
-	database, busy, closed := emptyDatabase(t), busyAddress(t), closedAddress(t)
+	database, busy, closed := testkit.EmptyDatabase(t), busyAddress(t), closedAddress(t)
 	changed := func(change func(*url.URL)) string {
 		u, err := url.Parse(database)
 		testkit.Must(t, err)
@@ -83,7 +83,7 @@ func TestEachStartUpFaultIsOneClearLine(t *testing.T) {
 func TestServeReadsSecretsFromFilesAndNamesStrayVariables(t *testing.T) {
 	t.Parallel()
 	p := spawn(t, rig.Options{Settings: []string{
-		"DATABASE_URL_FILE=" + writeFile(t, emptyDatabase(t)+"\n"),
+		"DATABASE_URL_FILE=" + writeFile(t, testkit.EmptyDatabase(t)+"\n"),
 		"ENCRYPTION_KEY=", "ENCRYPTION_KEY_FILE=" + writeFile(t, testkit.EncryptionKey+"\r\n"),
 		"ADMIN_KEY=", "ADMIN_KEY_FILE=" + writeFile(t, "\uFEFF"+rig.AdminKey+"\n"),
 		"ALOW_HTTP=true",
@@ -98,7 +98,7 @@ func TestServeReadsSecretsFromFilesAndNamesStrayVariables(t *testing.T) {
 func TestAWrongEncryptionKeyStopsStartUp(t *testing.T) {
 	t.Parallel()
 	const oldKey, newKey = testkit.EncryptionKey, "YW5vdGhlci1lbmNyeXB0aW9uLWtleS0wMTIzNDU2Nzg="
-	database, receiver := emptyDatabase(t), testkit.NewReceiver(t, testkit.Statuses(200))
+	database, receiver := testkit.EmptyDatabase(t), testkit.NewReceiver(t, testkit.Statuses(200))
 	with := func(keys string) process {
 		return spawn(t, rig.Options{DatabaseURL: database, Settings: []string{"ENCRYPTION_KEY=" + keys, "ROLES=api"}})
 	}

@@ -21,7 +21,7 @@ func TestSIGTERMLetsASlowLastAttemptFinish(t *testing.T) {
 		case <-request.Context().Done():
 		}
 	})
-	options := rig.Options{DatabaseURL: emptyDatabase(t)}
+	options := rig.Options{DatabaseURL: testkit.EmptyDatabase(t)}
 	p := spawn(t, options)
 	api := p.awaitReady()
 	api.Endpoint("acme", receiver.URL, lastAttempt)
@@ -49,7 +49,7 @@ func TestSIGTERMLetsASlowLastAttemptFinish(t *testing.T) {
 func TestALastAttemptCutOffByTheStopTimeoutIsMadeAgain(t *testing.T) {
 	t.Parallel()
 	receiver := testkit.NewReceiver(t, testkit.Hang)
-	options := rig.Options{DatabaseURL: emptyDatabase(t), Settings: []string{"STOP_TIMEOUT=50ms"}}
+	options := rig.Options{DatabaseURL: testkit.EmptyDatabase(t), Settings: []string{"STOP_TIMEOUT=50ms"}}
 	p := spawn(t, options)
 	api := p.awaitReady()
 	api.Endpoint("acme", receiver.URL, lastAttempt)

@@ -25,12 +25,12 @@ func signsIn(api *testkit.Client, name, password string) bool {
 
 func TestUsersManagesAccounts(t *testing.T) {
 	t.Parallel()
-	database := emptyDatabase(t)
+	database := testkit.EmptyDatabase(t)
 	// users returns standard output, or standard error if the command fails.
 	users := func(code int, stdin, args string) string {
 		t.Helper()
 		var stdout, stderr strings.Builder
-		command := exec.CommandContext(t.Context(), binary, strings.Fields("users "+args)...)
+		command := exec.CommandContext(t.Context(), testkit.Binary(t), strings.Fields("users "+args)...)
 		command.Env = []string{"POSTRIDER_DATABASE_URL=" + database}
 		command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
 		if err := command.Run(); command.ProcessState.ExitCode() != code {

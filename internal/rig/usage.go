@@ -84,9 +84,9 @@ func readStat(path string) (stat processStat, err error) {
 	if len(fields) < firstTime+4 {
 		return stat, fmt.Errorf("read the CPU time of a process from %q", content)
 	}
-	var user, system, childUser, childSystem time.Duration
+	var user, system, childUser, childSystem int64
 	_, err = fmt.Sscan(pid+" "+fields[parent]+" "+strings.Join(fields[firstTime:], " "),
 		&stat.pid, &stat.parent, &user, &system, &childUser, &childSystem)
-	stat.own, stat.endedChildren = (user+system)*clockTick, (childUser+childSystem)*clockTick
+	stat.own, stat.endedChildren = time.Duration(user+system)*clockTick, time.Duration(childUser+childSystem)*clockTick
 	return stat, err
 }

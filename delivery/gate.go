@@ -64,7 +64,11 @@ func (l *lane) room(priority lanes.Priority) int {
 		}
 		return min(1, maxBusy-len(l.busy))
 	}
-	wanted := l.mayOpen(priority) - l.open + l.readAhead()
+	couldOpen := l.mayOpen(priority) - l.open
+	if l.rationed { // or it would read its whole window again at the end of each shelf life
+		couldOpen = min(couldOpen, 1+int(l.requests.Room(l.claimOf(1))))
+	}
+	wanted := couldOpen + l.readAhead()
 	if rate := l.target.RateLimit; rate != nil {
 		wanted = min(wanted, 1+int(*rate/10))
 	}

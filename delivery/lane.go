@@ -46,6 +46,7 @@ type lane struct {
 	recentAnswers int // halved each tempoSpan
 	halvedAt      time.Time
 	recordAfter   time.Time // lets a busy lane gather outcomes
+	rationed      bool      // the node's budget has refused it a request in this turn
 	flowChanged   bool      // in a way that should survive a crash
 	disabling     bool      // nothing more is sent while the endpoint is being disabled
 	notBefore     time.Time // a pause after a database error
@@ -108,7 +109,8 @@ func (l *lane) startAttempts(now time.Time) {
 		if l.opensAt(next.Priority).After(now) || l.open >= l.mayOpen(next.Priority) {
 			return
 		}
-		if l.open > 0 && !l.requests.TryTake(budget.Claim{Tenant: l.target.Tenant, Amount: 1, Failing: l.flow.Failing()}) {
+		if l.open > 0 && !l.requests.TryTake(l.claimOf(1)) {
+			l.rationed = true
 			return
 		}
 		l.ready = slices.Delete(l.ready, 0, 1)
@@ -120,6 +122,10 @@ func (l *lane) startAttempts(now time.Time) {
 		errand := &errand{parcel: next, target: l.target, resets: l.row.Resets, probe: l.flow.BreakerOpen()}
 		go func() { l.answered <- l.attempt(l.requestsCtx, l.term, errand) }()
 	}
+}
+
+func (l *lane) claimOf(amount int64) budget.Claim {
+	return budget.Claim{Tenant: l.target.Tenant, Amount: amount, Failing: l.flow.Failing()}
 }
 
 // putBack forgets ready deliveries. They are still pending, and will be read again.

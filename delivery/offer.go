@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/budget"
 	"example.com/postrider/internal/lanes"
 )
 
@@ -35,7 +34,7 @@ func (l *lane) onOffer(offer lanes.Offer) {
 	l.sawVersion(offer.Version)
 	for _, d := range offer.Deliveries {
 		size := int64(len(d.Payload))
-		if !l.memory.TryTake(budget.Claim{Tenant: l.target.Tenant, Amount: size, Failing: l.flow.Failing()}) {
+		if !l.memory.TryTake(l.claimOf(size)) {
 			l.stale = true
 			return
 		}

@@ -45,6 +45,13 @@ func (b *Budget) TryTake(claim Claim) bool {
 	return b.take(claim)
 }
 
+// Room is the most that the claim's tenant could be granted now.
+func (b *Budget) Room(claim Claim) int64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.room(claim)
+}
+
 // Take waits until the claim fits, or reports false when ctx ends. Those who
 // wait are served in order, but a large claim does not hold up a small one.
 func (b *Budget) Take(ctx context.Context, claim Claim) bool {
@@ -88,12 +95,19 @@ func (b *Budget) Give(tenant string, amount int64) {
 	})
 }
 
+func (b *Budget) room(claim Claim) int64 {
+	room := (b.free - b.held[claim.Tenant]) / 2
+	if claim.Failing {
+		room = min(room, b.free-b.total/2)
+	}
+	return max(0, room)
+}
+
 func (b *Budget) take(claim Claim) bool {
-	left := b.free - claim.Amount
-	if claim.Failing && left < b.total/2 || b.held[claim.Tenant]+claim.Amount > left {
+	if claim.Amount > b.room(claim) {
 		return false
 	}
-	b.free = left
+	b.free -= claim.Amount
 	b.held[claim.Tenant] += claim.Amount
 	return true
 }

@@ -110,3 +110,23 @@ func TestNothingLeaksWhenWaitersGiveUp(t *testing.T) {
 		expect(t, "shares afterwards", []int64{grab(b, "a", false), grab(b, "b", false), grab(b, "c", false)}, 50, 25, 12)
 	})
 }
+
+func TestRoomIsTheLargestClaimThatFits(t *testing.T) {
+	b := budget.New(100)
+	for _, step := range []struct {
+		claim budget.Claim
+		room  int64
+	}{
+		{budget.Claim{Tenant: "a", Amount: 30}, 50},
+		{budget.Claim{Tenant: "a", Amount: 5}, 20},
+		{budget.Claim{Tenant: "b", Amount: 15, Failing: true}, 15},
+		{budget.Claim{Tenant: "c", Amount: 25}, 25},
+		{budget.Claim{Tenant: "a"}, 0},
+	} {
+		tooMuch := step.claim
+		tooMuch.Amount = step.room + 1
+		if room := b.Room(step.claim); room != step.room || b.TryTake(tooMuch) || !b.TryTake(step.claim) {
+			t.Fatalf("%+v: room for %d, want exactly %d", step.claim, room, step.room)
+		}
+	}
+}

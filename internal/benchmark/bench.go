@@ -84,12 +84,13 @@ func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig
 	if err != nil {
 		return err
 	}
+	database := b.database // measure may start another sender
 	options.Settings = append(options.Settings, settings...)
 	if err := withNode(ctx, options, measure); err != nil {
 		return fmt.Errorf("%s: %w", sender, err)
 	}
 	// Dropping a database also forces a checkpoint.
-	_, err = b.admin.Exec(ctx, "DROP DATABASE "+b.database+" WITH (FORCE)")
+	_, err = b.admin.Exec(ctx, "DROP DATABASE "+database+" WITH (FORCE)")
 	return err
 }
 

@@ -66,20 +66,10 @@ func (b *bench) measureHealthy(ctx context.Context, node *rig.Node) (tally, erro
 	warmUp := measured
 	warmUp.name, warmUp.tenants, warmUp.events = "warm-up", 10, healthyRate
 
-	var result tally
-	for _, w := range []workload{warmUp, measured} {
-		t, err := w.setUp(ctx, node)
-		if err != nil {
-			return tally{}, err
-		}
-		err = t.run(ctx)
-		t.close()
-		if err != nil {
-			return tally{}, err
-		}
-		result = t.ledger.tally()
+	if _, err := warmUp.runOn(ctx, node); err != nil {
+		return tally{}, err
 	}
-	return result, nil
+	return measured.runOn(ctx, node)
 }
 
 func (b *bench) reportIsolation(calm tally, results []troubleResult) {

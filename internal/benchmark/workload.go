@@ -149,3 +149,14 @@ func (t *traffic) run(ctx context.Context) error {
 	}
 	return t.ledger.await(ctx, patience)
 }
+
+// runOn sets the workload up on a node, runs it, and adds it up.
+func (w workload) runOn(ctx context.Context, node *rig.Node) (tally, error) {
+	t, err := w.setUp(ctx, node)
+	if err != nil {
+		return tally{}, err
+	}
+	defer t.close()
+	err = t.run(ctx)
+	return t.ledger.tally(), err
+}

@@ -19,12 +19,8 @@ func (b *bench) latency(ctx context.Context) error {
 	ours, relay := besideRelay(fmt.Sprintf("%d endpoints", w.tenants), w)
 	oursSparse, relaySparse := besideRelay("each to an idle endpoint", sparse)
 	entries := []*entry{ours, relay, oursSparse, relaySparse}
-	for range b.Runs {
-		for _, e := range entries {
-			if err := b.runOnce(ctx, e); err != nil {
-				return err
-			}
-		}
+	if err := b.runInTurn(ctx, entries); err != nil {
+		return err
 	}
 	rows := []string{"sender\tp50\tp99"}
 	for _, e := range entries {

@@ -39,9 +39,18 @@ func (e *entry) title() string {
 	return title
 }
 
-// race runs the entries in turn, again and again, so that a slow minute of the
-// machine does not fall on one of them alone.
+// race runs the entries and reports their rates.
 func (b *bench) race(ctx context.Context, entries ...*entry) error {
+	if err := b.runInTurn(ctx, entries); err != nil {
+		return err
+	}
+	b.reportRace(entries...)
+	return nil
+}
+
+// runInTurn goes round the entries again and again, so that a slow minute of
+// the machine does not fall on one of them alone.
+func (b *bench) runInTurn(ctx context.Context, entries []*entry) error {
 	for range b.Runs {
 		for _, e := range entries {
 			if err := b.runOnce(ctx, e); err != nil {
@@ -49,7 +58,6 @@ func (b *bench) race(ctx context.Context, entries ...*entry) error {
 			}
 		}
 	}
-	b.reportRace(entries...)
 	return nil
 }
 

@@ -7,6 +7,7 @@ package web
 import (
 	"log/slog"
 	"net/http"
+	"net/netip"
 
 	"github.com/labstack/echo/v4"
 
@@ -31,7 +32,9 @@ type Services struct {
 	Refusals  *outbox.Refusals
 	Users     *users.Store
 	PublicURL string
-	Log       *slog.Logger
+	// TrustedProxies are the networks whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	Log            *slog.Logger
 }
 
 // site is the pages, served under one root.

@@ -34,6 +34,8 @@ type Config struct {
 	Backlog   *backlog.Gauge
 	Catalogue *catalogue.Catalogue
 	Limits    Limits
+	// AbandonAfter is how long an endpoint is disabled before events pass it over. Zero is never.
+	AbandonAfter time.Duration
 }
 
 // Publisher is the one way in for events.

@@ -3,14 +3,12 @@ package endpoints
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
@@ -92,27 +90,6 @@ func (s *Store) List(ctx context.Context, reach access.Reach, filter Filter, req
 		return list, err
 	}
 	return list, s.addHealthToAll(ctx, list.Data)
-}
-
-// Troubled returns the endpoints in reach that are failing, or have deliveries
-// waiting behind a pause or for over a minute. Failing ones come first, the
-// largest backlog on top. One that was disabled by hand is no trouble.
-func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]Endpoint, error) {
-	found, err := db.Collect(ctx, s.pools.General, s.scanShown, selectTargets+` JOIN (
-			SELECT endpoint_id, failing_since, coalesce(pending, 0) AS pending
-			FROM postrider.lanes LEFT JOIN postrider.current_backlogs USING (endpoint_id)
-		) AS lane ON endpoint_id = id
-		WHERE tenant = coalesce($1, tenant) AND CASE state
-			WHEN 'deleted' THEN false
-			WHEN 'disabled' THEN disabled_reason <> 'manual'
-			ELSE failing_since IS NOT NULL OR pending > 0 AND (state = 'paused' OR now() - interval '1 minute' > (
-				SELECT status_since FROM postrider.deliveries WHERE endpoint_id = endpoints.id AND status = 'pending' ORDER BY seq LIMIT 1))
-			END
-		ORDER BY state = 'disabled', failing_since IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit)
-	if err != nil {
-		return nil, fmt.Errorf("find troubled endpoints: %w", err)
-	}
-	return found, s.addHealthToAll(ctx, found)
 }
 
 func (s *Store) scanShown(row pgx.CollectableRow) (Endpoint, error) {

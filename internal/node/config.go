@@ -2,6 +2,7 @@ package node
 
 import (
 	"log/slog"
+	"net/netip"
 	"time"
 
 	"example.com/postrider/delivery"
@@ -25,17 +26,19 @@ type Config struct {
 	Database  db.Config
 	Listen    string
 	PublicURL string // empty for the address that it listens on
-	Roles     Roles
-	AdminKey  string
-	Vault     *vault.Vault
-	Endpoints endpoints.Rules
-	Sending   send.Config
-	Publish   publish.Limits
-	Backlog   backlog.Limits
-	Delivery  delivery.Limits
-	Retention retention.Policy
-	Tracer    *tracing.Tracer // nil for none
-	Log       *slog.Logger
+	// TrustedProxies are the networks whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	Roles          Roles
+	AdminKey       string
+	Vault          *vault.Vault
+	Endpoints      endpoints.Rules
+	Sending        send.Config
+	Publish        publish.Limits
+	Backlog        backlog.Limits
+	Delivery       delivery.Limits
+	Retention      retention.Policy
+	Tracer         *tracing.Tracer // nil for none
+	Log            *slog.Logger
 }
 
 // Defaults returns every setting that has a default.

@@ -52,7 +52,7 @@ func (n *Node) wire(ctx context.Context) error {
 		web.Mount(n.router, web.Services{
 			Keys: services.Keys, Endpoints: services.Endpoints, Publisher: services.Publisher, History: services.History,
 			Desk: services.Desk, Catalogue: services.Catalogue, Refusals: services.Refusals,
-			Users: n.users, PublicURL: services.PublicURL, Log: config.Log,
+			Users: n.users, PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		})
 	}
 	if config.Roles.Worker {
@@ -74,7 +74,9 @@ func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Ser
 	return api.Services{
 		Keys:      access.NewKeys(pools, config.AdminKey),
 		Endpoints: endpointStore,
-		Publisher: publish.New(publish.Config{Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, Limits: config.Publish}),
+		Publisher: publish.New(publish.Config{
+			Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, Limits: config.Publish, AbandonAfter: config.Retention.History,
+		}),
 		History:   history.New(pools.General),
 		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
 		Catalogue: eventTypes,

@@ -6,17 +6,22 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
+	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/users"
 )
 
-const signInCookie = "postrider_sign_in"
+const (
+	signInCookie = "postrider_sign_in"
+	// browserCookie holds the marks that past sign-ins left. Signing out leaves it.
+	browserCookie     = "postrider_browser"
+	browserCookieLife = 400 * duration.Day // the longest that browsers keep one
+)
 
 // noticeCookie differs by site, as the dashboard's cookies are sent to the portal too.
 func (s *site) noticeCookie() string {
@@ -31,7 +36,7 @@ func (s *site) noticeCookie() string {
 func (s *site) cookie(v *visit, name, value string, life time.Duration) *http.Cookie {
 	cookie := &http.Cookie{
 		Name: name, Value: value, Path: cmp.Or(s.root, "/"), MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: v.Scheme() == "https" || strings.HasPrefix(s.PublicURL, "https://"),
+		Secure: s.overTLS(v),
 	}
 	if life == 0 {
 		cookie.MaxAge = -1
@@ -83,11 +88,6 @@ func (v *visit) checkFormToken() error {
 	return nil
 }
 
-func (v *visit) address() string {
-	host, _, _ := net.SplitHostPort(v.Request().RemoteAddr)
-	return host
-}
-
 type signInPage struct{ Name, Next string }
 
 func (s *site) signInForm(v *visit) error {
@@ -96,18 +96,25 @@ func (s *site) signInForm(v *visit) error {
 
 func (s *site) signIn(v *visit) error {
 	form := signInPage{Name: v.field("name"), Next: v.field("next")}
-	if err := s.beginSignIn(v, form.Name, v.text("password")); err != nil {
+	session, err := s.Users.SignIn(v.ctx, form.Name, v.text("password"), s.browser(v))
+	if err != nil {
 		return s.renderRefusal(v, "signin", "Sign in", form, err)
 	}
+	s.keepSession(v, session)
 	return s.redirect(v, localPath(form.Next), "")
 }
 
-func (s *site) beginSignIn(v *visit, name, password string) error {
-	token, err := s.Users.SignIn(v.ctx, name, password, v.address())
-	if err == nil {
-		http.SetCookie(v.Response(), s.cookie(v, signInCookie, token, users.SignInTime))
+func (s *site) browser(v *visit) users.Browser {
+	from := users.Browser{Address: s.clientAddress(v)}
+	if cookie, missing := v.Cookie(browserCookie); missing == nil {
+		from.Marks = users.Marks(cookie.Value)
 	}
-	return err
+	return from
+}
+
+func (s *site) keepSession(v *visit, session users.Session) {
+	http.SetCookie(v.Response(), s.cookie(v, signInCookie, session.Token, users.SignInTime))
+	http.SetCookie(v.Response(), s.cookie(v, browserCookie, string(session.Marks), browserCookieLife))
 }
 
 // localPath keeps a redirect on this site. Browsers read a backslash as a
@@ -135,15 +142,10 @@ func (s *site) signOut(v *visit) error {
 func (s *site) showAccount(v *visit) error { return s.render(v, "account", "Your account", nil) }
 
 func (s *site) changePassword(v *visit) error {
-	err := s.Users.CheckPassword(v.ctx, v.user.Name, v.text("current"), v.address())
-	if err == nil {
-		err = s.Users.SetPassword(v.ctx, v.by, v.user.Name, v.text("password"))
-	}
-	if err == nil {
-		err = s.beginSignIn(v, v.user.Name, v.text("password")) // the change ended every sign-in
-	}
+	session, err := s.Users.ChangePassword(v.ctx, v.user, v.text("current"), v.text("password"), s.browser(v))
 	if err != nil {
 		return s.renderRefusal(v, "account", "Your account", nil, err)
 	}
+	s.keepSession(v, session)
 	return s.redirect(v, "/account", "password")
 }

@@ -59,13 +59,14 @@ func (s *keySettings) read(r *reader, config *node.Config) {
 }
 
 type nodeSettings struct {
-	Listen       string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address to serve HTTP on."`
-	PublicURL    string `name:"public-url" env:"POSTRIDER_PUBLIC_URL" placeholder:"URL" group:"Node" help:"Where people reach the dashboard, for links to it. Default: from the listen address."`
-	Roles        string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does."`
-	LogLevel     string `env:"POSTRIDER_LOG_LEVEL" placeholder:"LEVEL" group:"Node" help:"debug, info, warn or error. Default: info."`
-	StopTimeout  string `env:"POSTRIDER_STOP_TIMEOUT" default:"${stop_timeout}" group:"Node" help:"How long open requests may run on after SIGTERM."`
-	AdminKey     string `env:"POSTRIDER_ADMIN_KEY" placeholder:"KEY" group:"Keys" help:"A first API key with every scope, 24 characters or more."`
-	AdminKeyFile string `env:"POSTRIDER_ADMIN_KEY_FILE" hidden:""`
+	Listen         string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address to serve HTTP on."`
+	PublicURL      string `name:"public-url" env:"POSTRIDER_PUBLIC_URL" placeholder:"URL" group:"Node" help:"Where people reach the dashboard, for links to it. Default: from the listen address."`
+	TrustedProxies string `env:"POSTRIDER_TRUSTED_PROXIES" default:"${trusted_proxies}" group:"Node" help:"Networks whose X-Forwarded-For is believed, or none."`
+	Roles          string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does."`
+	LogLevel       string `env:"POSTRIDER_LOG_LEVEL" placeholder:"LEVEL" group:"Node" help:"debug, info, warn or error. Default: info."`
+	StopTimeout    string `env:"POSTRIDER_STOP_TIMEOUT" default:"${stop_timeout}" group:"Node" help:"How long open requests may run on after SIGTERM."`
+	AdminKey       string `env:"POSTRIDER_ADMIN_KEY" placeholder:"KEY" group:"Keys" help:"A first API key with every scope, 24 characters or more."`
+	AdminKeyFile   string `env:"POSTRIDER_ADMIN_KEY_FILE" hidden:""`
 
 	AllowNetworks string `env:"POSTRIDER_ALLOW_NETWORKS" placeholder:"CIDRS" group:"Sending" help:"Networks that may be called although not public."`
 	AllowHTTP     toggle `name:"allow-http" env:"POSTRIDER_ALLOW_HTTP" group:"Sending" help:"Allow http:// endpoints."`
@@ -92,6 +93,7 @@ func defaultsForHelp() kong.Vars {
 		"version":          "postrider " + node.Version(),
 		"retention":        duration.Duration(d.Retention.History).String(),
 		"listen":           d.Listen,
+		"trusted_proxies":  joinNetworks(d.TrustedProxies),
 		"stop_timeout":     duration.Duration(d.Delivery.StopTimeout).String(),
 		"payload":          asWord(d.Publish.Payload),
 		"tenant_endpoints": fmt.Sprint(d.Endpoints.MaxPerTenant),
@@ -112,6 +114,7 @@ var (
 func (s *nodeSettings) read(r *reader, config *node.Config) {
 	config.Listen = parse(r, "LISTEN", s.Listen, "127.0.0.1:8080", parseListen)
 	config.PublicURL = parse(r, "PUBLIC_URL", s.PublicURL, "https://webhooks.example.com", parsePublicURL)
+	config.TrustedProxies = parse(r, "TRUSTED_PROXIES", s.TrustedProxies, "10.0.0.7,10.1.0.0/16", parseProxies)
 	config.Roles = parse(r, "ROLES", s.Roles, "api,worker,web", parseRoles)
 	config.Log = parse(r, "LOG_LEVEL", cmp.Or(s.LogLevel, "info"), "info", newLog)
 	config.Delivery.StopTimeout = r.duration("STOP_TIMEOUT", s.StopTimeout, 10*time.Millisecond, "25s")
@@ -184,16 +187,36 @@ func newLog(text string) (*slog.Logger, error) {
 }
 
 func parseGuard(text string) (send.Guard, error) {
-	var networks []netip.Prefix
+	networks, err := parseNetworks(text)
+	return send.NewGuard(networks), err
+}
+
+// parseProxies needs a word for no proxy, as an empty setting means the default.
+func parseProxies(text string) ([]netip.Prefix, error) {
+	if strings.EqualFold(text, "none") {
+		return nil, nil
+	}
+	return parseNetworks(text)
+}
+
+func parseNetworks(text string) (networks []netip.Prefix, _ error) {
 	for _, entry := range list(text) {
 		network, err := netip.ParsePrefix(entry)
 		if address, notAddress := netip.ParseAddr(entry); notAddress == nil {
 			network, err = address.Unmap().Prefix(address.Unmap().BitLen())
 		}
 		if err != nil {
-			return send.Guard{}, fmt.Errorf("%q is neither a network nor an address", entry)
+			return nil, fmt.Errorf("%q is neither a network nor an address", entry)
 		}
 		networks = append(networks, network)
 	}
-	return send.NewGuard(networks), nil
+	return networks, nil
+}
+
+func joinNetworks(networks []netip.Prefix) string {
+	texts := make([]string, len(networks))
+	for i, network := range networks {
+		texts[i] = network.String()
+	}
+	return strings.Join(texts, ",")
 }

@@ -71,6 +71,9 @@ func TestSettingsChangeOnlyWhatTheyName(t *testing.T) {
 		"RETENTION=forever":                  func(c *node.Config) { c.Retention.History = 0 },
 		"DEAD_RETENTION=2d":                  func(c *node.Config) { c.Retention.Dead = 48 * time.Hour },
 		"EGRESS_PROXY=http://127.0.0.1:3128": func(c *node.Config) { c.Sending.Proxy = &url.URL{Scheme: "http", Host: "127.0.0.1:3128"} },
+		"TRUSTED_PROXIES=":                   func(*node.Config) {},
+		"TRUSTED_PROXIES=None":               func(c *node.Config) { c.TrustedProxies = nil },
+		"--trusted-proxies=10.0.0.7":         func(c *node.Config) { c.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("10.0.0.7/32")} },
 		"MAX_LANES=10":                       func(c *node.Config) { c.Delivery.Lanes = 10 },
 		"MAX_OPEN_REQUESTS=0":                func(c *node.Config) { c.Delivery.OpenRequests = 0 },
 	} {
@@ -112,7 +115,7 @@ func TestABadSettingIsNamedWithAValueThatWorks(t *testing.T) {
 		"ALLOW_NETWORKS=intranet", "NAMESPACE=a:b", "MAX_PAYLOAD=17MiB", "MAX_PAYLOAD=big", "MAX_INTAKE=0",
 		"MAX_PAYLOAD_MEMORY=1MiB", "MAX_TENANT_ENDPOINTS=0", "MAX_TENANT_BACKLOG=-1", "MAX_BACKLOG=1.5",
 		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many", "PUBLIC_URL=example.com", "PUBLIC_URL=https://example.com/hooks",
-		"RETENTION=30", "DEAD_RETENTION=-1d", "EGRESS_PROXY=socks5://127.0.0.1:1080",
+		"RETENTION=30", "DEAD_RETENTION=-1d", "EGRESS_PROXY=socks5://127.0.0.1:1080", "TRUSTED_PROXIES=nginx", "TRUSTED_PROXIES=none,10.0.0.7",
 	} {
 		t.Run(setting, func(t *testing.T) {
 			name, _, _ := strings.Cut(setting, "=")

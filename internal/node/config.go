@@ -44,7 +44,12 @@ type Config struct {
 // Defaults returns every setting that has a default.
 func Defaults() Config {
 	return Config{
-		Listen:    "127.0.0.1:8080",
+		Listen: "127.0.0.1:8080",
+		TrustedProxies: []netip.Prefix{ // loopback and the private ranges
+			netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"),
+			netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("172.16.0.0/12"), netip.MustParsePrefix("192.168.0.0/16"),
+			netip.MustParsePrefix("fc00::/7"),
+		},
 		Roles:     Roles{API: true, Worker: true, Web: true},
 		Endpoints: endpoints.Rules{MaxPerTenant: 100},
 		Sending:   send.Config{UserAgent: "Postrider/" + Version()},

@@ -56,12 +56,10 @@ func (s *Store) matches(ctx context.Context, password, hash string) (bool, error
 
 // derive makes one hash at a time, so that a flood of sign-ins cannot take the
 // node's memory or its cores from delivery.
-func (s *Store) derive(ctx context.Context, password string, salt []byte, c cost) ([]byte, error) {
-	select {
-	case s.hashing <- struct{}{}:
-		defer func() { <-s.hashing }()
-		return argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.passes, c.memoryKiB, c.threads, 32), nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+func (s *Store) derive(ctx context.Context, password string, salt []byte, c cost) (key []byte, err error) {
+	err = s.hashing.pass(ctx, func() error {
+		key = argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.passes, c.memoryKiB, c.threads, 32)
+		return nil
+	})
+	return key, err
 }

@@ -17,86 +17,120 @@ import (
 // SignInTime is how long a sign-in lasts.
 const SignInTime = 12 * time.Hour
 
-// Wrong guesses allowed in guessSpan. An address gets more than a name, as an
-// office or a proxy shares one.
-const (
-	guessesByName    = 5
-	guessesByAddress = 100
-	guessSpan        = 5 * time.Minute
-)
-
 // ErrSignedOut says that a token is unknown, revoked or past its time.
 var ErrSignedOut = errors.New("not signed in")
 
-// SignIn checks a password and returns the token for the browser to keep.
-func (s *Store) SignIn(ctx context.Context, name, password, address string) (token string, err error) {
-	wrong := problem.New(http.StatusUnauthorized, "wrong_password", "the name or the password is wrong")
-	if name, err = checkName(name); err != nil {
-		return "", wrong
-	}
-	// A try is counted before it is checked, so that parallel guesses count too.
-	byName, byAddress := "name:"+name, "address:"+address
-	if err := s.countTry(ctx, byAddress, guessesByAddress); err != nil {
-		return "", err
-	}
-	if err := s.countTry(ctx, byName, guessesByName); err != nil {
-		return "", err
-	}
-
-	hash, right, err := s.verify(ctx, name, password)
-	if err != nil {
-		return "", err
-	}
-	if !right {
-		return "", wrong
-	}
-
-	token = rand.Text()
-	digest := sha256.Sum256([]byte(token))
-	// The hash is named again, so that a password changed meanwhile signs nobody in.
-	if _, err := s.pool.Exec(ctx, `
-		WITH lapsed AS (DELETE FROM postrider.sign_ins WHERE expires_at < now()),
-			forgiven AS (DELETE FROM postrider.sign_in_tries WHERE who = $5 OR ends_at < now() AND who <> $6),
-			refunded AS (UPDATE postrider.sign_in_tries SET tries = tries - 1 WHERE who = $6)
-		INSERT INTO postrider.sign_ins (sha256, user_id, expires_at)
-		SELECT $1, id, now() + $2 FROM postrider.users WHERE name = $3 AND password_hash = $4 FOR SHARE`,
-		digest[:], SignInTime, name, hash, byName, byAddress); err != nil {
-		return "", fmt.Errorf("store sign-in: %w", err)
-	}
-	return token, nil
+func wrongPassword() error {
+	return problem.New(http.StatusUnauthorized, "wrong_password", "the name or the password is wrong")
 }
 
-func (s *Store) verify(ctx context.Context, name, password string) (hash string, right bool, err error) {
+// Session is what a sign-in gives the browser to keep.
+type Session struct {
+	Token string
+	Marks Marks // these outlast the token
+}
+
+// SignIn checks a password and begins a session.
+func (s *Store) SignIn(ctx context.Context, name, password string, from Browser) (Session, error) {
+	name, err := checkName(name)
+	if err != nil {
+		return Session{}, wrongPassword()
+	}
+	hash, err := s.hashOf(ctx, name)
+	if err != nil {
+		return Session{}, err
+	}
+	network := networkOf(from.Address)
+	g := guess{password: password, hash: hash, line: s.strangers, sender: network, allowances: strangerAllowances(name, network)}
+	if mark, known := from.Marks.find(hash); known {
+		g.line, g.sender, g.allowances = s.staff, name, ownAllowance("browser:"+mark)
+	}
+	if err := s.check(ctx, g); err != nil {
+		return Session{}, err
+	}
+	return s.begin(ctx, name, hash, from)
+}
+
+// ChangePassword is for someone who is signed in. It ends all of the account's
+// sign-ins, and begins a new one for this browser.
+func (s *Store) ChangePassword(ctx context.Context, user User, current, next string, from Browser) (Session, error) {
+	hash, err := s.hashOf(ctx, user.Name)
+	if err != nil {
+		return Session{}, err
+	}
+	if err := s.check(ctx, guess{
+		password: current, hash: hash, line: s.staff, sender: user.Name, allowances: ownAllowance("name:" + user.Name + "\nsigned in"),
+	}); err != nil {
+		return Session{}, err
+	}
+	if hash, err = s.setPassword(ctx, user.Actor(), user.Name, next); err != nil {
+		return Session{}, err
+	}
+	return s.begin(ctx, user.Name, hash, from)
+}
+
+// guess is a password to check, where it waits, and what it counts against if it is wrong.
+type guess struct {
+	password, hash string
+	line           *line
+	sender         string
+	allowances     []allowance
+}
+
+// check returns nil for the right password. Counting is part of the sender's
+// turn, so a flood from one address holds one database connection at a time.
+func (s *Store) check(ctx context.Context, g guess) error {
+	return g.line.inTurn(ctx, g.sender, func() error {
+		if err := s.countGuess(ctx, g.allowances); err != nil {
+			return err
+		}
+		var right bool
+		if err := g.line.front.pass(ctx, func() (err error) {
+			right, err = s.matches(ctx, g.password, g.hash)
+			return err
+		}); err != nil {
+			return err
+		}
+		if !right {
+			return wrongPassword()
+		}
+		return s.forgive(ctx, g.allowances)
+	})
+}
+
+func (s *Store) begin(ctx context.Context, name, hash string, from Browser) (Session, error) {
+	token := rand.Text()
+	digest := sha256.Sum256([]byte(token))
+	// The hash is named again, so that a password changed meanwhile signs nobody in.
+	stored, err := s.pool.Exec(ctx, `
+		INSERT INTO postrider.sign_ins (sha256, user_id, expires_at)
+		SELECT @digest, id, now() + @life FROM postrider.users WHERE name = @name AND password_hash = @hash FOR SHARE`,
+		pgx.NamedArgs{"digest": digest[:], "life": SignInTime, "name": name, "hash": hash})
+	if err != nil {
+		return Session{}, fmt.Errorf("store sign-in: %w", err)
+	}
+	if stored.RowsAffected() == 0 {
+		return Session{}, wrongPassword()
+	}
+	return Session{Token: token, Marks: from.Marks.with(hash)}, nil
+}
+
+// hashOf returns an account's password hash, which is empty if there is no such account.
+func (s *Store) hashOf(ctx context.Context, name string) (hash string, err error) {
 	err = s.pool.QueryRow(ctx, `SELECT password_hash FROM postrider.users WHERE name = $1`, name).Scan(&hash)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
-		return "", false, fmt.Errorf("read account: %w", err)
+		return "", fmt.Errorf("read account: %w", err)
 	}
-	right, err = s.matches(ctx, password, hash)
-	return hash, right, err
+	return hash, nil
 }
 
 // HasPassword has no throttle, so it is not for passwords that a visitor gives.
 func (s *Store) HasPassword(ctx context.Context, name, password string) (bool, error) {
-	_, right, err := s.verify(ctx, name, password)
-	return right, err
-}
-
-func (s *Store) countTry(ctx context.Context, who string, allowed int) error {
-	var tries int
-	var wait time.Duration
-	if err := s.pool.QueryRow(ctx, `
-		INSERT INTO postrider.sign_in_tries AS old (who, tries, ends_at) VALUES ($1, 1, now() + $2)
-		ON CONFLICT (who) DO UPDATE SET
-			tries = CASE WHEN old.ends_at > now() THEN old.tries + 1 ELSE 1 END,
-			ends_at = CASE WHEN old.ends_at > now() THEN old.ends_at ELSE excluded.ends_at END
-		RETURNING tries, ends_at - now()`, who, guessSpan).Scan(&tries, &wait); err != nil {
-		return fmt.Errorf("count sign-in try: %w", err)
+	hash, err := s.hashOf(ctx, name)
+	if err != nil {
+		return false, err
 	}
-	if tries > allowed {
-		return problem.New(http.StatusTooManyRequests, "too_many_tries",
-			"there have been too many wrong passwords: try again in %d min", int(wait.Minutes())+1).After(wait + time.Second)
-	}
-	return nil
+	return s.matches(ctx, password, hash)
 }
 
 // SignedIn returns whose token it is.
@@ -116,13 +150,4 @@ func (s *Store) SignOut(ctx context.Context, token string) error {
 	digest := sha256.Sum256([]byte(token))
 	_, err := s.pool.Exec(ctx, `DELETE FROM postrider.sign_ins WHERE sha256 = $1`, digest[:])
 	return err
-}
-
-// CheckPassword is SignIn, with its throttle, for someone who needs no token.
-func (s *Store) CheckPassword(ctx context.Context, name, password, address string) error {
-	token, err := s.SignIn(ctx, name, password, address)
-	if err != nil {
-		return err
-	}
-	return s.SignOut(ctx, token)
 }

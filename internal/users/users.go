@@ -55,11 +55,15 @@ func (u User) Actor() access.Actor {
 // Store keeps accounts.
 type Store struct {
 	pool    *pgxpool.Pool
-	hashing chan struct{}
+	hashing gate
+	// Browsers that have signed in before wait apart from the rest, so no flood of strangers holds them up.
+	staff, strangers *line
 }
 
 // NewStore returns the store.
-func NewStore(pool *pgxpool.Pool) *Store { return &Store{pool: pool, hashing: make(chan struct{}, 1)} }
+func NewStore(pool *pgxpool.Pool) *Store {
+	return &Store{pool: pool, hashing: newGate(), staff: newLine(), strangers: newLine()}
+}
 
 func checkName(name string) (string, error) {
 	return input.RequiredName("name", strings.ToLower(strings.TrimSpace(name)), "give a user name or an email address")
@@ -122,14 +126,20 @@ func (s *Store) SetRole(ctx context.Context, by access.Actor, name, role string)
 // SetPassword replaces the password, signs the account out everywhere, and
 // ends any wait that wrong guesses have earned it.
 func (s *Store) SetPassword(ctx context.Context, by access.Actor, name, password string) error {
-	hash, err := s.hash(ctx, password)
-	if err != nil {
-		return err
+	_, err := s.setPassword(ctx, by, name, password)
+	return err
+}
+
+func (s *Store) setPassword(ctx context.Context, by access.Actor, name, password string) (hash string, err error) {
+	if hash, err = s.hash(ctx, password); err != nil {
+		return "", err
 	}
-	return s.change(ctx, by, name, "user.set_password", "", func(tx pgx.Tx, id ids.User) error {
-		if _, err := tx.Exec(ctx, `
-			WITH changed AS (UPDATE postrider.users SET password_hash = $2 WHERE id = $1 RETURNING name)
-			DELETE FROM postrider.sign_in_tries USING changed WHERE who = 'name:' || name`, id, hash); err != nil {
+	return hash, s.change(ctx, by, name, "user.set_password", "", func(tx pgx.Tx, id ids.User) error {
+		var storedName string
+		if err := tx.QueryRow(ctx, `UPDATE postrider.users SET password_hash = $2 WHERE id = $1 RETURNING name`, id, hash).Scan(&storedName); err != nil {
+			return err
+		}
+		if err := forgetGuesses(ctx, tx, storedName); err != nil {
 			return err
 		}
 		return endSignIns(ctx, tx, id)

@@ -2,6 +2,7 @@ package users_test
 
 import (
 	"errors"
+	"net/netip"
 	"strings"
 	"sync"
 	"testing"
@@ -45,9 +46,15 @@ func (a accounts) exec(sql string) {
 	kit.Must(a.t, err)
 }
 
+func at(address string) users.Browser { return users.Browser{Address: netip.MustParseAddr(address)} }
+
 // try returns the code that a sign-in is refused with, if it is.
 func (a accounts) try(name, password, address string) string {
-	_, err := a.SignIn(a.t.Context(), name, password, address)
+	return a.tryFrom(name, password, at(address))
+}
+
+func (a accounts) tryFrom(name, password string, from users.Browser) string {
+	_, err := a.SignIn(a.t.Context(), name, password, from)
 	if refusal, ok := errors.AsType[*problem.Error](err); ok {
 		return refusal.Code
 	}
@@ -92,7 +99,8 @@ func TestGuessesAreThrottledByNameEvenInParallel(t *testing.T) {
 		counts[answer]++
 	}
 	kit.Equal(t, "answers", counts, map[string]int{"wrong_password": 5, "too_many_tries": 7})
-	kit.Equal(t, "the right password from elsewhere", a.try("desk", password, "127.0.0.2"), "too_many_tries")
+	kit.Equal(t, "the right password from elsewhere", a.try("desk", password, "127.0.0.2"), "")
+	kit.Equal(t, "the right password from there", a.try("desk", password, address), "too_many_tries")
 	kit.Equal(t, "another account", a.try("other", password, address), "")
 	a.exec(`UPDATE postrider.sign_in_tries SET ends_at = now()`)
 	kit.Equal(t, "after the wait", a.try("desk", password, address), "")
@@ -126,8 +134,9 @@ func TestASignInCanBeEnded(t *testing.T) {
 		}},
 		{"removal", func(string) error { return a.Remove(ctx, by, "desk") }},
 	} {
-		token, err := a.SignIn(ctx, "desk", password, address)
+		session, err := a.SignIn(ctx, "desk", password, at(address))
 		kit.Must(t, err)
+		token := session.Token
 		kit.Must(t, a.SetRole(ctx, by, "desk", "viewer"))
 		user, err := a.SignedIn(ctx, token)
 		kit.Must(t, err)

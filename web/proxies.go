@@ -1,0 +1,34 @@
+package web
+
+import (
+	"net"
+	"net/netip"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// trust makes echo believe the trusted proxies, and none of those that it would by itself.
+func (s *site) trust() []echo.TrustOption {
+	options := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, network := range s.TrustedProxies {
+		options = append(options, echo.TrustIPRange(&net.IPNet{
+			IP: network.Addr().AsSlice(), Mask: net.CIDRMask(network.Bits(), network.Addr().BitLen()),
+		}))
+	}
+	return options
+}
+
+// clientAddress is the nearest address on the request's way that is no trusted
+// proxy. What a client wrote in X-Forwarded-For lies beyond it, and is not read.
+func (s *site) clientAddress(v *visit) netip.Addr {
+	address, _ := netip.ParseAddr(echo.ExtractIPFromXFFHeader(s.trust()...)(v.Request())) // echo has parsed it already
+	return address
+}
+
+// overTLS reports whether the browser came by HTTPS. Any private address is
+// believed too: a false claim only makes the claimant's own cookie stricter.
+func (s *site) overTLS(v *visit) bool {
+	return strings.HasPrefix(s.PublicURL, "https://") || v.Scheme() == "https" ||
+		echo.ExtractSchemeFromHeaders(s.trust()...)(v.Request()) == "https"
+}

@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
@@ -23,27 +28,49 @@ type Correction struct {
 	Note           string       `json:"note"`
 }
 
+// copyTimeout bounds how long a copy keeps its original locked.
+const copyTimeout = 30 * time.Second
+
 // Copy publishes an event again as a new one. It has a new id and key, so
 // subscribers do not take it for a repeat.
-func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c Correction) (Receipt, error) {
-	note, err := input.Prose("note", c.Note, input.MaxNote)
-	if err != nil {
+func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c Correction) (receipt Receipt, err error) {
+	if c.Note, err = input.Prose("note", c.Note, input.MaxNote); err != nil {
 		return Receipt{}, err
 	}
-	reader := history.New(p.config.Pools.General)
+	// The original stays locked until the copy and its audit entry are stored, even if
+	// the caller goes away. An erasure waits for that lock, and then finds them both.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), copyTimeout)
+	defer cancel()
+	c.IdempotencyKey = cmp.Or(c.IdempotencyKey, "copy-"+rand.Text())
+	err = db.Tx(ctx, p.config.Pools.General, func(tx pgx.Tx) error {
+		// The transaction is idle while the copy goes through the shared commit.
+		if _, err := tx.Exec(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, copyTimeout.String()); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `SELECT FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant) FOR SHARE`, id, by.Reach); err != nil {
+			return fmt.Errorf("lock the original: %w", err)
+		}
+		receipt, err = p.copyLocked(ctx, tx, by, id, c)
+		return err
+	})
+	return receipt, err
+}
+
+func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, id ids.Event, c Correction) (Receipt, error) {
+	reader := history.New(tx)
 	original, err := reader.Event(ctx, by.Reach, id)
 	if err == nil && c.Payload == nil {
 		c.Payload, err = reader.Payload(ctx, by.Reach, id)
 	}
 	if err == nil && !c.Endpoint.IsZero() {
-		err = p.checkRecipient(ctx, original.Tenant, c.Endpoint)
+		err = checkRecipient(ctx, tx, original.Tenant, c.Endpoint)
 	}
 	if err != nil {
 		return Receipt{}, err
 	}
 	s, err := p.admit(by.Reach, Event{
 		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags,
-		CorrelationID: original.CorrelationID, IdempotencyKey: cmp.Or(c.IdempotencyKey, "copy-"+rand.Text()),
+		CorrelationID: original.CorrelationID, IdempotencyKey: c.IdempotencyKey,
 	})
 	if err != nil {
 		return Receipt{}, err
@@ -56,13 +83,13 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 	if err != nil || stored.Duplicate {
 		return stored.Receipt, err
 	}
-	return stored.Receipt, audit.Write(context.WithoutCancel(ctx), p.config.Pools.General, audit.Entry{
-		Actor: by.Name, Action: "event.copy", Tenant: s.Tenant, Subject: id.String(), Detail: "as " + s.id.String(), Note: note,
+	return stored.Receipt, audit.Write(ctx, tx, audit.Entry{
+		Actor: by.Name, Action: "event.copy", Tenant: s.Tenant, Subject: id.String(), Detail: "as " + s.id.String(), Note: c.Note,
 	})
 }
 
-func (p *Publisher) checkRecipient(ctx context.Context, tenant string, id ids.Endpoint) error {
-	routes, err := endpoints.ReadRoutes(ctx, p.config.Pools.General, []string{tenant})
+func checkRecipient(ctx context.Context, from db.Querier, tenant string, id ids.Endpoint) error {
+	routes, err := endpoints.ReadRoutes(ctx, from, []string{tenant})
 	if err != nil {
 		return err
 	}

@@ -78,6 +78,14 @@ func (d *Desk) planSelection(ctx context.Context, reach access.Reach, kind Kind,
 func planOf(reach access.Reach, kind Kind, s Selection) (p plan, err error) {
 	p = plan{kind: kind, description: s.String()}
 	p.where, err = s.Where(reach)
+	// Where has checked these, so one that does not parse was left out.
+	p.named.deliveries = s.IDs
+	p.named.tenant, _ = reach.Filter(s.Tenant)
+	_ = p.named.event.UnmarshalText([]byte(s.Event))
+	_ = p.named.run.UnmarshalText([]byte(s.Run))
+	if _, bound := reach.Bound(); bound {
+		p.named = named{} // a tenant's run is its own, whatever ids it tries
+	}
 	if len(s.IDs) > 0 {
 		p.where.And("id = ANY (?)", s.IDs)
 		p.description = strings.TrimSpace(fmt.Sprintf("%d selected %s", len(s.IDs), p.description))

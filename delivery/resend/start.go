@@ -33,6 +33,7 @@ type plan struct {
 	kind        Kind
 	tenant      string
 	endpoint    ids.Endpoint
+	named       named
 	description string // for the audit log
 	where       db.Where
 	candidates  string                      // a query over where's arguments
@@ -94,6 +95,9 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 			id = earlier
 			return err
 		}
+		if err := noteNamedTenants(ctx, tx, id, p); err != nil {
+			return err
+		}
 		if run.Matched, err = snapshot(ctx, tx, id, p); err != nil {
 			return fmt.Errorf("write down what matches: %w", err)
 		}
@@ -152,14 +156,15 @@ func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options 
 // endpoint then receives them in.
 func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan) (matched Matched, err error) {
 	where := p.where
+	runArg := where.Arg(id) + "::uuid"
 	err = tx.QueryRow(ctx, fmt.Sprintf(`
-		WITH candidates AS (%s), chunks AS (
+		WITH candidates AS (%s), tenants AS (%s), chunks AS (
 			INSERT INTO postrider.run_chunks (run_id, number, event_ids, delivery_ids, generations, statuses)
 			SELECT %s, place / %d, array_agg(event_id ORDER BY place), array_agg(id ORDER BY place),
 				array_agg(generation ORDER BY place), array_agg(status ORDER BY place)
 			FROM (SELECT *, row_number() OVER (ORDER BY event_id, id) - 1 AS place FROM candidates WHERE sendable) AS placed
 			GROUP BY 2
-		)`+countSQL, p.candidates, where.Arg(id), chunkSize), where.Args()...).Scan(&matched)
+		)`+countSQL, p.candidates, matchedTenantsSQL(p, runArg), runArg, chunkSize), where.Args()...).Scan(&matched)
 	return matched, err
 }
 

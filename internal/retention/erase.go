@@ -3,7 +3,6 @@ package retention
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -19,6 +18,9 @@ import (
 	"example.com/postrider/internal/problem"
 )
 
+// erasedAtOnce is how many events one transaction of an erasure deletes.
+const erasedAtOnce = 500
+
 // Eraser removes data before its time, because someone has the right to ask.
 type Eraser struct {
 	pool      *pgxpool.Pool
@@ -29,46 +31,6 @@ type Eraser struct {
 // NewEraser returns an eraser.
 func NewEraser(pool *pgxpool.Pool, lanes *lanes.Store, endpoints *endpoints.Store) *Eraser {
 	return &Eraser{pool: pool, lanes: lanes, endpoints: endpoints}
-}
-
-// Payload erases an event's payload and the receivers' answers, which may quote
-// it. Waiting deliveries turn dead. The event, its key and its history stay.
-func (e *Eraser) Payload(ctx context.Context, by access.Actor, id ids.Event) error {
-	return e.lanes.Tx(ctx, e.pool, func(tx *lanes.Tx) error {
-		entry := audit.Entry{Actor: by.Name, Action: "event.erase", Subject: id.String()}
-		err := tx.QueryRow(ctx, `
-			UPDATE postrider.events SET payload = NULL,
-				passed_over = (SELECT jsonb_agg(entry - 'detail') FROM jsonb_array_elements(passed_over) AS entry)
-			WHERE id = $1 AND tenant = coalesce($2, tenant) RETURNING tenant`, id, by.Reach).Scan(&entry.Tenant)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return problem.NotFound(id)
-		}
-		if err != nil {
-			return fmt.Errorf("erase payload: %w", err)
-		}
-
-		var endpoints []ids.Endpoint
-		var statements pgx.Batch
-		statements.Queue(`SELECT endpoint_id FROM postrider.deliveries WHERE event_id = $1 ORDER BY id FOR UPDATE`, id).
-			Query(func(rows pgx.Rows) (err error) {
-				endpoints, err = pgx.CollectRows(rows, pgx.RowTo[ids.Endpoint])
-				return err
-			})
-		statements.Queue(`
-			UPDATE postrider.deliveries SET status = 'dead', reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
-			WHERE event_id = $1 AND status = 'pending'`, id)
-		statements.Queue(`UPDATE postrider.deliveries SET erased = true WHERE event_id = $1`, id)
-		statements.Queue(`
-			UPDATE postrider.attempts SET response_headers = NULL, response_body = NULL, error = CASE WHEN status_code IS NULL THEN error END
-			WHERE delivery_id IN (SELECT id FROM postrider.deliveries WHERE event_id = $1)`, id)
-		if err := tx.SendBatch(ctx, &statements).Close(); err != nil {
-			return fmt.Errorf("erase stored answers: %w", err)
-		}
-		if err := audit.Write(ctx, tx, entry); err != nil {
-			return err
-		}
-		return tx.Wake(ctx, endpoints...)
-	})
 }
 
 // Tenant erases all of a tenant. It goes in chunks, and one that was cut short
@@ -93,31 +55,50 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 	if err := audit.Write(ctx, e.pool, audit.Entry{Actor: by.Name, Action: "tenant.erase", Tenant: tenant, Subject: tenant}); err != nil {
 		return err
 	}
-	// Its ways in go first, so that it cannot add to what is being erased.
-	if err := e.execAll(ctx, tenant,
+	deleteEndpoints := func(ctx context.Context, tenant string) error { return e.endpoints.DeleteAll(ctx, by, tenant) }
+
+	// Each step takes away something from which more of the tenant's data could
+	// be made. Whoever had read it already commits before the next step looks.
+	for _, step := range []func(context.Context, string) error{
+		e.closeWaysIn,
+		deleteEndpoints,
+		e.traceOldRuns,
+		e.eraseEvents,
+		e.eraseEvents, // again, for the copies that were being made of them
+		e.blankEndpoints,
+		e.withdrawAlerts,
+		e.eraseAlerts,
+		e.eraseRuns,
+		e.eraseRemains,
+	} {
+		if err := e.awaitWriters(ctx); err != nil {
+			return fmt.Errorf("wait for changes that are under way: %w", err)
+		}
+		if err := step(ctx, tenant); err != nil {
+			return fmt.Errorf("erase the tenant: %w", err)
+		}
+	}
+	return nil
+}
+
+func (e *Eraser) closeWaysIn(ctx context.Context, tenant string) error {
+	return e.execAll(ctx, tenant,
 		`DELETE FROM postrider.portal_links WHERE tenant = $1`,
 		`DELETE FROM postrider.api_keys WHERE tenant = $1`,
 		`DELETE FROM postrider.outbox WHERE tenant = $1`,
-	); err != nil {
-		return err
-	}
-	if err := e.endpoints.DeleteAll(ctx, by, tenant); err != nil {
-		return err
-	}
-	// Events published from now on find no endpoint, and are a new tenant's.
-	if err := e.eraseEvents(ctx, `tenant = $1 AND id < $2`, tenant, ids.New[ids.Event]()); err != nil {
-		return fmt.Errorf("erase the tenant's events: %w", err)
-	}
-	if err := e.eraseAlerts(ctx, tenant); err != nil {
-		return fmt.Errorf("erase the alerts about the tenant: %w", err)
-	}
+	)
+}
+
+// blankEndpoints leaves tombstones with nothing of the tenant in them, so that
+// their lanes can retire a delivery that raced the erasure.
+func (e *Eraser) blankEndpoints(ctx context.Context, tenant string) error {
+	return e.execAll(ctx, tenant, `
+		UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL
+		WHERE tenant = $1 AND state = 'deleted'`)
+}
+
+func (e *Eraser) eraseRemains(ctx context.Context, tenant string) error {
 	return e.execAll(ctx, tenant,
-		`WITH erased AS (
-			DELETE FROM postrider.runs WHERE tenant = $1 OR endpoint_id IN (SELECT id FROM postrider.endpoints WHERE tenant = $1) RETURNING id)
-		 DELETE FROM postrider.run_chunks WHERE run_id IN (SELECT id FROM erased)`,
-		// A tombstone stays, with nothing of the tenant in it, so that its lane can retire a delivery that raced this.
-		`UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL
-		 WHERE tenant = $1 AND state = 'deleted'`,
 		`DELETE FROM postrider.refusals WHERE tenant = $1`,
 		`DELETE FROM postrider.alerts WHERE subject = $1`,
 		`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE tenant = $1`,
@@ -132,38 +113,66 @@ func (e *Eraser) execAll(ctx context.Context, tenant string, sqls ...string) err
 	})
 }
 
-// eraseAlerts takes the alerts that name the tenant, as they quote its URLs.
-func (e *Eraser) eraseAlerts(ctx context.Context, tenant string) error {
-	name, err := json.Marshal(tenant)
-	if err != nil {
-		return err
-	}
-	const naming = `tenant = $1 AND position($2::bytea IN payload) > 0`
-	field := append([]byte(`"tenant":`), name...)
-	if _, err := e.pool.Exec(ctx, `DELETE FROM postrider.outbox WHERE `+naming, access.SystemTenant, field); err != nil {
-		return err
-	}
-	return e.eraseEvents(ctx, naming, access.SystemTenant, field)
+// alertsNaming picks the alerts that name the tenant, as they quote its URLs.
+func alertsNaming(tenant string) (where db.Where) {
+	name, _ := json.Marshal(tenant) // a string cannot fail
+	where.And("tenant = ? AND position(?::bytea IN payload) > 0", access.SystemTenant, append([]byte(`"tenant":`), name...))
+	return where
 }
 
-func (e *Eraser) eraseEvents(ctx context.Context, where string, args ...any) (err error) {
-	for more := true; more && err == nil; {
-		more, err = e.eraseChunk(ctx, where, args)
+// withdrawAlerts takes the alerts that have not been published yet.
+func (e *Eraser) withdrawAlerts(ctx context.Context, tenant string) error {
+	where := alertsNaming(tenant)
+	_, err := e.pool.Exec(ctx, `DELETE FROM postrider.outbox WHERE `+where.SQL(), where.Args()...)
+	return err
+}
+
+func (e *Eraser) eraseAlerts(ctx context.Context, tenant string) error {
+	where := alertsNaming(tenant)
+	if _, err := e.pool.Exec(ctx, `DELETE FROM postrider.refusals WHERE `+where.SQL(), where.Args()...); err != nil {
+		return err
+	}
+	return e.deleteEvents(ctx, where)
+}
+
+func (e *Eraser) eraseEvents(ctx context.Context, tenant string) error {
+	var where db.Where
+	where.And("tenant = ?", tenant)
+	return e.deleteEvents(ctx, where)
+}
+
+// deleteEvents takes every event that matches now. It stops at the highest id
+// that is stored, whichever clock made it, so a producer cannot keep it going.
+func (e *Eraser) deleteEvents(ctx context.Context, where db.Where) error {
+	var last ids.Event
+	err := e.pool.QueryRow(ctx, `SELECT (SELECT id FROM postrider.events WHERE `+where.SQL()+` ORDER BY id DESC LIMIT 1)`, where.Args()...).Scan(&last)
+	where.And("id <= ?", last)
+	for more := !last.IsZero(); more && err == nil; {
+		more, err = e.deleteChunk(ctx, where)
 	}
 	return err
 }
 
-func (e *Eraser) eraseChunk(ctx context.Context, where string, args []any) (more bool, err error) {
+func (e *Eraser) deleteChunk(ctx context.Context, where db.Where) (more bool, err error) {
 	err = db.Tx(ctx, e.pool, func(tx pgx.Tx) error {
-		events, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], `
+		// Locking passes over what another erasure has just deleted, so none found means none left.
+		events, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], fmt.Sprintf(`
 			DELETE FROM postrider.events WHERE id = ANY (ARRAY(
-				SELECT id FROM postrider.events WHERE `+where+` ORDER BY id LIMIT 500)) RETURNING id`, args...)
+				SELECT id FROM postrider.events WHERE %s ORDER BY id LIMIT %d FOR UPDATE)) RETURNING id`, where.SQL(), erasedAtOnce), where.Args()...)
 		if more = len(events) > 0; err != nil || !more {
 			return err
 		}
+		// The run that last changed a delivery is noted, as 0.1.0 kept no other record of a run's tenants.
 		deliveries, err := db.Collect(ctx, tx, pgx.RowTo[ids.Delivery], `
-			DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
-				SELECT id FROM postrider.deliveries WHERE event_id = ANY ($1) ORDER BY id FOR UPDATE)) RETURNING id`, events)
+			WITH deleted AS (
+				DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
+					SELECT id FROM postrider.deliveries WHERE event_id = ANY ($1) ORDER BY id FOR UPDATE))
+				RETURNING id, tenant, run_id
+			), noted AS (
+				INSERT INTO postrider.run_tenants (tenant, run_id)
+				SELECT DISTINCT tenant, run_id FROM deleted WHERE run_id IS NOT NULL ON CONFLICT DO NOTHING
+			)
+			SELECT id FROM deleted`, events)
 		if err == nil {
 			_, err = tx.Exec(ctx, `DELETE FROM postrider.attempts WHERE delivery_id = ANY ($1)`, deliveries)
 		}

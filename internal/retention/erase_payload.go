@@ -1,0 +1,115 @@
+package retention
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/problem"
+)
+
+// Payload erases an event's payload wherever copying has put it, and the
+// receivers' answers, which may quote it. Waiting deliveries turn dead. The
+// events, their keys and their history stay.
+func (e *Eraser) Payload(ctx context.Context, by access.Actor, id ids.Event) error {
+	return e.lanes.Tx(ctx, e.pool, func(tx *lanes.Tx) error {
+		var tenant string
+		err := tx.QueryRow(ctx, `SELECT tenant FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, by.Reach).Scan(&tenant)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return problem.NotFound(id)
+		}
+		if err != nil {
+			return fmt.Errorf("find event: %w", err)
+		}
+		events, err := lockHolders(ctx, tx, id)
+		if err != nil {
+			return fmt.Errorf("find the payload's copies: %w", err)
+		}
+		endpoints, err := erasePayloads(ctx, tx, tenant, events)
+		if err != nil {
+			return fmt.Errorf("erase payload: %w", err)
+		}
+		for _, event := range events {
+			entry := audit.Entry{Actor: by.Name, Action: "event.erase", Tenant: tenant, Subject: event.String()}
+			if event != id {
+				entry.Detail = "with " + id.String()
+			}
+			if err := audit.Write(ctx, tx, entry); err != nil {
+				return err
+			}
+		}
+		return tx.Wake(ctx, endpoints...)
+	})
+}
+
+// holdersSQL locks the events that hold the payload of $1: those of its family
+// that have the same bytes, and every copy that descends from one of them,
+// corrected or not. The family is its first original and all copies of that.
+//
+// A copy whose original retention has removed cannot be reached from above. It
+// is known by its bytes, and by the type and correlation id that copies inherit.
+const holdersSQL = `
+	WITH RECURSIVE asked AS (
+		SELECT id, tenant, type, correlation_id, payload_sha256 FROM postrider.events WHERE id = $1
+	), originals (id) AS (
+		SELECT id FROM asked
+		UNION SELECT copy_of FROM postrider.events JOIN originals USING (id) WHERE copy_of IS NOT NULL
+	), family (id) AS (
+		SELECT id FROM originals
+		UNION SELECT orphan.id FROM postrider.events AS orphan JOIN asked USING (tenant, type, correlation_id)
+			WHERE copy_of IS NOT NULL AND NOT EXISTS (SELECT FROM postrider.events WHERE id = orphan.copy_of)
+		UNION SELECT events.id FROM postrider.events JOIN family ON copy_of = family.id
+	), holders (id) AS (
+		SELECT id FROM asked
+		UNION SELECT events.id FROM family JOIN postrider.events USING (id) JOIN asked USING (payload_sha256) WHERE payload_sha256 <> ''
+		UNION SELECT events.id FROM postrider.events JOIN holders ON copy_of = holders.id
+	)
+	SELECT id FROM postrider.events WHERE id = ANY (ARRAY(SELECT id FROM holders)) ORDER BY tenant, idempotency_key FOR UPDATE`
+
+// lockHolders looks until it finds no more. Whoever makes a copy keeps the
+// original locked until the copy is stored, so the look after the wait finds it.
+func lockHolders(ctx context.Context, tx pgx.Tx, id ids.Event) (locked []ids.Event, _ error) {
+	for {
+		found, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], holdersSQL, id)
+		if err != nil || slices.Equal(found, locked) {
+			return locked, err
+		}
+		locked = found
+	}
+}
+
+// erasePayloads returns the endpoints whose lanes may have read one of the payloads.
+func erasePayloads(ctx context.Context, tx pgx.Tx, tenant string, events []ids.Event) (endpoints []ids.Endpoint, err error) {
+	var statements pgx.Batch
+	// A refused repeat of an event keeps its own payload, which may be the same.
+	statements.Queue(`
+		DELETE FROM postrider.refusals USING postrider.events
+		WHERE refusals.tenant = $1 AND events.id = event_id AND event_id = ANY ($2) AND sha256(refusals.payload) = payload_sha256`, tenant, events)
+	// A filter's error may quote the payload.
+	statements.Queue(`
+		UPDATE postrider.events SET payload = NULL,
+			passed_over = (SELECT jsonb_agg(entry - 'detail') FROM jsonb_array_elements(passed_over) AS entry)
+		WHERE id = ANY ($1)`, events)
+	statements.Queue(`SELECT endpoint_id FROM postrider.deliveries WHERE event_id = ANY ($1) ORDER BY id FOR UPDATE`, events).
+		Query(func(rows pgx.Rows) (err error) {
+			endpoints, err = pgx.CollectRows(rows, pgx.RowTo[ids.Endpoint])
+			return err
+		})
+	statements.Queue(`
+		UPDATE postrider.deliveries SET status = 'dead', reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
+		WHERE event_id = ANY ($1) AND status = 'pending'`, events)
+	statements.Queue(`UPDATE postrider.deliveries SET erased = true WHERE event_id = ANY ($1)`, events)
+	statements.Queue(`
+		UPDATE postrider.attempts SET response_headers = NULL, response_body = NULL, error = CASE WHEN status_code IS NULL THEN error END
+		WHERE delivery_id IN (SELECT id FROM postrider.deliveries WHERE event_id = ANY ($1))`, events)
+	err = tx.SendBatch(ctx, &statements).Close()
+	return endpoints, err
+}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"strings"
 )
 
@@ -18,6 +19,14 @@ const (
 	// secrets which subscribers already hold can be imported.
 	minSecretBytes = 16
 	maxSecretBytes = 256
+)
+
+// These match keys of other kinds. URL-safe base64 has underscores, so such a
+// key would decode, prefix and all, to a secret that no subscriber holds.
+var (
+	keyPairPrefix = regexp.MustCompile(`^(?i)wh[sp]k_`)
+	strayPrefix   = regexp.MustCompile(`^(?i)whsec_`)
+	apiKeyPrefix  = regexp.MustCompile(`^(prk|[prs]k_live|[prs]k_test)_`)
 )
 
 // Secret is the key that signs an endpoint's webhooks.
@@ -32,8 +41,19 @@ func NewSecret() Secret {
 
 // ParseSecret reads a secret as people paste it: with or without "whsec_", in
 // standard or URL-safe base64, padded or not, with white space around it.
+// It refuses a key of another kind, such as a whsk_ or whpk_ one.
 func ParseSecret(text string) (Secret, error) {
-	text = strings.TrimPrefix(strings.TrimSpace(text), secretPrefix)
+	text = strings.TrimSpace(text)
+	if prefix := apiKeyPrefix.FindString(text); prefix != "" {
+		return nil, fmt.Errorf("has the prefix %s, so it is an API key and not a signing secret", prefix)
+	}
+	text = strings.TrimPrefix(text, secretPrefix)
+	if prefix := keyPairPrefix.FindString(text); prefix != "" {
+		return nil, fmt.Errorf("has the prefix %s, so it is half of a key pair and not a shared secret", prefix)
+	}
+	if prefix := strayPrefix.FindString(text); prefix != "" {
+		return nil, fmt.Errorf("has the prefix %s where base64 should begin (whsec_ comes once, in lower case)", prefix)
+	}
 	text = strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "="))
 	if text == "" {
 		return nil, errors.New("is empty")

@@ -41,6 +41,8 @@ func TestListenAndDrillSayWhatIsWrong(t *testing.T) {
 		"drill --quiet " + trusting + secret:           `To mend "wrong signature"`,
 		"drill " + trusting:                            "(--secret) is required",
 		"drill --secret hunter2! " + trusting:          "is not base64",
+		"drill --secret whsk_hunter2 " + trusting:      "has the prefix whsk_",
+		"listen --listen 0 --secret whpk_hunter2":      "has the prefix whpk_",
 		"drill /webhooks" + secret:                     "must be an http:// or https:// URL",
 		"drill --count-url /n " + trusting + secret:    "--count-url must be",
 		"listen --listen 0 --fail-status 200" + secret: "--fail-status must be",

@@ -13,6 +13,7 @@ import (
 type tally struct {
 	*session
 	published, duplicates, refused int
+	unmatched                      int // of those published, now or before
 	lastID                         string
 	lastLine                       int
 }
@@ -38,6 +39,9 @@ func (t *tally) add(record eventfile.Record, result client.Result) error {
 	default:
 		t.published++
 		line.Receipt = &result.Receipt
+	}
+	if result.Err == nil && result.Deliveries == 0 {
+		t.unmatched++
 	}
 	sharesLine := record.Line == t.lastLine
 	t.lastID, t.lastLine = result.ID, record.Line
@@ -70,10 +74,16 @@ func (t *tally) finish(stopped error) error {
 	total := t.total()
 	if total > 0 && !t.json {
 		summary := fmt.Sprintf("%d published, %d already published, %d refused", t.published, t.duplicates, t.refused)
+		if t.unmatched > 0 {
+			summary += fmt.Sprintf(" (%d matched no endpoint)", t.unmatched)
+		}
 		if total == 1 && t.lastID != "" {
 			summary += ": " + t.lastID
 		}
 		stopped = errors.Join(stopped, t.say(nil, "%s", summary))
+	}
+	if t.json && t.unmatched > 0 {
+		t.note("%d of %d matched no endpoint.", t.unmatched, total)
 	}
 	switch {
 	case stopped != nil:

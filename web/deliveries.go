@@ -53,7 +53,7 @@ func (s *site) listDeliveries(v *visit) error {
 func (s *site) exportDeliveries(v *visit) error {
 	export, err := s.History.Export(v.ctx, v.by.Reach, v.deliveryFilter(), v.field("format"))
 	if err == nil {
-		export.ServeHTTP(v.Response(), v.Request())
+		export.ForSpreadsheets().ServeHTTP(v.Response(), v.Request())
 	}
 	return err
 }

@@ -20,6 +20,7 @@ type Export struct {
 	contentType string
 	fileName    string
 	csv         bool
+	lead        string // what comes before a CSV's first line
 	first       page.Of[Delivery]
 	read        func(context.Context, page.Request) (page.Of[Delivery], error)
 }
@@ -49,6 +50,12 @@ func (r *Reader) Export(ctx context.Context, reach access.Reach, filter Delivery
 	return e, err
 }
 
+// ForSpreadsheets starts a CSV with a byte-order mark, without which Excel does not read it as UTF-8.
+func (e Export) ForSpreadsheets() Export {
+	e.lead = "\uFEFF"
+	return e
+}
+
 // ServeHTTP sends every match as a download, for as long as that takes. If it
 // fails midway it breaks the connection, so that a part is not taken for the whole.
 func (e Export) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -69,6 +76,9 @@ func (e Export) write(ctx context.Context, w io.Writer) (err error) {
 	write := func(d Delivery) error { return lines.Encode(d) }
 	if e.csv {
 		write = func(d Delivery) error { return table.Write(csvRow(d)) }
+		if _, err := io.WriteString(w, e.lead); err != nil {
+			return err
+		}
 		if err := table.Write(csvHeader); err != nil {
 			return err
 		}

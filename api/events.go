@@ -35,7 +35,7 @@ func (h handlers) publish(c echo.Context) error {
 }
 
 func (h handlers) startSpan(c echo.Context) tracing.Span {
-	return h.Tracer.Publish(tracing.Clean(c.Request().Header.Get("Traceparent")))
+	return h.Tracer.Publish(tracing.FromHeaders(c.Request().Header))
 }
 
 func (h handlers) readEvent(c echo.Context, event *publish.Event) error {

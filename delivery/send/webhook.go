@@ -20,7 +20,7 @@ type Webhook struct {
 	Payload       []byte
 	Delivery      ids.Delivery
 	Attempt       int
-	Traceparent   string // may be empty
+	Traceparent   string // as package tracing gives it; may be empty
 }
 
 // Request is a signed webhook, ready to send.
@@ -49,9 +49,7 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 		"X-Delivery-Attempt":    {strconv.Itoa(w.Attempt)},
 		"X-Correlation-Id":      {w.CorrelationID},
 	}
-	if w.Traceparent != "" {
-		header.Set(tracing.Header, w.Traceparent)
-	}
+	tracing.SetHeaders(header, w.Traceparent)
 	for name, value := range to.Private.Headers {
 		header.Set(name, value)
 	}

@@ -15,14 +15,10 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
-	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
 )
-
-// Header is the W3C header that names a trace and a span in it.
-const Header = "traceparent"
 
 // Tracer exports spans. A nil one is off: it makes no span and passes a
 // traceparent on unchanged.
@@ -36,8 +32,8 @@ func FromEnvironment(ctx context.Context, version string, log *slog.Logger) (*Tr
 	setting := func(name string) string {
 		return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
 	}
-	switch exporter := os.Getenv("OTEL_TRACES_EXPORTER"); {
-	case strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true"), exporter == "none", exporter == "" && setting("ENDPOINT") == "":
+	switch exporter := choice(os.Getenv("OTEL_TRACES_EXPORTER")); {
+	case choice(os.Getenv("OTEL_SDK_DISABLED")) == "true", exporter == "none", exporter == "" && setting("ENDPOINT") == "":
 		return nil, nil
 	case exporter != "" && exporter != "otlp":
 		return nil, fmt.Errorf("OTEL_TRACES_EXPORTER is %q: use otlp or none", exporter)
@@ -45,7 +41,7 @@ func FromEnvironment(ctx context.Context, version string, log *slog.Logger) (*Tr
 
 	var exporter sdk.SpanExporter
 	var err error
-	switch protocol := cmp.Or(setting("PROTOCOL"), "http/protobuf"); protocol {
+	switch protocol := cmp.Or(choice(setting("PROTOCOL")), "http/protobuf"); protocol {
 	case "http/protobuf":
 		exporter, err = otlptracehttp.New(ctx)
 	case "grpc":
@@ -66,6 +62,9 @@ func FromEnvironment(ctx context.Context, version string, log *slog.Logger) (*Tr
 	return New(sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service))), nil
 }
 
+// choice reads a setting that takes one of a few words, in any case as the specification asks.
+func choice(value string) string { return strings.ToLower(strings.TrimSpace(value)) }
+
 // New returns a tracer over a provider.
 func New(provider *sdk.TracerProvider) *Tracer {
 	return &Tracer{provider: provider, tracer: provider.Tracer("example.com/postrider")}
@@ -79,28 +78,9 @@ func (t *Tracer) Stop(ctx context.Context) error {
 	return t.provider.Shutdown(ctx)
 }
 
-// Clean returns a traceparent in its standard form, or "" if it is not one.
-// A broken header must not cost a producer its event.
-func Clean(traceparent string) string {
-	if traceparent == "" {
-		return ""
-	}
-	return inject(extract(traceparent))
-}
-
-func extract(traceparent string) context.Context {
-	return propagation.TraceContext{}.Extract(context.Background(), propagation.MapCarrier{Header: traceparent})
-}
-
-func inject(ctx context.Context) string {
-	carrier := propagation.MapCarrier{}
-	propagation.TraceContext{}.Inject(ctx, carrier)
-	return carrier[Header]
-}
-
 // Span is one step of a trace.
 type Span struct {
-	// Traceparent is what the next step takes as its parent.
+	// Traceparent is what the next step takes as its parent, in the form that FromHeaders gives.
 	Traceparent string
 	span        trace.Span
 }

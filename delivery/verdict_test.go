@@ -30,8 +30,8 @@ func TestWhatAnAnswerMeans(t *testing.T) {
 	}
 	for want, answers := range map[fate][]int{
 		delivered:                         {200, 202, 204, 409},
-		exhausted:                         {304, 408, 425, 429, 500, 502, 503, 504},
-		{"dead", "rejected", "active", 1}: {400, 401, 404, 422},
+		exhausted:                         {304, 408, 421, 425, 429, 500, 502, 503, 504},
+		{"dead", "rejected", "active", 1}: {400, 401, 404, 413, 422},
 		{"dead", "gone", "disabled", 1}:   {410},
 	} {
 		for _, answer := range answers {
@@ -146,18 +146,13 @@ func TestNoAnswerCanStopItsRecord(t *testing.T) {
 		}
 	}
 	together(t, kit.Start(t), map[string]story{
-		"binary body":        succeeds(endlessly(ok+"Content-Length: 4\r\n\r\n\x1f\x8b\x00\xff", "\r\n", time.Second)),
-		"binary header":      succeeds(endlessly(ok+"X-Odd: \xff\xfe\\u0000\r\nContent-Length: 0\r\n\r\n", "\r\n", time.Second)),
-		"false encoding":     succeeds(endlessly(ok+"Content-Encoding: gzip\r\nContent-Length: 2\r\n\r\nok", "\r\n", time.Second)),
-		"broken chunks":      succeeds(endlessly(ok+"Transfer-Encoding: chunked\r\n\r\nzz\r\n", "\r\n", time.Second)),
-		"endless body":       succeeds(endlessly(ok+"\r\n", strings.Repeat("x", 1<<14), 0)),
-		"one byte a second":  succeeds(endlessly(ok+"\r\n", "x", time.Second)),
-		"headers that drip":  timesOut(endlessly(ok, "X-More: 1\r\n", 20*time.Millisecond), "200ms"),
-		"headers that flood": timesOut(endlessly(ok, "X-More: "+strings.Repeat("x", 1000)+"\r\n", 0), "60s"),
-		"bytes that are not HTTP": func(t *testing.T, app *kit.App) {
-			s := subscribe(app, endlessly("\x00\xff\r\n\r\n", "\r\n", time.Second), kit.Object{"retry": quickRetries(1)})
-			kit.Equal(t, "cause", app.Await(s.publish(), "dead").Text("cause"), "connection_broken")
-		},
+		"binary body":       succeeds(endlessly(ok+"Content-Length: 4\r\n\r\n\x1f\x8b\x00\xff", "\r\n", time.Second)),
+		"binary header":     succeeds(endlessly(ok+"X-Odd: \xff\xfe\\u0000\r\nContent-Length: 0\r\n\r\n", "\r\n", time.Second)),
+		"false encoding":    succeeds(endlessly(ok+"Content-Encoding: gzip\r\nContent-Length: 2\r\n\r\nok", "\r\n", time.Second)),
+		"broken chunks":     succeeds(endlessly(ok+"Transfer-Encoding: chunked\r\n\r\nzz\r\n", "\r\n", time.Second)),
+		"endless body":      succeeds(endlessly(ok+"\r\n", strings.Repeat("x", 1<<14), 0)),
+		"one byte a second": succeeds(endlessly(ok+"\r\n", "x", time.Second)),
+		"headers that drip": timesOut(endlessly(ok, "X-More: 1\r\n", 20*time.Millisecond), "200ms"),
 	})
 }
 

@@ -49,6 +49,7 @@ var subscriberSteps = map[cause.Cause]string{
 	cause.NoSuchHost:           "Check the URL's spelling and your DNS records." + thenResend,
 	cause.ConnectionRefused:    "Check that your application is running." + thenResend,
 	cause.ConnectionFailed:     "Check that your server is up, and that no firewall keeps us out." + thenResend,
+	cause.InvalidAnswer:        "Check the URL and its port, and that your server answers with a status from 200 to 599 and valid headers." + thenResend,
 	cause.CertificateExpired:   "Renew the certificate." + thenResend,
 	cause.CertificateUntrusted: "Install a certificate from a public authority, with its full chain." + thenResend,
 	cause.CertificateWrongHost: "Check the URL, or add its name to the certificate." + thenResend,
@@ -72,6 +73,8 @@ func subscriberStep(failure cause.Cause) string {
 		return "If that was a mistake, recover the endpoint."
 	case status == http.StatusRequestEntityTooLarge:
 		return "Raise your server's size limit, and resend."
+	case status == http.StatusMisdirectedRequest:
+		return "Check that the URL's host name leads to the right server, and that your server is set up for it." + thenResend
 	case status == http.StatusTooManyRequests:
 		return "Resend at a pace that your server can take, or ask our support to set a rate limit."
 	default:

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"math"
 	"net/http"
 	"strconv"
@@ -37,17 +38,20 @@ func Next(v Verdict, retry endpoints.Retry, spent Budget, dice float64) (Verdict
 		v.Kind, v.Reason = Dead, ReasonExhausted
 		return v, 0
 	default:
-		return v, max(v.Hold, backoff(retry, spent.Attempts, dice))
+		return v, max(v.Hold, v.Wait, backoff(retry, spent.Attempts, dice))
 	}
 }
 
-// parseRetryAfter reads seconds or a date. Junk, and times past, give 0.
-func parseRetryAfter(header string, now time.Time) time.Duration {
+// parseRetryAfter reads seconds or a date. A time past gives 0, and junk is not valid.
+func parseRetryAfter(header string, now time.Time) (wait time.Duration, valid bool) {
 	header = strings.TrimSpace(header)
+	if header == "" {
+		return 0, false
+	}
 	if strings.Trim(header, "0123456789.") == "" {
 		// A number too long for a float comes back as infinity, and is capped.
-		seconds, _ := strconv.ParseFloat(header, 64)
-		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
+		seconds, err := strconv.ParseFloat(header, 64)
+		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second)), !errors.Is(err, strconv.ErrSyntax)
 	}
 	at, err := http.ParseTime(header)
 	for _, layout := range []string{time.RFC3339, time.RFC1123Z, time.RFC1123} {
@@ -56,7 +60,7 @@ func parseRetryAfter(header string, now time.Time) time.Duration {
 		}
 	}
 	if err != nil {
-		return 0
+		return 0, false
 	}
-	return min(max(at.Sub(now), 0), maxRetryAfter)
+	return min(max(at.Sub(now), 0), maxRetryAfter), true
 }

@@ -118,13 +118,13 @@ var retryAfters = map[string]time.Duration{
 
 func TestParseRetryAfter(t *testing.T) {
 	for header, want := range retryAfters {
-		if got := policy.ParseRetryAfter(header, noon); got != want {
+		if got, _ := policy.ParseRetryAfter(header, noon); got != want {
 			t.Errorf("ParseRetryAfter(%q) = %v, want %v", header, got, want)
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		ahead := time.Duration(rapid.IntRange(-100_000, 100_000).Draw(t, "seconds")) * time.Second
-		if got := policy.ParseRetryAfter(noon.Add(ahead).Format(http.TimeFormat), noon); got != min(max(ahead, 0), 6*time.Hour) {
+		if got, _ := policy.ParseRetryAfter(noon.Add(ahead).Format(http.TimeFormat), noon); got != min(max(ahead, 0), 6*time.Hour) {
 			t.Fatalf("a date %v ahead gave %v", ahead, got)
 		}
 	})
@@ -135,7 +135,7 @@ func FuzzParseRetryAfter(f *testing.F) {
 		f.Add(header)
 	}
 	f.Fuzz(func(t *testing.T, header string) {
-		if wait := policy.ParseRetryAfter(header, noon); wait < 0 || wait > 6*time.Hour {
+		if wait, _ := policy.ParseRetryAfter(header, noon); wait < 0 || wait > 6*time.Hour {
 			t.Errorf("ParseRetryAfter(%q) = %v", header, wait)
 		}
 	})

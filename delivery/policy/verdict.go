@@ -36,7 +36,7 @@ type Answer struct {
 	RetryAfter string // the header, as sent
 	Failure    cause.Cause
 	// Unanswered is set if a request went out and no answer to it came back.
-	// That can be so beside a status, when net/http sent a second one.
+	// That can be so beside a status, when a second request followed.
 	Unanswered bool
 }
 
@@ -52,22 +52,41 @@ type Verdict struct {
 	MaybeReceived bool
 	Overload      bool          // shrinks the window
 	Hold          time.Duration // the least wait, for the whole endpoint
+	Wait          time.Duration // the least wait, for this delivery alone
 }
 
 // Judge reads an answer. retryStatuses are the endpoint's further codes to retry.
+//
+// Retry-After is kept whenever the delivery is retried. With 429 and 503 it
+// speaks of the receiver, and holds the whole endpoint. With any other answer it
+// may speak of this one event, which must not hold up the rest.
 func Judge(answer Answer, retryStatuses []int, now time.Time) Verdict {
+	wait, asked := parseRetryAfter(answer.RetryAfter, now)
+	v := judgeStatus(answer, retryStatuses, asked)
+	switch {
+	case answer.Status == http.StatusTooManyRequests, answer.Status == http.StatusServiceUnavailable:
+		v.Hold = wait
+	case v.Kind == Retry:
+		v.Wait = wait
+	}
+	return v
+}
+
+func judgeStatus(answer Answer, retryStatuses []int, askedToRetry bool) Verdict {
 	status := answer.Status
 	v := Verdict{Kind: Retry, Cause: cause.OfStatus(status), MaybeReceived: answer.Unanswered}
 	switch {
 	case status == 0:
 		return judgeFailure(answer)
 	case status >= 200 && status < 300:
-		return Verdict{Kind: Delivered}
+		v.Kind, v.Cause = Delivered, ""
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
-		v.Overload, v.Hold = true, parseRetryAfter(answer.RetryAfter, now)
+		v.Overload = true
 	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout:
 		v.Overload, v.MaybeReceived = true, true // the application behind the gateway may have gone on
-	case slices.Contains(retryStatuses, status), status == http.StatusRequestTimeout, status == http.StatusTooEarly:
+	case slices.Contains(retryStatuses, status):
+	case status == http.StatusRequestTimeout, status == http.StatusMisdirectedRequest, status == http.StatusTooEarly:
+	case status == http.StatusRequestEntityTooLarge && askedToRetry: // the limit is temporary, says RFC 9110
 	case status == http.StatusConflict:
 		v.Kind, v.Cause, v.AlreadyHad = Delivered, "", true
 	case status == http.StatusGone:

@@ -29,7 +29,13 @@ func TestJudge(t *testing.T) {
 		{answer{Status: 409}, []int{409}, verdict{Kind: retry, Cause: "http_409"}},
 		{answer{Status: 429, RetryAfter: "5"}, nil, verdict{Kind: retry, Cause: "http_429", Overload: true, Hold: 5 * time.Second}},
 		{answer{Status: 503, RetryAfter: "5"}, []int{503}, verdict{Kind: retry, Cause: "http_503", Overload: true, Hold: 5 * time.Second}},
-		{answer{Status: 500, RetryAfter: "5"}, nil, verdict{Kind: retry, Cause: "http_500"}},
+		{answer{Status: 500, RetryAfter: "5"}, nil, verdict{Kind: retry, Cause: "http_500", Wait: 5 * time.Second}},
+		{answer{Status: 413, RetryAfter: "5"}, nil, verdict{Kind: retry, Cause: "http_413", Wait: 5 * time.Second}},
+		{answer{Status: 413, RetryAfter: "0"}, nil, verdict{Kind: retry, Cause: "http_413"}},
+		{answer{Status: 413, RetryAfter: "never"}, nil, verdict{Kind: dead, Reason: "rejected", Cause: "http_413"}},
+		{answer{Status: 404, RetryAfter: "5"}, nil, verdict{Kind: dead, Reason: "rejected", Cause: "http_404"}},
+		{answer{Status: 404, RetryAfter: "5"}, []int{404}, verdict{Kind: retry, Cause: "http_404", Wait: 5 * time.Second}},
+		{answer{Status: 200, Unanswered: true}, nil, verdict{Kind: delivered, MaybeReceived: true}},
 		{answer{Status: 502}, nil, verdict{Kind: retry, Cause: "http_502", Overload: true, MaybeReceived: true}},
 		{answer{Status: 504}, nil, verdict{Kind: retry, Cause: "http_504", Overload: true, MaybeReceived: true}},
 		{answer{Status: 101}, nil, verdict{Kind: retry, Cause: "http_101"}},
@@ -59,7 +65,7 @@ func TestOnlyA4xxIsFinalAndOnlyA2xxOr409Delivers(t *testing.T) {
 		for status := 100; status <= 999; status++ {
 			want := policy.Retry
 			switch {
-			case slices.Contains(retried, status), status == 408, status == 425, status == 429:
+			case slices.Contains(retried, status), status == 408, status == 421, status == 425, status == 429, status == 413 && header != "":
 			case status/100 == 2, status == 409:
 				want = policy.Delivered
 			case status/100 == 4:

@@ -1,6 +1,7 @@
 package send_test
 
 import (
+	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
@@ -9,9 +10,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
+	"example.com/postrider/delivery/send"
 	kit "example.com/postrider/internal/testkit"
 )
 
@@ -89,7 +92,8 @@ func TestGoAwayLosesNothing(t *testing.T) {
 		}
 		w.Header().Set("Protocol", request.Proto)
 	})
-	receiver.EnableHTTP2 = true
+	receiver.EnableHTTP2, receiver.TLS = true, &tls.Config{}
+	onlyHTTP2(receiver.Server)
 	receiver.StartTLS()
 	sender := newSender(t, receiver.Server)
 
@@ -105,4 +109,37 @@ func TestGoAwayLosesNothing(t *testing.T) {
 	}
 	sending.Wait()
 	kit.Equal(t, "requests", requests.Load(), 80)
+}
+
+// counting starts a server, and returns how many connections it has open.
+func counting(t *testing.T, handler http.HandlerFunc) (url string, open *atomic.Int32) {
+	open = new(atomic.Int32)
+	server := httptest.NewUnstartedServer(handler)
+	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		open.Add(map[http.ConnState]int32{http.StateNew: 1, http.StateClosed: -1}[state])
+	}
+	server.Start()
+	t.Cleanup(server.Close)
+	return server.URL, open
+}
+
+func TestAnIdleConnectionEndsWithItsLifetime(t *testing.T) {
+	t.Parallel()
+	url, connections := counting(t, kit.Statuses(200))
+	sender := open(t, send.Config{Guard: guardFor("127.0.0.1/32"), ConnectionLifetime: 200 * time.Millisecond})
+	delivered(t, sender.Send(t.Context(), to(url)))
+	kit.Eventually(t, "the connection to close", func() bool { return connections.Load() == 0 })
+}
+
+// Not parallel, as it opens some four thousand files.
+func TestABurstCannotKeepOthersOutOfThePool(t *testing.T) {
+	const kept = 2048
+	gather, fill := burst(kept + 10)
+	crowded, crowd := counting(t, func(_ http.ResponseWriter, r *http.Request) { gather(r) })
+	quiet, _ := counting(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RemoteAddr) })
+	sender := newSender(t)
+	fill(t, sender, crowded)
+	first := sender.Send(t.Context(), to(quiet))
+	kit.Equal(t, "the next request's connection", string(sender.Send(t.Context(), to(quiet)).Body), string(first.Body))
+	kit.Eventually(t, "the longest idle to close", func() bool { return crowd.Load() == kept-1 })
 }

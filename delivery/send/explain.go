@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -19,46 +20,74 @@ import (
 
 var errBadURL = errors.New("the URL cannot be parsed")
 
-// explain names the cause of a request that got no answer, and words it.
-func explain(lane, exchange context.Context, err error, timeout time.Duration) (cause.Cause, string) {
+// explain names the cause of a request that got no valid answer, and words it.
+func explain(lane, attempt context.Context, failed exchange, timeout time.Duration) (cause.Cause, string) {
 	switch {
 	case lane.Err() != nil:
 		return cause.Interrupted, cause.Interrupted.Phrase()
-	case exchange.Err() != nil:
+	case attempt.Err() != nil:
 		return cause.Timeout, fmt.Sprintf("%s (%v)", cause.Timeout.Phrase(), timeout)
-	case strings.Contains(err.Error(), "response headers exceeded"): // net/http has no type for it
-		return cause.Timeout, "timeout: the answer's headers had not ended after 64 KiB"
+	case strings.Contains(failed.err.Error(), "response headers exceeded"): // net/http has no type for it
+		return cause.InvalidAnswer, cause.InvalidAnswer.Phrase() + " (its headers had not ended after 64 KiB)"
 	}
-	found, detail := classify(err)
-	return found, storable(fmt.Sprintf("%s (%v)", found.Phrase(), detail), 500)
+	found, detail := classify(failed.err)
+	if found == cause.ConnectionBroken && failed.heard && !hungUp(failed.err) {
+		found = cause.InvalidAnswer
+	}
+	return found, storable(fmt.Sprintf("%s (%s)", found.Phrase(), detail), 500)
 }
 
-func classify(err error) (found cause.Cause, detail error) {
+func hungUp(err error) bool {
+	_, network := errors.AsType[*net.OpError](err)
+	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// withoutAddresses words an error for subscribers to read. It leaves out both ends
+// of the connection. It also ends where net/http begins to quote the answer, which
+// could be an echo of a secret or of a payload that is later erased.
+func withoutAddresses(err error) string {
+	if operation, ok := errors.AsType[*net.OpError](err); ok {
+		return withoutAddresses(operation.Err)
+	}
+	if address, ok := errors.AsType[*net.AddrError](err); ok {
+		return address.Err
+	}
+	text, _, _ := strings.Cut(err.Error(), `"`)
+	return strings.TrimRight(strings.TrimPrefix(text, "net/http: HTTP/1.x transport connection broken: "), ": [")
+}
+
+func classify(err error) (found cause.Cause, detail string) {
 	if blocked, ok := errors.AsType[blockedError](err); ok {
-		return cause.BlockedAddress, blocked
+		return cause.BlockedAddress, blocked.Error()
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return cause.NoSuchHost, fmt.Errorf("DNS lookup of %s: %s", lookup.Name, explainLookup(lookup))
+		return cause.NoSuchHost, fmt.Sprintf("DNS lookup of %s: %s", lookup.Name, explainLookup(lookup))
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return classifyCertificate(certificate.Err), certificate.Err
+		return classifyCertificate(certificate.Err), certificate.Err.Error()
 	}
-	found, detail = cause.ConnectionBroken, err
-	if operation, ok := errors.AsType[*net.OpError](err); ok {
-		detail = operation.Err
-		if operation.Op == "dial" {
-			found = cause.ConnectionFailed
-		}
+	found, detail = cause.ConnectionBroken, withoutAddresses(err)
+	if operation, ok := errors.AsType[*net.OpError](err); ok && operation.Op == "dial" {
+		return classifyDial(err), detail
 	}
-	switch network, _ := errors.AsType[net.Error](err); {
-	case errors.Is(err, syscall.ECONNREFUSED):
-		found = cause.ConnectionRefused
-	case network != nil && network.Timeout():
+	switch {
+	case errors.Is(err, syscall.ETIMEDOUT):
 		found = cause.Timeout
-	case strings.Contains(err.Error(), "tls: "):
+	case strings.Contains(detail, "tls: "):
 		found = cause.TLS
 	}
 	return found, detail
+}
+
+func classifyDial(err error) cause.Cause {
+	switch network, _ := errors.AsType[net.Error](err); {
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return cause.ConnectionRefused
+	case network != nil && network.Timeout():
+		return cause.Timeout
+	default:
+		return cause.ConnectionFailed
+	}
 }
 
 // explainLookup quotes nothing of the error, whose text can name our DNS

@@ -1,15 +1,9 @@
 package send
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"net"
 	"net/netip"
 	"slices"
-	"sync/atomic"
-	"syscall"
-	"time"
 
 	"code.dny.dev/ssrf"
 )
@@ -38,33 +32,12 @@ func (g Guard) Allows(address netip.Addr) bool {
 		slices.ContainsFunc(g.allowed, func(network netip.Prefix) bool { return network.Contains(address) }))
 }
 
-type blockedError struct{ address netip.Addr }
+func (g Guard) blocks(address netip.Addr) bool { return !g.Allows(address) }
+
+// blockedError names the URL's host and not what it resolves to, which would
+// let a subscriber look up the addresses of our own machines.
+type blockedError struct{ host string }
 
 func (e blockedError) Error() string {
-	return fmt.Sprintf("%s is outside POSTRIDER_ALLOW_NETWORKS", e.address)
-}
-
-// dial judges each address just before it connects to it, after any lookup,
-// so a name cannot pass as one address and be called as another.
-func (g Guard) dial(ctx context.Context, resolver *net.Resolver, network, host string) (net.Conn, error) {
-	var anyAllowed atomic.Bool
-	dialer := net.Dialer{
-		Timeout:  time.Minute, // net/http lets a dial outlive its request
-		Resolver: resolver,
-		Control: func(_, dialled string, _ syscall.RawConn) error {
-			address, err := netip.ParseAddrPort(dialled)
-			if err != nil || !g.Allows(address.Addr()) {
-				return blockedError{address.Addr()}
-			}
-			anyAllowed.Store(true)
-			return nil
-		},
-	}
-	conn, err := dialer.DialContext(ctx, network, host)
-	// The dialer reports its first address's error only. If a later one was
-	// allowed and is merely down, the delivery must be retried, not given up.
-	if _, blocked := errors.AsType[blockedError](err); blocked && anyAllowed.Load() {
-		return nil, &net.OpError{Op: "dial", Net: network, Err: errors.New("none of the host's allowed addresses took the connection")}
-	}
-	return conn, err
+	return fmt.Sprintf("%s is outside POSTRIDER_ALLOW_NETWORKS", e.host)
 }

@@ -19,7 +19,7 @@ import (
 	kit "example.com/postrider/internal/testkit"
 )
 
-// forwardProxy forwards and tunnels to 127.0.0.1, for the user "me" with the password "p@ss".
+// forwardProxy forwards and tunnels to loopback addresses, for the user "me" with the password "p@ss".
 type forwardProxy struct {
 	mu    sync.Mutex
 	asked []string
@@ -38,17 +38,17 @@ func (p *forwardProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("me:p@ss")):
 		w.WriteHeader(http.StatusProxyAuthRequired)
-	case r.URL.Hostname() != "127.0.0.1":
+	case !net.ParseIP(r.URL.Hostname()).IsLoopback():
 		w.WriteHeader(http.StatusForbidden)
 	case r.Method == http.MethodConnect:
-		tunnel(w, r.Host)
+		tunnel(w, r)
 	default:
-		(&httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}, Transport: &http.Transport{DisableKeepAlives: true}}).ServeHTTP(w, r)
+		(&httputil.ReverseProxy{ErrorLog: silent, Rewrite: func(*httputil.ProxyRequest) {}, Transport: &http.Transport{DisableKeepAlives: true}}).ServeHTTP(w, r)
 	}
 }
 
-func tunnel(w http.ResponseWriter, address string) {
-	target, err := net.Dial("tcp", address)
+func tunnel(w http.ResponseWriter, r *http.Request) {
+	target, err := new(net.Dialer).DialContext(r.Context(), "tcp", r.Host)
 	if err != nil {
 		w.WriteHeader(http.StatusBadGateway)
 		return
@@ -60,8 +60,11 @@ func tunnel(w http.ResponseWriter, address string) {
 	}
 	defer client.Close()
 	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
-	go func() { _, _ = io.Copy(client, target) }()
-	_, _ = io.Copy(target, client)
+	go func() {
+		_, _ = io.Copy(target, client)
+		_ = target.(*net.TCPConn).CloseWrite()
+	}()
+	_, _ = io.Copy(client, target)
 }
 
 func through(t *testing.T, proxy, password string, trusted *httptest.Server) *send.Sender {

@@ -3,21 +3,20 @@
 package send
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
-	"sync/atomic"
 	"time"
 
 	"example.com/postrider/delivery/policy"
+	"example.com/postrider/internal/cause"
 )
 
 const (
@@ -36,46 +35,30 @@ type Config struct {
 	Proxy     *url.URL       // nil for none
 	Resolver  *net.Resolver  // nil for the system's
 	RootCAs   *x509.CertPool // nil for the system's
+	// ConnectionLifetime is how long a connection is reused, and so how long a
+	// receiver's old address is called after a move. It is a minute if zero.
+	ConnectionLifetime time.Duration
 }
 
 // Sender holds the node's connections to receivers.
 type Sender struct {
-	config    Config
-	transport transport
-}
-
-type transport interface {
-	http.RoundTripper
-	CloseIdleConnections()
+	config   Config
+	idle     pool
+	sessions tls.ClientSessionCache
 }
 
 // New returns a sender. It ignores the proxy variables of the environment.
 func New(config Config) *Sender {
-	if config.Proxy != nil {
-		return &Sender{config: config, transport: newProxied(config)}
-	}
-	return &Sender{config: config, transport: newTransport(config, func(ctx context.Context, network, host string) (net.Conn, error) {
-		return config.Guard.dial(ctx, config.Resolver, network, host)
-	})}
-}
-
-func newTransport(config Config, dial func(ctx context.Context, network, host string) (net.Conn, error)) *http.Transport {
-	return &http.Transport{
-		DialContext:            dial,
-		TLSClientConfig:        &tls.Config{RootCAs: config.RootCAs, ClientSessionCache: tls.NewLRUClientSessionCache(1024)},
-		TLSHandshakeTimeout:    time.Minute,
-		ForceAttemptHTTP2:      true,
-		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 10 * time.Second},
-		DisableCompression:     true,
-		MaxResponseHeaderBytes: maxHeaderBytes,
-		MaxIdleConns:           2048,
-		MaxIdleConnsPerHost:    1024, // many endpoints can share one host
-		IdleConnTimeout:        30 * time.Second,
+	config.ConnectionLifetime = cmp.Or(config.ConnectionLifetime, time.Minute)
+	return &Sender{
+		config:   config,
+		idle:     pool{byRoute: map[route][]*idleConnection{}},
+		sessions: tls.NewLRUClientSessionCache(1024),
 	}
 }
 
 // Close drops the idle connections.
-func (s *Sender) Close() { s.transport.CloseIdleConnections() }
+func (s *Sender) Close() { s.idle.dropAll() }
 
 // Result is what came of a request.
 type Result struct {
@@ -86,44 +69,53 @@ type Result struct {
 	Duration time.Duration
 }
 
-// Send makes one attempt. Redirects are never followed. Because the request
-// carries X-Idempotency-Key, net/http sends it again by itself when a reused
-// connection turns out to be closed, so one attempt can be two requests.
+// Send makes one attempt, which is one request or at most two. Redirects are never followed.
 func (s *Sender) Send(ctx context.Context, request Request) Result {
 	started := time.Now()
 	// A little extra, so that requests which hung together do not all end, and start again, in one burst.
-	exchange, cancel := context.WithTimeout(ctx, request.Timeout+rand.N(min(request.Timeout/20, time.Second)+1))
+	attempt, cancel := context.WithTimeout(ctx, request.Timeout+rand.N(min(request.Timeout/20, time.Second)+1))
 	defer cancel()
-	var sent atomic.Int32
-	trace := &httptrace.ClientTrace{WroteHeaders: func() { sent.Add(1) }}
 
 	var result Result
-	response, err := s.roundTrip(httptrace.WithClientTrace(exchange, trace), request)
-	if err != nil {
-		result.Failure, result.Error = explain(ctx, exchange, err, request.Timeout)
-		result.Unanswered = sent.Load() > 0 && !errors.Is(err, errProxyCredentials)
+	last, lost := s.post(attempt, request)
+	if last.err != nil {
+		result.Failure, result.Error = explain(ctx, attempt, last, request.Timeout)
+		result.Unanswered = last.sent
 	} else {
-		result.Status, result.RetryAfter = response.StatusCode, response.Header.Get("Retry-After")
-		result.Unanswered = sent.Load() > 1
-		result.Header, result.Error = keepHeaders(response.Header), explainRedirect(response)
-		result.Body = readBody(response, cancel)
-		_ = response.Body.Close()
+		result = readAnswer(last.response, cancel)
+		s.release(last.conn, result)
 	}
+	result.Unanswered = result.Unanswered || lost
 	result.Duration = time.Since(started)
 	return result
 }
 
-func (s *Sender) roundTrip(ctx context.Context, request Request) (*http.Response, error) {
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, request.URL, bytes.NewReader(request.Body))
-	if err != nil {
-		return nil, errBadURL // err would quote the password
+func readAnswer(response *http.Response, cutOff func()) Result {
+	defer response.Body.Close()
+	result := Result{Header: keepHeaders(response.Header), Body: readBody(response, cutOff)}
+	result.RetryAfter = response.Header.Get("Retry-After")
+	// net/http takes any three digits for a status, and over HTTP/2 any integer.
+	if status := response.StatusCode; status < 100 || status > 599 {
+		result.Failure, result.Unanswered = cause.InvalidAnswer, true
+		result.Error = fmt.Sprintf("%s (its status was %d)", cause.InvalidAnswer.Phrase(), status)
+	} else {
+		result.Status, result.Error = status, explainRedirect(response)
 	}
-	post.Header = request.Header
-	if user := post.URL.User; user != nil && post.Header.Get("Authorization") == "" {
-		password, _ := user.Password()
-		post.SetBasicAuth(user.Username(), password)
+	return result
+}
+
+// release gives a connection back once its answer has been read.
+func (s *Sender) release(conn *connection, result Result) {
+	switch {
+	case result.Status == http.StatusMisdirectedRequest:
+		// It leads to the wrong server, and the idle ones beside it may too.
+		conn.close()
+		s.idle.drop(conn.route)
+	case result.Status < http.StatusOK:
+		conn.close()
+	default:
+		s.idle.put(conn)
 	}
-	return s.transport.RoundTrip(post)
 }
 
 // readBody keeps the start of the body. Failing to read it changes nothing.

@@ -7,8 +7,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
-	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -43,7 +41,7 @@ func withHost(url, host string) string { return strings.Replace(url, "127.0.0.1"
 
 func tlsServer(t *testing.T, config *tls.Config) *httptest.Server {
 	receiver := kit.NewUnstartedReceiver(t, kit.Statuses(200))
-	receiver.TLS, receiver.Config.ErrorLog = config, log.New(io.Discard, "", 0)
+	receiver.TLS, receiver.Config.ErrorLog = config, silent
 	receiver.StartTLS()
 	return receiver.Server
 }
@@ -70,7 +68,7 @@ func TestEveryFailureHasItsCause(t *testing.T) {
 	}{
 		"trusted":                      {url: secure.URL},
 		"one allowed address":          {url: withHost(plain, "partly-allowed.test")},
-		"one allowed address, down":    {url: withHost(down, "partly-allowed.test"), want: cause.ConnectionFailed},
+		"one allowed address, down":    {url: withHost(down, "partly-allowed.test"), want: cause.ConnectionRefused},
 		"refused":                      {url: down, want: cause.ConnectionRefused},
 		"no such host":                 {url: "http://nowhere.test", want: cause.NoSuchHost},
 		"broken after sending":         {url: breaking, want: cause.ConnectionBroken, unanswered: true},

@@ -26,6 +26,8 @@ var advice = map[Cause]Advice{
 		"Ask the customer whether it is up, and whether a firewall keeps us out." + thenResend},
 	ConnectionBroken: {"Connection broke", "The server hung up before it answered. It may have crashed while it processed the webhook.",
 		"Ask the customer to look in their logs at the time of the attempts." + thenResend},
+	InvalidAnswer: {"Invalid answer", "The server answered with something that is not valid HTTP. It may still have processed the webhook.",
+		"Check the URL and its port with the customer, and send them the attempt's error." + thenResend},
 	CertificateExpired: {"Expired certificate", "The HTTPS certificate of the customer's server has expired, so nothing was sent to it.",
 		"Ask the customer to renew the certificate." + thenResend},
 	CertificateUntrusted: {"Untrusted certificate", "The server's HTTPS certificate is self-signed or incomplete, so nothing was sent to it.",
@@ -77,6 +79,9 @@ func adviseOnStatus(status int) (meaning, next string) {
 			"If that was a mistake, recover the endpoint. If not, discard these."
 	case status == http.StatusRequestEntityTooLarge:
 		return "The payload is larger than the server accepts.", "Ask the customer to raise their size limit. Then resend."
+	case status == http.StatusMisdirectedRequest:
+		return "The server said that it does not serve the host name in the URL.",
+			"Ask the customer to check that the name leads to the right server, and that the server is set up for it." + thenResend
 	case status == http.StatusTooManyRequests:
 		return "The server asked us to slow down.",
 			"Agree a rate with the customer and have an admin set it as the rate limit. Then resend at that pace."

@@ -10,13 +10,14 @@ import (
 // Cause is why an attempt failed. It is empty for a success.
 type Cause string
 
-// The causes of an attempt that got no answer.
+// The causes of an attempt that got no valid answer.
 const (
 	Timeout              Cause = "timeout"
 	NoSuchHost           Cause = "dns"
 	ConnectionRefused    Cause = "connection_refused"
 	ConnectionFailed     Cause = "connection_failed"
 	ConnectionBroken     Cause = "connection_broken"
+	InvalidAnswer        Cause = "invalid_answer"
 	CertificateExpired   Cause = "certificate_expired"
 	CertificateUntrusted Cause = "certificate_untrusted"
 	CertificateWrongHost Cause = "certificate_wrong_host"
@@ -40,6 +41,7 @@ var phrases = map[Cause]string{
 	ConnectionRefused:    "connection refused: nothing is listening at that address",
 	ConnectionFailed:     "the connection could not be made",
 	ConnectionBroken:     "the connection broke before a valid answer came",
+	InvalidAnswer:        "the answer was not valid HTTP",
 	CertificateExpired:   "the TLS certificate has expired or is not yet valid",
 	CertificateUntrusted: "the TLS certificate is not signed by a trusted authority",
 	CertificateWrongHost: "the TLS certificate is for another host name",

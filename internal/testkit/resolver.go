@@ -17,11 +17,16 @@ type Hosts map[string][]string
 // Resolver answers from memory, so no lookup leaves the process. Any name that
 // is not among the hosts does not exist.
 func Resolver(hosts Hosts) *net.Resolver {
+	return ChangingResolver(func() Hosts { return hosts })
+}
+
+// ChangingResolver asks for the hosts at each lookup, so that a name can move.
+func ChangingResolver(hosts func() Hosts) *net.Resolver {
 	return &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
 		client, server := net.Pipe()
 		go func() {
 			defer server.Close()
-			_ = hosts.serve(server) // the lookup fails with it
+			_ = hosts().serve(server) // the lookup fails with it
 		}()
 		return client, nil
 	}}

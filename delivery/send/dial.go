@@ -1,0 +1,112 @@
+package send
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"slices"
+	"time"
+)
+
+const (
+	// headStart is how long an address has to itself before the next is tried beside it, as in RFC 8305.
+	headStart = 250 * time.Millisecond
+	// maxDials bounds the sockets that one request waits on. Further addresses are tried as those fail.
+	maxDials = 8
+)
+
+// dial opens the socket for a route. It connects only to addresses that the
+// guard has judged, so a name cannot pass as one address and be called as another.
+func (s *Sender) dial(ctx context.Context, to route) (net.Conn, error) {
+	if s.forwards(to) {
+		return s.dialProxy(ctx)
+	}
+	addresses, err := s.lookUp(ctx, to.host)
+	if err != nil {
+		return nil, err
+	}
+	addresses = slices.DeleteFunc(addresses, s.config.Guard.blocks)
+	if len(addresses) == 0 {
+		return nil, blockedError{to.host}
+	}
+	if s.config.Proxy != nil {
+		return dialFirst(ctx, addresses, to.port, s.tunnel)
+	}
+	return dialFirst(ctx, addresses, to.port, dialTCP)
+}
+
+func (s *Sender) lookUp(ctx context.Context, host string) ([]netip.Addr, error) {
+	return s.config.Resolver.LookupNetIP(ctx, "ip", host)
+}
+
+type dialFunc func(ctx context.Context, address string) (net.Conn, error)
+
+func dialTCP(ctx context.Context, address string) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
+// dialFirst returns the first connection that any of the addresses takes, or
+// else the first address's error. net.Dialer would wait for a silent address
+// for at least two seconds, and for up to half of the timeout.
+func dialFirst(ctx context.Context, addresses []netip.Addr, port string, dial dialFunc) (net.Conn, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	addresses = alternateFamilies(addresses)
+	patience := headStart
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)/time.Duration(2*len(addresses)))
+	}
+
+	type outcome struct {
+		index int
+		conn  net.Conn
+		err   error
+	}
+	outcomes := make(chan outcome)
+	try := func(index int) {
+		conn, err := dial(ctx, net.JoinHostPort(addresses[index].Unmap().String(), port))
+		select {
+		case outcomes <- outcome{index, conn, err}:
+		case <-ctx.Done():
+			if err == nil {
+				_ = conn.Close()
+			}
+		}
+	}
+
+	errs := make([]error, len(addresses))
+	for started, failed := 0, 0; failed < len(addresses); {
+		if started < len(addresses) && started-failed < maxDials {
+			go try(started)
+			started++
+		}
+		select {
+		case done := <-outcomes:
+			if done.err == nil {
+				return done.conn, nil
+			}
+			errs[done.index] = done.err
+			failed++
+		case <-time.After(max(patience, time.Millisecond)):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return nil, errs[0]
+}
+
+// alternateFamilies keeps a broken IPv6 network from delaying IPv4, and the reverse.
+func alternateFamilies(addresses []netip.Addr) []netip.Addr {
+	var preferred, other []netip.Addr
+	for _, address := range addresses {
+		if address.Unmap().Is4() == addresses[0].Unmap().Is4() {
+			preferred = append(preferred, address)
+		} else {
+			other = append(other, address)
+		}
+	}
+	for i, address := range other {
+		preferred = slices.Insert(preferred, min(2*i+1, len(preferred)), address)
+	}
+	return preferred
+}

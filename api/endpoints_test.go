@@ -123,7 +123,7 @@ func TestATestEventGoesOnceToOneEndpointInAnyState(t *testing.T) {
 		has(t, state, delivery, kit.Object{"test": true, "type": "postrider.test", "requested_by": "key:admin"})
 		kit.Must(t, receiver.Await(1)[0].Verify(created.Text("secret")))
 
-		delivery = app.Await(app.Expect(202, "POST", path, `{"type":"mine","payload":[1, 2]}`).Text("event_id"), "dead")
+		delivery = app.Await(app.Expect(202, "POST", path, `{"type":"mine","payload":[1, 2]}`).Text("event_id"), "discarded")
 		has(t, state, delivery, kit.Object{"type": "mine", "attempt_count": 1.0, "cause": "http_500"})
 		kit.Equal(t, "payload", string(receiver.Await(2)[1].Body), `[1, 2]`)
 	}

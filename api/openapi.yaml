@@ -603,7 +603,9 @@ paths:
       operationId: testEndpoint
       tags: [Endpoints]
       summary: Send a test event
-      description: Sends now, with one attempt, to this endpoint alone, whatever its state and `event_types`.
+      description: |
+        Sends now, with one attempt, to this endpoint alone, whatever its state and `event_types`. No answer changes the
+        endpoint's state or health. A test that fails ends as `discarded`, with its `reason` and `cause`.
       security: [{apiKey: [admin]}]
       requestBody:
         content:
@@ -1730,8 +1732,9 @@ components:
             - `filter`: its filter was false.
             - `filter_error`: its filter failed, and `detail` says how.
             - `expired`: it had a delivery, which retention has removed.
+            - `endpoint_disabled`: it had been disabled for longer than history is kept. A recovery with `missing` sends the event.
           type: string
-          enum: [event_type, filter, filter_error, expired]
+          enum: [event_type, filter, filter_error, expired, endpoint_disabled]
         detail: {type: string, examples: [its event_types did not include "invoice.paid" when the event was published]}
     CopyRequest:
       type: object
@@ -2054,7 +2057,7 @@ components:
     Health:
       type: object
       additionalProperties: false
-      required: [breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since, disabled_reason]
+      required: [breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since, filter_failing_since, disabled_reason]
       properties:
         breaker:
           description: While it is open, one delivery at a time probes the endpoint and the rest wait.
@@ -2070,9 +2073,15 @@ components:
         oldest_wait: {type: [string, 'null'], description: How long the first of them has been pending., examples: [2m3.5s]}
         failing_since:
           $ref: '#/components/schemas/TimeOrNull'
-          description: The first failure since the last success.
+          description: The first failure since the last success. Tests do not count, either way.
+        filter_failing_since:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: |
+            The filter's first failure since it last worked. Events that it fails on are not sent. It clears when
+            `filter` or `event_types` is edited, when the filter lets an event through, or when it judges one of the
+            type that it began to fail on.
         disabled_reason:
-          description: '`manual`: by an edit. `gone`: it answered 410. `failing`: five days of nothing but failure.'
+          description: '`manual`: by an edit. `gone`: it answered 410. `failing`: failures went on for five days, and some retries ran out or twenty deliveries were rejected.'
           type: [string, 'null']
           enum: [manual, gone, failing, null]
     EndpointPage:
@@ -2091,12 +2100,12 @@ components:
         payload: {$ref: '#/components/schemas/Payload'}
 
     DeliveryStatus:
-      description: '`dead` was given up by Postrider, and `discarded` by a person. `skipped` was never tried, as the endpoint was disabled.'
+      description: '`dead` was given up by Postrider, and `discarded` by a person. A test that fails is `discarded` too. `skipped` was never tried, as the endpoint was disabled.'
       type: string
       enum: [pending, delivered, dead, discarded, skipped]
     Reason:
       description: |
-        Why a delivery is dead or skipped.
+        Why a delivery is dead or skipped, or why a test failed.
         - `exhausted`: its retry budget is spent.
         - `rejected`: the receiver answered a 4xx that is not retried.
         - `gone`: the receiver answered 410.

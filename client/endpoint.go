@@ -50,13 +50,14 @@ type Schedule struct {
 
 // Health is how an endpoint is doing. What does not apply is zero.
 type Health struct {
-	Breaker        string    `json:"breaker"` // "closed" or "open"
-	NextProbeAt    time.Time `json:"next_probe_at,omitzero"`
-	HeldUntil      time.Time `json:"held_until,omitzero"`
-	Backlog        int64     `json:"backlog"`
-	OldestWait     Duration  `json:"oldest_wait,omitzero"`
-	FailingSince   time.Time `json:"failing_since,omitzero"`
-	DisabledReason string    `json:"disabled_reason,omitempty"`
+	Breaker            string    `json:"breaker"` // "closed" or "open"
+	NextProbeAt        time.Time `json:"next_probe_at,omitzero"`
+	HeldUntil          time.Time `json:"held_until,omitzero"`
+	Backlog            int64     `json:"backlog"`
+	OldestWait         Duration  `json:"oldest_wait,omitzero"`
+	FailingSince       time.Time `json:"failing_since,omitzero"`
+	FilterFailingSince time.Time `json:"filter_failing_since,omitzero"`
+	DisabledReason     string    `json:"disabled_reason,omitempty"`
 }
 
 // EndpointSettings creates or changes an endpoint. A zero field is not sent, so

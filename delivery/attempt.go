@@ -26,6 +26,8 @@ type errand struct {
 type outcome struct {
 	delivery      ids.Delivery
 	event         ids.Event
+	eventType     string
+	test          bool
 	generation    int
 	correlationID string
 	requestedBy   *string
@@ -47,7 +49,7 @@ type outcome struct {
 func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d *errand) *outcome {
 	defer e.memory.Give(d.target.Tenant, d.Size)
 	o := &outcome{
-		delivery: d.ID, event: d.Event, generation: d.Generation, correlationID: d.event.CorrelationID,
+		delivery: d.ID, event: d.Event, eventType: d.event.Type, test: d.Test, generation: d.Generation, correlationID: d.event.CorrelationID,
 		target: d.target, resets: d.resets, probe: d.probe, retry: d.BudgetAttempts > 0, startedAt: e.lease.Now(),
 	}
 	if d.BudgetAttempts == 0 {

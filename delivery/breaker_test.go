@@ -19,6 +19,16 @@ func TestAFailingEndpoint(t *testing.T) {
 		app.Exec(`UPDATE postrider.lanes SET failing_since = failing_since - $2::interval WHERE endpoint_id = $1`, s.uuid(), span)
 		return s, event
 	}
+	// givenUpFor is failingFor, with failures that went on and a delivery whose retries ran out.
+	givenUpFor := func(app *kit.App, span time.Duration) (*subscriber, string) {
+		s := subscribe(app, kit.Statuses(500), kit.Object{"retry": kit.Object{"max_attempts": 1}})
+		app.Await(s.publish(), "dead")
+		app.Edit(s.id, kit.Object{"retry": kit.Object{"max_attempts": 5, "initial_delay": "1h"}})
+		event := s.publish()
+		app.AwaitAttempts(event, 1)
+		s.failedFor(span)
+		return s, event
+	}
 	together(t, kit.Start(t), map[string]story{
 		"opens its breaker, and catches up after a probe succeeds": func(t *testing.T, app *kit.App) {
 			gate := newTurnstile()
@@ -56,8 +66,7 @@ func TestAFailingEndpoint(t *testing.T) {
 			atLeast(t, "the next wait", timeOf(t, s.health(), "next_probe_at").Sub(s.Arrivals()[probe].At), 4*time.Second)
 
 			s.Handle(kit.Statuses(200))
-			app.Await(s.test(), "delivered")
-			s.awaitCount("delivered", 7)
+			s.awaitCount("delivered", 6)
 		},
 		"catches up after ten minutes of failure": func(_ *testing.T, app *kit.App) {
 			s, waiting := failingFor(app, "10 minutes")
@@ -73,12 +82,12 @@ func TestAFailingEndpoint(t *testing.T) {
 			kit.Equal(t, "attempts", app.Delivery(waiting).Int("attempt_count"), 1)
 		},
 		"stays active short of five days": func(t *testing.T, app *kit.App) {
-			s, _ := failingFor(app, "119 hours")
+			s, _ := givenUpFor(app, 119*time.Hour)
 			app.AwaitAttempts(s.publish(), 1)
 			kit.Equal(t, "state", s.endpoint().Text("state"), "active")
 		},
 		"is disabled after five days, and starts afresh when enabled": func(t *testing.T, app *kit.App) {
-			s, waiting := failingFor(app, "120 hours")
+			s, waiting := givenUpFor(app, 120*time.Hour)
 			app.Await(s.publish(), "dead")
 			kit.Equal(t, "reason", app.Await(waiting, "dead").Text("reason"), "endpoint_disabled")
 			kit.Equal(t, "why disabled", s.health().Text("disabled_reason"), "failing")

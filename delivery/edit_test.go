@@ -191,7 +191,7 @@ func TestATestEventIsSentOnceInEveryState(t *testing.T) {
 
 		s.Handle(kit.Statuses(500, 200))
 		failed := s.test()
-		kit.Equal(t, "attempts", app.Await(failed, "dead").Int("attempt_count"), 1)
+		kit.Equal(t, "attempts", app.Await(failed, "discarded").Int("attempt_count"), 1)
 		passed := s.test()
 		app.Await(passed, "delivered")
 		kit.Equal(t, "arrivals", s.arrived(), append(want, failed, passed))

@@ -59,8 +59,8 @@ func TestABlockedAddressIsNeverConnectedTo(t *testing.T) {
 		"address": "127.0.0.1", "name": "looks-public.test", "inside IPv6": "[::ffff:127.0.0.1]",
 	}, func(t *testing.T, app *kit.App, host string) {
 		s := subscribeAt(app, strings.Replace(receiver.URL, "127.0.0.1", host, 1), nil)
-		for _, event := range []string{s.publish(), s.test()} {
-			dead := app.Await(event, "dead")
+		for status, event := range map[string]string{"dead": s.publish(), "discarded": s.test()} {
+			dead := app.Await(event, status)
 			kit.Equal(t, "reason", dead.Text("reason"), "blocked_address")
 			kit.Equal(t, "attempts", dead.Int("attempt_count"), 1)
 			contains(t, "error", dead.List("attempts")[0].Text("error"), "POSTRIDER_ALLOW_NETWORKS")

@@ -33,6 +33,10 @@ type order struct {
 	failing    bool
 	retiring   bool
 	catchingUp bool
+
+	// These steer the choice of a probe.
+	failedLong   bool
+	refusedTypes []string
 }
 
 func (l *lane) newOrder() order {
@@ -40,6 +44,9 @@ func (l *lane) newOrder() order {
 		claim: l.claim, target: l.target, row: l.row, busy: slices.Collect(maps.Keys(l.busy)),
 		probing: l.flow.BreakerOpen() && !l.target.Ordered, failing: l.flow.Failing(),
 		retiring: l.retiring(), catchingUp: l.flow.CatchingUp,
+	}
+	if o.probing {
+		o.failedLong, o.refusedTypes = l.flow.FailedLong(), l.flow.RefusedTypes()
 	}
 	for priority := range lanes.Priority(lanes.Priorities) {
 		o.opensAt[priority], o.room[priority] = l.opensAt(priority), l.room(priority)
@@ -121,8 +128,8 @@ func (e *Engine) choose(ctx context.Context, o order, front []waiting) (chosen [
 			chosen = append(chosen, d)
 		}
 	}
-	if o.probing && len(chosen) > 0 && chosen[0].Priority >= lanes.Live && chosen[0].Attempts > 0 {
-		return e.leastTried(ctx, o.claim.Endpoint)
+	if o.probing && len(chosen) > 0 && chosen[0].Priority >= lanes.Live {
+		return e.chooseProbe(ctx, o, chosen[0])
 	}
 	return chosen, nil
 }

@@ -44,7 +44,7 @@ func TestALaneKeepsToItsLimits(t *testing.T) {
 			s.awaitCount("delivered", 3)
 			kit.Equal(t, "health", s.health(), kit.Object{
 				"breaker": "closed", "backlog": 0.0,
-				"next_probe_at": nil, "held_until": nil, "oldest_wait": nil, "failing_since": nil, "disabled_reason": nil,
+				"next_probe_at": nil, "held_until": nil, "oldest_wait": nil, "failing_since": nil, "filter_failing_since": nil, "disabled_reason": nil,
 			})
 		},
 		"a hung neighbour costs nothing": func(t *testing.T, app *kit.App) {

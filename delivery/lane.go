@@ -115,7 +115,7 @@ func (l *lane) startAttempts(now time.Time) {
 		}
 		l.ready = slices.Delete(l.ready, 0, 1)
 		l.open++
-		if rate := l.target.RateLimit; rate != nil {
+		if rate := l.target.RateLimit; rate != nil && !next.Test {
 			l.flow.UseSlot(*rate, now)
 			l.flowChanged = true
 		}
@@ -150,25 +150,28 @@ func (l *lane) onAnswered(o *outcome) {
 	l.recentAnswers++
 	l.lastActive = now
 
-	// An answer from before the endpoint's URL or state changed says nothing about it now.
-	if o.resets == l.row.Resets {
+	// A test never changes its endpoint, and an answer from before the
+	// endpoint's URL or state changed says nothing about it now.
+	if !o.test && o.resets == l.row.Resets {
 		wasFailing := l.flow.Failing()
-		l.flow.Observe(policy.Attempt{Delivery: o.delivery, Verdict: o.judged, StartedAt: o.startedAt, Probe: o.probe},
-			l.target.MaxConcurrency, now)
+		l.flow.Observe(policy.Attempt{
+			Delivery: o.delivery, Type: o.eventType, Verdict: o.judged, Exhausted: o.verdict.Reason == policy.ReasonExhausted,
+			StartedAt: o.startedAt, Probe: o.probe,
+		}, l.target.MaxConcurrency, now)
 		l.flowChanged = l.flowChanged || wasFailing || l.flow.Failing()
-		o.disable = l.reasonToDisable(o.judged, now)
+		o.disable = l.reasonToDisable(o.judged)
 		l.disabling = l.disabling || o.disable != ""
 	}
 	l.finished = append(l.finished, o)
 }
 
-func (l *lane) reasonToDisable(verdict policy.Verdict, now time.Time) string {
+func (l *lane) reasonToDisable(verdict policy.Verdict) string {
 	switch {
 	case l.retiring() || verdict.Kind == policy.Interrupted:
 		return ""
 	case verdict.Reason == policy.ReasonGone:
 		return endpoints.DisabledGone
-	case l.flow.Hopeless(now):
+	case l.flow.Hopeless():
 		return endpoints.DisabledFailing
 	default:
 		return ""
@@ -224,6 +227,7 @@ func (l *lane) onFetched(result fetchResult) {
 			l.flow, l.disabling = policy.Flow(result.edited.row.Flow), false
 		}
 		l.target, l.row, l.stale = result.edited.target, result.edited.row, true
+		l.flow.SeeRevision(l.row.Revision, l.lease.Now())
 		l.revisedMidRecord = l.recording
 	default:
 		l.sawVersion(result.version)

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
@@ -96,18 +94,6 @@ func (e *Engine) read(ctx context.Context, requests []readRequest) ([]view, erro
 		return nil, fmt.Errorf("read due deliveries: %w", err)
 	}
 	return views, nil
-}
-
-// leastTried picks the breaker's probe: the due delivery least likely to be
-// at fault itself. An untried one ends the search without a sort.
-func (e *Engine) leastTried(ctx context.Context, endpoint ids.Endpoint) ([]waiting, error) {
-	const due = `SELECT ` + waitingColumns + ` FROM postrider.deliveries
-		WHERE endpoint_id = $1 AND status = 'pending' AND next_attempt_at <= now()`
-	return db.Collect(ctx, e.config.Pools.General, pgx.RowToStructByPos[waiting], `
-		(`+due+` AND attempt_count = 0 ORDER BY seq LIMIT 1)
-		UNION ALL
-		(`+due+` ORDER BY attempt_count, next_attempt_at LIMIT 1)
-		LIMIT 1`, endpoint)
 }
 
 // event is what a webhook needs of its event.

@@ -79,14 +79,15 @@ const (
 
 // recordSQL applies each attempt, and numbers it under its delivery's lock. An
 // outcome stored twice, because a commit's answer was lost, is known by its start time.
+// Nobody is owed a test, so one that fails is discarded, with its reason and cause.
 const recordSQL = `
 	WITH applied AS (
 		UPDATE postrider.deliveries AS d SET
 			attempt_count = d.attempt_count + 1,
 			last_attempt_at = o.started_at,
 			maybe_received = d.maybe_received OR o.maybe_received OR o.kind = 'delivered' AND NOT o.already_had,
-			suspect = CASE WHEN ` + counts + ` THEN o.already_had AND NOT (d.maybe_received OR o.maybe_received) ELSE d.suspect END,
-			status = CASE WHEN ` + finishes + ` THEN o.kind ELSE d.status END,
+			suspect = CASE WHEN ` + counts + ` THEN o.already_had AND NOT (d.test OR d.maybe_received OR o.maybe_received) ELSE d.suspect END,
+			status = CASE WHEN NOT ` + finishes + ` THEN d.status WHEN d.test AND o.kind = 'dead' THEN 'discarded' ELSE o.kind END,
 			status_since = CASE WHEN ` + finishes + ` THEN now() ELSE d.status_since END,
 			reason = CASE WHEN ` + counts + ` THEN nullif(o.reason, '') ELSE d.reason END,
 			cause = CASE WHEN ` + spends + ` THEN nullif(o.cause, '') ELSE d.cause END,
@@ -100,7 +101,7 @@ const recordSQL = `
 			AS o (id, generation, kind, reason, cause, wait, already_had, maybe_received,
 				started_at, duration_ms, status_code, url, error, requested_by, headers, body)
 		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
-		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant
+		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test
 	), history AS (
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
 			url, cause, error, requested_by, response_headers, response_body)
@@ -112,7 +113,7 @@ const recordSQL = `
 		INSERT INTO postrider.activity (minute, writer, delivered, retried, dead)
 		SELECT date_trunc('minute', now()), pg_backend_pid(), count(*) FILTER (WHERE kind = 'delivered'),
 			count(*) FILTER (WHERE kind = 'retry'), count(*) FILTER (WHERE kind = 'dead')
-		FROM applied WHERE tenant <> '_system' -- or alerts would be about alerts
+		FROM applied WHERE NOT test AND tenant <> '_system' -- or alerts would be about alerts
 		ON CONFLICT (minute, writer) DO UPDATE SET delivered = activity.delivered + excluded.delivered,
 			retried = activity.retried + excluded.retried, dead = activity.dead + excluded.dead
 	)

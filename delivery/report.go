@@ -7,20 +7,24 @@ import (
 	"example.com/postrider/internal/metrics"
 )
 
-// report counts and logs an attempt once it is stored.
+// report counts and logs an attempt once it is stored. A test is only logged,
+// so that it sets off no alarm.
 func (e *Engine) report(o *outcome, stored recorded) {
+	e.logAttempt(o, stored)
+	if o.test {
+		return
+	}
 	e.config.Metrics.Attempted(metrics.Attempt{
 		Verdict: string(o.verdict.Kind), Cause: o.verdict.Cause, Duration: o.result.Duration,
 		First: stored.Number == 1 && o.requestedBy == nil, SincePublish: o.startedAt.Sub(o.event.Time()),
 		Retry: o.retry, Conflict: o.verdict.AlreadyHad, Suspect: stored.Suspect,
 	})
-	e.logAttempt(o, stored)
 }
 
 // logAttempt writes the one line that tells an attempt's whole story.
 func (e *Engine) logAttempt(o *outcome, stored recorded) {
 	level := slog.LevelInfo
-	if o.verdict.Kind == policy.Dead {
+	if o.verdict.Kind == policy.Dead && !o.test {
 		level = slog.LevelWarn
 	}
 	if !e.config.Log.Enabled(e.life, level) {
@@ -46,6 +50,7 @@ func (e *Engine) logAttempt(o *outcome, stored recorded) {
 	addIf(o.result.Failure != "", slog.String("error", o.result.Error))
 	addIf(o.verdict.Reason != "", slog.String("reason", o.verdict.Reason))
 	addIf(o.verdict.Kind == policy.Retry, slog.Int64("retry_in_ms", o.wait.Milliseconds()))
+	addIf(o.test, slog.Bool("test", true))
 	addIf(stored.Suspect, slog.Bool("suspect", true))
 	e.config.Log.LogAttrs(e.life, level, "attempt", line...)
 }

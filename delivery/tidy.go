@@ -64,7 +64,8 @@ func (e *Engine) noteInterruption(ctx context.Context, o order) error {
 func (e *Engine) retire(ctx context.Context, o order, front []waiting) (lookAgain bool, err error) {
 	retired, err := e.config.Pools.General.Exec(ctx, `
 		UPDATE postrider.deliveries SET
-			status = 'dead', reason = 'endpoint_' || $2, cause = 'endpoint_' || $2, next_attempt_at = NULL, status_since = now()
+			status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
+			reason = 'endpoint_' || $2, cause = 'endpoint_' || $2, next_attempt_at = NULL, status_since = now()
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries
 			WHERE endpoint_id = $1 AND status = 'pending' AND ($2 = 'deleted' OR NOT test)

@@ -53,6 +53,7 @@ func (e *Engine) serve(ctx context.Context, term *lanes.Term, claim lanes.Claim,
 	l.requestsCtx, l.cancelRequests = context.WithCancel(ctx)
 	defer l.cancelRequests()
 	defer context.AfterFunc(term.Context(), l.cancelRequests)()
+	l.flow.SeeRevision(l.row.Revision, now)
 	l.beginWith(news)
 	l.run()
 	return l.released, nil

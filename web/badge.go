@@ -32,6 +32,8 @@ func deliveryBadge(d history.Delivery) badge {
 		return badge{"Retrying", waiting}
 	case d.Status == history.Pending:
 		return badge{"Pending", waiting}
+	case failedTest(d):
+		return badge{"Test failed", bad}
 	case d.Status == history.Dead:
 		return badge{"Dead", bad}
 	case d.Status == history.Skipped:
@@ -39,6 +41,11 @@ func deliveryBadge(d history.Delivery) badge {
 	default:
 		return badge{"Discarded", quiet}
 	}
+}
+
+// failedTest tells a test that ended by failing from one that a person discarded while it waited.
+func failedTest(d history.Delivery) bool {
+	return d.Test && d.Status == history.Discarded && d.Reason != nil
 }
 
 func endpointBadge(e endpoints.Endpoint) badge {
@@ -51,6 +58,8 @@ func endpointBadge(e endpoints.Endpoint) badge {
 		return badge{"Asked to wait", warning}
 	case e.Health.FailingSince != nil:
 		return badge{"Failing", bad}
+	case e.Health.FilterFailingSince != nil:
+		return badge{"Filter failing", bad}
 	case e.Health.OldestWait != nil && *e.Health.OldestWait > behindAfter:
 		return badge{"Behind", waiting}
 	default:

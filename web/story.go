@@ -15,6 +15,9 @@ import (
 
 // tell says what became of a delivery. The endpoint is nil if it was deleted.
 func tell(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Time) string {
+	if failedTest(d.Delivery) {
+		return tellFailedTest(d)
+	}
 	switch d.Status {
 	case history.Delivered:
 		return tellDelivered(d)
@@ -99,6 +102,16 @@ func tellDead(d history.DeliveryDetail) string {
 		return fmt.Sprintf("Not delivered. The payload was erased on %s, while it was waiting.", when)
 	default:
 		return fmt.Sprintf("Not delivered. The endpoint was %s on %s, while it was waiting.", strings.TrimPrefix(*d.Reason, "endpoint_"), when)
+	}
+}
+
+func tellFailedTest(d history.DeliveryDetail) string {
+	when := moment(d.StatusSince)
+	switch *d.Reason {
+	case "endpoint_deleted", "erased":
+		return tellDead(d)
+	default:
+		return fmt.Sprintf("The test failed on %s, because %s. A test is not retried, and does not count against the endpoint.", when, lastFailure(d))
 	}
 }
 

@@ -57,6 +57,9 @@ func tellPassedOver(passed history.PassedOver, eventType string) passedOver {
 		why = "this endpoint was not subscribed to “" + eventType + "” when the event was published"
 	case history.FilteredOut:
 		why = "this endpoint's filter left the event out"
+	case history.Abandoned:
+		status = badge{"Endpoint disabled", warning}
+		why = "this endpoint had been disabled for longer than history is kept. A recovery that includes the events it never had sends this one"
 	case history.FilterFailed:
 		status = badge{"Filter failed", warning}
 	}

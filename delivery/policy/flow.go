@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
 )
@@ -16,9 +15,12 @@ const (
 	breakerDeliveries = 5 // so that one poisonous event cannot open the breaker
 	firstProbeDelay   = 2 * time.Second
 	lastProbeDelay    = time.Minute
+	// A probe that is refused becomes a dead letter, so those grow rarer: the
+	// wait may reach a tenth of the time that the endpoint has been failing.
+	refusedProbeShare     = 10
+	lastRefusedProbeDelay = 10 * time.Minute
 
-	catchUpSpan  = 10 * time.Minute
-	disableAfter = 5 * duration.Day
+	catchUpSpan = 10 * time.Minute
 
 	// rateSlack lets a request that left late keep its slot, so that timers'
 	// coarseness does not eat into the rate. It is the largest burst.
@@ -31,27 +33,34 @@ type Flow lanes.Flow
 // Attempt is what the flow needs to know of a finished request.
 type Attempt struct {
 	Delivery  ids.Delivery
+	Type      string  // of its event
 	Verdict   Verdict // as judged, before the retry budget is applied
+	Exhausted bool    // it was the last that the budget allowed
 	StartedAt time.Time
 	Probe     bool // the breaker was open when it started
 }
 
 // Observe learns from an attempt that ended now.
 func (f *Flow) Observe(a Attempt, maxConcurrency int, now time.Time) {
-	switch a.Verdict.Kind {
-	case Interrupted:
+	aboutTheEvent := false // and not about the endpoint
+	switch {
+	case a.Verdict.Kind == Interrupted:
 		return
-	case Delivered:
+	case a.Verdict.Kind == Delivered:
+		f.noteTaken(a, now)
 		f.succeed(maxConcurrency, now)
 		return
-	case Retry:
+	case a.Verdict.Kind == Retry:
 		f.countFailure(a.Delivery)
-	case Dead:
+	case isRefusal(a.Verdict):
+		if aboutTheEvent = f.noteRefusal(a.Type, now); !aboutTheEvent {
+			f.countFailure(a.Delivery)
+		}
+	default:
 		f.Failures, f.Failed = 0, nil
+		aboutTheEvent = a.Verdict.Reason == ReasonRejected
 	}
-	if f.FailingSince.IsZero() {
-		f.FailingSince = now
-	}
+	f.extendStreak(a, now)
 	if until := now.Add(a.Verdict.Hold); a.Verdict.Hold > 0 && until.After(f.HeldUntil) {
 		f.HeldUntil = until
 	}
@@ -60,13 +69,31 @@ func (f *Flow) Observe(a Attempt, maxConcurrency int, now time.Time) {
 		f.Window, f.ShrunkAt = max(1, f.window(maxConcurrency)/2), now
 	}
 	switch {
+	case f.BreakerOpen() && a.Probe && aboutTheEvent:
+		f.ProbeAt = now // it showed nothing, so the next need not wait
 	case f.BreakerOpen() && a.Probe:
-		f.ProbeDelay = min(2*f.ProbeDelay, lastProbeDelay)
+		f.ProbeDelay = min(2*f.ProbeDelay, f.longestProbeDelay(a.Verdict))
 		f.ProbeAt = now.Add(f.ProbeDelay)
 	case !f.BreakerOpen() && f.Failures >= breakerFailures && len(f.Failed) >= breakerDeliveries:
 		f.ProbeDelay = firstProbeDelay
 		f.ProbeAt = now.Add(f.ProbeDelay)
 	}
+}
+
+func (f *Flow) longestProbeDelay(last Verdict) time.Duration {
+	if last.Kind != Dead {
+		return lastProbeDelay
+	}
+	return min(max(lastProbeDelay, f.FailedFor/refusedProbeShare), lastRefusedProbeDelay)
+}
+
+// SeeRevision brings the next probe forward if someone has edited the endpoint
+// or resent to it since the lane last looked, as they may have mended it.
+func (f *Flow) SeeRevision(revision int64, now time.Time) {
+	if soon := now.Add(firstProbeDelay); revision != f.Revision && f.ProbeAt.After(soon) {
+		f.ProbeAt = soon
+	}
+	f.Revision = revision
 }
 
 func (f *Flow) countFailure(delivery ids.Delivery) {
@@ -85,6 +112,7 @@ func (f *Flow) succeed(maxConcurrency int, now time.Time) {
 		}
 	}
 	f.FailingSince, f.ProbeAt, f.ProbeDelay, f.Failures, f.Failed = time.Time{}, time.Time{}, 0, 0, nil
+	f.Streak = lanes.Streak{}
 
 	// As in TCP: the window doubles with each round of successes, but soon
 	// after an overload it grows by one a round.
@@ -110,11 +138,6 @@ func (f *Flow) BreakerOpen() bool { return !f.ProbeAt.IsZero() }
 
 // Failing reports whether the last attempt failed.
 func (f *Flow) Failing() bool { return !f.FailingSince.IsZero() }
-
-// Hopeless reports whether the endpoint has failed long enough to be disabled.
-func (f *Flow) Hopeless(now time.Time) bool {
-	return f.Failing() && now.Sub(f.FailingSince) >= disableAfter
-}
 
 // NextSlot is when a rate limit, in requests a second, allows the next request.
 func (f *Flow) NextSlot(rate float64) time.Time {

@@ -17,7 +17,9 @@ const maxConcurrency = 20
 // lane is a flow with a clock. Each of its attempts takes a millisecond.
 type lane struct {
 	policy.Flow
-	now time.Time
+	now       time.Time
+	eventType string // of the next attempts
+	exhausted bool   // whether they are their deliveries' last
 }
 
 func newLane() *lane { return &lane{now: noon} }
@@ -28,6 +30,7 @@ func (l *lane) window() int             { return l.OpenRequests(maxConcurrency) 
 func (l *lane) observe(delivery int, answer policy.Answer) {
 	attempt := policy.Attempt{
 		Delivery: ids.Delivery{byte(delivery)}, Verdict: policy.Judge(answer, nil, l.now), StartedAt: l.now, Probe: l.BreakerOpen(),
+		Type: l.eventType, Exhausted: l.exhausted,
 	}
 	l.pass(time.Millisecond)
 	l.Observe(attempt, maxConcurrency, l.now)
@@ -96,6 +99,10 @@ func TestWhatOpensTheBreaker(t *testing.T) {
 		"19 failures":                  {over(19, 19), false},
 		"100 failures of 4 deliveries": {over(4, 100), false},
 		"rejections":                   {func(l *lane) { l.answer(400, 100) }, false},
+		"20 answers of 401":            {func(l *lane) { l.answer(401, 20) }, true},
+		"20 answers of 403":            {func(l *lane) { l.answer(403, 20) }, true},
+		"20 answers of 405":            {func(l *lane) { l.answer(405, 20) }, true},
+		"a 404 among them":             {around(policy.Answer{Status: 404}), true},
 		"a success among them":         {around(policy.Answer{Status: 200}), false},
 		"a rejection among them":       {around(policy.Answer{Status: 400}), false},
 		"our own interruption, too":    {around(policy.Answer{Failure: "interrupted"}), true},
@@ -139,19 +146,6 @@ func TestCatchingUp(t *testing.T) {
 	expect(t, "after another within ten minutes", recovers(20, 9*time.Minute), false)
 	expect(t, "after another beyond them", recovers(20, time.Minute), true)
 	expect(t, "after ten minutes of failure", recovers(1, 10*time.Minute), true)
-}
-
-func TestFiveDaysOfFailureAreHopeless(t *testing.T) {
-	l := newLane()
-	expect(t, "with no failure", l.Hopeless(l.now), false)
-	l.answer(500, 1)
-	l.pass(119 * time.Hour)
-	l.answer(401, 1)
-	expect(t, "an hour short", l.Hopeless(l.now), false)
-	l.pass(time.Hour)
-	expect(t, "after five days", l.Hopeless(l.now), true)
-	l.answer(200, 1)
-	expect(t, "after a success", l.Hopeless(l.now), false)
 }
 
 func TestAnyHistoryLeavesASoundFlow(t *testing.T) {

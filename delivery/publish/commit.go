@@ -35,14 +35,15 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 // commitAlong stores the events with the routes given. If a revision is given too, it must still be the latest.
 func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[string][]endpoints.Route, revision *int64) ([][]result, error) {
 	results := make([][]result, len(groups))
+	unjudged := func(s *submission) []string { return s.unjudged(routes[s.Tenant], p.config.AbandonAfter) }
 	var plans []*plan
 	for i, g := range groups {
-		if slices.ContainsFunc(g, func(s *submission) bool { return s.unjudged(routes[s.Tenant]) != nil }) {
-			results[i] = db.Column(g, func(s *submission) result { return result{handedBack: true, unjudged: s.unjudged(routes[s.Tenant])} })
+		if slices.ContainsFunc(g, func(s *submission) bool { return unjudged(s) != nil }) {
+			results[i] = db.Column(g, func(s *submission) result { return result{handedBack: true, unjudged: unjudged(s)} })
 			continue
 		}
 		for _, s := range g {
-			plans = append(plans, fanOut(s, routes[s.Tenant]))
+			plans = append(plans, fanOut(s, routes[s.Tenant], p.config.AbandonAfter))
 		}
 	}
 	if len(plans) == 0 {

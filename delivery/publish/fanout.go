@@ -1,6 +1,8 @@
 package publish
 
 import (
+	"time"
+
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
@@ -10,11 +12,12 @@ import (
 // plan is what one commit means to do with an event.
 type plan struct {
 	*submission
-	deliveries []plannedDelivery
-	passedOver []history.PassedOver
-	stored     bool
-	first      Receipt // of the event that holds the key, if this one was not stored
-	err        error
+	deliveries     []plannedDelivery
+	passedOver     []history.PassedOver
+	failingFilters []endpoints.Route // whose filter failed on the event, or had been failing
+	stored         bool
+	first          Receipt // of the event that holds the key, if this one was not stored
+	err            error
 }
 
 type plannedDelivery struct {
@@ -25,15 +28,22 @@ type plannedDelivery struct {
 }
 
 // fanOut gives each of the tenant's endpoints a delivery, or a reason why not.
-func fanOut(s *submission, routes []endpoints.Route) *plan {
+func fanOut(s *submission, routes []endpoints.Route, abandonAfter time.Duration) *plan {
 	p := &plan{submission: s}
 	for _, route := range routes {
+		var verdict filterVerdict
+		if s.mustPassFilter(route, abandonAfter) {
+			if verdict = s.verdicts[*route.Filter]; verdict.reason == history.FilterFailed || route.FilterFailures > 0 {
+				p.failingFilters = append(p.failingFilters, route)
+			}
+		}
 		switch {
 		case !s.only.IsZero() && s.only != route.ID:
 		case s.only.IsZero() && !route.Subscribes(s.Type):
 			p.passedOver = append(p.passedOver, history.PassedOver{Endpoint: route.ID, Reason: history.NotSubscribed})
-		case s.only.IsZero() && route.Filter != nil && s.verdicts[*route.Filter].reason != "":
-			verdict := s.verdicts[*route.Filter]
+		case s.only.IsZero() && route.Abandoned(abandonAfter):
+			p.passedOver = append(p.passedOver, history.PassedOver{Endpoint: route.ID, Reason: history.Abandoned})
+		case verdict.reason != "":
 			p.passedOver = append(p.passedOver, history.PassedOver{Endpoint: route.ID, Reason: verdict.reason, Detail: verdict.detail})
 		default:
 			p.deliveries = append(p.deliveries, plannedDelivery{
@@ -49,7 +59,7 @@ func (p *plan) outcome() result {
 	if !p.stored {
 		return result{Receipt: p.first, err: p.err}
 	}
-	r := result{Receipt: Receipt{ID: p.id, Deliveries: len(p.deliveries)}}
+	r := result{Receipt: Receipt{ID: p.id, Deliveries: len(p.deliveries)}, failingFilters: p.failingFilters}
 	if len(p.deliveries) > 0 {
 		r.delivery = p.deliveries[0].id
 	}

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"context"
+	"time"
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/filter"
@@ -15,10 +16,15 @@ import (
 // filterVerdict is why a filter keeps an event back. The zero value lets it through.
 type filterVerdict struct{ reason, detail string }
 
+// mustPassFilter reports whether the route has a filter that decides if it gets the event.
+func (s *submission) mustPassFilter(route endpoints.Route, abandonAfter time.Duration) bool {
+	return route.Filter != nil && s.only.IsZero() && s.refusal == nil && route.Subscribes(s.Type) && !route.Abandoned(abandonAfter)
+}
+
 // unjudged returns the filters that apply to the event and have no verdict yet.
-func (s *submission) unjudged(routes []endpoints.Route) (filters []string) {
+func (s *submission) unjudged(routes []endpoints.Route, abandonAfter time.Duration) (filters []string) {
 	for _, route := range routes {
-		if route.Filter == nil || !s.only.IsZero() || s.refusal != nil || !route.Subscribes(s.Type) {
+		if !s.mustPassFilter(route, abandonAfter) {
 			continue
 		}
 		if _, judged := s.verdicts[*route.Filter]; !judged {

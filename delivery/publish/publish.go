@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/filter"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
@@ -70,6 +71,8 @@ type result struct {
 	Receipt
 	delivery ids.Delivery // the first that the event was given
 	err      error
+
+	failingFilters []endpoints.Route // as in its plan
 
 	handedBack bool // nothing of its group was stored, for want of verdicts
 	unjudged   []string
@@ -128,8 +131,12 @@ func (p *Publisher) submit(ctx context.Context, events group) ([]result, error) 
 	}
 	for {
 		results, err := p.commits.Do(ctx, events)
-		if err != nil || !results[0].handedBack {
-			return results, err
+		if err != nil {
+			return nil, err
+		}
+		if !results[0].handedBack {
+			p.noteFilters(ctx, events, results)
+			return results, nil
 		}
 		for i, s := range events {
 			p.judge(ctx, s, results[i].unjudged)

@@ -7,7 +7,8 @@ import (
 	"example.com/postrider/internal/endpoints"
 )
 
-// These bound the memory of routes.
+// These bound the memory of routes. The time also bounds how late a node sees
+// what no revision marks, such as that an endpoint has become abandoned.
 const (
 	maxRemembered = 50_000 // tenants and endpoints together
 	rememberFor   = 10 * time.Second
@@ -49,6 +50,16 @@ func (m *routeMemory) remember(tenants []string, read endpoints.Routes) {
 			m.routes.ByTenant[tenant] = read.ByTenant[tenant]
 			m.size += 1 + len(read.ByTenant[tenant])
 		}
+	}
+}
+
+// forgetTenant makes the tenant's next event read its routes again.
+func (m *routeMemory) forgetTenant(tenant string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if routes, known := m.routes.ByTenant[tenant]; known {
+		m.size -= 1 + len(routes)
+		delete(m.routes.ByTenant, tenant)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
@@ -15,6 +14,19 @@ import (
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 )
+
+// beforeSubscribed picks the events that an endpoint may lack. Whatever matches
+// and came after its subscription was last set has had its delivery. Enabling
+// it sets that time too, as events may pass it over while it is disabled. The
+// minute covers commits under way, and nodes' clocks.
+//
+// The time becomes the first id of its millisecond. That is done in SQL because
+// a run is known by its arguments, and a recovery itself moves the time.
+const beforeSubscribed = `id < (
+	SELECT rpad(lpad(to_hex((extract(epoch FROM until) * 1000)::bigint), 12, '0'), 32, '0')::uuid
+	FROM postrider.endpoints,
+		LATERAL (SELECT CASE state WHEN 'disabled' THEN now() ELSE subscribed_at END + interval '1 minute' AS until) AS bound
+	WHERE endpoints.id = ?)`
 
 // addMissing adds the events that the endpoint should have had to the candidates.
 func (d *Desk) addMissing(ctx context.Context, p *plan, endpoint endpoints.Endpoint, owed Selection) error {
@@ -30,17 +42,6 @@ func (d *Desk) addMissing(ctx context.Context, p *plan, endpoint endpoints.Endpo
 	var event ids.Event
 	oneEvent, oneType := event.UnmarshalText([]byte(owed.Event)) == nil, strings.Trim(owed.Type, " ")
 
-	// Whatever matches and came after the subscription was last set has had its
-	// delivery. The minute covers commits under way, and nodes' clocks.
-	var subscribed time.Time
-	if err := d.pools.General.QueryRow(ctx, `SELECT subscribed_at + interval '1 minute' FROM postrider.endpoints WHERE id = $1`, endpoint.ID).
-		Scan(&subscribed); err != nil {
-		return fmt.Errorf("read when the endpoint subscribed: %w", err)
-	}
-	if span.Until.IsZero() || span.Until.After(subscribed) {
-		span.Until = subscribed
-	}
-
 	events := p.where.Continued()
 	if endpoint.Filter != nil {
 		events = db.Where{} // for a query of its own, below
@@ -48,6 +49,7 @@ func (d *Desk) addMissing(ctx context.Context, p *plan, endpoint endpoints.Endpo
 	events.And("tenant = ? AND only_endpoint IS NULL AND payload IS NOT NULL", endpoint.Tenant)
 	events.And("(passed_over @> ?::jsonb) IS NOT TRUE", string(history.EncodePassedOver([]history.PassedOver{{Endpoint: endpoint.ID, Reason: history.Expired}})))
 	span.Narrow(&events, "id")
+	events.And(beforeSubscribed, endpoint.ID)
 	events.AndIf(len(endpoint.EventTypes) > 0, ofType, endpoint.EventTypes)
 	events.AndIf(oneType != "", ofType, []string{oneType})
 	events.AndIf(oneEvent, "id = ?", event)

@@ -3,12 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/postrider/client"
+	"example.com/postrider/internal/cause"
 	"example.com/postrider/internal/duration"
 )
 
@@ -77,7 +79,8 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
 		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)}, {"Retries", retry},
 		{"Backlog", fmt.Sprint(e.Health.Backlog)}, {"Oldest wait", unlessZero(e.Health.OldestWait)}, {"Breaker", e.Health.Breaker},
-		{"Held until", when(e.Health.HeldUntil)}, {"Failing since", when(e.Health.FailingSince)}, {"Secret", e.Secret},
+		{"Held until", when(e.Health.HeldUntil)}, {"Failing since", when(e.Health.FailingSince)},
+		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Secret", e.Secret},
 	})
 }
 
@@ -112,7 +115,10 @@ func (c *testEndpoint) Run(ctx context.Context, parent *endpointsCommand, stream
 		if err := s.showDelivery(delivery); err != nil || delivery.Status == client.Delivered {
 			return err
 		}
-		return fmt.Errorf("the test event was not delivered: it is %s", standing(delivery))
+		if delivery.Reason == "" {
+			return errors.New("the test event was not delivered: someone discarded it")
+		}
+		return fmt.Errorf("the test event was not delivered: %s", cause.Cause(delivery.Cause).Phrase())
 	})
 }
 

@@ -108,10 +108,11 @@ func (r *Reader) Inbox(ctx context.Context, reach access.Reach, tenant string, e
 }
 
 // OldestOwed returns when an endpoint's oldest dead or skipped delivery, or the
-// first in its backlog, was created. It is zero if there is none.
+// first in its backlog, was created, or when it was disabled if that is earlier:
+// events may have passed it over since. It is zero if there is none.
 func (r *Reader) OldestOwed(ctx context.Context, reach access.Reach, endpoint ids.Endpoint) (oldest time.Time, err error) {
 	err = r.from.QueryRow(ctx, `
-		SELECT least(
+		SELECT least(disabled_at,
 			(SELECT min(created_at) FROM postrider.deliveries WHERE endpoint_id = $1 AND status IN ('dead', 'skipped')),
 			(SELECT created_at FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' ORDER BY seq LIMIT 1))
 		FROM postrider.endpoints WHERE id = $1 AND tenant = coalesce($2, tenant)`, endpoint, reach).Scan(db.OrZero(&oldest))
@@ -131,10 +132,10 @@ func (r *Reader) MainCauses(ctx context.Context, reach access.Reach, endpoints .
 	rows, _ := r.from.Query(ctx, `
 		SELECT wanted.id, main.cause FROM unnest($1::uuid[]) AS wanted (id), LATERAL (
 			SELECT mode() WITHIN GROUP (ORDER BY cause) AS cause FROM (
-				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[wanted.id]) ORDER BY endpoint_id DESC, id DESC LIMIT 100)
+				(SELECT cause, tenant, test FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[wanted.id]) ORDER BY endpoint_id DESC, id DESC LIMIT 100)
 				UNION ALL
-				(SELECT cause, tenant FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
-			) AS sample WHERE cause NOT LIKE 'endpoint%' AND tenant = coalesce($2, tenant)) AS main
+				(SELECT cause, tenant, test FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
+			) AS sample WHERE NOT test AND cause NOT LIKE 'endpoint%' AND tenant = coalesce($2, tenant)) AS main
 		WHERE main.cause IS NOT NULL`, endpoints, reach)
 	causes := map[ids.Endpoint]cause.Cause{}
 	var endpoint ids.Endpoint

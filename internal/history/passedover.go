@@ -16,8 +16,9 @@ import (
 const (
 	NotSubscribed = "event_type"
 	FilteredOut   = "filter"
-	Expired       = "expired"      // it had a delivery, which retention has removed
-	FilterFailed  = "filter_error" // the stored detail is the filter's error
+	Expired       = "expired"           // it had a delivery, which retention has removed
+	FilterFailed  = "filter_error"      // the stored detail is the filter's error
+	Abandoned     = "endpoint_disabled" // for longer than history is kept
 )
 
 // PassedOver is an endpoint that got no delivery of an event, and why.
@@ -52,6 +53,8 @@ func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, err
 		switch list[i].Reason {
 		case Expired:
 			list[i].Detail = "its delivery has been removed, as it finished longer ago than history is kept"
+		case Abandoned:
+			list[i].Detail = "it had been disabled for longer than history is kept; a recovery of missing events sends this one"
 		case FilteredOut:
 			list[i].Detail = "its filter was false for this event"
 		case FilterFailed:

@@ -25,10 +25,29 @@ type Pace struct {
 	Window     float64        `json:"window,omitzero"`
 	ShrunkAt   time.Time      `json:"shrunk_at,omitzero"` // the last overload
 	LastSlot   time.Time      `json:"last_slot,omitzero"` // the last request, as the rate limit counts it
-	Failures   int            `json:"failures,omitzero"`  // retryable ones in a row
+	Failures   int            `json:"failures,omitzero"`  // those in a row that count toward the breaker
 	Failed     []ids.Delivery `json:"failed,omitzero"`    // the first few deliveries among them
 	ProbeDelay time.Duration  `json:"probe_delay,omitzero"`
 	CaughtUpAt time.Time      `json:"caught_up_at,omitzero"`
+	Revision   int64          `json:"revision,omitzero"` // of the row, when the lane last looked
+	Refused    []RefusedType  `json:"refused,omitempty"` // the one refused last is at the end
+	Streak
+}
+
+// Streak sums up the failures since the last success.
+type Streak struct {
+	FailedAt   time.Time     `json:"failed_at,omitzero"`  // the last of them
+	FailedFor  time.Duration `json:"failed_for,omitzero"` // how long they have gone on, without the quiet gaps
+	Exhausted  bool          `json:"exhausted,omitzero"`  // some delivery's retries ran out
+	Rejections int           `json:"rejections,omitzero"` // deliveries that were given up at once
+}
+
+// RefusedType is an event type whose last answer was 401, 403, 404 or 405.
+type RefusedType struct {
+	Type        string    `json:"type"`
+	At          time.Time `json:"at"`
+	Since       time.Time `json:"since"`                 // when its refusals began
+	OthersTaken bool      `json:"others_taken,omitzero"` // other types have been delivered while they went on
 }
 
 // FlowChange is a lane's flow, to be saved.

@@ -40,12 +40,13 @@ func TestRetentionSparesWhatIsNotDealtWith(t *testing.T) {
 	subscribe(app, "discarded", nil, 400)
 	subscribe(app, "dead", nil, 400)
 	subscribe(app, "suspect", nil, 409)
-	subscribe(app, "skipped", kit.Object{"state": "disabled"}, 200)
+	disabled := subscribe(app, "skipped", kit.Object{"state": "disabled"}, 200)
 	paused := subscribe(app, "pending", kit.Object{"state": "paused"}, 200)
 	events := map[string]string{}
 	for _, tenant := range []string{"delivered", "discarded", "dead", "suspect", "skipped", "pending", "nobody"} {
 		events[tenant] = app.Publish(tenant, "a", "1")
 	}
+	app.Edit(disabled, kit.Object{"state": "active"}) // or it would count as abandoned
 	awaitRows(app, 4, "attempts JOIN postrider.deliveries ON id = delivery_id AND tenant <> '_system'")
 	kit.Equal(t, "discard", app.Do("POST", "/v1/deliveries/"+app.Delivery(events["discarded"]).Text("id")+"/discard", nil).Status, 200)
 	left := func(table string) (tenants string) {

@@ -12,8 +12,12 @@ import (
 )
 
 // lapsed picks the deliveries past their time, given the cutoffs as $2 and $3.
-const lapsed = `status <> 'pending' AND status_since <
-	CASE WHEN status IN ('dead', 'skipped') OR status = 'delivered' AND suspect THEN $3::timestamptz ELSE $2::timestamptz END`
+// Nobody is coming for the skipped deliveries of an endpoint that has been
+// disabled for longer than history is kept, so they also lapse as history does.
+const lapsed = `status <> 'pending' AND (status_since <
+	CASE WHEN status IN ('dead', 'skipped') OR status = 'delivered' AND suspect THEN $3::timestamptz ELSE $2::timestamptz END
+	OR status = 'skipped' AND status_since < $2 AND EXISTS (
+		SELECT FROM postrider.endpoints WHERE endpoints.id = endpoint_id AND greatest(disabled_at, skipped_kept_from) < $2))`
 
 // remove takes the events' lapsed deliveries, and then those of the events that
 // nothing refers to. It returns how many of both went.

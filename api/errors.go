@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -36,6 +35,7 @@ func bodyOf(p *problem.Error) problemBody {
 
 func answerError(c echo.Context, err error, log *slog.Logger) {
 	p := problemOf(c, err)
+	db.LogUnavailable(c.Request().Context(), log, err)
 	if p.Status == http.StatusInternalServerError {
 		log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "correlation_id", correlationID(c), "error", err)
 	}
@@ -63,7 +63,7 @@ func problemOf(c echo.Context, err error) *problem.Error {
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s: the Allow header lists what it does", input.Excerpt(request.Method))
 	case db.Unavailable(err):
-		return problem.New(http.StatusServiceUnavailable, "unavailable", "the database cannot be reached: send the same request again shortly").After(2 * time.Second)
+		return db.Explain(request.Context(), err, "send the same request again shortly")
 	default:
 		return problem.New(http.StatusInternalServerError, "internal", "Postrider failed; its log has the cause under the correlation id %s", correlationID(c))
 	}

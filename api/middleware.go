@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
@@ -19,8 +18,6 @@ import (
 const (
 	correlationHeader = "X-Correlation-Id"
 	actorKey          = "actor"
-	// requestTimeout turns a database that has gone silent into a 503.
-	requestTimeout = 30 * time.Second
 )
 
 // trimSlashes forgives a trailing slash, and the doubled one that comes of
@@ -53,9 +50,9 @@ func correlationID(c echo.Context) string { return c.Response().Header().Get(cor
 // guard bounds a request's time, and turns a panic into a logged 500.
 func guard(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
-		ctx, cancel := context.WithTimeout(c.Request().Context(), requestTimeout)
-		defer cancel()
-		c.SetRequest(c.Request().WithContext(ctx))
+		request, done := withTimeLimit(c.Request())
+		defer done()
+		c.SetRequest(request)
 		header := c.Response().Header()
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")

@@ -75,6 +75,9 @@ func readUpTo(c echo.Context, size bytesize.Size, pastLimit string) ([]byte, err
 	if _, past := errors.AsType[*http.MaxBytesError](err); past || int64(body.Len()) > limit {
 		return nil, tooLarge(c, pastLimit)
 	}
+	if errors.Is(err, errSlowUpload) {
+		return nil, errSlowUpload
+	}
 	if err != nil {
 		return nil, problem.New(http.StatusBadRequest, "unreadable_body", "the body cannot be read (%v): check Content-Length and Content-Encoding", err)
 	}

@@ -48,6 +48,10 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 			lanes.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
 			lanes.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 		},
+		// River's nightly REINDEX would wait for every long transaction in the
+		// database. The table holds only minutes of jobs, so its indexes stay small.
+		ReindexerSchedule:           river.NeverSchedule(),
+		Test:                        river.TestConfig{Time: databaseClock{e.lease}}, // the one way to give River a clock
 		JobTimeout:                  jobTimeout,
 		RescueStuckJobsAfter:        jobTimeout + time.Minute,
 		SoftStopTimeout:             e.config.Limits.StopTimeout,
@@ -67,6 +71,15 @@ type driver struct {
 func (d driver) GetListener(params *riverdriver.GetListenenerParams) riverdriver.Listener {
 	return riverpgxv5.New(d.direct).GetListener(params)
 }
+
+// databaseClock makes River time a snoozed job by the clock that it is fetched by.
+// New jobs are stamped by a trigger, since nodes without a lease insert them too.
+type databaseClock struct{ lease *lanes.Lease }
+
+func (c databaseClock) Now() time.Time { return c.lease.Now() }
+
+// NowOrNil returns nil, with which River's statements use now().
+func (databaseClock) NowOrNil() *time.Time { return nil }
 
 // jobErrors logs the failures that River would only store.
 type jobErrors struct{ log *slog.Logger }

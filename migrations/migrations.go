@@ -27,22 +27,16 @@ var files embed.FS
 // they take turns, and each step commits on its own, so a node killed midway
 // leaves the rest to the next.
 func Apply(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
-	// The lock belongs to a transaction, not a session, so that it also works
-	// through a transaction pooler and ends with the process that holds it.
-	turn, err := pool.Begin(ctx)
+	turn, err := takeTurn(ctx, pool)
 	if err != nil {
-		return fmt.Errorf("begin migrations: %w", err)
-	}
-	defer turn.Rollback(context.WithoutCancel(ctx)) //nolint:errcheck // it only holds the lock
-	if _, err := turn.Exec(ctx, `
-		SET LOCAL idle_in_transaction_session_timeout = 0;
-		SET LOCAL statement_timeout = 0;
-		SET LOCAL lock_timeout = 0;
-		SELECT pg_advisory_xact_lock(hashtext('postrider.migrations'))`); err != nil {
 		return fmt.Errorf("wait for other nodes' migrations: %w", err)
 	}
+	defer turn.Rollback(context.WithoutCancel(ctx)) //nolint:errcheck // it only holds the lock
 
 	if err := refuseNewer(ctx, pool); err != nil {
+		return err
+	}
+	if err := refuseOldWorkers(ctx, pool, log); err != nil {
 		return err
 	}
 	// A killed node's last statement can commit after its lock has gone. The

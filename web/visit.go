@@ -151,7 +151,8 @@ func (s *site) showError(v *visit, err error) error {
 	switch correlation := v.Response().Header().Get("X-Correlation-Id"); {
 	case p != nil:
 	case db.Unavailable(err):
-		p = problem.New(http.StatusServiceUnavailable, "unavailable", "the database cannot be reached just now: try again in a moment").After(2 * time.Second)
+		db.LogUnavailable(v.ctx, s.Log, err)
+		p = db.Explain(v.ctx, err, "try again in a moment")
 	default:
 		s.Log.Error("page failed", "route", v.Path(), "correlation_id", correlation, "error", err)
 		p = problem.New(http.StatusInternalServerError, "internal", "the fault is Postrider's: give an operator the reference %s", correlation)

@@ -44,7 +44,9 @@ func TestThreeNodesStartAndOneIsKilledWhileMigrating(t *testing.T) {
 			victim := spawn(t, options)
 			awaitWaiting(1, "transactionid")
 			nodes := []process{spawn(t, options), spawn(t, options)}
-			awaitWaiting(2, "advisory")
+			testkit.Eventually(t, "the others to wait for their turn", func() bool {
+				return count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query = 'rollback'`) >= 2
+			})
 			victim.Kill()
 			awaitWaiting(2, "transactionid")
 			testkit.Must(t, obstacle.Rollback(ctx))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/tracing"
@@ -50,8 +49,7 @@ func runNode(ctx context.Context, config node.Config, started func(*node.Node)) 
 	started(n)
 	select {
 	case <-ctx.Done():
-	case failure := <-n.Failed():
-		err = fmt.Errorf("serve HTTP: %w", failure)
+	case err = <-n.Failed():
 	}
 	config.Log.Info("stopping once the open requests have finished")
 	n.Stop()

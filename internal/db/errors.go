@@ -22,13 +22,13 @@ func Unavailable(err error) bool {
 		case "08", "40", "53", "57", "58": // connection, rollback, resources, shutdown, system
 			return true
 		}
-		// A standby that is not yet promoted, or a session that the server ended.
-		return refusal.Code == "25006" || refusal.SeverityUnlocalized == "FATAL"
+		// FATAL is a session that the server ended.
+		return refusal.Code == readOnlyTransaction || refusal.Code == lockNotAvailable || refusal.SeverityUnlocalized == "FATAL"
 	}
 	if _, ok := errors.AsType[net.Error](err); ok {
 		return true
 	}
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+	return errors.Is(err, errReadOnly) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
 		errors.Is(err, context.Canceled) || errors.Is(err, puddle.ErrClosedPool) ||
 		errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
 }
@@ -40,6 +40,9 @@ func lostRace(err error) bool {
 
 // whyNoConnection picks one line out of pgx's report on every address it tried.
 func whyNoConnection(err error) string {
+	if errors.Is(err, errReadOnly) {
+		return "it is a standby or is set to read-only, and Postrider must write"
+	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		if strings.Contains(refusal.Message, "unsupported startup parameter") {
 			return "it is a connection pooler, so set POSTRIDER_DIRECT_DATABASE_URL or POSTRIDER_POLL_ONLY"

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -49,20 +50,20 @@ type Pools struct {
 
 // Open checks that the database answers and is new enough.
 func Open(ctx context.Context, config Config) (*Pools, error) {
-	shared, err := parse(config.URL)
+	pooled := config.DirectURL != "" || config.PollOnly
+	shared, err := parse(config.URL, pooled)
 	if err != nil {
 		return nil, fmt.Errorf("POSTRIDER_DATABASE_URL %w", err)
 	}
 	direct := shared
 	if config.DirectURL != "" {
-		if direct, err = parse(config.DirectURL); err != nil {
+		if direct, err = parse(config.DirectURL, false); err != nil {
 			return nil, fmt.Errorf("POSTRIDER_DIRECT_DATABASE_URL %w", err)
 		}
 	}
 	// A pooler hands each transaction to any server connection, so neither
 	// prepared statements nor session settings can be relied on behind one.
 	path := shared.Copy()
-	pooled := config.DirectURL != "" || config.PollOnly
 	if !pooled {
 		path.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
 		maps.Copy(path.ConnConfig.RuntimeParams, pathSettings)
@@ -95,7 +96,7 @@ func (p *Pools) Close() {
 	}
 }
 
-func parse(url string) (*pgxpool.Config, error) {
+func parse(url string, pooled bool) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's message may quote a password.
@@ -109,17 +110,25 @@ func parse(url string) (*pgxpool.Config, error) {
 	if conn.RuntimeParams["application_name"] == "" {
 		conn.RuntimeParams["application_name"] = "postrider"
 	}
+	for name, value := range startupSettings {
+		maps.DeleteFunc(conn.RuntimeParams, func(given, _ string) bool { return strings.EqualFold(given, name) })
+		conn.RuntimeParams[name] = value
+	}
+	if pooled {
+		conn.Tracer = afterBegin{}
+	}
+	followPrimary(&conn.Config)
 	config.MaxConnIdleTime, config.MaxConnLifetimeJitter = time.Minute, 5*time.Minute
 	config.PingTimeout = 2 * time.Second
 	// The default is one second, which would add a ping to every step of the upkeep.
 	config.ShouldPing = func(_ context.Context, c pgxpool.ShouldPingParams) bool {
 		return c.IdleDuration > 1500*time.Millisecond
 	}
-	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		conn.TypeMap().RegisterType(&pgtype.Type{
 			Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 		})
-		return nil
+		return prepareSession(ctx, conn, pooled)
 	}
 	return config, nil
 }

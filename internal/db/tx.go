@@ -57,9 +57,11 @@ func Each(rows pgx.Rows, into []any, use func()) error {
 // After a deadlock they are built and sent again.
 func Pipeline(ctx context.Context, pool *pgxpool.Pool, build func(*pgx.Batch)) error {
 	return untilRaceWon(func() error {
-		var statements pgx.Batch
-		build(&statements)
-		return pool.SendBatch(ctx, &statements).Close()
+		return pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
+			statements := newBatch(conn.Conn())
+			build(statements)
+			return conn.SendBatch(ctx, statements).Close()
+		})
 	})
 }
 

@@ -15,11 +15,10 @@ import (
 
 func TestBehindPgBouncer(t *testing.T) {
 	t.Parallel()
-	program := testkit.Program(t, "pgbouncer", "/usr/sbin/pgbouncer")
 	postgres := startPostgres(t)
 	pooled := func(t *testing.T, database string) string {
 		testkit.Must(t, postgres.EnsureDatabase(t.Context(), database))
-		return startPgBouncer(t, program, postgres.URL(database))
+		return startPgBouncer(t, postgres.URL(database), 6)
 	}
 
 	t.Run("DIRECT_DATABASE_URL", func(t *testing.T) {

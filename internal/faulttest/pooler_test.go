@@ -19,8 +19,9 @@ import (
 
 // startPgBouncer puts a pooler in transaction mode before the database, and
 // returns the URL that leads through it.
-func startPgBouncer(t *testing.T, program, databaseURL string) string {
+func startPgBouncer(t *testing.T, databaseURL string, poolSize int) string {
 	t.Helper()
+	program := testkit.Program(t, "pgbouncer", "/usr/sbin/pgbouncer")
 	target, err := url.Parse(databaseURL)
 	testkit.Must(t, err)
 	password, _ := target.User.Password()
@@ -37,9 +38,10 @@ unix_socket_dir =
 auth_type = scram-sha-256
 auth_file = %s
 pool_mode = transaction
-default_pool_size = 6
+default_pool_size = %d
 server_round_robin = 1
-`, target.Hostname(), target.Port(), port, filepath.Join(dir, "users"))
+server_login_retry = 1
+`, target.Hostname(), target.Port(), port, filepath.Join(dir, "users"), poolSize)
 	owner := os.Geteuid()
 	if owner == 0 { // PgBouncer refuses to run as root
 		nobody, err := user.Lookup("nobody")

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 )
 
@@ -155,7 +156,7 @@ func (s *Store) Listen(ctx context.Context) error {
 		return fmt.Errorf("listen: %w", err)
 	}
 	for {
-		message, err := conn.WaitForNotification(ctx)
+		message, err := db.WaitForNotification(ctx, conn)
 		if err != nil {
 			return fmt.Errorf("wait for a nudge: %w", err)
 		}

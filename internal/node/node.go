@@ -11,11 +11,13 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/delivery"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
@@ -23,6 +25,7 @@ import (
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/repeat"
 	"example.com/postrider/internal/users"
+	"example.com/postrider/migrations"
 )
 
 // Node is a running Postrider.
@@ -38,12 +41,16 @@ type Node struct {
 	router   *echo.Echo
 	server   *http.Server
 	failed   chan error
+
+	schemaWatch *repeat.Group
+	outdated    atomic.Pointer[migrations.NewerError] // set once the schema has moved past this binary
+	engineStop  sync.Once
 }
 
 // Start takes the port, migrates the database, and begins to serve.
 // ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*Node, error) {
-	n := &Node{config: config, sender: send.New(config.Sending), upkeep: repeat.NewGroup(config.Log), failed: make(chan error, 1)}
+	n := &Node{config: config, sender: send.New(config.Sending), upkeep: repeat.NewGroup(config.Log), failed: make(chan error, 2)}
 	var err error
 	if n.listener, err = listen(config.Listen); err != nil {
 		return nil, err
@@ -61,13 +68,14 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 	n.server = &http.Server{
 		Handler:           n.router,
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
+		ReadTimeout:       api.UploadTimeout,
 		WriteTimeout:      90 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
-	go func() { n.failed <- n.server.Serve(n.listener) }()
+	n.watchSchema()
+	go func() { n.failed <- fmt.Errorf("serve HTTP: %w", n.server.Serve(n.listener)) }()
 	return n, nil
 }
 
@@ -85,8 +93,8 @@ func listen(address string) (net.Listener, error) {
 func (n *Node) ready(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	if err := n.pools.Path.Ping(ctx); err != nil {
-		return fmt.Errorf("ping the database: %w", err)
+	if err := n.pools.CheckWritable(ctx); err != nil {
+		return fmt.Errorf("check the database: %w", err)
 	}
 	if n.engine != nil && !n.engine.Ready() {
 		return problem.New(http.StatusServiceUnavailable, "unavailable", "this node has yet to renew its lease in the database").After(time.Second)
@@ -126,10 +134,9 @@ func (n *Node) Stop() {
 			_ = n.server.Close()
 		}
 	})
-	if n.engine != nil {
-		stopping.Go(n.engine.Stop)
-	}
+	stopping.Go(n.stopEngine)
 	stopping.Wait()
+	n.schemaWatch.Stop()
 	n.desk.Close()
 	n.upkeep.Stop()
 	n.sender.Close()
@@ -139,4 +146,10 @@ func (n *Node) Stop() {
 		n.config.Log.Warn("cannot export the last traces", "error", err)
 	}
 	n.pools.Close()
+}
+
+func (n *Node) stopEngine() {
+	if n.engine != nil {
+		n.engineStop.Do(n.engine.Stop)
+	}
 }

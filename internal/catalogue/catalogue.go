@@ -100,6 +100,9 @@ func (d *Definition) check() (err error) {
 		return nil
 	}
 	schema, err := compile(d.Schema)
+	if err == nil {
+		err = rehearse(schema)
+	}
 	if err != nil {
 		return problem.Invalid("schema", "%v", err)
 	}

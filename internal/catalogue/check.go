@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/problem"
@@ -22,7 +21,8 @@ type schemas struct {
 }
 
 type compiled struct {
-	schema    *jsonschema.Schema
+	schema    *rule
+	broken    error // why there is no schema: a newer Postrider may refuse what an older one stored
 	updatedAt time.Time
 }
 
@@ -39,10 +39,14 @@ func (c *Catalogue) Check(eventType string, payload []byte) *problem.Error {
 	if !ok {
 		return nil
 	}
+	if entry.broken != nil {
+		return violation("payload", "cannot be checked until the event type %q is saved with a mended schema: the stored one %v", eventType, entry.broken)
+	}
 	return validate(entry.schema, "payload", payload)
 }
 
-// Refresh compiles the schemas that have changed since it last ran.
+// Refresh compiles the schemas that have changed since it last ran. One that
+// does not compile is no error here, and refuses the events of its own type.
 func (c *Catalogue) Refresh(ctx context.Context) error {
 	c.schemas.refreshing.Lock()
 	defer c.schemas.refreshing.Unlock()
@@ -68,11 +72,10 @@ func (c *Catalogue) Refresh(ctx context.Context) error {
 	for _, r := range rows {
 		entry := known[r.Name]
 		if r.Changed != nil {
-			if entry.schema, err = compile(r.Changed); err != nil {
-				return fmt.Errorf("the schema of %q %w", r.Name, err)
-			}
+			entry.schema, entry.broken = compile(r.Changed)
 		}
-		byType[r.Name] = compiled{entry.schema, r.UpdatedAt}
+		entry.updatedAt = r.UpdatedAt
+		byType[r.Name] = entry
 	}
 	c.schemas.byType.Store(&byType)
 	return nil

@@ -2,10 +2,8 @@ package catalogue
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -13,111 +11,139 @@ import (
 	"golang.org/x/text/message"
 
 	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/program/meter"
 )
+
+// The jsonschema library knows the drafts: it checks a schema against its own,
+// and resolves its references. Its validator cannot be metered, visits members
+// in no fixed order and keeps every fault, so payloads are checked here, by
+// rules that are made from the library's compiled schema.
+
+const (
+	location = "https://postrider.invalid/schema.json"
+	// maxCompileSteps allows about 10,000 subschemas.
+	maxCompileSteps = 100_000_000
+	// maxPatternSteps is for compiling all of a schema's patterns.
+	maxPatternSteps = 20_000_000
+)
+
+var errVastNumber = errors.New("holds a number too long or too large to be checked against a schema")
+
+// compile returns an error that reads on from the name of the field.
+func compile(source []byte) (root *rule, err error) {
+	parsed, err := document.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	if parsed.HasVastNumber {
+		return nil, errVastNumber
+	}
+	estimate := meter.New(maxCompileSteps)
+	if limit := estimate.Run(func() { payForCompiling(parsed.Root(), estimate) }); limit != nil {
+		return nil, fmt.Errorf("is too large or too deeply nested: compiling it would pass %w", limit)
+	}
+	patterns := newPatterns(meter.New(maxPatternSteps))
+	if limit := patterns.meter.Run(func() { root, err = compileRules(source, patterns) }); limit != nil {
+		return nil, fmt.Errorf("has patterns that are too large: compiling them passes %w", limit)
+	}
+	if patterns.refused != nil && err != nil {
+		return nil, patterns.refused
+	}
+	return root, explainCompiling(err)
+}
+
+func compileRules(source []byte, patterns *patterns) (*rule, error) {
+	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
+	if err != nil {
+		return nil, err
+	}
+	schema, err := compileWith(value, patterns, nil)
+	if err != nil {
+		return nil, err
+	}
+	made := newRuleMaker()
+	if root := made.rule(schema); !made.dynamic {
+		return root, nil
+	}
+	// A dynamic reference may lead to a subschema that nothing else refers to. Only a
+	// vocabulary is shown those, and with one the library checks less of a schema: hence twice.
+	var all []*jsonschema.Schema
+	schema, err = compileWith(value, patterns, &jsonschema.Vocabulary{
+		URL: location + "/every-subschema",
+		Compile: func(at *jsonschema.CompilerContext, _ map[string]any) (jsonschema.SchemaExt, error) {
+			all = append(all, at.Enqueue(nil))
+			return nil, nil
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	made = newRuleMaker()
+	made.linkResources(all)
+	return made.rule(schema), nil
+}
 
 // loadNothing stands in for the library's loader, which reads local files.
 type loadNothing struct{}
 
 func (loadNothing) Load(string) (any, error) { return nil, errors.ErrUnsupported }
 
-func compile(source []byte) (*jsonschema.Schema, error) {
-	const location = "https://postrider.invalid/schema.json"
-	document, err := parse(source)
-	if err != nil {
-		return nil, err
-	}
+func compileWith(value any, patterns *patterns, vocabulary *jsonschema.Vocabulary) (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(loadNothing{})
+	compiler.UseRegexpEngine(patterns.compile)
 	compiler.DefaultDraft(jsonschema.Draft2020)
-	if err := compiler.AddResource(location, document); err != nil {
+	if vocabulary != nil {
+		compiler.RegisterVocabulary(vocabulary)
+		compiler.AssertVocabs()
+	}
+	if err := compiler.AddResource(location, value); err != nil {
 		return nil, err
 	}
-	schema, err := compiler.Compile(location)
+	return compiler.Compile(location)
+}
+
+func explainCompiling(err error) error {
+	if err == nil {
+		return nil
+	}
 	if remote, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return nil, fmt.Errorf("refers to %s, and nothing outside it is ever loaded: put that part under $defs", input.Excerpt(remote.URL))
+		return fmt.Errorf("refers to %s, and nothing outside it is ever loaded: put that part under $defs", input.Excerpt(remote.URL))
 	}
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if broken, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			path, why := firstFault(broken)
-			return nil, fmt.Errorf("is not a valid JSON Schema at %q: %s", path, why)
+			path, first := firstFault(broken)
+			why := first.LocalizedString(message.NewPrinter(language.English))
+			return fmt.Errorf("is not a valid JSON Schema at %q: %s", clip(path), clip(why))
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("is not a valid JSON Schema: %s", strings.ReplaceAll(err.Error(), location, ""))
-	}
-	return schema, nil
+	return fmt.Errorf("is not a valid JSON Schema: %s", clip(strings.ReplaceAll(err.Error(), location, "")))
 }
 
-func validate(schema *jsonschema.Schema, field string, text []byte) (refusal *problem.Error) {
-	value, err := parse(text)
-	if err != nil {
-		refusal = problem.Invalid(field, "%v", err)
-	} else if broken, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value)); ok {
-		path, why := firstFault(broken)
-		refusal = problem.Invalid(field, "breaks the schema of its event type at %q: %s", path, why)
-		refusal.Path = path
-	} else {
-		return nil
-	}
-	refusal.Code = "schema_violation"
-	return refusal
-}
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
-// firstFault returns the JSON Pointer and the words of one fault. The library
+// firstFault returns one fault of a schema, and its JSON Pointer. The library
 // finds them in no fixed order, so it takes the first by path.
-func firstFault(broken *jsonschema.ValidationError) (path, why string) {
+func firstFault(broken *jsonschema.ValidationError) (path string, fault jsonschema.ErrorKind) {
 	for i, cause := range broken.Causes {
-		if causePath, causeWhy := firstFault(cause); i == 0 || causePath < path {
-			path, why = causePath, causeWhy
+		if causePath, causeFault := firstFault(cause); i == 0 || causePath < path {
+			path, fault = causePath, causeFault
 		}
 	}
 	if len(broken.Causes) > 0 {
-		return path, why
+		return path, fault
 	}
-	for _, token := range broken.InstanceLocation {
-		path += "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(token)
+	tokens := make([]string, len(broken.InstanceLocation))
+	for i, token := range broken.InstanceLocation {
+		tokens[i] = pointerEscapes.Replace(token)
 	}
-	if path == "" {
-		path = "/"
-	}
-	why = broken.ErrorKind.LocalizedString(message.NewPrinter(language.English))
-	return clip(path), clip(why)
+	return "/" + strings.Join(tokens, "/"), broken.ErrorKind
 }
 
 // clip bounds text that may quote a payload, and makes it fit a text column.
-func clip(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), 300)], "\x00", ""), "")
-}
+func clip(text string) string { return clipTo(text, 300) }
 
-// parse refuses numbers that the library would spend seconds or gigabytes
-// turning into exact fractions.
-func parse(text []byte) (any, error) {
-	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-	if err == nil && holdsVastNumber(value) {
-		err = errors.New("holds a number too long or too large to be checked against a schema")
-	}
-	return value, err
-}
-
-func holdsVastNumber(value any) bool {
-	switch value := value.(type) {
-	case json.Number:
-		_, exponent, _ := strings.Cut(strings.ToLower(string(value)), "e")
-		power, _ := strconv.Atoi(exponent) // one past an int's range comes back as its end
-		return len(value) > 1000 || power > 1000 || power < -1000
-	case []any:
-		for _, item := range value {
-			if holdsVastNumber(item) {
-				return true
-			}
-		}
-	case map[string]any:
-		for _, item := range value {
-			if holdsVastNumber(item) {
-				return true
-			}
-		}
-	}
-	return false
+func clipTo(text string, limit int) string {
+	return strings.Clone(strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), limit)], "\x00", ""), ""))
 }

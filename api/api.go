@@ -69,7 +69,7 @@ type status struct {
 // Mount adds the /v1 routes.
 func Mount(router *echo.Echo, services Services) {
 	h := handlers{services}
-	publisher, reader, admin := h.need(access.Publish), h.need(access.Read), h.need(access.Admin)
+	publisher, reader, portal, admin := h.need(access.Publish), h.need(access.Read), h.need(access.Portal), h.need(access.Admin)
 
 	router.POST("/v1/events", h.publish, publisher)
 	router.POST("/v1/events/batch", h.publishBatch, publisher)
@@ -100,7 +100,9 @@ func Mount(router *echo.Echo, services Services) {
 
 	router.GET("/v1/tenants", h.listTenants, reader)
 	router.DELETE("/v1/tenants/:id", h.eraseTenant, admin)
-	router.POST("/v1/tenants/:id/portal-links", h.createPortalLink, admin)
+	router.POST("/v1/tenants/:id/portal-links", h.createPortalLink, portal)
+	router.DELETE("/v1/tenants/:id/portal-links", h.revokePortalLinks, portal)
+	router.DELETE("/v1/tenants/:id/portal-links/:link", h.revokePortalLink, portal)
 	router.PUT("/v1/tenants/:id/endpoints/:name", h.upsertEndpoint, admin)
 
 	router.GET("/v1/deliveries", h.listDeliveries, reader)

@@ -34,7 +34,7 @@ func (h handlers) getDelivery(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), delivery))
+	return answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), actor(c).Reach, delivery))
 }
 
 func (h handlers) exportDeliveries(c echo.Context) error {

@@ -84,7 +84,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"/v1/keys": {
 			{`{"scopes":["read"]}`, 400, "missing_field", "name"},
 			{`{"name":"a"}`, 400, "missing_field", "scopes"},
-			{`{"name":"a","scopes":["write"]}`, 422, "invalid_value", "publish, read, admin"},
+			{`{"name":"a","scopes":["write"]}`, 422, "invalid_value", "publish, read, metrics, portal, admin"},
 			{`{"name":"a","scopes":["read"],"tenant":""}`, 422, "invalid_value", "tenant is blank"},
 		},
 	} {

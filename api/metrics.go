@@ -16,5 +16,5 @@ func MountMetrics(router *echo.Echo, services Services) {
 		}
 		services.Metrics.ServeHTTP(c.Response(), c.Request())
 		return nil
-	}, needKey(access.Read, services.Keys.AuthenticateThroughOutage))
+	}, needKey(access.Metrics, services.Keys.AuthenticateThroughOutage))
 }

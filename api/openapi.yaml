@@ -715,8 +715,9 @@ paths:
       tags: [Tenants]
       summary: Make a link to a tenant's portal
       description: |
-        Whoever holds the link manages the tenant's endpoints and reads its deliveries until it expires.
-      security: [{apiKey: [admin]}]
+        Whoever holds the link manages the tenant's endpoints and reads what was sent to it. The link ends when it
+        expires or is revoked, and with the key that made it.
+      security: [{apiKey: [portal]}]
       requestBody:
         content:
           application/json:
@@ -734,6 +735,40 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: revokePortalLinks
+      tags: [Tenants]
+      summary: End all of a tenant's portal links
+      security: [{apiKey: [portal]}]
+      responses:
+        '204':
+          description: None of them works any more, in any open tab.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/tenants/{id}/portal-links/{link}:
+    parameters:
+      - $ref: '#/components/parameters/TenantId'
+      - {name: link, in: path, required: true, description: The link's `id`., schema: {type: string}}
+    delete:
+      operationId: revokePortalLink
+      tags: [Tenants]
+      summary: End one portal link
+      security: [{apiKey: [portal]}]
+      responses:
+        '204':
+          description: It works no more, in any open tab.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -1238,7 +1273,7 @@ paths:
       description: |
         They are about all tenants, so a key that is bound to one gets 403. While the database is away, a key
         that this node has accepted before still works here.
-      security: [{apiKey: [read]}]
+      security: [{apiKey: [metrics]}]
       responses:
         '200':
           description: Prometheus text.
@@ -1392,8 +1427,12 @@ components:
       type: http
       scheme: bearer
       description: |
-        The scopes are `publish`, `read` and `admin`, which includes the other two. A key that is bound to a
-        tenant may leave `tenant` out, gets 403 for naming another, and 404 for another's ids.
+        The scopes are `publish`, `read`, `metrics`, `portal` and `admin`. `read` includes `metrics`, and `admin` all.
+        Only `admin` sees the tokens in endpoints' URLs; others read `****` in their place.
+
+        A key that is bound to a tenant may leave `tenant` out, gets 403 for naming another, and 404 for another's ids.
+        Unless it has `admin`, it sees what that customer may: no event that none of their endpoints was given, no
+        refusal and no `note`, and `sender` or `subscriber` for `requested_by`.
 
   headers:
     CorrelationId:
@@ -1845,8 +1884,9 @@ components:
     PortalLink:
       type: object
       additionalProperties: false
-      required: [url, expires_at]
+      required: [id, url, expires_at]
       properties:
+        id: {type: string, pattern: '^lnk_\w+$'}
         url: {type: string}
         expires_at: {$ref: '#/components/schemas/Time'}
 
@@ -2117,7 +2157,7 @@ components:
     Cause:
       description: |
         What went wrong, or null if nothing did: `http_` and a status, `timeout`, `dns`, `connection_refused`,
-        `connection_failed`, `connection_broken`, `certificate_expired`, `certificate_untrusted`,
+        `connection_failed`, `connection_broken`, `invalid_answer`, `certificate_expired`, `certificate_untrusted`,
         `certificate_wrong_host`, `tls`, `blocked_address`, `interrupted`, `endpoint_disabled` or
         `endpoint_deleted`. More may be added.
       type: [string, 'null']
@@ -2341,7 +2381,7 @@ components:
             delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
             bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
             endpoint.rotate_secret, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
-            portal_link.create, encryption_key.rotate]
+            portal_link.create, portal_link.revoke, encryption_key.rotate]
         tenant: {type: [string, 'null']}
         subject: {type: string, description: The id or name of what was acted on.}
         detail: {type: [string, 'null'], description: What changed. Never a secret or a payload.}
@@ -2354,7 +2394,7 @@ components:
         data: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
-    Scope: {type: string, enum: [publish, read, admin]}
+    Scope: {type: string, enum: [publish, read, metrics, portal, admin]}
     KeyCreate:
       type: object
       additionalProperties: false
@@ -2369,16 +2409,23 @@ components:
           type: [string, 'null']
           minLength: 1
           maxLength: 255
+        expires_at:
+          description: When it stops working, within 100 years. Without it, never.
+          type: [string, 'null']
       examples:
         - {name: billing-service, scopes: [publish]}
     KeyFields:
       type: object
-      required: [id, name, scopes, tenant, created_at]
+      required: [id, name, scopes, tenant, created_at, expires_at, last_used_at]
       properties:
         id: {$ref: '#/components/schemas/KeyId'}
         name: {$ref: '#/components/schemas/Name'}
         scopes: {type: array, minItems: 1, items: {$ref: '#/components/schemas/Scope'}}
         tenant: {type: [string, 'null'], description: Null for a key that reaches every tenant.}
+        expires_at: {$ref: '#/components/schemas/TimeOrNull'}
+        last_used_at:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: Right to within a minute.
         created_at: {$ref: '#/components/schemas/Time'}
     Key:
       unevaluatedProperties: false

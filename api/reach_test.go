@@ -62,6 +62,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"recoverEndpoint": append(absent("endpoint"), attempt{ours["endpoint"], named, 403}, attempt{ours["endpoint"], ofIDs, 202},
 			attempt{ours["endpoint"], kit.Object{"event": theirs["event"], "missing": true, "since": "2020-01-01"}, 202}),
 		"listTenants": list, "eraseTenant": forbidden, "createPortalLink": forbidden,
+		"revokePortalLinks": forbidden, "revokePortalLink": forbidden,
 		"listDeliveries": list, "exportDeliveries": list, "getDelivery": absent("delivery"), "getDeliveryAsCurl": absent("delivery"),
 		"resendDelivery": absent("delivery"), "discardDelivery": absent("delivery"), "checkDelivery": absent("delivery"),
 		"tryDelivery":      {{theirs["delivery"], kit.Object{"url": nowhere}, 404}},
@@ -99,7 +100,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 				t.Errorf("%s is not in the table", operation.OperationID)
 			}
 			for _, a := range table[operation.OperationID] {
-				try(method, strings.NewReplacer("{id}", a.id, "{name}", "billing").Replace(path), a.body, a.status)
+				try(method, strings.NewReplacer("{id}", a.id, "{name}", "billing", "{link}", "lnk_"+theirs["key"][4:]).Replace(path), a.body, a.status)
 			}
 			for _, parameter := range operation.Parameters {
 				if name := parameter.Value.Name; name == "tenant" {

@@ -48,7 +48,7 @@ func TestTheCurlCommandSendsTheSameWebhookAndRunsNothingElse(t *testing.T) {
 	kit.Program(t, "openssl")
 	const (
 		hostile = "'\"; $(touch ran) `touch ran` \\ %s !! é"
-		target  = "/a%2Fb/../it's;$(id)?q=[1-2]&r=$HOME"
+		target  = "/a%2Fb/../it's;$(id)?[1-2]&$HOME"
 		payload = "{\r\n\t\"a\": \"'; touch ran; ' $(touch ran) `touch ran` \\\\ \\n %s \x7f Ёā\",\n\n \"n\": 9007199254740993}"
 	)
 	app, receiver := start(t), kit.NewReceiver(t, kit.Statuses(200))

@@ -6,7 +6,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
 )
 
 func (h handlers) listTenants(c echo.Context) error {
@@ -24,4 +27,16 @@ func (h handlers) createPortalLink(c echo.Context) error {
 		return err
 	}
 	return answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, pathText(c, "id"), request))
+}
+
+func (h handlers) revokePortalLinks(c echo.Context) error {
+	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), ids.Link{}))
+}
+
+func (h handlers) revokePortalLink(c echo.Context) error {
+	var link ids.Link
+	if text := pathText(c, "link"); link.UnmarshalText([]byte(text)) != nil {
+		return problem.New(http.StatusNotFound, "not_found", "%q is not the id of any portal link", input.Excerpt(text))
+	}
+	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), link))
 }

@@ -9,20 +9,23 @@ import (
 
 // Key is an API key.
 type Key struct {
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Scopes    []string  `json:"scopes"`
-	Tenant    string    `json:"tenant,omitempty"`
-	CreatedAt time.Time `json:"created_at"`
+	ID         string    `json:"id"`
+	Name       string    `json:"name"`
+	Scopes     []string  `json:"scopes"`
+	Tenant     string    `json:"tenant,omitempty"`
+	CreatedAt  time.Time `json:"created_at"`
+	ExpiresAt  time.Time `json:"expires_at,omitzero"`   // zero for never
+	LastUsedAt time.Time `json:"last_used_at,omitzero"` // right to within a minute
 	// Secret is what [New] takes. Only [Client.CreateKey] fills it: the server keeps a hash.
 	Secret string `json:"key,omitempty"`
 }
 
 // KeySettings describes a new API key.
 type KeySettings struct {
-	Name   string   `json:"name"`
-	Scopes []string `json:"scopes"`           // "publish", "read", "admin"
-	Tenant string   `json:"tenant,omitempty"` // if set, the only tenant that it reaches
+	Name      string    `json:"name"`
+	Scopes    []string  `json:"scopes"`              // "publish", "read", "metrics", "portal", "admin"
+	Tenant    string    `json:"tenant,omitempty"`    // if set, the only tenant that it reaches
+	ExpiresAt time.Time `json:"expires_at,omitzero"` // if set, when it stops working
 }
 
 // CreateKey makes an API key. A repeat would make another, so a lost answer is not retried.
@@ -40,7 +43,7 @@ func (c *Client) Keys(ctx context.Context, f KeyFilter) iter.Seq2[Key, error] {
 	return list[Key](ctx, c, "/keys", filters{"tenant": f.Tenant})
 }
 
-// RevokeKey makes an API key stop working.
+// RevokeKey makes an API key stop working, and the portal links that it made.
 func (c *Client) RevokeKey(ctx context.Context, id string) error {
 	_, err := c.send(ctx, request{method: http.MethodDelete, path: "/keys/{}", id: id})
 	return err

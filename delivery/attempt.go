@@ -63,6 +63,7 @@ func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d *errand) *outc
 	}, d.target, o.startedAt)
 
 	o.result = e.config.Sender.Send(ctx, request)
+	d.target.Quotable.Conceal(&o.result.Error, o.result.Header, &o.result.Body)
 	if o.result.Status == 0 && !term.Valid() {
 		// A node that was frozen finds its requests timed out, through no fault of the receiver's.
 		o.result.Failure, o.result.Error = cause.Interrupted, cause.Interrupted.Phrase()

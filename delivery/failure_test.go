@@ -84,7 +84,7 @@ func TestEachAttemptLogsOneLineAndNothingPrivate(t *testing.T) {
 	app.Await(event, "delivered")
 	resend(app, event)
 	app.Await(event, "dead")
-	app.Edit(s.id, kit.Object{"url": login + kit.RefusingAddress(t), "retry": quickRetries(1)})
+	app.Edit(s.id, kit.Object{"url": login + kit.RefusingAddress(t), "headers": kit.Object{}, "retry": quickRetries(1)})
 	resend(app, event)
 	delivery := app.AwaitAttempts(event, 4)
 	app.Stop()

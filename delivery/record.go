@@ -97,16 +97,17 @@ const recordSQL = `
 			budget_started_at = coalesce(d.budget_started_at, CASE WHEN ` + spends + ` THEN o.started_at END)
 		FROM (SELECT unnest($1::uuid[]), unnest($2::integer[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]),
 				unnest($6::interval[]), unnest($7::boolean[]), unnest($8::boolean[]), unnest($9::timestamptz[]), unnest($10::integer[]),
-				unnest($11::smallint[]), unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::json[]), unnest($16::bytea[]))
+				unnest($11::smallint[]), unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::json[]), unnest($16::bytea[]),
+				unnest($17::integer[]))
 			AS o (id, generation, kind, reason, cause, wait, already_had, maybe_received,
-				started_at, duration_ms, status_code, url, error, requested_by, headers, body)
+				started_at, duration_ms, status_code, url, error, requested_by, headers, body, url_version)
 		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
 		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test
 	), history AS (
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
-			url, cause, error, requested_by, response_headers, response_body)
+			url, url_version, cause, error, requested_by, response_headers, response_body)
 		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
-			url, nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
+			url, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
 			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END
 		FROM applied
 	), chart AS (
@@ -156,6 +157,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 			db.Column(all, func(o *outcome) *string { return o.requestedBy }),
 			db.Column(all, func(o *outcome) map[string]string { return o.result.Header }),
 			db.Column(all, func(o *outcome) []byte { return o.result.Body }),
+			db.Column(all, func(o *outcome) int { return o.target.Private.URLVersion }),
 		).Query(func(rows pgx.Rows) error {
 			var r recorded
 			return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })

@@ -14,21 +14,24 @@ import (
 )
 
 type accessPage struct {
-	Users []users.Listed
-	Roles []users.Role
-	Keys  []access.Key
-	Pager pager
-	Shown *shownOnce
+	Users  []users.Listed
+	Roles  []users.Role
+	Scopes []access.Scope
+	Keys   []access.Key
+	Pager  pager
+	Shown  *shownOnce
 	// What was typed into the form that was refused.
 	NewUser struct{ Name, Role string }
 	NewKey  struct {
-		Name, Tenant string
-		Scopes       []string
+		Name, Tenant, ExpiresAt string
+		Scopes                  []string
 	}
 }
 
 // Ticks reports whether the key form has the scope ticked.
-func (p accessPage) Ticks(scope string) bool { return slices.Contains(p.NewKey.Scopes, scope) }
+func (p accessPage) Ticks(scope access.Scope) bool {
+	return slices.Contains(p.NewKey.Scopes, string(scope))
+}
 
 // shownOnce is a password or key that was just made, and is not stored as it is.
 type shownOnce struct{ What, Secret string }
@@ -36,7 +39,7 @@ type shownOnce struct{ What, Secret string }
 func (s *site) showAccess(v *visit) error { return s.renderAccess(v, nil, nil) }
 
 func (s *site) renderAccess(v *visit, shown *shownOnce, refused error) (err error) {
-	p := accessPage{Roles: users.Roles()}
+	p := accessPage{Roles: users.Roles(), Scopes: access.Scopes()}
 	p.NewKey.Scopes = []string{string(access.Publish)}
 	switch {
 	case refused == nil:
@@ -45,6 +48,7 @@ func (s *site) renderAccess(v *visit, shown *shownOnce, refused error) (err erro
 		p.NewUser.Name, p.NewUser.Role = v.field("name"), v.field("role")
 	case v.Path() == "/access/keys":
 		p.NewKey.Name, p.NewKey.Tenant, p.NewKey.Scopes = v.field("name"), v.field("tenant"), v.Request().Form["scope"]
+		p.NewKey.ExpiresAt = v.field("expires_at")
 	}
 	if p.Users, err = s.Users.List(v.ctx); err != nil {
 		return err
@@ -94,6 +98,9 @@ func (s *site) createKey(v *visit) error {
 	request := access.KeyRequest{Name: v.field("name"), Scopes: v.Request().Form["scope"]}
 	if tenant := v.field("tenant"); tenant != "" {
 		request.Tenant = &tenant
+	}
+	if at := v.field("expires_at"); at != "" {
+		request.ExpiresAt = &at
 	}
 	key, err := s.Keys.Create(v.ctx, v.by, request)
 	return s.renderAccess(v, &shownOnce{What: "The key “" + key.Name + "”", Secret: key.Secret}, err)

@@ -9,7 +9,10 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/users"
 )
 
 type endpointsPage struct {
@@ -61,7 +64,7 @@ func (s *site) renderEndpoint(v *visit, endpoint endpoints.Endpoint, secret stri
 	if err != nil {
 		return err
 	}
-	p := endpointPage{troubledEndpoint: troubled[0], Sentence: s.say(tellHealth(endpoint, time.Now())), Held: s.heldByStaff(endpoint), Secret: secret}
+	p := endpointPage{troubledEndpoint: troubled[0], Sentence: s.say(tellHealth(endpoint, time.Now())), Held: v.heldByStaff(endpoint), Secret: secret}
 	if p.Owed, err = s.History.Inbox(v.ctx, v.by.Reach, "", endpoint.ID, shownGroups); err != nil {
 		return err
 	}
@@ -75,7 +78,7 @@ func (s *site) renderEndpoint(v *visit, endpoint endpoints.Endpoint, secret stri
 	}
 	for _, run := range runs {
 		if run.Endpoint != nil && *run.Endpoint == endpoint.ID {
-			p.Runs = append(p.Runs, s.hideInRun(run))
+			p.Runs = append(p.Runs, run)
 		}
 	}
 	p.Latest, p.Total = latest.Data, endpoint.Health.Backlog+p.Owed.Dead+p.Owed.Skipped
@@ -87,7 +90,14 @@ func (s *site) setEndpointState(v *visit) error {
 	if err := pathID(v, &id); err != nil {
 		return err
 	}
-	if _, err := s.Endpoints.Edit(v.ctx, v.by, id, endpoints.Change{State: new(v.field("state"))}); err != nil {
+	state, err := input.Choice("state", v.field("state"), endpoints.Active, endpoints.Paused, endpoints.Disabled)
+	if err != nil {
+		return err
+	}
+	if state == endpoints.Disabled && !v.user.Role.Includes(users.Admin) {
+		return problem.Forbidden("disabling an endpoint needs the admin role, and yours is %s: pause it, or ask an admin", v.user.Role)
+	}
+	if _, err := s.Endpoints.Edit(v.ctx, v.by, id, endpoints.Change{State: new(string(state))}); err != nil {
 		return err
 	}
 	return s.redirect(v, "/endpoints/"+id.String(), "saved")

@@ -66,7 +66,7 @@ func (s *site) showEvent(v *visit) error {
 	} else if err != nil {
 		return err
 	}
-	twins, err := s.History.Twins(v.ctx, event.Event)
+	twins, err := s.History.Twins(v.ctx, v.by.Reach, event.Event)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (s *site) showEvent(v *visit) error {
 			return err
 		}
 		details = append(details, detail)
-		p.Fates = append(p.Fates, s.newFate(event.Event, payload, detail, endpoint))
+		p.Fates = append(p.Fates, s.newFate(v, event.Event, payload, detail, endpoint))
 		if delivery.Status == history.Pending {
 			p.Live += fmt.Sprint(delivery.ID, delivery.AttemptCount, " ")
 		}
@@ -93,17 +93,16 @@ func (s *site) showEvent(v *visit) error {
 	for i := range p.Repeats {
 		p.Repeats[i].Text = s.say(p.Repeats[i].Text)
 	}
-	p.Summary = p.summarize(s.PublicURL + s.root)
+	p.Summary = endpoints.MaskURLsIn(p.summarize()) + s.PublicURL + s.root + "/events/" + p.ID.String()
 	return s.render(v, "event", event.Type+" for "+event.Tenant, p)
 }
 
 // loadFate reads a delivery's attempts, and its endpoint unless that was deleted.
 func (s *site) loadFate(v *visit, delivery history.Delivery) (history.DeliveryDetail, *endpoints.Endpoint, error) {
-	detail, err := s.History.WithAttempts(v.ctx, delivery)
+	detail, err := s.History.WithAttempts(v.ctx, v.by.Reach, delivery)
 	if err != nil {
 		return detail, nil, err
 	}
-	s.hideInDelivery(&detail)
 	endpoint, err := s.Endpoints.Get(v.ctx, v.by.Reach, delivery.Endpoint)
 	if notFound(err) {
 		return detail, nil, nil
@@ -111,11 +110,11 @@ func (s *site) loadFate(v *visit, delivery history.Delivery) (history.DeliveryDe
 	return detail, &endpoint, err
 }
 
-func (s *site) newFate(event history.Event, payload []byte, d history.DeliveryDetail, endpoint *endpoints.Endpoint) fate {
+func (s *site) newFate(v *visit, event history.Event, payload []byte, d history.DeliveryDetail, endpoint *endpoints.Endpoint) fate {
 	f := fate{Delivery: d.Delivery, Sentence: s.say(tell(d, endpoint, time.Now())), Deleted: endpoint == nil}
 	f.Disabled = endpoint != nil && endpoint.State == endpoints.Disabled
-	f.Held = endpoint != nil && s.heldByStaff(*endpoint)
-	if d.Cause != nil && d.Status != history.Discarded && !event.Erased { // the advice is to resend
+	f.Held = endpoint != nil && v.heldByStaff(*endpoint)
+	if d.Cause != nil && (d.Status != history.Discarded || failedTest(d.Delivery)) && !event.Erased { // the advice is to resend
 		f.Advice = s.advise(*d.Cause)
 	}
 	f.Hidden = max(0, len(d.Attempts)-shownAttempts)
@@ -135,7 +134,7 @@ func (s *site) newFate(event history.Event, payload []byte, d history.DeliveryDe
 }
 
 // summarize writes the page as plain text, for a ticket.
-func (p eventPage) summarize(site string) string {
+func (p eventPage) summarize() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Event %s (%s, key %s) for %s was published on %s.\n", p.ID, p.Type, p.IdempotencyKey, p.Tenant, moment(p.CreatedAt))
 	for _, f := range p.Fates {
@@ -153,7 +152,6 @@ func (p eventPage) summarize(site string) string {
 	for _, r := range p.Repeats {
 		fmt.Fprintf(&text, "- %s: %s\n", r.Heading, r.Text)
 	}
-	fmt.Fprintf(&text, "%s/events/%s", site, p.ID)
 	return text.String()
 }
 

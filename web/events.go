@@ -48,7 +48,7 @@ type eventRow struct {
 }
 
 func (s *site) eventRows(v *visit, events []history.Event) ([]eventRow, error) {
-	deliveries, err := s.History.DeliveriesOf(v.ctx, events)
+	deliveries, err := s.History.DeliveriesOf(v.ctx, v.by.Reach, events)
 	badges := map[ids.Event][]badge{}
 	for _, d := range deliveries {
 		if b := deliveryBadge(d); !slices.Contains(badges[d.Event], b) {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/input"
 )
@@ -18,7 +19,6 @@ import (
 func (s *site) templateFuncs() template.FuncMap {
 	assets := assetURLs()
 	return template.FuncMap{
-		"root":      func() string { return s.root },
 		"portal":    func() bool { return s.portal },
 		"asset":     func(name string) string { return assets[name] },
 		"moment":    moment,
@@ -116,8 +116,10 @@ func person(actor string) string {
 		return "the API key “" + name + "”"
 	case "portal":
 		return "the customer (portal link " + name + ")"
-	case "side":
-		return map[string]string{senderSide: "our team", subscriberSide: "your team"}[actor]
+	case access.SenderSide:
+		return "our team"
+	case access.SubscriberSide:
+		return "your team"
 	case "postrider":
 		return "Postrider"
 	default:

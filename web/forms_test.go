@@ -87,8 +87,13 @@ func TestActionsTakeEffectAndAreAudited(t *testing.T) {
 	audited("endpoint.reveal_secret", "", "Revealed a secret")
 
 	app.Edit(c.endpoint, object{"headers": object{"X-Token": "hidden-value"}})
-	admin.open(endpointPage).click("Edit").omits("hidden-value").submit("Save", "url", sandbox.URL+"/new").follow().submit("Send a test").follow()
-	tested := sandbox.Await(2)[1]
+	admin.open(endpointPage).click("Edit").omits("hidden-value").submit("Save", "url", c.URL+"/new").follow().submit("Send a test").follow()
+	var tested testkit.Arrival
+	testkit.Eventually(t, "the test", func() bool {
+		arrivals := c.Arrivals()
+		tested = arrivals[len(arrivals)-1]
+		return tested.Header.Get("X-Event-Type") == "postrider.test"
+	})
 	testkit.Equal(t, "the new URL and the untouched header", []string{tested.Target, tested.Header.Get("X-Token")}, []string{"/new", "hidden-value"})
 	audited("endpoint.edit", "", "Changed an endpoint")
 	audited("endpoint.test", "", "Sent a test")

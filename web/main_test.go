@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"strings"
 	"testing"
@@ -40,7 +41,10 @@ func newCustomer(t *testing.T, app *testkit.App, tenant string, answer http.Hand
 }
 
 // hookURL ends in the tenant, as a port can come round again.
-func (c *customer) hookURL() string { return fmt.Sprintf("%s/hooks/%x", c.URL, c.tenant) }
+// It is spelt so that it neither names the tenant nor looks like a token.
+func (c *customer) hookURL() string {
+	return fmt.Sprintf("%s/hooks/%d", c.URL, crc32.ChecksumIEEE([]byte(c.tenant))%1e9)
+}
 
 // publish sends an event with a payload of its own, tagged with its key.
 func (c *customer) publish(key string) (event string) {

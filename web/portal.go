@@ -2,18 +2,34 @@ package web
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/problem"
 )
 
 // The portal is the same pages under another root, for one tenant's own people.
-// Its actor reaches that tenant alone, and it serves only the routes listed here.
+// Its actor sees what was sent to that tenant, and it serves only the routes listed here.
+//
+// Each link has a root and a cookie of its own, so a tab stays with its link
+// whatever other links the browser opens.
 
 const (
-	portalRoot   = "/portal"
-	portalCookie = "postrider_portal"
+	portalRoot = "/portal"
+	linkRoot   = portalRoot + "/lnk_" // the link's id goes on from here
+
+	linkCookie = "postrider_link"
+	// latestCookie leads an address that names no link to the one that was opened last.
+	latestCookie = "postrider_portal"
+)
+
+var (
+	errStaffOnly   = problem.Forbidden("only our support can do that: ask them")
+	errHeldByStaff = problem.Forbidden("we have paused or switched off this endpoint: ask our support to turn it on again")
 )
 
 type portalRoute struct {
@@ -54,38 +70,70 @@ func portalRoutes() []portalRoute {
 }
 
 func mountPortal(router *echo.Echo, s *site) {
-	router.GET(s.root+"/open/:token", s.open((*site).openLink))
+	router.GET(portalRoot+"/open/:token", s.open((*site).openLink))
+	router.GET(portalRoot, s.open((*site).resumeLink))
 	for _, r := range portalRoutes() {
-		router.Add(r.method, s.root+r.path, s.open(byLink(r.handle)))
+		router.Add(r.method, linkRoot+":link"+r.path, s.byLink(r.handle))
 	}
 }
 
-// openLink moves the token from the address bar into a cookie that ends when the link does.
-func (s *site) openLink(v *visit) error {
-	token := v.Param("token")
-	_, left, err := s.Keys.Subscriber(v.ctx, token)
+// under returns the portal as one link has it.
+func (s *site) under(link ids.Link) *site {
+	linked := *s
+	linked.root = portalRoot + "/" + link.String()
+	return &linked
+}
+
+// openLink moves the token from the address bar into cookies that end when the link does.
+func (s *site) openLink(v *visit) error { return s.enter(v, v.Param("token"), "/") }
+
+// resumeLink serves an address such as /portal/events, which a bookmark or the sender's product may hold.
+func (s *site) resumeLink(v *visit) error {
+	cookie, err := v.Cookie(latestCookie)
+	if err != nil {
+		return access.ErrLinkRefused
+	}
+	return s.enter(v, cookie.Value, "/"+strings.TrimLeft(strings.TrimPrefix(v.Request().URL.RequestURI(), portalRoot), "/"))
+}
+
+func (s *site) enter(v *visit, token, path string) error {
+	link, err := s.Keys.OpenPortalLink(v.ctx, token)
 	if err != nil {
 		return err
 	}
-	http.SetCookie(v.Response(), s.cookie(v, portalCookie, token, left))
-	return s.redirect(v, "/", "")
+	linked := s.under(link.ID)
+	http.SetCookie(v.Response(), s.cookie(v, latestCookie, token, link.Left))
+	http.SetCookie(v.Response(), linked.cookie(v, linkCookie, token, link.Left))
+	return linked.redirect(v, path, "")
 }
 
-// byLink lets a request through if its sender has opened a link that still holds.
-// Form tokens derive from the link's, so a form dies when another link replaces it.
-func byLink(handle func(*site, *visit) error) func(*site, *visit) error {
-	return func(s *site, v *visit) error {
-		cookie, err := v.Cookie(portalCookie)
-		if err != nil {
-			return access.ErrLinkRefused
-		}
-		v.token = cookie.Value
-		if v.by, _, err = s.Keys.Subscriber(v.ctx, v.token); err != nil {
-			return err
-		}
-		if err := v.checkFormToken(); err != nil {
-			return err
-		}
-		return handle(s, v)
+// byLink lets a request through if its sender has opened the link that the
+// address names, and that link still holds.
+func (s *site) byLink(handle func(*site, *visit) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		var named ids.Link
+		first, _, _ := strings.Cut(strings.TrimPrefix(c.Request().URL.Path, portalRoot+"/"), "/")
+		_ = named.UnmarshalText([]byte(first)) // a malformed id stays zero, which no link has
+		return s.under(named).open(func(s *site, v *visit) error {
+			cookie, err := v.Cookie(linkCookie)
+			if err != nil {
+				return access.ErrLinkRefused
+			}
+			link, err := s.Keys.OpenPortalLink(v.ctx, cookie.Value)
+			if err != nil {
+				return err
+			}
+			if link.ID != named {
+				return access.ErrLinkRefused
+			}
+			v.token, v.by = cookie.Value, link.Holder
+			if err := v.checkFormToken(); err != nil {
+				return err
+			}
+			return handle(s, v)
+		})(c)
 	}
 }
+
+// heldByStaff reports whether the endpoint was stopped by hand, which a subscriber cannot undo.
+func (v *visit) heldByStaff(e endpoints.Endpoint) bool { return e.CheckReopen(v.by) != nil }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -66,7 +67,8 @@ var portalTable = []struct {
 	{"POST /endpoints/:id/test", "", 303, 404},
 	{"GET /endpoints/:id/recover", "", 200, 404},
 	{"GET /endpoints/OWN/recover", "test=DELIVERY", 200, 404},
-	{"POST /endpoints/:id/recover", "since=2020-01-01T00:00&missing=on", 303, 404},
+	{"POST /endpoints/:id/recover", "since=2020-01-01T00:00", 303, 404},
+	{"POST /endpoints/:id/recover", "since=2020-01-01T00:00&missing=on", 403, 404},
 	{"POST /endpoints", "tenant=TENANT&url=http://127.0.0.1:1/new", 303, 403},
 }
 
@@ -82,7 +84,7 @@ func newHoldings(t *testing.T, app *testkit.App, tenant string) holdings {
 	h.event, h.delivery = h.settle("order-1", "dead")
 	h.subscriber = newVisitor(t, app).enter(h.link())
 	run := h.subscriber.post("/portal/bulk", "action", "resend").is(303).header.Get("Location")
-	h.run = strings.TrimPrefix(run, "/portal/runs/")
+	h.run = path.Base(run)
 	h.api.AwaitAttempts(h.event, 2)
 	h.api.Await(h.event, "dead")
 	return h
@@ -109,13 +111,14 @@ func (v *visitor) request(root, route, form, csrf string) *page {
 func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
-	listed, served := []string{"GET /open/:token"}, []string{} // that one needs no cookie, and is tested with the links
+	listed, served := []string{}, []string{}
 	for _, row := range portalTable {
 		listed = append(listed, strings.Replace(row.route, "OWN", ":id", 1))
 	}
 	for _, r := range app.Node.Routes() {
-		if path, ok := strings.CutPrefix(r.Path, "/portal"); ok {
-			served = append(served, r.Method+" "+cmp.Or(path, "/"))
+		// The two that lead to a link's root are tested with the links.
+		if strings.HasPrefix(r.Path, "/portal") && r.Path != "/portal" && r.Path != "/portal/open/:token" {
+			served = append(served, r.Method+" "+cmp.Or(strings.TrimPrefix(r.Path, "/portal/lnk_:link"), "/"))
 		}
 	}
 	testkit.Equal(t, "the routes in the table", slices.Compact(slices.Sorted(slices.Values(listed))), slices.Sorted(slices.Values(served)))
@@ -132,7 +135,7 @@ func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 		t.Run(row.route+" "+row.form, func(t *testing.T) {
 			route, v := strings.Replace(row.route, "OWN", acme.endpoint, 1), acme.subscriber.in(t)
 			own := func(v *visitor, csrf string) *page {
-				return v.in(t).request("/portal", acme.fill(route), acme.fill(row.form), csrf)
+				return v.in(t).request(cmp.Or(v.portal, acme.subscriber.portal), acme.fill(route), acme.fill(row.form), csrf)
 			}
 			own(admin, admin.csrf).is(401)
 			own(expired, expired.csrf).is(401)

@@ -5,7 +5,9 @@ import (
 	"path"
 	"strings"
 	"testing"
+	"time"
 
+	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/testkit"
 )
 
@@ -28,23 +30,129 @@ func TestPortalLinks(t *testing.T) {
 		refused(v.get(altered))
 	}
 	opened := v.get(link).is(303)
-	testkit.Equal(t, "where the link leads", opened.header.Get("Location"), "/portal/")
-	cookie, err := http.ParseSetCookie(opened.header.Get("Set-Cookie"))
-	testkit.Must(t, err)
-	testkit.Equal(t, "the cookie is the portal's alone", cookie.Path == "/portal" && cookie.HttpOnly && cookie.MaxAge > 0 && cookie.MaxAge <= 3600, true)
+	root := opened.header.Get("Location")
+	testkit.Equal(t, "the link leads to a root of its own", strings.HasPrefix(root, "/portal/lnk_"), true)
+	for _, line := range opened.header.Values("Set-Cookie") {
+		cookie, err := http.ParseSetCookie(line)
+		testkit.Must(t, err)
+		testkit.Equal(t, "the cookie is the portal's alone", strings.HasPrefix(cookie.Path, "/portal") && cookie.HttpOnly && cookie.MaxAge > 0 && cookie.MaxAge <= 3600, true)
+	}
+	v.open("/portal/deliveries?status=dead").says("No deliveries match")
 	first := v.open("/portal").says("Your endpoints", acme.hookURL())
 	testkit.Equal(t, "the page or the log holds the token", strings.Contains(first.body+app.Log(), path.Base(link)), false)
-	v.get("/portal/nowhere").is(404).click("Go to your endpoints")
-	form := first.click("Add an endpoint")
+	v.get(root + "nowhere").is(404).click("Go to your endpoints")
 
 	second := globex.link()
 	v.open(second).says(globex.hookURL())
-	form.submit("Save", "url", acme.URL).is(403).says("Another link has been opened")
-	testkit.Equal(t, "endpoints", app.Count(`SELECT count(*) FROM postrider.endpoints`), 2)
-
 	expire(app, second)
 	refused(v.get("/portal/"))
 	refused(v.get(second))
+	v.open(root).says(acme.hookURL())
+}
+
+func TestATabKeepsItsTenant(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	acme, globex := newCustomer(t, app, "acme", testkit.Statuses(200), nil), newCustomer(t, app, "globex", testkit.Statuses(200), nil)
+	browser := newVisitor(t, app)
+	first := browser.open(acme.link())
+	openForm := first.click("Add an endpoint")
+	second := browser.open(globex.link())
+	browser.open(acme.link())
+	browser.open(globex.link())
+
+	tenantOf := func(form *page) string {
+		return app.Get("/v1/endpoints/" + form.submit("Save", "url", acme.URL).follow().content("endpoint-id")).Text("tenant")
+	}
+	testkit.Equal(t, "by the form that was open", tenantOf(openForm), "acme")
+	testkit.Equal(t, "by the first tab", tenantOf(first.click("Add an endpoint")), "acme")
+	testkit.Equal(t, "by the second tab", tenantOf(second.click("Add an endpoint")), "globex")
+	browser.get(first.path + "nowhere").is(404).click("Go to your endpoints").says(acme.hookURL()).omits(globex.hookURL())
+
+	// An address is no key: neither in another browser, nor with another link's cookie.
+	stranger, theirs := newVisitor(t, app), globex.link()
+	stranger.open(theirs)
+	stranger.get(first.path).is(401)
+	stranger.do(http.MethodGet, first.path, nil, "Cookie", "postrider_link="+path.Base(theirs)).is(401)
+}
+
+func TestAPortalLinkEnds(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	acme := newCustomer(t, app, "acme", testkit.Statuses(200), nil)
+	type link struct {
+		*visitor
+		id string
+	}
+	open := func(by *testkit.Client, tenant string) link {
+		made := by.Expect(201, http.MethodPost, "/v1/tenants/"+tenant+"/portal-links", object{"ttl": "7d"})
+		return link{newVisitor(t, app).enter(strings.TrimPrefix(made.Text("url"), app.BaseURL)), made.Text("id")}
+	}
+	works := func(links ...link) (each []bool) {
+		for _, l := range links {
+			each = append(each, l.get("/portal/").status == 200)
+		}
+		return each
+	}
+	made := app.Expect(201, http.MethodPost, "/v1/keys", object{"name": "product", "scopes": []string{"portal"}})
+	key := app.As(made.Text("key"))
+	one, two, other, byAdmin := open(key, "acme"), open(key, "acme"), open(key, "globex"), open(app.Client, "globex")
+
+	key.Expect(404, http.MethodDelete, "/v1/tenants/globex/portal-links/"+one.id, nil)
+	key.Expect(204, http.MethodDelete, "/v1/tenants/acme/portal-links/"+one.id, nil)
+	testkit.Equal(t, "after one was revoked", works(one, two, other, byAdmin), []bool{false, true, true, true})
+	key.Expect(204, http.MethodDelete, "/v1/tenants/acme/portal-links", nil)
+	testkit.Equal(t, "after the tenant's were", works(two, other, byAdmin), []bool{false, true, true})
+	testkit.Equal(t, "audited", len(app.Get("/v1/audit?action=portal_link.revoke").List("data")), 2)
+
+	three := open(key, "acme")
+	app.Expect(204, http.MethodDelete, "/v1/keys/"+made.Text("id"), nil)
+	testkit.Equal(t, "after their key was", works(three, other, byAdmin), []bool{false, false, true})
+	three.post("/portal/endpoints/" + acme.endpoint + "/secret").is(401).omits(acme.secret)
+
+	expires := time.Now().Add(time.Hour).UTC().Format(time.RFC3339)
+	brief := app.As(app.Expect(201, http.MethodPost, "/v1/keys", object{"name": "brief", "scopes": []string{"portal"}, "expires_at": expires}).Text("key"))
+	testkit.Equal(t, "a link of a key that expires", brief.Expect(201, http.MethodPost, "/v1/tenants/acme/portal-links", object{"ttl": "7d"}).Text("expires_at"), expires)
+
+	for adminKey, want := range map[string]bool{"another-admin-key-0123456789": false, "": true} {
+		byAdmin.baseURL = testkit.Start(t, testkit.OnDatabase(app.DatabaseURL), func(c *node.Config) { c.AdminKey = adminKey }).BaseURL
+		testkit.Equal(t, "the admin key's link on a node with the admin key "+adminKey, works(byAdmin), []bool{want})
+	}
+}
+
+func TestAPortalUserCannotTakeStaffsSecretsElsewhere(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	acme, theirs := newCustomer(t, app, "acme", testkit.Statuses(200), nil), testkit.NewReceiver(t, testkit.Statuses(200))
+	withPassword := func(url, password string) string { return strings.Replace(url, "//", "//hooks:"+password+"@", 1) }
+	app.Edit(acme.endpoint, object{"url": withPassword(acme.URL, "staff-password"), "headers": object{"X-Token": "staff-token"}})
+	v, page := newVisitor(t, app).enter(acme.link()), "/portal/endpoints/"+acme.endpoint
+	form := v.open(page + "/edit")
+
+	form.submit("Save", "url", withPassword(theirs.URL, "****"), "headers", "").is(422).says("typed again or removed")
+	form.submit("Save", "url", theirs.URL).is(422).says("typed again or removed", "X-Token").kept("Save", "url", theirs.URL)
+	form.submit("Save", "url", theirs.URL, "headers", "").follow()
+	v.post(page + "/test").follow()
+	got := theirs.Await(1)[0].Header
+	testkit.Equal(t, "what the new host got", got.Get("Authorization")+got.Get("X-Token"), "")
+}
+
+func TestOnlyAdminsDisableAndOnlyStaffUndoIt(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	acme := newCustomer(t, app, "acme", testkit.Statuses(410), nil)
+	page, support := "/endpoints/"+acme.endpoint, signedInAs(t, app, "support")
+	for _, spelling := range []string{"disabled", " DISABLED"} {
+		support.post(page+"/state", "state", spelling).is(403).says("needs the admin role")
+	}
+
+	acme.settle("order-1", "dead")
+	v := newVisitor(t, app).enter(acme.link())
+	form := v.open("/portal" + page).click("Recover…")
+	signedInAs(t, app, "admin").post(page+"/state", "state", "disabled").is(303)
+	form.submit("Enable it and send 1 webhook").is(403)
+	testkit.Equal(t, "the state", app.Get("/v1"+page).Text("state"), "disabled")
+	testkit.Equal(t, "the last edit", app.Get("/v1/audit?action=endpoint.edit").List("data")[0].Text("detail"), "kept disabled by hand")
 }
 
 func TestSubscribersCannotUndoWhatStaffSet(t *testing.T) {
@@ -136,7 +244,7 @@ func walkThePortal(b *tab, app *testkit.App) {
 
 	b.open(c.link())
 	b.sees("main", "Your endpoints", c.hookURL())
-	testkit.Equal(b.t, "the address bar", evaluate[string](b, `location.pathname`), "/portal/")
+	testkit.Equal(b.t, "the address bar", evaluate[bool](b, `/^.portal.lnk_\w+.$/.test(location.pathname)`), true)
 	b.click("Add an endpoint")
 	b.fill("url", c.URL+"/shipping")
 	b.do(b.pointAt("label", "order.shipped"))

@@ -57,7 +57,7 @@ var subscriberSteps = map[cause.Cause]string{
 	cause.BlockedAddress:       "Change the URL to one that can be reached from the internet." + thenResend,
 	cause.Interrupted:          "Nothing: it is sent again by itself.",
 	"endpoint_disabled":        "Once your server is ready, recover the endpoint. If our team switched it off, ask our support.",
-	"endpoint_deleted":         "If a new endpoint replaces it, recover that one and include the events it never had.",
+	"endpoint_deleted":         "If a new endpoint replaces it, ask our support to send that one the events it never had.",
 	"erased":                   "Nothing: there is nothing left to send.",
 }
 

@@ -29,7 +29,7 @@ func (s *site) showRecovery(v *visit, refused error) (err error) {
 	if p.Endpoint, err = s.findEndpoint(v); err != nil {
 		return err
 	}
-	if s.heldByStaff(p.Endpoint) {
+	if v.heldByStaff(p.Endpoint) {
 		return errHeldByStaff
 	}
 	if p.Test, err = s.loadTest(v); err != nil {
@@ -46,7 +46,7 @@ func (s *site) showRecovery(v *visit, refused error) (err error) {
 		p.Rate = "20"
 	}
 	v.outlastCounting()
-	p.Preview, err = s.Desk.Recover(v.ctx, v.by, p.ID, resend.Recovery{Since: p.Since, Missing: true}, resend.Options{DryRun: true})
+	p.Preview, err = s.Desk.Recover(v.ctx, v.by, p.ID, resend.Recovery{Since: p.Since, Missing: !v.by.Reach.IsCustomer()}, resend.Options{DryRun: true})
 	p.Owed = p.Preview.Total - p.Preview.Matched.Missing
 	return s.renderRefusal(v, "recover", "Recover an endpoint", p, cmp.Or(refused, err))
 }
@@ -85,7 +85,7 @@ func (s *site) startRecovery(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if s.heldByStaff(endpoint) {
+	if v.heldByStaff(endpoint) {
 		return errHeldByStaff
 	}
 	options, err := v.runOptions()

@@ -61,9 +61,6 @@ func (s *site) dismissRefusal(v *visit) error {
 // findRefusals returns the hits of the first spelling that has any. Refusals
 // match on part of a text, so a last word counts alone only if it is a number.
 func (s *site) findRefusals(v *visit, p *searchPage) ([]outbox.Refusal, error) {
-	if s.portal {
-		return nil, nil
-	}
 	if p.IsTenant {
 		list, err := s.Refusals.List(v.ctx, v.by.Reach, outbox.Filter{Tenant: p.Text}, page.First(searchLimit))
 		return list.Data, err

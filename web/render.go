@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"io"
 	"io/fs"
 	"net/http"
 	"path"
@@ -21,18 +22,35 @@ import (
 var templateFiles embed.FS
 
 // pages holds each page's template, joined to the layout and the shared parts.
-// Each is parsed when first shown: together they would be half of an idle node's heap.
-type pages map[string]func() *template.Template
+// They are parsed when shown and pooled: kept, they would be half of an idle node's heap.
+type pages map[string]*sync.Pool
+
+// boundPage is a template that one request uses at a time. Its function "root"
+// gives that request's root, to parts that are handed no more than a row.
+type boundPage struct {
+	*template.Template
+	root string
+}
 
 func parsePages(funcs template.FuncMap) pages {
 	files, _ := fs.Glob(templateFiles, "templates/*.html") // only a bad pattern fails
 	parsed := pages{}
 	for _, file := range files {
-		parsed[strings.TrimSuffix(path.Base(file), ".html")] = sync.OnceValue(func() *template.Template {
-			return template.Must(template.New("").Funcs(funcs).ParseFS(templateFiles, "templates/shared/*.html", file))
-		})
+		parsed[strings.TrimSuffix(path.Base(file), ".html")] = &sync.Pool{New: func() any {
+			page := &boundPage{}
+			page.Template = template.Must(template.New("").Funcs(funcs).Funcs(template.FuncMap{"root": func() string { return page.root }}).
+				ParseFS(templateFiles, "templates/shared/*.html", file))
+			return page
+		}}
 	}
 	return parsed
+}
+
+func (p pages) write(to io.Writer, name, root string, data view) error {
+	page := p[name].Get().(*boundPage)
+	defer p[name].Put(page)
+	page.root = root
+	return page.ExecuteTemplate(to, "layout", data)
 }
 
 // notices are what a page can say about the action that led to it.
@@ -131,7 +149,7 @@ func (s *site) renderWith(v *visit, status int, name, title string, page any, re
 		http.SetCookie(v.Response(), s.cookie(v, s.noticeCookie(), "", 0))
 	}
 	var html bytes.Buffer
-	if err := s.pages[name]().ExecuteTemplate(&html, "layout", data); err != nil {
+	if err := s.pages.write(&html, name, s.root, data); err != nil {
 		return fmt.Errorf("render %s: %w", name, err)
 	}
 	return v.HTMLBlob(status, html.Bytes())

@@ -31,7 +31,7 @@ func (s *site) showRun(v *visit) error {
 		return err
 	}
 	p := runPage{
-		Run: s.hideInRun(run), MayCancel: s.mayCancel(run), Status: badge{"Done", good}, Finished: run.Processed - run.Outcomes.Pending, Untouched: run.Processed - run.Changed,
+		Run: run, MayCancel: run.MayBeCancelledBy(v.by), Status: badge{"Done", good}, Finished: run.Processed - run.Outcomes.Pending, Untouched: run.Processed - run.Changed,
 		Heading: map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.KindRecover: "Recovery", resend.KindDiscard: "Bulk discard"}[run.Kind],
 	}
 	switch {
@@ -54,9 +54,6 @@ func (s *site) cancelRun(v *visit) error {
 	run, err := s.findRun(v)
 	if err != nil {
 		return err
-	}
-	if !s.mayCancel(run) {
-		return errStaffOnly
 	}
 	if _, err := s.Desk.Cancel(v.ctx, v.by, *run.ID); err != nil {
 		return err

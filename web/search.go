@@ -87,12 +87,10 @@ func (s *site) find(v *visit, p *searchPage) (err error) {
 			p.Tenant, p.Text = first, strings.TrimSpace(rest)
 		}
 	}
-	if p.Tenant, err = reach.Filter(p.Tenant); err != nil {
+	if reach, err = reach.Within(p.Tenant); err != nil {
 		return err
 	}
-	if p.Tenant != "" {
-		reach = access.Only(p.Tenant)
-	}
+	p.Tenant, _ = reach.Bound()
 
 	filter := endpoints.Filter{Tenant: p.Tenant, Text: p.Text}
 	if p.IsTenant {

@@ -80,9 +80,6 @@ func (v *visit) formToken() string {
 
 func (v *visit) checkFormToken() error {
 	if v.Request().Method == post && !hmac.Equal([]byte(v.Request().PostForm.Get("csrf")), []byte(v.formToken())) {
-		if v.by.Subscriber {
-			return problem.Forbidden("another link has been opened in this browser since this form was shown, so nothing was done: reload the page and try again")
-		}
 		return problem.Forbidden("this form is from another sign-in or another site, so nothing was done: reload the page and try again")
 	}
 	return nil

@@ -105,15 +105,18 @@ func notFoundAsPage(dashboard, portal *site) echo.MiddlewareFunc {
 	noPage := func(*site, *visit) error {
 		return problem.New(http.StatusNotFound, "not_found", "there is no page at this address")
 	}
-	showStaff, showSubscriber := dashboard.open(signedIn(users.Viewer, noPage)), portal.open(byLink(noPage))
+	showStaff, showSubscriber, resume := dashboard.open(signedIn(users.Viewer, noPage)), portal.byLink(noPage), portal.open((*site).resumeLink)
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			switch err, request := next(c), c.Request(); {
-			case !errors.Is(err, echo.ErrNotFound) || request.Method != get ||
-				!strings.Contains(request.Header.Get("Accept"), "text/html") || strings.HasPrefix(request.URL.Path, "/v1/"):
+			case !errors.Is(err, echo.ErrNotFound) || request.Method != get:
 				return err
-			case strings.HasPrefix(request.URL.Path, portal.root+"/"):
+			case strings.HasPrefix(request.URL.Path, linkRoot):
 				return showSubscriber(c)
+			case strings.HasPrefix(request.URL.Path, portalRoot+"/"):
+				return resume(c)
+			case !strings.Contains(request.Header.Get("Accept"), "text/html") || strings.HasPrefix(request.URL.Path, "/v1/"):
+				return err
 			default:
 				return showStaff(c)
 			}

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -19,6 +20,7 @@ type visitor struct {
 	baseURL string
 	client  *http.Client
 	csrf    string
+	portal  string // the root of the link that it entered by
 }
 
 func newVisitor(t *testing.T, app *testkit.App) *visitor {
@@ -47,7 +49,7 @@ func (v *visitor) signIn(name, password string) *visitor {
 // enter opens a portal link.
 func (v *visitor) enter(link string) *visitor {
 	v.t.Helper()
-	v.get(link).is(http.StatusSeeOther)
+	v.portal = strings.TrimSuffix(v.get(link).is(http.StatusSeeOther).header.Get("Location"), "/")
 	v.csrf = v.open("/portal/endpoints/new").value("csrf")
 	return v
 }
@@ -59,9 +61,12 @@ func (v *visitor) in(t *testing.T) *visitor {
 	return &other
 }
 
-// do sends one request. Headers are name, value, name, value.
+// do sends one request. "/portal" stands for the root of the visitor's link. Headers are name, value, name, value.
 func (v *visitor) do(method, path string, form url.Values, headers ...string) *page {
 	v.t.Helper()
+	if rest, ok := strings.CutPrefix(path, "/portal"); ok && !strings.HasPrefix(rest, "/lnk_") && !strings.HasPrefix(rest, "/open/") {
+		path = cmp.Or(v.portal, "/portal") + rest
+	}
 	request, err := http.NewRequestWithContext(v.t.Context(), method, v.baseURL+path, strings.NewReader(form.Encode()))
 	testkit.Must(v.t, err)
 	request.Header.Set("Accept", "text/html")

@@ -17,10 +17,11 @@ import (
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/textsearch"
 )
 
 // Refusals is the events that a producer committed and Postrider could not
-// publish. They stay until someone dismisses them.
+// publish. They stay until someone dismisses them. None was sent, so a customer sees none.
 type Refusals struct{ pool *pgxpool.Pool }
 
 // NewRefusals returns the list.
@@ -62,19 +63,23 @@ func (r *Refusals) List(ctx context.Context, reach access.Reach, filter Filter, 
 	if err != nil {
 		return list, err
 	}
-	query.Where.AndIf(text != "", `strpos(lower(concat_ws(E'\n', idempotency_key, correlation_id, array_to_string(tags, E'\n'))), lower(?)) > 0`, text)
+	if reach.IsCustomer() || len(text) > input.MaxName { // no key or tag is that long
+		return page.Of[Refusal]{Data: []Refusal{}}, nil
+	}
+	query.Where.AndIf(text != "", `concat_ws(E'\n', idempotency_key, correlation_id, array_to_string(tags, E'\n')) ~ ?`, textsearch.InText(text))
 	return query.Read(ctx, r.pool, request)
 }
 
 // Count returns how many refusals are in reach.
 func (r *Refusals) Count(ctx context.Context, reach access.Reach) (count int64, err error) {
-	err = r.pool.QueryRow(ctx, `SELECT count(*) FROM postrider.refusals WHERE $1::text IS NULL OR tenant = $1`, reach).Scan(&count)
+	err = r.pool.QueryRow(ctx, `SELECT count(*) FROM postrider.refusals WHERE tenant = coalesce($1, tenant) AND NOT $2`, reach, reach.IsCustomer()).Scan(&count)
 	return count, err
 }
 
 // Payload returns the exact bytes that the producer wrote.
 func (r *Refusals) Payload(ctx context.Context, reach access.Reach, id ids.Refusal) (payload []byte, err error) {
-	err = r.pool.QueryRow(ctx, `SELECT payload FROM postrider.refusals WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach).Scan(&payload)
+	err = r.pool.QueryRow(ctx, `SELECT payload FROM postrider.refusals WHERE id = $1 AND tenant = coalesce($2, tenant) AND NOT $3`,
+		id, reach, reach.IsCustomer()).Scan(&payload)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, problem.NotFound(id)
 	}

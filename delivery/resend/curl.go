@@ -3,7 +3,7 @@ package resend
 import (
 	"context"
 	"fmt"
-	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -19,17 +19,6 @@ func (d *Desk) Curl(ctx context.Context, reach access.Reach, id ids.Delivery) (s
 	if err != nil {
 		return "", err
 	}
-	address, err := url.Parse(delivery.EndpointURL)
-	if err != nil {
-		return "", fmt.Errorf("parse a stored URL: %w", err)
-	}
-	target := delivery.EndpointURL
-	if address.User != nil { // masked, so of no use
-		scheme, rest, _ := strings.Cut(target, "://")
-		_, rest, _ = strings.Cut(rest, "****@")
-		target = scheme + "://" + rest
-	}
-
 	var script strings.Builder
 	fmt.Fprintf(&script, "body=%s\n", quotePayload(string(webhook.Payload)))
 	fmt.Fprintf(&script, `now=$(date +%%s)
@@ -44,8 +33,20 @@ printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
 			fmt.Fprintf(&script, "  --header %s \\\n", quote(header.Name+": "+header.Value))
 		}
 	}
-	fmt.Fprintf(&script, "  --url %s\n", quote(target))
+	fmt.Fprintf(&script, "  --url %s\n", curlTarget(delivery.EndpointURL))
 	return script.String(), nil
+}
+
+var credentials = regexp.MustCompile(`^([^/]*//)[^/?]*@`)
+
+// curlTarget returns the shell's word for a masked URL. If a token is masked in
+// it, the word is the variable WEBHOOK_URL, and the shell says so when that is not set.
+func curlTarget(masked string) string {
+	masked = credentials.ReplaceAllString(masked, "$1")
+	if !strings.Contains(masked, "****") {
+		return quote(masked)
+	}
+	return `"${WEBHOOK_URL:?set it to the whole URL of the endpoint, with its tokens}"`
 }
 
 // quote makes text one word of the shell, whatever it holds.

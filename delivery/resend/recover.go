@@ -32,6 +32,9 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 	if err != nil {
 		return Run{}, err
 	}
+	if recovery.Missing && by.Reach.IsCustomer() {
+		return Run{}, problem.Forbidden("only our support can send events that this endpoint was never given: ask them")
+	}
 	owed, err := recovery.selection(by.Reach, endpoint)
 	if err != nil {
 		return Run{}, err

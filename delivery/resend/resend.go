@@ -150,7 +150,7 @@ func (d *Desk) act(ctx context.Context, by access.Actor, action string, id ids.D
 		if err := change(tx, found, note); err != nil {
 			return err
 		}
-		if after, err = history.New(tx).Delivery(ctx, by.Reach, id); err != nil {
+		if after, err = history.New(tx).WithURLs(d.endpoints).Delivery(ctx, by.Reach, id); err != nil {
 			return err
 		}
 		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: action, Tenant: after.Tenant, Subject: id.String(), Note: note})

@@ -105,13 +105,27 @@ func findRun(ctx context.Context, from db.Querier, reach access.Reach, id ids.Ru
 	if len(found) == 0 {
 		return Run{}, problem.NotFound(id)
 	}
-	return found[0], nil
+	return found[0].seenWith(reach), nil
+}
+
+// seenWith leaves the sender's names and notes out of what a customer reads.
+func (r Run) seenWith(reach access.Reach) Run {
+	if reach.IsCustomer() {
+		r.RequestedBy, r.Note = access.SideOf(r.RequestedBy), nil
+	}
+	return r
+}
+
+// MayBeCancelledBy keeps a subscriber from stopping what the sender started.
+func (r Run) MayBeCancelledBy(by access.Actor) bool {
+	return !by.Subscriber || r.RequestedBy == access.SubscriberSide
 }
 
 // Running lists the runs in reach that are under way.
 func (d *Desk) Running(ctx context.Context, reach access.Reach) ([]Run, error) {
-	return db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[Run],
+	runs, err := db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[Run],
 		selectRuns+` WHERE state = 'running' AND ($1::text IS NULL OR tenant = $1) ORDER BY id DESC LIMIT 50`, reach)
+	return db.Column(runs, func(run Run) Run { return run.seenWith(reach) }), err
 }
 
 // Cancel stops a run where it is. What it has resent already stays pending.
@@ -121,6 +135,9 @@ func (d *Desk) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run, er
 		run, err := findRun(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil || run.State != Running {
 			return err
+		}
+		if !run.MayBeCancelledBy(by) {
+			return problem.Forbidden("only our support can stop what they started: ask them")
 		}
 		if err := finish(ctx, tx, id, Cancelled); err != nil {
 			return err

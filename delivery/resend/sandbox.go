@@ -46,9 +46,10 @@ func (d *Desk) Try(ctx context.Context, by access.Actor, id ids.Delivery, sandbo
 
 	target := standIn(address.String())
 	result := d.sender.Send(ctx, d.sender.Sign(webhook, target, time.Now()))
+	endpoints.QuotableOf(address.String(), nil).Conceal(&result.Error, result.Header, &result.Body)
 	trial := Trial{
 		URL: address.Masked(), Secret: target.Private.Secret.Reveal(), DurationMS: result.Duration.Milliseconds(),
-		ResponseHeaders: map[string]string{}, ResponseBody: string(result.Body),
+		ResponseHeaders: map[string]string{}, ResponseBody: history.ReadableBody(result.Header, result.Body),
 	}
 	maps.Copy(trial.ResponseHeaders, result.Header)
 	if result.Status != 0 {

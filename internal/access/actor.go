@@ -3,12 +3,9 @@ package access
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/ids"
 )
 
 // SystemTenant is reserved for Postrider's own alerts.
@@ -21,8 +18,13 @@ type Scope string
 const (
 	Publish Scope = "publish"
 	Read    Scope = "read"
+	Metrics Scope = "metrics" // reads /metrics, as Read may too
+	Portal  Scope = "portal"  // makes and revokes portal links
 	Admin   Scope = "admin"
 )
+
+// Scopes lists every scope.
+func Scopes() []Scope { return []Scope{Publish, Read, Metrics, Portal, Admin} }
 
 // Actor is whoever makes a request.
 type Actor struct {
@@ -32,6 +34,8 @@ type Actor struct {
 	// Subscriber is set for a tenant's own people, who come by a portal link.
 	// What the operator has set is not theirs to change.
 	Subscriber bool
+
+	key ids.Key // the stored API key that the actor holds, if any
 }
 
 // Postrider is the actor of what the product does by itself.
@@ -39,56 +43,21 @@ func Postrider() Actor { return Actor{Name: "postrider", Reach: Everyone()} }
 
 // May reports whether the actor has the scope.
 func (a Actor) May(scope Scope) bool {
-	return slices.Contains(a.Scopes, scope) || slices.Contains(a.Scopes, Admin)
+	return slices.Contains(a.Scopes, scope) || slices.Contains(a.Scopes, Admin) || scope == Metrics && a.May(Read)
 }
 
-// Reach is the tenants whose data a caller may touch. Every query that a
-// caller can cause takes one. The zero value reaches nothing.
-type Reach struct {
-	all    bool
-	tenant string
-}
+// What a customer is told in place of an actor's name.
+const (
+	SenderSide     = "sender"
+	SubscriberSide = "subscriber"
+)
 
-// Everyone reaches every tenant.
-func Everyone() Reach { return Reach{all: true} }
+const linkActor = "portal:" // leads the name of whoever holds a portal link
 
-// Only reaches one tenant.
-func Only(tenant string) Reach { return Reach{tenant: tenant} }
-
-// Bound returns the one tenant in reach, if the reach is limited to one.
-func (r Reach) Bound() (tenant string, bound bool) { return r.tenant, !r.all }
-
-// Tenant checks a tenant that the caller named. A caller bound to one may
-// leave it out, and may name no other. For the rest it is required.
-func (r Reach) Tenant(named string) (string, error) {
-	tenant, err := r.Filter(named)
-	if err == nil && tenant == "" {
-		return "", problem.Missing("tenant", `name the customer, such as "acme"`)
+// SideOf says whether an actor's name is of the sender's people or the customer's.
+func SideOf(actor string) string {
+	if strings.HasPrefix(actor, linkActor) {
+		return SubscriberSide
 	}
-	return tenant, err
-}
-
-// Filter is Tenant for a list, where empty means every tenant in reach.
-func (r Reach) Filter(named string) (string, error) {
-	named, err := input.Name("tenant", named)
-	switch {
-	case err != nil || r.all:
-		return named, err
-	case named != "" && named != r.tenant:
-		return "", problem.Forbidden("tenant %q is out of reach: these credentials are bound to %q", named, r.tenant)
-	default:
-		return r.tenant, nil
-	}
-}
-
-// Narrow limits a query to the tenants in reach, and to the named one if any.
-func (r Reach) Narrow(where *db.Where, column, named string) error {
-	tenant, err := r.Filter(named)
-	where.AndIf(tenant != "" || !r.all, column+" = ?", tenant)
-	return err
-}
-
-// TextValue lets a Reach be a query argument, for "tenant = coalesce($1, tenant)".
-func (r Reach) TextValue() (pgtype.Text, error) {
-	return pgtype.Text{String: r.tenant, Valid: !r.all}, nil
+	return SenderSide
 }

@@ -42,11 +42,13 @@ func NewKeys(pools *db.Pools, adminKey string) *Keys {
 
 // Key is an API key without its secret.
 type Key struct {
-	ID        ids.Key   `json:"id"`
-	Name      string    `json:"name"`
-	Scopes    []Scope   `json:"scopes"`
-	Tenant    *string   `json:"tenant"`
-	CreatedAt time.Time `json:"created_at"`
+	ID         ids.Key    `json:"id"`
+	Name       string     `json:"name"`
+	Scopes     []Scope    `json:"scopes"`
+	Tenant     *string    `json:"tenant"`
+	CreatedAt  time.Time  `json:"created_at"`
+	ExpiresAt  *time.Time `json:"expires_at"`
+	LastUsedAt *time.Time `json:"last_used_at"`
 }
 
 // NewKey is a key just made. Its secret is never shown again.
@@ -57,9 +59,10 @@ type NewKey struct {
 
 // KeyRequest describes a key to make.
 type KeyRequest struct {
-	Name   string   `json:"name"`
-	Scopes []string `json:"scopes"`
-	Tenant *string  `json:"tenant"`
+	Name      string   `json:"name"`
+	Scopes    []string `json:"scopes"`
+	Tenant    *string  `json:"tenant"`
+	ExpiresAt *string  `json:"expires_at"`
 }
 
 // Create makes a key. An actor bound to a tenant makes keys for that tenant only.
@@ -71,10 +74,15 @@ func (k *Keys) Create(ctx context.Context, by Actor, request KeyRequest) (NewKey
 	secret := "prk_" + rand.Text()
 	hash := sha256.Sum256([]byte(secret))
 	err = db.Tx(ctx, k.pool, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `
-			INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-			key.ID, key.Name, hash[:], key.Scopes, key.Tenant, key.CreatedAt); err != nil {
+		var expired, tooLate bool
+		if err := tx.QueryRow(ctx, `
+			INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
+			RETURNING (expires_at <= now()) IS TRUE, (expires_at > now() + interval '100 years') IS TRUE`,
+			key.ID, key.Name, hash[:], key.Scopes, key.Tenant, key.CreatedAt, key.ExpiresAt).Scan(&expired, &tooLate); err != nil {
 			return fmt.Errorf("store API key: %w", err)
+		}
+		if expired || tooLate {
+			return problem.Invalid("expires_at", "must be in the future, and within 100 years: leave it out for a key that never expires")
 		}
 		return audit.Write(ctx, tx, key.audited(by, "key.create"))
 	})
@@ -97,16 +105,23 @@ func (r KeyRequest) check(reach Reach) (Key, error) {
 	id := ids.New[ids.Key]()
 	key := Key{ID: id, Name: name, CreatedAt: id.Time()}
 	if len(r.Scopes) == 0 {
-		return Key{}, problem.Missing("scopes", "list any of publish, read and admin")
+		return Key{}, problem.Missing("scopes", "list any of publish, read, metrics, portal and admin")
 	}
 	for _, text := range r.Scopes {
-		scope, err := input.Choice("scopes", text, Publish, Read, Admin)
+		scope, err := input.Choice("scopes", text, Scopes()...)
 		if err != nil {
 			return Key{}, err
 		}
 		if !slices.Contains(key.Scopes, scope) {
 			key.Scopes = append(key.Scopes, scope)
 		}
+	}
+	if r.ExpiresAt != nil {
+		at, err := input.Time("expires_at", *r.ExpiresAt) // blank is the zero time, which Create refuses as past
+		if err != nil {
+			return Key{}, err
+		}
+		key.ExpiresAt = new(at.Truncate(time.Microsecond))
 	}
 	var named string
 	if r.Tenant != nil {
@@ -116,10 +131,13 @@ func (r KeyRequest) check(reach Reach) (Key, error) {
 		}
 	}
 	tenant, err := reach.Filter(named)
-	if tenant != "" {
-		key.Tenant = &tenant
+	if err != nil || tenant == "" {
+		return key, err
 	}
-	return key, err
+	if key.Tenant = &tenant; slices.Contains(key.Scopes, Metrics) {
+		return Key{}, problem.Invalid("scopes", "has metrics, which are about all tenants, so the key cannot be bound to one")
+	}
+	return key, refuseWildcard(tenant)
 }
 
 // KeyFilter narrows a list of keys. Empty fields match all.
@@ -131,7 +149,7 @@ type KeyFilter struct {
 // List returns the keys in reach.
 func (k *Keys) List(ctx context.Context, reach Reach, filter KeyFilter, request page.Request) (page.Of[Key], error) {
 	query := page.Query[Key]{
-		Select: `SELECT id, name, scopes, tenant, created_at FROM postrider.api_keys`,
+		Select: `SELECT id, name, scopes, tenant, created_at, expires_at, last_used_at FROM postrider.api_keys`,
 		Key:    "id",
 		Scan:   pgx.RowToStructByPos[Key],
 		ID:     func(key Key) [16]byte { return key.ID },
@@ -143,8 +161,8 @@ func (k *Keys) List(ctx context.Context, reach Reach, filter KeyFilter, request 
 	return query.Read(ctx, k.pool, request)
 }
 
-// Revoke deletes a key. It stops working here at once, and on other nodes
-// within keyCacheTime.
+// Revoke deletes a key, and with it the portal links that it made. It stops
+// working here at once, and on other nodes within keyCacheTime.
 func (k *Keys) Revoke(ctx context.Context, by Actor, id ids.Key) error {
 	var hash []byte
 	err := db.Tx(ctx, k.pool, func(tx pgx.Tx) error {

@@ -36,8 +36,7 @@ type rule struct {
 	// combines is whether any of the rest is set.
 	combines                    bool
 	references                  []reference
-	allOf                       []*rule
-	anyOf, oneOf                *alternatives
+	allOf, anyOf, oneOf         []*rule
 	not, condition, then, other *rule
 
 	// resource is set if the rule lies in a resource that has dynamic anchors.

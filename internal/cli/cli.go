@@ -20,6 +20,7 @@ type Commands struct {
 	Deliveries deliveriesCommand `cmd:"" help:"List deliveries, and show their attempts."`
 	Resend     resendCommand     `cmd:"" help:"Send deliveries again, by id or in bulk."`
 	Keys       keysCommand       `cmd:"" help:"List, make and revoke API keys."`
+	Portal     portalCommand     `cmd:"" help:"Make and revoke links to a tenant's portal."`
 }
 
 // Streams are where a command reads and writes. Results go to Out, and all else to Err.

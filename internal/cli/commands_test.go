@@ -76,6 +76,27 @@ func TestKeyCommands(t *testing.T) {
 	mentions(t, sh.run(0, "keys").err, "Nothing matches")
 }
 
+func TestPortalCommands(t *testing.T) {
+	t.Parallel()
+	_, sh := start(t)
+	opens := func(link testkit.Object) bool {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, link.Text("url"), nil)
+		testkit.Must(t, err)
+		answer, err := http.DefaultTransport.RoundTrip(request)
+		testkit.Must(t, err)
+		testkit.Must(t, answer.Body.Close())
+		return answer.StatusCode < 400
+	}
+	first, second := sh.json("portal", "link", "acme", "--ttl", "15m")[0], sh.json("portal", "link", "acme")[0]
+	other := sh.json("portal", "link", "globex")[0]
+
+	sh.run(4, "portal", "revoke", "globex", "--link", first.Text("id"))
+	sh.run(0, "portal", "revoke", "acme", "--link", first.Text("id"))
+	testkit.Equal(t, "links that open after one is revoked", []bool{opens(first), opens(second), opens(other)}, []bool{false, true, true})
+	sh.run(0, "portal", "revoke", "acme")
+	testkit.Equal(t, "links that open after acme's are revoked", []bool{opens(second), opens(other)}, []bool{false, true})
+}
+
 func TestMistakesSendNothing(t *testing.T) {
 	t.Parallel()
 	server := testkit.NewReceiver(t, testkit.Statuses(http.StatusOK))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -37,17 +38,30 @@ func split[T ~string](words []word) (parts []T) {
 type moment struct{ at time.Time }
 
 func (m *moment) UnmarshalText(text []byte) (err error) {
+	m.at, err = readTime(text, -1, "how long ago, such as 2h")
+	return err
+}
+
+// future is a time as the API takes it, or a duration that means so long from now.
+type future struct{ at time.Time }
+
+func (f *future) UnmarshalText(text []byte) (err error) {
+	f.at, err = readTime(text, +1, "how long from now, such as 90d")
+	return err
+}
+
+func readTime(text []byte, direction time.Duration, otherwise string) (time.Time, error) {
 	if err := new(word).UnmarshalText(text); err != nil {
-		return err
+		return time.Time{}, err
 	}
-	if ago, err := duration.Parse(string(text)); err == nil {
-		m.at = time.Now().Add(-ago)
-		return nil
+	if length, err := duration.Parse(string(text)); err == nil {
+		return time.Now().Add(direction * length), nil
 	}
-	if m.at, err = input.Time("the time", string(text)); err != nil {
-		return errors.New(err.Error() + ", or say how long ago, such as 2h")
+	at, err := input.Time("the time", string(text))
+	if err != nil {
+		return at, fmt.Errorf("%w, or say %s", err, otherwise)
 	}
-	return nil
+	return at, nil
 }
 
 type span struct {

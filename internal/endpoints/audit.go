@@ -31,6 +31,9 @@ func auditEdit(ctx context.Context, to db.Querier, by access.Actor, before, afte
 		state += " (" + *reason + ")"
 	}
 	note(state, before.State, after.State)
+	if before.State == after.State {
+		note("kept disabled by hand", before.Health.DisabledReason, after.Health.DisabledReason)
+	}
 	note(fmt.Sprintf("url from %s to %s", before.URL, after.URL), before.Private.URL, after.Private.URL)
 	note("secret", before.Private.Secret, after.Private.Secret)
 	note("headers", fmt.Sprint(before.Private.Headers), fmt.Sprint(after.Private.Headers)) // nil and empty are the same

@@ -45,6 +45,7 @@ type RetryChange struct {
 // apply writes the change onto t and checks the result. A masked value stands
 // for what was there before.
 func (c Change) apply(t *Target, before Private, allowHTTP bool) error {
+	storedTypes := t.EventTypes
 	c.applySettings(&t.Endpoint)
 	return cmp.Or(
 		c.applyURL(t, before, allowHTTP),
@@ -53,7 +54,7 @@ func (c Change) apply(t *Target, before Private, allowHTTP bool) error {
 		c.applyLegacy(t, before),
 		c.applyFilter(&t.Endpoint),
 		c.applyState(&t.Endpoint),
-		t.tidyText(),
+		t.tidyText(storedTypes),
 		t.checkRanges(),
 	)
 }
@@ -101,10 +102,11 @@ func (c Change) applyURL(t *Target, before Private, allowHTTP bool) error {
 }
 
 func (c Change) applyHeaders(t *Target, before Private) (err error) {
-	if c.Headers.Given {
-		var given map[string]string
-		c.Headers.Apply(&given, nil)
-		t.Private.Headers, err = checkHeaders(given, before.Headers)
+	given := maskHeaders(t.Private.Headers) // leaving them out keeps them, as masks do
+	c.Headers.Apply(&given, nil)
+	moved := splitURL(t.Private.URL).origin() != splitURL(before.URL).origin()
+	if c.Headers.Given || moved {
+		t.Private.Headers, err = checkHeaders(given, before.Headers, moved)
 	}
 	t.Headers = maskHeaders(t.Private.Headers)
 	return err
@@ -152,12 +154,13 @@ func (c Change) applyState(e *Endpoint) error {
 	return err
 }
 
-// setState keeps the first reason when an endpoint is disabled twice.
+// setState keeps the first reason when an endpoint is disabled twice, unless
+// the second is by hand: a subscriber may undo any other.
 func (e *Endpoint) setState(state State, ifDisabled string) {
 	switch {
 	case state != Disabled:
 		e.Health.DisabledReason = nil
-	case e.State != Disabled:
+	case e.State != Disabled || ifDisabled == DisabledByHand:
 		e.Health.DisabledReason = &ifDisabled
 	}
 	e.State = state

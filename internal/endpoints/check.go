@@ -10,7 +10,7 @@ import (
 	"example.com/postrider/internal/problem"
 )
 
-func (e *Endpoint) tidyText() (err error) {
+func (e *Endpoint) tidyText(storedTypes []string) (err error) {
 	if e.Name != nil {
 		name, err := input.RequiredName("name", *e.Name, "give it some text, or null for none")
 		if err != nil {
@@ -21,7 +21,7 @@ func (e *Endpoint) tidyText() (err error) {
 	if e.Description, err = input.Prose("description", e.Description, 1024); err != nil {
 		return err
 	}
-	e.EventTypes, err = checkEventTypes(e.EventTypes)
+	e.EventTypes, err = checkEventTypes(e.EventTypes, storedTypes)
 	return err
 }
 

@@ -61,6 +61,9 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		after := blank(before.ID, tenant)
 		after.State, after.Health = before.State, before.Health
 		after.Private.Secret, after.Private.Retiring = before.Private.Secret, before.Private.Retiring
+		if change.EventTypes.Given { // it replaces them, and may repeat an entry that would be refused as a new one
+			after.EventTypes = before.EventTypes
+		}
 		if err := change.apply(&after, before.Private, s.rules.AllowHTTP); err != nil {
 			return Saved{}, err
 		}
@@ -103,5 +106,5 @@ func (s *Store) create(ctx context.Context, tx *lanes.Tx, by access.Actor, tenan
 	if err := audit.Write(ctx, tx, t.audited(by, "endpoint.create", t.URL)); err != nil {
 		return Saved{}, err
 	}
-	return Saved{Endpoint: t.Endpoint, Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
+	return Saved{Endpoint: t.shownTo(by.Reach), Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
 }

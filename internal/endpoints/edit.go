@@ -123,14 +123,17 @@ func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, ed
 }
 
 func (s *Store) replace(ctx context.Context, tx *lanes.Tx, by access.Actor, before, after Target) (Saved, error) {
+	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
+	if after.Private.URLVersion = before.Private.URLVersion; moved {
+		after.Private.URLVersion++
+	}
 	if err := s.save(ctx, tx, &after); err != nil {
 		return Saved{}, err
 	}
 	if err := auditEdit(ctx, tx, by, before, after); err != nil {
 		return Saved{}, err
 	}
-	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
-	return Saved{Endpoint: after.Endpoint}, tx.Edited(ctx, after.ID, lanes.Edit{
+	return Saved{Endpoint: after.shownTo(by.Reach)}, tx.Edited(ctx, after.ID, lanes.Edit{
 		ClearHolds:   moved || newState,
 		ClearFailure: moved || after.State == Active,
 		RetryNow:     moved,

@@ -5,6 +5,7 @@ package endpoints
 import (
 	"time"
 
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/signing"
@@ -28,8 +29,8 @@ const (
 	DisabledFailing = "failing" // five days of nothing but failure
 )
 
-// Endpoint is an endpoint as it may be shown: credentials and header values
-// are masked.
+// Endpoint is an endpoint as it may be shown: its password and header values are
+// masked, and so are the tokens in its URL unless the reader's reach has them.
 type Endpoint struct {
 	ID              ids.Endpoint      `json:"id"`
 	Tenant          string            `json:"tenant"`
@@ -83,13 +84,35 @@ func Defaults() Endpoint {
 type Target struct {
 	Endpoint
 	Private Private `json:"-"`
+	// Quotable is set by [Store.Targets].
+	Quotable Quotable `json:"-"`
+}
+
+// Address is an endpoint's URL with its tokens, and without its password.
+type Address struct {
+	URL     string
+	Version int
+}
+
+// Address returns where the target is now.
+func (t Target) Address() Address {
+	return Address{URL: splitURL(t.Private.URL).withoutPassword().String(), Version: t.Private.URLVersion}
+}
+
+func (t Target) shownTo(reach access.Reach) Endpoint {
+	if reach.SeesURLTokens() && t.State != Deleted {
+		t.URL = t.Address().URL
+	}
+	return t.Endpoint
 }
 
 // Private is the part of an endpoint that is encrypted at rest, as this JSON.
 type Private struct {
-	URL      string            `json:"url"`
-	Secret   signing.Secret    `json:"secret"`
-	Headers  map[string]string `json:"headers,omitempty"`
-	Retiring []Retiring        `json:"retiring,omitempty"`
-	Legacy   *signing.Legacy   `json:"legacy,omitempty"`
+	URL string `json:"url"`
+	// URLVersion counts the changes of URL. Attempts note it, as two URLs can be alike once masked.
+	URLVersion int               `json:"url_version,omitempty"`
+	Secret     signing.Secret    `json:"secret"`
+	Headers    map[string]string `json:"headers,omitempty"`
+	Retiring   []Retiring        `json:"retiring,omitempty"`
+	Legacy     *signing.Legacy   `json:"legacy,omitempty"`
 }

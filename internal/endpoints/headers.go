@@ -26,8 +26,8 @@ var reservedHeaders = []string{
 }
 
 // checkHeaders returns the custom headers to store, with each masked value
-// replaced by the one stored before.
-func checkHeaders(given, before map[string]string) (map[string]string, error) {
+// replaced by the one stored before. None follows the endpoint to another origin.
+func checkHeaders(given, before map[string]string, moved bool) (map[string]string, error) {
 	if len(given) > maxHeaders {
 		return nil, problem.Invalid("headers", "has %d entries, and the limit is %d", len(given), maxHeaders)
 	}
@@ -49,6 +49,9 @@ func checkHeaders(given, before map[string]string) (map[string]string, error) {
 			stored, ok := findHeader(before, name)
 			if !ok {
 				return nil, problem.Invalid(field, "is masked, and no value is stored: send the real one")
+			}
+			if moved {
+				return nil, problem.Invalid("headers", "must be typed again or removed, as the URL now leads to another host, port or scheme: the stored value of %s was meant for the old one", name)
 			}
 			value = before[stored]
 		}

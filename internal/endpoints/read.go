@@ -3,12 +3,13 @@ package endpoints
 import (
 	"context"
 	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
@@ -22,7 +23,7 @@ func (s *Store) Get(ctx context.Context, reach access.Reach, id ids.Endpoint) (E
 		return Endpoint{}, err
 	}
 	err = addHealth(ctx, s.pools.General, &t.Endpoint)
-	return t.Endpoint, err
+	return t.shownTo(reach), err
 }
 
 // Secret reveals the endpoint's signing secret.
@@ -64,7 +65,7 @@ func (s *Store) List(ctx context.Context, reach access.Reach, filter Filter, req
 		Select: selectTargets,
 		Key:    "id",
 		ID:     func(e Endpoint) [16]byte { return e.ID },
-		Scan:   s.scanShown,
+		Scan:   s.scanFor(reach),
 	}
 	query.Where.And("state <> 'deleted'")
 	filter.Narrow(&query.Where, "id")
@@ -78,18 +79,37 @@ func (s *Store) List(ctx context.Context, reach access.Reach, filter Filter, req
 		}
 		query.Where.And("state = ?", state)
 	}
-	text, err := input.Line("q", strings.TrimSpace(filter.Text), maxURL)
-	if err != nil {
+	if err := s.narrowByText(ctx, &query.Where, filter.Text); err != nil {
 		return list, err
 	}
-	if address := splitURL(text); address.host != "" {
-		text = strings.TrimSuffix(address.host+address.target, "/") // whatever its scheme and credentials
-	}
-	query.Where.AndIf(text != "", `strpos(lower(concat_ws(E'\n', url, name, description)), lower(?)) > 0`, text)
 	if list, err = query.Read(ctx, s.pools.General, request); err != nil {
 		return list, err
 	}
 	return list, s.addHealthToAll(ctx, list.Data)
+}
+
+func (s *Store) scanFor(reach access.Reach) pgx.RowToFunc[Endpoint] {
+	return func(row pgx.CollectableRow) (Endpoint, error) {
+		t, err := s.scan(row)
+		return t.shownTo(reach), err
+	}
+}
+
+// Addresses returns those of the endpoints that are not deleted, if the reach
+// sees the tokens in URLs. Otherwise it returns none.
+func (s *Store) Addresses(ctx context.Context, from db.Querier, reach access.Reach, wanted []ids.Endpoint) (map[ids.Endpoint]Address, error) {
+	if !reach.SeesURLTokens() || len(wanted) == 0 {
+		return nil, nil
+	}
+	found, err := db.Collect(ctx, from, s.scan, selectTargets+` WHERE id = ANY ($1) AND tenant = coalesce($2, tenant) AND state <> 'deleted'`, wanted, reach)
+	if err != nil {
+		return nil, fmt.Errorf("read endpoints' URLs: %w", err)
+	}
+	addresses := make(map[ids.Endpoint]Address, len(found))
+	for _, t := range found {
+		addresses[t.ID] = t.Address()
+	}
+	return addresses, nil
 }
 
 func (s *Store) scanShown(row pgx.CollectableRow) (Endpoint, error) {

@@ -110,6 +110,7 @@ func (s *Store) Targets(ctx context.Context, wanted ...ids.Endpoint) (map[ids.En
 	}
 	targets := make(map[ids.Endpoint]*Target, len(found))
 	for _, target := range found {
+		target.Quotable = QuotableOf(target.Private.URL, target.Private.Headers)
 		targets[target.ID] = &target
 	}
 	for _, id := range wanted {

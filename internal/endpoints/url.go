@@ -1,8 +1,10 @@
 package endpoints
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"net/url"
 	"strconv"
@@ -14,12 +16,7 @@ import (
 	"example.com/postrider/internal/problem"
 )
 
-const (
-	maxURL = 4096
-	mask   = "****"
-)
-
-func isMask(text string) bool { return len(text) >= 3 && strings.Trim(text, "*") == "" }
+const maxURL = 4096
 
 // URL is an endpoint's address in the pieces that it was typed in. They are
 // never decoded and encoded again: receivers sign and compare their own URLs.
@@ -133,29 +130,13 @@ func (u URL) String() string {
 	return u.scheme + "://" + u.credentials + "@" + u.host + u.target
 }
 
-// Masked hides the password. A user name that stands alone is itself a token,
-// and is hidden too.
-func (u URL) Masked() string {
-	if user, password, _ := strings.Cut(u.credentials, ":"); password != "" {
-		u.credentials = user + ":" + mask
-	} else if u.credentials != "" {
-		u.credentials = mask
+// origin is who gets a request: the scheme, the host and the port, each in one spelling.
+func (u URL) origin() string {
+	address := url.URL{Host: u.host}
+	host := strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
+	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
+		host = ascii
 	}
-	return u.String()
-}
-
-// unmask puts back the credentials that a URL, read and sent again, has masked.
-func (u URL) unmask(before string) (URL, error) {
-	stored := splitURL(before).credentials
-	user, password, hasPassword := strings.Cut(u.credentials, ":")
-	_, storedPassword, _ := strings.Cut(stored, ":")
-	switch {
-	case isMask(password) && storedPassword != "":
-		u.credentials = user + ":" + storedPassword
-	case isMask(user) && !hasPassword && stored != "":
-		u.credentials = stored
-	case isMask(password) || isMask(user):
-		return u, problem.Invalid("url", "has masked credentials, and none are stored: send the real ones")
-	}
-	return u, nil
+	port := cmp.Or(strings.TrimLeft(address.Port(), "0"), map[string]string{"http": "80", "https": "443"}[u.scheme])
+	return u.scheme + "://" + net.JoinHostPort(host, port)
 }

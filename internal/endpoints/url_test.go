@@ -1,8 +1,10 @@
 package endpoints
 
 import (
+	"cmp"
 	"errors"
 	"flag"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
@@ -30,7 +32,7 @@ func TestAURLIsSentAsTyped(t *testing.T) {
 		target := targets.Draw(t, "target")
 		typed := "https://" + hosts.Draw(t, "host") + target
 		parsed, err := ParseURL("url", " "+typed+"#fragment\n", false)
-		if err != nil || parsed.String() != typed || parsed.Masked() != typed {
+		if err != nil || parsed.String() != typed || parsed.withoutPassword().String() != typed {
 			t.Fatalf("%q became %q: %v", typed, parsed, err)
 		}
 		request, err := http.NewRequest(http.MethodPost, parsed.String(), nil)
@@ -47,7 +49,7 @@ func TestCredentialsAreMaskedAndComeBack(t *testing.T) {
 		rest := "@" + hosts.Draw(t, "host") + targets.Draw(t, "target")
 		typed := "https://" + strings.Replace(form[0], "%s", secret, 1) + rest
 		parsed, err := ParseURL("url", typed, false)
-		if err != nil || parsed.Masked() != "https://"+form[1]+rest {
+		if err != nil || parsed.withoutPassword().String() != "https://"+form[1]+rest {
 			t.Fatalf("%q is shown as %q: %v", typed, parsed.Masked(), err)
 		}
 		read, err := ParseURL("url", parsed.Masked(), false)
@@ -100,4 +102,43 @@ func FuzzParseURL(f *testing.F) {
 			t.Fatalf("%q has the target %q, and would be sent as %q", text, parsed.target, sent)
 		}
 	})
+}
+
+func TestWhatMayBeATokenIsMasked(t *testing.T) {
+	for typed, want := range map[string]string{
+		"/services/T01/B02/Xk3fQ9vLw2ZpR7mNc4Ty8HdJ":           "/services/T01/B02/****",
+		"/hooks/catch/123456/3b8x9zq/":                         "/hooks/catch/123456/****/",
+		"/api/webhooks/123456789012345678/a-B_c9dEf0gH":        "/api/webhooks/****/****",
+		"/bot123456:ABC-DEF1234ghIkl-zyx57W2v1u123ew11/send":   "/****/send",
+		"/0b7c1a52-7d0e-4c1f-9a3b-5e8f2d6c4a10":                "/****",
+		"/hooks/ab12-cd34-ef56":                                "/hooks/****",
+		"/hook?sig=9f8e7d&v=2&flag&empty=&9f8e7d6c&a=1&a=b=c":  "/hook?sig=****&v=****&flag&empty=&****&a=****&a=****",
+		"/api/v2/stripe-webhooks/order_events/paymentReceived": "",
+		"/oauth2/ERP/2026-03-04/healthcheck/index.php":         "",
+		"/caf%C3%A9/customers/1042/%E6%B3%A8%E6%96%87":         "",
+	} {
+		masked := MaskURL("https://receiver" + typed)
+		if want = "https://receiver" + cmp.Or(want, typed); masked != want || MaskURL(masked) != masked {
+			t.Errorf("%s is shown as %s, want %s", typed, masked, want)
+		}
+	}
+	if got := MaskURL("https://sk_live_4eC39HqLyjWD:x@receiver"); got != "https://****:****@receiver" {
+		t.Errorf("a key that stands as the user is shown as %s", got)
+	}
+}
+
+func TestRandomTokensAreMasked(t *testing.T) {
+	const lower, upper, digits = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+	dice := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{lower, upper, digits, lower + upper, lower + digits, digits + "abcdef", lower + upper + digits + "-_"} {
+		for range 2000 {
+			token := make([]byte, 20+dice.IntN(30))
+			for i := range token {
+				token[i] = alphabet[dice.IntN(len(alphabet))]
+			}
+			if !isToken(string(token)) {
+				t.Errorf("%s would be shown", token)
+			}
+		}
+	}
 }

@@ -1,8 +1,6 @@
 package filter
 
 import (
-	"strings"
-
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
@@ -69,7 +67,7 @@ func spellingOf(expr ast.Expr) spelling {
 		return asDecimal
 	}
 	call, most := expr.AsCall(), unspelled
-	switch strings.TrimPrefix(call.FunctionName(), ".") {
+	switch call.FunctionName() {
 	case overloads.TypeConvertDouble:
 		return asDecimal
 	case overloads.TypeConvertInt, overloads.TypeConvertUint, overloads.Size, overloads.TimeGetFullYear, overloads.TimeGetMonth,

@@ -63,7 +63,8 @@ func (r *Reader) Delivery(ctx context.Context, reach access.Reach, id ids.Delive
 	if len(found) == 0 {
 		return Delivery{}, problem.NotFound(id)
 	}
-	return found[0], nil
+	err = r.fitDeliveries(ctx, reach, found)
+	return found[0], err
 }
 
 // Deliveries lists deliveries, newest first.
@@ -74,46 +75,9 @@ func (r *Reader) Deliveries(ctx context.Context, reach access.Reach, filter Deli
 	if err := filter.scope(&query, reach); err != nil {
 		return page.Of[Delivery]{}, err
 	}
-	return page.Sieve[Delivery]{Query: query, Table: "postrider.deliveries", Sift: filter.sift}.Read(ctx, r.from, request)
-}
-
-// Attempt is one request and what came of it.
-type Attempt struct {
-	Number          int               `json:"number"`
-	StartedAt       time.Time         `json:"started_at"`
-	DurationMS      int               `json:"duration_ms"`
-	URL             string            `json:"url"`
-	StatusCode      *int              `json:"status_code"`
-	Cause           *cause.Cause      `json:"cause"`
-	Error           *string           `json:"error"`
-	MaybeReceived   bool              `json:"maybe_received"`
-	ResponseHeaders map[string]string `json:"response_headers"`
-	ResponseBody    string            `json:"response_body"` // may hold any bytes
-	RequestedBy     *string           `json:"requested_by"`
-}
-
-// DeliveryDetail is a delivery with its attempts, oldest first.
-type DeliveryDetail struct {
-	Delivery
-	Attempts []Attempt `json:"attempts"`
-}
-
-// WithAttempts adds the attempts that the delivery had when it was read.
-func (r *Reader) WithAttempts(ctx context.Context, delivery Delivery) (DeliveryDetail, error) {
-	attempts, err := db.Collect(ctx, r.from, func(row pgx.CollectableRow) (Attempt, error) {
-		var a Attempt
-		var body []byte
-		err := row.Scan(&a.Number, &a.StartedAt, &a.DurationMS, &a.URL, &a.StatusCode, &a.Cause, &a.Error,
-			&a.MaybeReceived, &a.ResponseHeaders, &body, &a.RequestedBy)
-		if a.ResponseBody = string(body); a.ResponseHeaders == nil {
-			a.ResponseHeaders = map[string]string{}
-		}
-		return a, err
-	}, `
-		SELECT number, started_at, duration_ms, url, status_code, cause, error, maybe_received, response_headers, response_body, requested_by
-		FROM postrider.attempts WHERE delivery_id = $1 AND number <= $2 ORDER BY number`, delivery.ID, delivery.AttemptCount)
+	list, err := page.Sieve[Delivery]{Query: query, Table: "postrider.deliveries", Sift: filter.sift}.Read(ctx, r.from, request)
 	if err != nil {
-		return DeliveryDetail{}, fmt.Errorf("read attempts: %w", err)
+		return list, err
 	}
-	return DeliveryDetail{Delivery: delivery, Attempts: attempts}, nil
+	return list, r.fitDeliveries(ctx, reach, list.Data)
 }

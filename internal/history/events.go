@@ -17,6 +17,7 @@ import (
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/textsearch"
 )
 
 const searchTimeout = 10 * time.Second
@@ -50,7 +51,7 @@ type EventDetail struct {
 
 // Event returns one event in reach.
 func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (detail EventDetail, err error) {
-	found, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach)
+	found, err := r.eventsWhere(ctx, reach, oneEvent(reach, id))
 	if err != nil {
 		return detail, fmt.Errorf("read event: %w", err)
 	}
@@ -61,16 +62,34 @@ func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (d
 	if detail.Deliveries, err = db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery], selectDeliveries+` WHERE event_id = $1 ORDER BY endpoint_id`, id); err != nil {
 		return detail, fmt.Errorf("read the event's deliveries: %w", err)
 	}
-	if detail.Copies, err = db.Collect(ctx, r.from, pgx.RowTo[ids.Event], `SELECT id FROM postrider.events WHERE copy_of = $1 ORDER BY id`, id); err != nil {
+	var ofCopies db.Where
+	ofCopies.And("copy_of = ?", id)
+	copies, err := r.eventsWhere(ctx, reach, ofCopies)
+	if err != nil {
 		return detail, fmt.Errorf("read the event's copies: %w", err)
 	}
-	detail.PassedOver, err = r.passedOver(ctx, detail.Event)
-	return detail, err
+	detail.Copies = db.Column(copies, func(e Event) ids.Event { return e.ID })
+	if detail.PassedOver, err = r.passedOver(ctx, detail.Event); err != nil {
+		return detail, err
+	}
+	return detail, cmp.Or(r.fitDeliveries(ctx, reach, detail.Deliveries), r.fitPassedOver(ctx, reach, detail.PassedOver))
+}
+
+// eventsWhere returns the matches that the reach sees, oldest first. The conditions must keep to its tenants.
+func (r *Reader) eventsWhere(ctx context.Context, reach access.Reach, where db.Where) ([]Event, error) {
+	seenEvents(&where, reach)
+	events, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE `+where.SQL()+` ORDER BY id`, where.Args()...)
+	if err != nil {
+		return nil, err
+	}
+	return events, r.fitEvents(ctx, reach, events)
 }
 
 // Payload returns the exact bytes that were published.
 func (r *Reader) Payload(ctx context.Context, reach access.Reach, id ids.Event) (payload []byte, err error) {
-	err = r.from.QueryRow(ctx, `SELECT payload FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach).Scan(&payload)
+	where := oneEvent(reach, id)
+	seenEvents(&where, reach)
+	err = r.from.QueryRow(ctx, `SELECT payload FROM postrider.events WHERE `+where.SQL(), where.Args()...).Scan(&payload)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, problem.NotFound(id)
 	}
@@ -93,7 +112,15 @@ type EventFilter struct {
 
 // Events lists events, newest first.
 func (r *Reader) Events(ctx context.Context, reach access.Reach, filter EventFilter, request page.Request) (page.Of[Event], error) {
-	query := siftEvents(filter.sift)
+	list, err := r.listEvents(ctx, reach, filter, request)
+	if err != nil {
+		return list, err
+	}
+	return list, r.fitEvents(ctx, reach, list.Data)
+}
+
+func (r *Reader) listEvents(ctx context.Context, reach access.Reach, filter EventFilter, request page.Request) (page.Of[Event], error) {
+	query := siftEvents(reach, filter.sift)
 	filter.Narrow(&query.Where, "id")
 	if err := withinTenant(&query.Query, reach, filter.Tenant); err != nil {
 		return page.Of[Event]{}, err
@@ -115,8 +142,9 @@ func (r *Reader) Events(ctx context.Context, reach access.Reach, filter EventFil
 	return events, err
 }
 
-func siftEvents(sift func(*db.Where) error) page.Sieve[Event] {
+func siftEvents(reach access.Reach, sift func(*db.Where) error) page.Sieve[Event] {
 	query := page.Query[Event]{Select: selectEvents, Key: "id", Scan: pgx.RowToStructByPos[Event], ID: func(e Event) [16]byte { return e.ID }}
+	seenEvents(&query.Where, reach)
 	return page.Sieve[Event]{Query: query, Table: "postrider.events", Sift: sift}
 }
 
@@ -137,6 +165,6 @@ func (f EventFilter) narrowByText(where *db.Where, reach access.Reach) error {
 	if tenant, err := reach.Filter(f.Tenant); err != nil || tenant == "" {
 		return cmp.Or(err, error(problem.Missing("tenant", "q searches the events of one tenant")))
 	}
-	where.And(`strpos(lower(concat_ws(E'\n', idempotency_key COLLATE "default", array_to_string(tags, E'\n'), convert_from(payload, 'UTF8'))), lower(?)) > 0`, text)
+	where.And(`concat_ws(E'\n', idempotency_key, array_to_string(tags, E'\n'), convert_from(payload, 'UTF8')) ~ ?`, textsearch.InJSON(text))
 	return nil
 }

@@ -44,7 +44,8 @@ func (r *Reader) Export(ctx context.Context, reach access.Reach, filter Delivery
 		e.contentType = "text/csv; charset=utf-8"
 	}
 	e.read = func(ctx context.Context, request page.Request) (page.Of[Delivery], error) {
-		return r.Deliveries(ctx, reach, filter, request)
+		// A file gets passed on, so its URLs are masked whoever asks for it.
+		return New(r.from).Deliveries(ctx, reach, filter, request)
 	}
 	e.first, err = e.read(ctx, page.First(exportPage))
 	return e, err

@@ -7,15 +7,24 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
 )
 
 // Reader reads history.
-type Reader struct{ from page.Source }
+type Reader struct {
+	from      page.Source
+	endpoints *endpoints.Store // nil if every URL stays masked
+}
 
 // New returns a reader over a pool or a transaction.
 func New(from page.Source) *Reader { return &Reader{from: from} }
+
+// WithURLs returns a reader that shows the tokens in URLs to a reach that sees them.
+func (r *Reader) WithURLs(store *endpoints.Store) *Reader {
+	return &Reader{from: r.from, endpoints: store}
+}
 
 // withinTenant limits a list to the tenants in reach, and to the named one if any.
 func withinTenant[T any](query *page.Query[T], reach access.Reach, named string) error {

@@ -80,7 +80,7 @@ func TestNamesAndTwinsAreFoundFarBack(t *testing.T) {
 	kit.Equal(t, "by tag", keys(reader.Named(t.Context(), access.Only("globex"), []string{"special"}, 3)), []string{"key-1000", "key-996", "key-900"})
 	named, err := reader.Named(t.Context(), access.Everyone(), []string{"key-7", "trace-450"}, 3)
 	kit.Equal(t, "by key and correlation id", keys(named, err), []string{"key-450", "key-7"})
-	kit.Equal(t, "twins in the tenant", keys(reader.Twins(t.Context(), named[0])), []string{"key-150", "key-750"})
+	kit.Equal(t, "twins in the tenant", keys(reader.Twins(t.Context(), access.Everyone(), named[0])), []string{"key-150", "key-750"})
 }
 
 func TestActivityFillsEveryStep(t *testing.T) {

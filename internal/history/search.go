@@ -14,7 +14,7 @@ import (
 // Named returns the newest events whose idempotency key, correlation id or tag
 // is exactly one of the texts.
 func (r *Reader) Named(ctx context.Context, reach access.Reach, texts []string, limit int) ([]Event, error) {
-	query := siftEvents(func(where *db.Where) error {
+	query := siftEvents(reach, func(where *db.Where) error {
 		where.And(`(idempotency_key = ANY (?) OR correlation_id = ANY (?) OR tags IS NOT NULL AND tags && ?::text[])`, texts, texts, texts)
 		return nil
 	})
@@ -25,7 +25,7 @@ func (r *Reader) Named(ctx context.Context, reach access.Reach, texts []string, 
 	if err != nil {
 		return nil, fmt.Errorf("search events by name: %w", err)
 	}
-	return events.Data, nil
+	return events.Data, r.fitEvents(ctx, reach, events.Data)
 }
 
 // KnowsTenant reports whether a tenant in reach has ever been used.
@@ -40,16 +40,18 @@ func (r *Reader) KnowsTenant(ctx context.Context, reach access.Reach, tenant str
 
 // Twins returns other events of the tenant with the same payload bytes. It
 // looks among the 5,000 before the event and the 5,000 after it.
-func (r *Reader) Twins(ctx context.Context, event Event) ([]Event, error) {
+func (r *Reader) Twins(ctx context.Context, reach access.Reach, event Event) ([]Event, error) {
 	// ANY and the order pick the index by tenant, as in page.Query.Within.
-	const neighbours = `SELECT id, payload_sha256 FROM postrider.events WHERE tenant = ANY (ARRAY[$1::text]) AND `
-	twins, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE id = ANY (ARRAY(
-			SELECT id FROM (
-				(`+neighbours+`id < $2 ORDER BY tenant DESC, id DESC LIMIT 5000)
-				UNION ALL
-				(`+neighbours+`id > $2 ORDER BY tenant, id LIMIT 5000)) AS near
-			WHERE payload_sha256 = (SELECT payload_sha256 FROM postrider.events WHERE id = $2) LIMIT 5))
-		ORDER BY id`, event.Tenant, event.ID)
+	var where db.Where
+	tenant, id := where.Arg(event.Tenant), where.Arg(event.ID)
+	neighbours := `SELECT id, payload_sha256 FROM postrider.events WHERE tenant = ANY (ARRAY[` + tenant + `::text]) AND `
+	where.And(`id = ANY (ARRAY(
+		SELECT id FROM (
+			(` + neighbours + `id < ` + id + ` ORDER BY tenant DESC, id DESC LIMIT 5000)
+			UNION ALL
+			(` + neighbours + `id > ` + id + ` ORDER BY tenant, id LIMIT 5000)) AS near
+		WHERE payload_sha256 = (SELECT payload_sha256 FROM postrider.events WHERE id = ` + id + `) LIMIT 5))`)
+	twins, err := r.eventsWhere(ctx, reach, where)
 	if err != nil {
 		return nil, fmt.Errorf("find events with the same payload: %w", err)
 	}
@@ -57,11 +59,11 @@ func (r *Reader) Twins(ctx context.Context, event Event) ([]Event, error) {
 }
 
 // DeliveriesOf returns the deliveries of events that the caller has read.
-func (r *Reader) DeliveriesOf(ctx context.Context, events []Event) ([]Delivery, error) {
+func (r *Reader) DeliveriesOf(ctx context.Context, reach access.Reach, events []Event) ([]Delivery, error) {
 	deliveries, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery], selectDeliveries+` WHERE event_id = ANY ($1) ORDER BY id`,
 		db.Column(events, func(e Event) [16]byte { return e.ID }))
 	if err != nil {
 		return nil, fmt.Errorf("read the events' deliveries: %w", err)
 	}
-	return deliveries, nil
+	return deliveries, r.fitDeliveries(ctx, reach, deliveries)
 }

@@ -2,6 +2,7 @@ package node_test
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/hex"
 	"os/exec"
 	"strings"
@@ -269,4 +270,19 @@ func TestErasingAPayloadTakesEveryEventThatHoldsItByCopying(t *testing.T) {
 	kit.Equal(t, "an event that is only alike is erased", app.Get("/v1/events/" + unrelated)["erased"], any(false))
 	app.Expect(410, "POST", "/v1/events/"+original+"/copies", nil)
 	copyOf(original, kit.Object{"payload": "written anew"})
+}
+
+func TestAnErasedPayloadLeavesNoHashAndItsRepeatDoesNotBringItBack(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t)
+	event := kit.Object{"tenant": "acme", "type": "a", "idempotency_key": "k", "payload": "private"}
+	id := app.Expect(202, "POST", "/v1/events", event).Text("id")
+	hash := sha256.Sum256([]byte(`"private"`))
+	kit.Equal(t, "hashes before", len(dumped(app, hex.EncodeToString(hash[:]))), 1)
+	app.Expect(204, "DELETE", "/v1/events/"+id+"/payload", nil)
+
+	kit.Equal(t, "the repeat's id", app.Expect(200, "POST", "/v1/events", event).Text("id"), id)
+	app.Exec(`SELECT postrider.publish('acme', 'a', '"private"', 'k')`)
+	awaitRows(app, 0, "outbox")
+	kit.Equal(t, "in a dump", dumped(app, hex.EncodeToString(hash[:]), `"private"`), nil)
 }

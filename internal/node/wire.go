@@ -12,6 +12,7 @@ import (
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/alerts"
+	"example.com/postrider/internal/backfill"
 	"example.com/postrider/internal/backlog"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
@@ -71,13 +72,18 @@ func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Ser
 	n.upkeep.Every(time.Second, "read the event types' schemas", eventTypes.Refresh)
 
 	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
+	backfills := backfill.NewRunner(pools.General, endpointStore)
+	if err := backfills.Prepare(ctx); err != nil {
+		return api.Services{}, err
+	}
+	n.upkeep.Every(backfill.Interval, "rewrite stored rows", backfills.Step)
 	return api.Services{
 		Keys:      access.NewKeys(pools, config.AdminKey),
 		Endpoints: endpointStore,
 		Publisher: publish.New(publish.Config{
 			Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, Limits: config.Publish, AbandonAfter: config.Retention.History,
 		}),
-		History:   history.New(pools.General),
+		History:   history.New(pools.General).WithURLs(endpointStore),
 		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),

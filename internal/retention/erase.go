@@ -37,7 +37,7 @@ func NewEraser(pool *pgxpool.Pool, lanes *lanes.Store, endpoints *endpoints.Stor
 // is finished by asking again. The audit log keeps who did what and when,
 // without the details and notes.
 func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) error {
-	tenant, err := by.Reach.Tenant(tenant)
+	tenant, err := by.Reach.StoredTenant(tenant)
 	if err != nil {
 		return err
 	}

@@ -93,9 +93,9 @@ func erasePayloads(ctx context.Context, tx pgx.Tx, tenant string, events []ids.E
 	statements.Queue(`
 		DELETE FROM postrider.refusals USING postrider.events
 		WHERE refusals.tenant = $1 AND events.id = event_id AND event_id = ANY ($2) AND sha256(refusals.payload) = payload_sha256`, tenant, events)
-	// A filter's error may quote the payload.
+	// A filter's error may quote the payload, and its hash would confirm a guess at it.
 	statements.Queue(`
-		UPDATE postrider.events SET payload = NULL,
+		UPDATE postrider.events SET payload = NULL, payload_sha256 = '',
 			passed_over = (SELECT jsonb_agg(entry - 'detail') FROM jsonb_array_elements(passed_over) AS entry)
 		WHERE id = ANY ($1)`, events)
 	statements.Queue(`SELECT endpoint_id FROM postrider.deliveries WHERE event_id = ANY ($1) ORDER BY id FOR UPDATE`, events).
@@ -104,7 +104,8 @@ func erasePayloads(ctx context.Context, tx pgx.Tx, tenant string, events []ids.E
 			return err
 		})
 	statements.Queue(`
-		UPDATE postrider.deliveries SET status = 'dead', reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
+		UPDATE postrider.deliveries SET status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
+			reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
 		WHERE event_id = ANY ($1) AND status = 'pending'`, events)
 	statements.Queue(`UPDATE postrider.deliveries SET erased = true WHERE event_id = ANY ($1)`, events)
 	statements.Queue(`

@@ -44,16 +44,20 @@ func TestBackupOfARunningDatabaseRestores(t *testing.T) {
 }
 
 func checkFixture(t *testing.T, path string) {
+	f, database := loadFixture(t, path)
+	f.check(t, database)
+}
+
+func loadFixture(t *testing.T, path string) (f fixture, database string) {
 	dump, err := os.ReadFile(path + ".sql")
 	testkit.Must(t, err)
 	expected, err := os.ReadFile(path + ".json")
 	testkit.Must(t, err)
-	var f fixture
 	testkit.Must(t, json.Unmarshal(expected, &f))
-	database := testkit.EmptyDatabase(t)
+	database = testkit.EmptyDatabase(t)
 	_, err = testkit.Connect(t, database).Exec(t.Context(), string(dump))
 	testkit.Must(t, err)
-	f.check(t, database)
+	return f, database
 }
 
 func (f fixture) check(t *testing.T, database string) {
@@ -101,6 +105,11 @@ func compare(t *testing.T, path string, got, want any) {
 		for i := range min(len(list), len(want)) {
 			compare(t, fmt.Sprintf("%s[%d]", path, i), list[i], want[i])
 		}
+	case string:
+		if strings.HasPrefix(path, "/v1/audit") { // it keeps no URL's query values
+			want = strings.ReplaceAll(want, "?version=2", "?version=****")
+		}
+		testkit.Equal[any](t, path, got, want)
 	default:
 		testkit.Equal(t, path, got, want)
 	}

@@ -49,7 +49,11 @@ type User struct {
 
 // Actor is the user as history and the audit log know them.
 func (u User) Actor() access.Actor {
-	return access.Actor{Name: "user:" + u.Name, Reach: access.Everyone()}
+	actor := access.Actor{Name: "user:" + u.Name, Reach: access.Everyone()}
+	if u.Role == Admin {
+		actor.Reach = actor.Reach.WithURLTokens()
+	}
+	return actor
 }
 
 // Store keeps accounts.

@@ -1,4 +1,33 @@
 -- +goose Up
+ALTER TABLE postrider.api_keys ADD expires_at timestamptz, ADD last_used_at timestamptz;
+
+-- A link ends with the key that made it. POSTRIDER_ADMIN_KEY has no row, so its
+-- links carry a mark that no other key gives.
+ALTER TABLE postrider.portal_links
+    ADD key_id uuid CONSTRAINT portal_links_key_id_fkey REFERENCES postrider.api_keys ON DELETE CASCADE,
+    ADD admin_key_mark bytea;
+
+-- Of an earlier link, the audit log has only the name of its key.
+UPDATE postrider.portal_links AS link SET key_id = (
+    SELECT (array_agg(api_keys.id))[1]
+    FROM postrider.audit JOIN postrider.api_keys ON audit.actor = 'key:' || api_keys.name
+    WHERE audit.subject = 'lnk_' || replace(link.id::text, '-', '') AND audit.action = 'portal_link.create'
+        AND 'admin' = ANY (api_keys.scopes) AND api_keys.created_at <= audit.created_at
+    HAVING count(*) = 1)
+WHERE expires_at > now();
+
+-- An attempt's URL is masked. This tells whether the tokens that it had are the
+-- ones that its endpoint has now. Null is version 0.
+ALTER TABLE postrider.attempts ADD url_version integer;
+
+-- Rewrites of stored rows that nodes have yet to finish. See package backfill.
+CREATE TABLE postrider.backfills (
+    name     text PRIMARY KEY,
+    position uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000' -- the last id that is done
+);
+INSERT INTO postrider.backfills (name)
+SELECT unnest('{mask_endpoints, mask_alerts, mask_audit, mask_attempts}'::text[]) WHERE EXISTS (SELECT FROM postrider.endpoints);
+
 -- Under a publication of all tables, Postgres refuses to delete from a table
 -- whose rows it cannot identify. This one has no key.
 ALTER TABLE postrider.backlog_changes REPLICA IDENTITY FULL;
@@ -70,3 +99,51 @@ BEGIN
         ARRAY(SELECT tag FROM unnest(tags) AS tag WHERE tag IS NOT NULL), convert_to(payload, 'UTF8'));
 END $$;
 -- +goose StatementEnd
+
+ALTER TABLE postrider.endpoints
+    ADD disabled_at          timestamptz, -- kept if it is then deleted
+    ADD skipped_kept_from    timestamptz, -- retention counts it as disabled no earlier than this
+    ADD filter_failing_since timestamptz, -- the filter's first failure since it last worked
+    ADD filter_failed_type   text, -- the type of that event
+    ADD filter_failures      integer NOT NULL DEFAULT 0; -- since then, counted only as far as an alert needs
+
+-- +goose StatementBegin
+CREATE FUNCTION postrider.note_endpoint_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.state = 'disabled' AND OLD.state IS DISTINCT FROM 'disabled' THEN
+        NEW.disabled_at := now();
+    ELSIF OLD.state = 'disabled' AND NEW.state IN ('active', 'paused') THEN
+        NEW.disabled_at := NULL;
+        NEW.skipped_kept_from := NULL;
+        NEW.subscribed_at := now(); -- events may have passed it over, so a recovery must look up to here
+    END IF;
+    IF NEW.state = 'deleted' OR (OLD.filter, OLD.event_types) IS DISTINCT FROM (NEW.filter, NEW.event_types) THEN
+        NEW.filter_failing_since := NULL;
+        NEW.filter_failed_type := NULL;
+        NEW.filter_failures := 0;
+    END IF;
+    RETURN NEW;
+END $$;
+-- +goose StatementEnd
+REVOKE ALL ON FUNCTION postrider.note_endpoint_change() FROM PUBLIC;
+
+CREATE TRIGGER note_before_change BEFORE INSERT OR UPDATE ON postrider.endpoints
+    FOR EACH ROW EXECUTE FUNCTION postrider.note_endpoint_change();
+
+-- Disabling was an edit, so these have been disabled since their last edit at
+-- least. Their skipped deliveries were stored to be kept, and get a whole
+-- retention from now in which to be recovered.
+UPDATE postrider.endpoints SET disabled_at = updated_at, skipped_kept_from = now() WHERE state = 'disabled';
+
+-- A test is no dead letter and no suspect. Both are found by partial indexes.
+UPDATE postrider.deliveries SET status = 'discarded' WHERE status = 'dead' AND test;
+UPDATE postrider.deliveries SET suspect = false WHERE suspect AND test;
+
+-- The tenants that a run's filters named or matched. Erasing a tenant finds here
+-- the runs whose notes may tell of it. The rows outlive their run, as its audit entries do.
+CREATE TABLE postrider.run_tenants (
+    tenant text COLLATE "C" NOT NULL,
+    run_id uuid NOT NULL,
+    PRIMARY KEY (tenant, run_id)
+);
+CREATE INDEX run_tenants_by_run ON postrider.run_tenants (run_id);

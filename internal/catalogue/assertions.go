@@ -95,7 +95,7 @@ func (c *checker) isMultiple(number document.Decimal, of *multiple) bool {
 		scaled, _ := new(big.Int).SetString(number.Digits+strings.Repeat("0", zeros), 10)
 		return scaled.Mod(scaled, of.digits).Sign() == 0
 	}
-	c.Spend(length)
+	c.Spend(2 * length)
 	var rest uint64
 	for i := range length {
 		if rest *= 10; i < len(number.Digits) {

@@ -170,7 +170,7 @@ func (c *checker) combine(r *rule, v document.Value, done evaluated) bool {
 	}
 	enough := 1
 	if done != nil { // every alternative that holds adds to what is evaluated
-		enough = len(r.anyOf)
+		enough = noLimit
 	}
 	if r.anyOf != nil && c.countHolding(r.anyOf, enough, v, done) == 0 {
 		return false
@@ -180,26 +180,4 @@ func (c *checker) combine(r *rule, v document.Value, done evaluated) bool {
 	}
 	holding := c.countHolding(r.oneOf, 2, v, done)
 	return holding == 1 || holding > 1 && c.fail(matchesSeveral, r, v)
-}
-
-// countHolding tries alternatives until enough hold. If none does, the fault
-// is that of the one which the payload most likely meant.
-func (c *checker) countHolding(alternatives []*rule, enough int, v document.Value, done evaluated) (holding int) {
-	var best fault
-	for i, alternative := range alternatives {
-		if c.try(alternative, v, done) {
-			if holding++; holding == enough {
-				break
-			}
-			continue
-		}
-		switch lead := c.fault.progress(c.depth) - best.progress(c.depth); {
-		case i == 0 || lead > 0:
-			best = c.fault
-		case lead == 0 && c.fault.value == best.value:
-			best.amongOthers = best.amongOthers || c.fault.rule != best.rule
-		}
-	}
-	c.fault = best
-	return holding
 }

@@ -120,7 +120,8 @@ func (c *checker) unique(r *rule, array document.Value) bool {
 	if array.Len() < 2 {
 		return true
 	}
-	const bytesPerItem = 64
+	const stepsPerItem, bytesPerItem = 16, 56
+	c.Spend(stepsPerItem * array.Len())
 	c.Allocate(bytesPerItem * array.Len())
 	seen := make(map[string]struct{}, array.Len())
 	for i := range array.Len() {

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/postrider/internal/program/document"
@@ -20,6 +21,7 @@ type shape struct {
 	ids          int
 	idBytes      int
 	references   []string
+	dynamic      bool
 	oldDraft     bool
 	anchors      int
 	depth        int // of the deepest subschema
@@ -45,6 +47,9 @@ func payForCompiling(root document.Value, m *meter.Meter) {
 	strays, nested := s.strayTargets()
 	m.Spend(strays * (15*s.subschemas + s.pointerBytes/50 + 100*s.ids + 30*s.anchors))
 	m.Spend(onePass * nested)
+	if s.dynamic { // it is compiled twice
+		m.Spend(m.Spent())
+	}
 }
 
 // strayTargets returns at least how many such targets there are, and how many can lie within one another.
@@ -75,6 +80,9 @@ func (s *shape) visit(v document.Value, name string, depth, pointerBytes int) {
 		s.noteString(name, v.Text())
 	case document.Array:
 		for i := range v.Len() {
+			if slices.Contains(takesMany, name) {
+				s.payIfMisplaced(v.Item(i), depth)
+			}
 			s.visit(v.Item(i), "", depth+1, pointerBytes+len("/1000"))
 		}
 		s.payForUniqueness(name, v)
@@ -82,9 +90,29 @@ func (s *shape) visit(v document.Value, name string, depth, pointerBytes int) {
 		s.meter.Spend(stepsPerSubschema + stepsPerLevel*depth + pointerBytes*(4+depth))
 		s.subschemas, s.pointerBytes, s.depth = s.subschemas+1, s.pointerBytes+pointerBytes, max(s.depth, depth)
 		for i := 0; v.Kind() == document.Object && i < v.Len(); i++ {
-			name, member := v.Member(i)
-			s.visit(member, name.Text(), depth+1, pointerBytes+1+3*name.Len()) // a name may be escaped
+			key, member := v.Member(i)
+			if name != "items" && slices.Contains(takesMany, name) || slices.Contains(takesOne, key.Text()) {
+				s.payIfMisplaced(member, depth)
+			}
+			s.visit(member, key.Text(), depth+1, pointerBytes+1+3*key.Len()) // a name may be escaped
 		}
+	}
+}
+
+// The keywords whose value is a subschema, and those whose items or members are.
+var (
+	takesOne = strings.Fields(`not if then else items additionalItems unevaluatedItems contains
+		additionalProperties unevaluatedProperties propertyNames contentSchema`)
+	takesMany = strings.Fields(`allOf anyOf oneOf items prefixItems properties patternProperties
+		$defs definitions dependencies dependentSchemas`)
+)
+
+// payIfMisplaced allows for a value that stands where a subschema should. The
+// library keeps a fault, with its whole path, for each vocabulary that it breaks.
+func (s *shape) payIfMisplaced(v document.Value, depth int) {
+	const bytesPerFault, bytesPerLevel = 4000, 1000
+	if v.Kind() != document.Object && v.Kind() != document.Boolean {
+		s.meter.Allocate(bytesPerFault + bytesPerLevel*depth)
 	}
 }
 
@@ -94,6 +122,7 @@ func (s *shape) noteString(name, text string) {
 		s.ids, s.idBytes = s.ids+1, s.idBytes+len(text)
 	case "$ref", "$dynamicRef", "$recursiveRef":
 		s.references = append(s.references, text)
+		s.dynamic = s.dynamic || name != "$ref" || strings.Contains(text, "json-schema.org")
 	case "$schema":
 		s.oldDraft = s.oldDraft || strings.Contains(text, "draft-0")
 	case "$anchor", "$dynamicAnchor":

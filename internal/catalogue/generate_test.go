@@ -47,7 +47,10 @@ func (g generator) keywords(depth int, below bool) string {
 		switch keyword := programtest.OneOf(g.T, "properties", "items", "oneOf", "anyOf", "allOf", "unevaluatedProperties", "unevaluatedItems", "if", "not",
 			"additionalProperties", "patternProperties", "tuple", "contains", "propertyNames", "dependentSchemas", "dependencies"); keyword {
 		case "oneOf", "anyOf", "allOf":
-			return fmt.Sprintf(`%q:[%s]`, keyword, programtest.List(rapid.IntRange(1, 3).Draw(g.T, "alternatives"), same))
+			form := programtest.OneOf(g.T, `%[2]s`, `%[2]s`, `{"properties":{"a":{"const":%s}},"allOf":[%s]}`, `{"allOf":[{"enum":[%s]},%s]}`)
+			return fmt.Sprintf(`%q:[%s]`, keyword, programtest.List(rapid.IntRange(1, 4).Draw(g.T, "alternatives"), func(i int) string {
+				return fmt.Sprintf(programtest.OneOf(g.T, form, form, `%[2]s`), programtest.Value(g.T, 0), same(i))
+			}))
 		case "not":
 			return `"not":` + same(0)
 		case "if":

@@ -68,6 +68,10 @@ func (c *checker) follow(to reference, v document.Value, done evaluated) bool {
 	if done != nil {
 		own = c.newEvaluated(v)
 	}
+	if len(c.following) == cap(c.following) {
+		const bytesPerVisit = 48
+		c.Allocate(3 * bytesPerVisit * len(c.following))
+	}
 	before := c.Spent()
 	c.following = append(c.following, here)
 	ok := c.apply(here.target, v, own)

@@ -36,7 +36,8 @@ type rule struct {
 	// combines is whether any of the rest is set.
 	combines                    bool
 	references                  []reference
-	allOf, anyOf, oneOf         []*rule
+	allOf                       []*rule
+	anyOf, oneOf                *alternatives
 	not, condition, then, other *rule
 
 	// resource is set if the rule lies in a resource that has dynamic anchors.

@@ -16,6 +16,7 @@ import (
 // ruleMaker turns the library's compiled schemas into rules.
 type ruleMaker struct {
 	made    map[*jsonschema.Schema]*rule
+	toIndex []*alternatives
 	dynamic bool // whether a reference depends on the way by which it was reached
 }
 
@@ -40,9 +41,9 @@ func (m *ruleMaker) rule(s *jsonschema.Schema) *rule {
 	addAssertions(r, s)
 	m.addMembers(r, s)
 	m.addItems(r, s)
-	r.allOf, r.anyOf, r.oneOf = m.rules(s.AllOf), m.rules(s.AnyOf), m.rules(s.OneOf)
+	r.allOf, r.anyOf, r.oneOf = m.rules(s.AllOf), m.alternatives(s.AnyOf), m.alternatives(s.OneOf)
 	r.not, r.condition, r.then, r.other = m.rule(s.Not), m.rule(s.If), m.rule(s.Then), m.rule(s.Else)
-	r.combines = len(r.references)+len(r.allOf)+len(r.anyOf)+len(r.oneOf) > 0 || r.not != nil || r.condition != nil
+	r.combines = len(r.references)+len(r.allOf) > 0 || r.anyOf != nil || r.oneOf != nil || r.not != nil || r.condition != nil
 	return r
 }
 
@@ -51,6 +52,24 @@ func (m *ruleMaker) rules(schemas []*jsonschema.Schema) (rules []*rule) {
 		rules = append(rules, m.rule(s))
 	}
 	return rules
+}
+
+func (m *ruleMaker) alternatives(schemas []*jsonschema.Schema) *alternatives {
+	if len(schemas) == 0 {
+		return nil
+	}
+	made := &alternatives{all: m.rules(schemas)}
+	m.toIndex = append(m.toIndex, made)
+	return made
+}
+
+// root returns the rule of a whole schema, ready for use.
+func (m *ruleMaker) root(s *jsonschema.Schema) *rule {
+	root := m.rule(s)
+	for _, a := range m.toIndex {
+		a.index()
+	}
+	return root
 }
 
 // either takes a keyword that the library holds as a bool, a schema or nil.

@@ -63,7 +63,7 @@ func compileRules(source []byte, patterns *patterns) (*rule, error) {
 		return nil, err
 	}
 	made := newRuleMaker()
-	if root := made.rule(schema); !made.dynamic {
+	if root := made.root(schema); !made.dynamic {
 		return root, nil
 	}
 	// A dynamic reference may lead to a subschema that nothing else refers to. Only a
@@ -81,7 +81,7 @@ func compileRules(source []byte, patterns *patterns) (*rule, error) {
 	}
 	made = newRuleMaker()
 	made.linkResources(all)
-	return made.rule(schema), nil
+	return made.root(schema), nil
 }
 
 // loadNothing stands in for the library's loader, which reads local files.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// maxCachedBytes holds about 10,000 filters of an ordinary length.
+// maxCachedBytes holds about 7,000 filters of an ordinary length.
 const maxCachedBytes = 64 << 20
 
 // cache keeps the programs that were used last, up to a total size. The zero value is ready.

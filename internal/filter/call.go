@@ -23,8 +23,8 @@ func (p *plan) decorate(node interpreter.InterpretableV2) (interpreter.Interpret
 	}
 	name, operands := planned.Function(), planned.Args()
 	switch name {
-	case numberMarker, overloads.TypeConvertDyn:
-		return operands[0], nil
+	case numberMarker, overloads.TypeConvertDyn: // they matter only to the checker
+		return passThrough{operands[0]}, nil
 	case turnMarker:
 		return &turn{InterpretableV2: operands[0], steps: p.steps[node.ID()]}, nil
 	}
@@ -60,6 +60,9 @@ func evaluationOf(frame *interpreter.ExecutionFrame) *evaluation {
 	found, _ := frame.ResolveName(evaluationName)
 	return found.(*evaluation)
 }
+
+// passThrough gives its operand's value. It hides what sort of node that is, or cel-go might add to it.
+type passThrough struct{ interpreter.InterpretableV2 }
 
 // turn is a loop's condition, which pays for one turn of the loop.
 type turn struct {

@@ -125,6 +125,7 @@ func TestWhatEarlierVersionsAcceptedStillPasses(t *testing.T) {
 func TestMistakesAreRefusedWhenSaved(t *testing.T) {
 	for source, want := range map[string]string{
 		`type == 1.5`: "overload", `tags.exists(t, t > 1)`: "overload", `payload.a.nonesuch()`: "nonesuch", `payload.a * 1.5`: "true or false",
+		`paylod.a.b.c.d.e`: "undeclared reference to 'paylod'", strings.Repeat("(", 300) + "true" + strings.Repeat(")", 300): "limit is 250 levels",
 		`payload.a.matches("(?=x)")`: "RE2", `timestamp("noon") > timestamp(payload.at)`: "timestamp", `payload.a.exists(x, y > 1.5)`: "column 21",
 	} {
 		if got := verdict(t, source, `{}`); !strings.HasPrefix(got, "refused") || !strings.Contains(got, want) {

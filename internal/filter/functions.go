@@ -55,6 +55,7 @@ func functionFor(name string, standard standardFunction) function {
 		return priced(func(a, b ref.Val) int { return stepsToSearch(bytesOf(a), bytesOf(b)) })
 	case overloads.TypeConvertString, overloads.TypeConvertBytes:
 		return func(e *evaluation, a, _ ref.Val) ref.Val {
+			e.Spend(stepsToFormat)
 			e.Allocate(bytesOf(a) * 2)
 			return e.callStandard(standard, byValue(a), nil)
 		}

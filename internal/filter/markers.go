@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"strings"
+
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
@@ -67,7 +69,7 @@ func spellingOf(expr ast.Expr) spelling {
 		return asDecimal
 	}
 	call, most := expr.AsCall(), unspelled
-	switch call.FunctionName() {
+	switch strings.TrimPrefix(call.FunctionName(), ".") {
 	case overloads.TypeConvertDouble:
 		return asDecimal
 	case overloads.TypeConvertInt, overloads.TypeConvertUint, overloads.Size, overloads.TimeGetFullYear, overloads.TimeGetMonth,

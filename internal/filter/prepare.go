@@ -3,6 +3,7 @@ package filter
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common"
@@ -29,19 +30,21 @@ type plan struct {
 // preparer walks a parsed expression once. It puts in the markers, and fills the plan.
 type preparer struct {
 	plan
-	meter   *meter.Meter
-	factory ast.ExprFactory
-	source  *ast.SourceInfo
-	issues  *cel.Issues
-	nextID  int64
-	loops   int // around the node in hand
+	meter     *meter.Meter
+	factory   ast.ExprFactory
+	source    *ast.SourceInfo
+	issues    *cel.Issues
+	nextID    int64
+	loops     int      // around the node in hand
+	variables []string // that it can see
 }
 
 func prepare(parsed *ast.AST, m *meter.Meter) (*plan, *cel.Issues) {
 	p := preparer{
 		plan:  plan{steps: map[int64]int{}, patterns: map[int64]*pattern.Pattern{}, constantLists: map[int64]bool{}},
 		meter: m, factory: ast.NewExprFactory(), source: parsed.SourceInfo(), nextID: ast.MaxID(parsed),
-		issues: cel.NewIssuesWithSourceInfo(common.NewErrors(nil), parsed.SourceInfo()),
+		variables: []string{"type", "tags", "payload"},
+		issues:    cel.NewIssuesWithSourceInfo(common.NewErrors(nil), parsed.SourceInfo()),
 	}
 	p.visit(parsed.Expr())
 	finished := p.plan
@@ -50,7 +53,7 @@ func prepare(parsed *ast.AST, m *meter.Meter) (*plan, *cel.Issues) {
 
 // visit returns the steps of fixed work in expr, which the call or the loop around it must pay.
 func (p *preparer) visit(expr ast.Expr) (steps int) {
-	const bytesPerNode = 250
+	const bytesPerNode = 400
 	p.bytes += bytesPerNode
 	switch expr.Kind() {
 	case ast.LiteralKind:
@@ -60,12 +63,19 @@ func (p *preparer) visit(expr ast.Expr) (steps int) {
 	case ast.IdentKind:
 		return p.lookup()
 	case ast.SelectKind:
+		p.checkPath(expr)
 		return stepsPerSelection + len(expr.AsSelect().FieldName())/comparedPerStep + p.visit(expr.AsSelect().Operand())
 	case ast.CallKind:
 		return p.visitCall(expr)
 	case ast.ListKind:
+		if expr.AsList().Size() == 0 { // the checker would carry the unknown type of its items along
+			expr = p.untyped(expr)
+		}
 		return p.visitList(expr)
 	case ast.MapKind:
+		if expr.AsMap().Size() == 0 {
+			expr = p.untyped(expr)
+		}
 		return p.visitMap(expr)
 	case ast.StructKind:
 		return p.visitMessage(expr)
@@ -75,12 +85,25 @@ func (p *preparer) visit(expr ast.Expr) (steps int) {
 	return 0
 }
 
+// checkPath refuses a long path that starts at no variable. The checker would
+// be slow to, as it tries each part of it as the name of a type.
+func (p *preparer) checkPath(expr ast.Expr) {
+	const longestTypeName = 4 // parts, as in google.protobuf.NullValue.NULL_VALUE
+	parts := 1
+	for ; expr.Kind() == ast.SelectKind; parts++ {
+		expr = expr.AsSelect().Operand()
+	}
+	if name := expr.AsIdent(); name != "" && parts == longestTypeName+1 && !slices.Contains(p.variables, strings.TrimPrefix(name, ".")) {
+		p.issues.ReportErrorAtID(expr.ID(), "undeclared reference to '%s'", name)
+	}
+}
+
 // lookup is the price of finding a variable from here.
 func (p *preparer) lookup() int { return stepsPerVariable * (1 + p.loops) }
 
 // wrap turns expr into a call of the marker on what expr was, and returns that operand.
 func (p *preparer) wrap(expr ast.Expr, marker string) ast.Expr {
-	const bytesPerMarker = 250
+	const bytesPerMarker = 400
 	p.bytes += bytesPerMarker
 	p.nextID++
 	operand := p.factory.NewUnspecifiedExpr(p.nextID)
@@ -92,14 +115,26 @@ func (p *preparer) wrap(expr ast.Expr, marker string) ast.Expr {
 	return operand
 }
 
+// untyped hides the type of a part from the checker, and returns the part. The checker's work grows
+// with the fourth power of a type's depth, so no type is allowed to be built from another.
+func (p *preparer) untyped(part ast.Expr) ast.Expr {
+	if part.Kind() == ast.LiteralKind {
+		return part
+	}
+	return p.wrap(part, overloads.TypeConvertDyn)
+}
+
 // visitMarked visits expr within a marker, which pays for it.
 func (p *preparer) visitMarked(expr ast.Expr, marker string) {
 	p.steps[expr.ID()] = stepsPerCall + p.lookup() + p.visit(p.wrap(expr, marker))
 }
 
+// wrapsType are the functions whose result's type is built from their operand's, as people and macros write them.
+var wrapsType = []string{overloads.TypeConvertType, "of", "ofNonZeroValue", "optional.of"}
+
 func (p *preparer) visitCall(expr ast.Expr) int {
 	call := expr.AsCall()
-	name, operands := call.FunctionName(), call.Args()
+	name, operands := strings.TrimPrefix(call.FunctionName(), "."), call.Args() // .size(x) is size(x)
 	if call.IsMemberFunction() {
 		operands = append([]ast.Expr{call.Target()}, operands...)
 	}
@@ -113,9 +148,12 @@ func (p *preparer) visitCall(expr ast.Expr) int {
 	}
 	steps := 1
 	for i, operand := range operands {
-		if (name == operators.Index || name == operators.OptIndex) && i == 1 && operand.Kind() != ast.LiteralKind {
+		if (name == operators.Index || name == operators.OptIndex) && i == 1 && !isPlainKey(operand) {
 			p.visitMarked(operand, keyMarker)
 			continue
+		}
+		if slices.Contains(wrapsType, name) && i == len(operands)-1 { // one before it is the word "optional"
+			operand = p.untyped(operand)
 		}
 		steps += p.stepsForMisuse(name, operand) + p.visit(operand)
 	}
@@ -124,6 +162,15 @@ func (p *preparer) visitCall(expr ast.Expr) int {
 	}
 	p.steps[expr.ID()] = steps + p.lookup()
 	return 0
+}
+
+// isPlainKey is true of an index that cel-go prepares once, when compiling.
+func isPlainKey(index ast.Expr) bool {
+	switch index.AsLiteral().(type) {
+	case types.String, types.Int:
+		return true
+	}
+	return false
 }
 
 // stepsForMisuse allows for the error that one of cel-go's own nodes may make
@@ -164,9 +211,9 @@ func (p *preparer) visitList(expr ast.Expr) int {
 	steps := (bytesPerList + bytesPerItem*list.Size()) / meter.BytesPerStep
 	for i, item := range list.Elements() {
 		if list.IsOptional(int32(i)) {
-			p.visitMarked(item, optionalMarker)
+			p.visitMarked(p.wrap(item, overloads.TypeConvertDyn), optionalMarker)
 		} else {
-			steps += p.visit(item)
+			steps += p.visit(p.untyped(item))
 		}
 	}
 	if constant { // it is made once, when compiling
@@ -181,11 +228,11 @@ func (p *preparer) visitMap(expr ast.Expr) int {
 	steps := (bytesPerMap + bytesPerEntry*len(entries)) / meter.BytesPerStep
 	for _, written := range entries {
 		entry := written.AsMapEntry()
-		p.visitMarked(entry.Key(), keyMarker)
+		p.visitMarked(p.untyped(entry.Key()), keyMarker)
 		if entry.IsOptional() {
-			p.visitMarked(entry.Value(), optionalMarker)
+			p.visitMarked(p.wrap(entry.Value(), overloads.TypeConvertDyn), optionalMarker)
 		} else {
-			steps += p.visit(entry.Value())
+			steps += p.visit(p.untyped(entry.Value()))
 		}
 	}
 	return steps
@@ -218,19 +265,21 @@ func (p *preparer) visitLoop(expr ast.Expr) int {
 	known := len(p.outermostLoops)
 	p.visitMarked(loop.IterRange(), marker)
 	start := loop.AccuInit()
-	if start.Kind() != ast.LiteralKind && start.Kind() != ast.ListKind {
-		start = p.wrap(start, overloads.TypeConvertDyn) // optMap binds its variable here
-	}
-	steps := stepsPerLoop + p.visit(start)
-	if start.Kind() == ast.ListKind {
-		steps += 2 * bytesPerList / meter.BytesPerStep
+	steps := stepsPerLoop
+	if start.Kind() == ast.ListKind && start.AsList().Size() == 0 {
+		steps += 3 * bytesPerList / meter.BytesPerStep // left as it is, so that cel-go appends to it in place
+	} else {
+		steps += p.visit(p.untyped(start)) // optMap binds its variable here
 	}
 	p.outermostLoops = p.outermostLoops[:known] // those are tried as a part of this one
 
 	p.loops++
+	outer := p.variables
+	p.variables = append(p.variables, loop.IterVar(), loop.AccuVar())
 	p.visitMarked(loop.LoopCondition(), turnMarker)
 	p.steps[loop.LoopCondition().ID()] += p.visit(loop.LoopStep())
 	steps += p.visit(loop.Result())
 	p.loops--
+	p.variables = outer
 	return steps
 }

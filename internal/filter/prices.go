@@ -16,6 +16,7 @@ const (
 	stepsPerContainer   = 6
 	stepsPerComparison  = 2
 	stepsPerMapKey      = 40
+	stepsToFormat       = 80
 	stepsPerMessage     = 500
 	stepsPerTimeZone    = 20_000
 	// A failed conversion quotes its text, several times over.

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
@@ -66,6 +67,9 @@ func compile(source string) (*program, error) {
 
 func notValid(issues *cel.Issues) error {
 	fault := issues.Errors()[0]
+	if fault.Location.Line() < 1 && strings.Contains(fault.Message, "recursion") { // the parser gives no place for its limit on nesting
+		return fmt.Errorf("is nested too deep, or chains too many operators: the limit is %d levels", maxNesting)
+	}
 	return fmt.Errorf("is not valid CEL over type, tags and payload, at line %d, column %d: %s",
 		fault.Location.Line(), fault.Location.Column()+1, fault.Message)
 }

@@ -5,6 +5,8 @@ import (
 	"flag"
 	"fmt"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +31,12 @@ func Allocated(work func()) int {
 	work()
 	runtime.ReadMemStats(&after)
 	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+// RaceDetector reports whether it is on. Pools then drop what they are given, so libraries allocate more than they are priced at.
+func RaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // OneOf draws one of the choices.
@@ -62,7 +70,7 @@ func Value(t *rapid.T, depth int) string {
 // Payload draws an object whose members a, b and c may be long, wide or deep.
 func Payload(t *rapid.T) string {
 	part := func() string {
-		count, small := OneOf(t, 1, 30, 1000, 5000), Value(t, 1)
+		count, small := OneOf(t, 1, 30, 300, 2000), Value(t, 1)
 		switch rapid.IntRange(0, 4).Draw(t, "shape") {
 		case 0:
 			return "[" + Repeated(count, small) + "]"

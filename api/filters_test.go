@@ -63,7 +63,7 @@ func TestAFilterPastALimitIsRefusedOrFailsWithItsName(t *testing.T) {
 	t.Parallel()
 	app := start(t)
 	doubling := strings.Repeat(".map(x,x+x)", 40) + ".exists(x, 2 in x)"
-	refused(t, app.Do("POST", "/v1/endpoints", endpoint(kit.Object{"filter": "[[1]]" + doubling})), 422, "invalid_value", "filter", "limit of 500020 steps")
+	refused(t, app.Do("POST", "/v1/endpoints", endpoint(kit.Object{"filter": "[[1]]" + doubling})), 422, "invalid_value", "filter", "limit of 1000020 steps")
 
 	app.Endpoint("acme", nowhere, kit.Object{"filter": "payload.lists" + doubling})
 	other := app.Endpoint("acme", nowhere, kit.Object{"filter": "payload.amount * 1.2 > 100"}).Text("id")
@@ -71,5 +71,5 @@ func TestAFilterPastALimitIsRefusedOrFailsWithItsName(t *testing.T) {
 	kit.Equal(t, "delivered to", app.Delivery(published).Text("endpoint_id"), other)
 	has(t, "the endless one", app.Get("/v1/events/" + published).List("passed_over")[0], kit.Object{"reason": "filter_error"})
 	detail := app.Get("/v1/events/" + published).List("passed_over")[0].Text("detail")
-	kit.Equal(t, detail, strings.Contains(detail, "limit of 500280 steps"), true)
+	kit.Equal(t, detail, strings.Contains(detail, "limit of 1000280 steps"), true)
 }

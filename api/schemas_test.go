@@ -71,9 +71,21 @@ func TestARecursiveSchemaIsCheckedAtAnyDepth(t *testing.T) {
 func TestASchemaPastALimitIsRefusedWithItsName(t *testing.T) {
 	t.Parallel()
 	app := start(t)
-	refused(t, app.Do("PUT", invoiceType, `{"schema":{"allOf":[`+strings.Repeat(`{},`, 50_000)+`{}]}}`), 422, "invalid_value", "limit of 100000000 steps")
+	refused(t, app.Do("PUT", invoiceType, `{"schema":{"allOf":[`+strings.Repeat(`{},`, 50_000)+`{}]}}`), 422, "invalid_value", "too large", "the limit of")
 
 	app.Expect(201, "PUT", invoiceType, `{"schema":{"items":{"allOf":[`+strings.Repeat(`{"minimum":0},`, 999)+`{}]}}}`)
 	app.Publish("acme", "invoice.paid", `[1,2,3]`)
-	refused(t, app.Do("POST", "/v1/events", batchItem("acme", "many", `[`+strings.Repeat("1,", 999)+`1]`)), 422, "schema_violation", "limit of 520010 steps")
+	refused(t, app.Do("POST", "/v1/events", batchItem("acme", "many", `[`+strings.Repeat("1,", 999)+`1]`)), 422, "schema_violation", "limit of 1020010 steps")
+}
+
+func TestTheCatalogueHasALimitForAllSchemasTogether(t *testing.T) {
+	t.Parallel()
+	app := start(t)
+	app.Expect(201, "PUT", invoiceType, `{"schema":{"type":"object"}}`)
+	app.Exec(`INSERT INTO postrider.event_types (id, name, description, schema, created_at, updated_at)
+		SELECT gen_random_uuid(), 'large.' || n, '', convert_to(rpad('{}', 1 << 20), 'UTF8'), now(), now() FROM generate_series(1, 64) n`)
+	refused(t, app.Do("PUT", "/v1/event-types/order.paid", `{"schema":{}}`), 422, "invalid_value", "limit of 64 MiB")
+	app.Expect(201, "PUT", "/v1/event-types/order.paid", `{"description":"It has no schema."}`)
+	app.Expect(200, "PUT", invoiceType, `{"schema":{"type":"array"}}`)
+	app.Publish("acme", "invoice.paid", `[]`)
 }

@@ -21,9 +21,9 @@ func (c *checker) assert(r *rule, v document.Value) bool {
 	case document.Number:
 		return !r.wholeOnly && r.bounds == nil && r.multiple == nil || c.assertNumber(r, v)
 	case document.String:
-		if r.schema.MinLength != nil || r.schema.MaxLength != nil {
+		if r.length != (span{}) {
 			c.Spend(1 + v.Len()/3)
-			if !c.within(r.schema.MinLength, r.schema.MaxLength, utf8.RuneCountInString(v.Text()), "characters", r, v) {
+			if !c.within(r.length, utf8.RuneCountInString(v.Text()), "characters", r, v) {
 				return false
 			}
 		}
@@ -32,15 +32,15 @@ func (c *checker) assert(r *rule, v document.Value) bool {
 	return true
 }
 
-// within checks a count of things against limits that may be absent.
-func (c *checker) within(least, most *int, count int, things string, r *rule, v document.Value) bool {
+// within checks a count of things.
+func (c *checker) within(allowed span, count int, things string, r *rule, v document.Value) bool {
 	switch {
-	case least != nil && count < *least:
+	case allowed.least != nil && count < *allowed.least:
 		c.failAbout(tooFew, things, r, v)
-		c.fault.limit = *least
-	case most != nil && count > *most:
+		c.fault.limit = *allowed.least
+	case allowed.most != nil && count > *allowed.most:
 		c.failAbout(tooMany, things, r, v)
-		c.fault.limit = *most
+		c.fault.limit = *allowed.most
 	default:
 		return true
 	}

@@ -35,7 +35,7 @@ func checkBounded(t rapid.TB, source, payload string) (found *fault, limit error
 func TestNoGeneratedSchemaEscapes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source, payload := drawSchema(t, true), programtest.Payload(t)
-		if _, err := compile([]byte(source)); err != nil {
+		if _, _, err := compile([]byte(source)); err != nil {
 			t.Skip(err)
 		}
 		if found, _ := checkBounded(t, source, payload); found != nil && found.explain() == "" {
@@ -76,7 +76,7 @@ func costly(bytes int) []example {
 }
 
 func TestCostlyChecksEndAtALimit(t *testing.T) {
-	for _, e := range costly(8000) {
+	for _, e := range programtest.Sample(costly(16_000)) {
 		if _, limit := checkBounded(t, e.schema, e.payload); limit == nil {
 			t.Errorf("%.100s reached no limit", e.schema)
 		}
@@ -122,7 +122,7 @@ func ordinary(bytes int) []example {
 }
 
 func TestOrdinaryChecksFitAtEverySize(t *testing.T) {
-	for _, e := range append(ordinary(1<<20), ordinary(4 << 20)[4]) {
+	for _, e := range programtest.Sample(append(ordinary(1<<20), ordinary(4 << 20)[4])) {
 		if refusal := validate(mustCompile(t, e.schema), "payload", []byte(e.payload)); refusal != nil {
 			t.Errorf("%.100s on %d bytes: %v", e.schema, len(e.payload), refusal)
 		}
@@ -155,26 +155,70 @@ func hardToCompile(n int) []string {
 }
 
 func TestASchemaThatIsHardToCompileIsRefusedFirst(t *testing.T) {
-	for _, source := range hardToCompile(20_000) {
+	for _, source := range programtest.Sample(hardToCompile(50_000)) {
 		var err error
-		allocated := programtest.Allocated(func() { _, err = compile([]byte(source)) })
-		if err == nil || !strings.Contains(err.Error(), "the limit of") || allocated > meter.BytesPerStep*maxPatternSteps {
+		allocated := programtest.Allocated(func() { _, _, err = compile([]byte(source)) })
+		if err == nil || !strings.Contains(err.Error(), "the limit of") || allocated > meter.BytesPerStep*maxPatternSteps && !programtest.RaceDetector() {
 			t.Errorf("%.100s gave %.200v, and allocated %d bytes", source, err, allocated)
 		}
 	}
 }
 
-func TestALargeOrdinarySchemaCompiles(t *testing.T) {
-	mustCompile(t, `{"anyOf":[`+programtest.List(200, func(i int) string { return fmt.Sprintf(`{"$ref":"#/$defs/Type%d"}`, i) })+`],"$defs":{`+programtest.List(200, func(i int) string {
-		return fmt.Sprintf(`"Type%d":{"type":"object","additionalProperties":false,"properties":{%s}}`, i, programtest.List(20, func(j int) string {
-			return fmt.Sprintf(`"field_number_%d":{"type":"string","description":"What the field holds.","pattern":"^[a-z_]{1,%d}$"}`, j, 200+j)
-		}))
-	})+`}}`)
+// largeSchema has the shape of a large API's description, with 21 subschemas for each type.
+func largeSchema(types int) string {
+	field := func(i int) string {
+		return fmt.Sprintf(`"field_number_%d":{"type":"string","description":"What the field holds.","pattern":"^[a-z_]{1,%d}$"}`, i, 200+i)
+	}
+	return `{"anyOf":[` + programtest.List(types, func(i int) string { return fmt.Sprintf(`{"$ref":"#/components/schemas/Type%d"}`, i) }) +
+		`],"components":{"schemas":{` + programtest.List(types, func(i int) string {
+		return fmt.Sprintf(`"Type%d":{"type":"object","additionalProperties":false,"properties":{%s}}`, i, programtest.List(20, field))
+	}) + `}}}`
+}
+
+func TestAnOrdinarySchemaOfAMegabyteCompiles(t *testing.T) {
+	if programtest.RaceDetector() {
+		t.Skip("it is slow, and has one goroutine")
+	}
+	schema := mustCompile(t, largeSchema(500))
+	if validate(schema, "payload", []byte(`{"field_number_1":"a"}`)) != nil || validate(schema, "payload", []byte(`{"field_number_1":"A"}`)) == nil {
+		t.Error("it does not tell payloads apart")
+	}
+}
+
+func TestASchemaHoldsNoMoreThanItWeighs(t *testing.T) {
+	numbered := func(form string) string {
+		return programtest.List(300, func(i int) string { return strings.ReplaceAll(form, "N", fmt.Sprint(i)) })
+	}
+	for _, source := range programtest.Sample(append(hardToCompile(100),
+		`{}`, largeSchema(5), `{"enum":[`+numbered("N")+`]}`, `{"const":[`+numbered("1")+`]}`, `{"required":[`+numbered(`"N"`)+`]}`,
+		`{"properties":{`+numbered(`"N":true`)+`}}`, `{"dependentRequired":{`+numbered(`"N":["a"]`)+`}}`, `{"oneOf":[`+numbered(`{"const":N}`)+`]}`,
+		`{"anyOf":[`+numbered(`{"minimum":1e999}`)+`]}`, `{"$ref":"https://json-schema.org/draft/2020-12/schema"}`,
+	)) {
+		programtest.CheckWeight(t, source, 2, func(source string) (*rule, int, error) { return (&version{source: []byte(source)}).compile() })
+	}
+}
+
+func TestTenTimesThePayloadTakesAboutTenTimesTheSteps(t *testing.T) {
+	steps := func(e example) int {
+		parsed, err := document.Parse([]byte(e.payload))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := meter.ForPayload(len(e.payload))
+		_, _ = check(mustCompile(t, e.schema), parsed.Root(), m)
+		return m.Spent()
+	}
+	large := ordinary(100_000)
+	for i, small := range ordinary(10_000) {
+		if few, many := steps(small), steps(large[i]); many > 11*few {
+			t.Errorf("%.100s takes %d steps, and then %d", small.schema, few, many)
+		}
+	}
 }
 
 func TestASchemaThatNoPayloadCouldPassIsRefusedWhenSaved(t *testing.T) {
-	d := Definition{Schema: []byte(chain(1500, "NEXT", "true"))}
-	if err := d.check(); err == nil || !strings.Contains(err.Error(), "limit of 500020 steps") {
+	d := Definition{Schema: []byte(chain(2000, "NEXT", "true"))}
+	if err := d.check(); err == nil || !strings.Contains(err.Error(), "limit of 1000020 steps") {
 		t.Errorf("it gave %v", err)
 	}
 }

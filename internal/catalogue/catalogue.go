@@ -15,6 +15,7 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
@@ -61,6 +62,9 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 	}
 	id := ids.New[ids.EventType]()
 	err = db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
+		if err := checkRoom(ctx, tx, name, d.Schema); err != nil {
+			return err
+		}
 		saved, err := db.Collect(ctx, tx, pgx.RowToStructByPos[EventType], `
 			INSERT INTO postrider.event_types (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6, clock_timestamp())
 			ON CONFLICT (name) DO UPDATE SET description = $3, schema = $4, example = $5, updated_at = clock_timestamp()
@@ -75,6 +79,20 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 		return entry, false, err
 	}
 	return entry, entry.ID == id, c.Refresh(ctx)
+}
+
+// checkRoom refuses a schema that grows the catalogue past its limit. One that is already past it may still shrink.
+func checkRoom(ctx context.Context, tx pgx.Tx, name string, schema []byte) error {
+	var all, replaced int
+	if err := tx.QueryRow(ctx, `
+		SELECT coalesce(sum(length(schema)), 0), coalesce(sum(length(schema)) FILTER (WHERE name = $1), 0)
+		FROM postrider.event_types`, name).Scan(&all, &replaced); err != nil {
+		return fmt.Errorf("measure schemas: %w", err)
+	}
+	if growth := len(schema) - replaced; growth > 0 && bytesize.Size(all+growth) > maxStoredBytes {
+		return problem.Invalid("schema", "would take the catalogue past its limit of %v for all schemas together", maxStoredBytes)
+	}
+	return nil
 }
 
 func checkChange(by access.Actor, name string) (string, error) {
@@ -99,7 +117,7 @@ func (d *Definition) check() (err error) {
 		d.Schema = nil
 		return nil
 	}
-	schema, err := compile(d.Schema)
+	schema, _, err := compile(d.Schema)
 	if err == nil {
 		err = rehearse(schema)
 	}

@@ -9,24 +9,41 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/program/cache"
 )
 
-// schemas holds every schema compiled, so that checking a payload needs no
-// query, and a type without one costs a map lookup.
+const (
+	// maxStoredBytes is for the text of all schemas, which every node holds.
+	maxStoredBytes = 64 * bytesize.MiB
+	// maxCompiledBytes holds about 100,000 subschemas.
+	maxCompiledBytes = 128 << 20
+)
+
+// schemas holds the text of every schema, so that checking a payload needs no
+// query, and a type without one costs a map lookup. Each is compiled at its first use.
 type schemas struct {
 	refreshing sync.Mutex
-	byType     atomic.Pointer[map[string]compiled]
+	byType     atomic.Pointer[map[string]*version]
+	compiled   cache.Cache[*version, *rule]
 }
 
-type compiled struct {
-	schema    *rule
-	broken    error // why there is no schema: a newer Postrider may refuse what an older one stored
+// version is a schema as it was saved at one time.
+type version struct {
+	source    []byte
 	updatedAt time.Time
 }
 
-func (s *schemas) current() map[string]compiled {
+// compile also returns at least the memory that the version and its rules hold.
+func (v *version) compile() (*rule, int, error) {
+	const bytesPerVersion, copiesOfText = 2000, 4
+	root, weight, err := compile(v.source)
+	return root, bytesPerVersion + copiesOfText*len(v.source) + weight, err
+}
+
+func (s *schemas) current() map[string]*version {
 	if byType := s.byType.Load(); byType != nil {
 		return *byType
 	}
@@ -35,18 +52,18 @@ func (s *schemas) current() map[string]compiled {
 
 // Check returns the 422 for a payload that breaks its type's schema, or nil.
 func (c *Catalogue) Check(eventType string, payload []byte) *problem.Error {
-	entry, ok := c.schemas.current()[eventType]
+	stored, ok := c.schemas.current()[eventType]
 	if !ok {
 		return nil
 	}
-	if entry.broken != nil {
-		return violation("payload", "cannot be checked until the event type %q is saved with a mended schema: the stored one %v", eventType, entry.broken)
+	schema, err := c.schemas.compiled.Get(stored, maxCompiledBytes, (*version).compile)
+	if err != nil { // a newer Postrider may refuse what an older one stored
+		return violation("payload", "cannot be checked until the event type %q is saved with a mended schema: the stored one %v", eventType, err)
 	}
-	return validate(entry.schema, "payload", payload)
+	return validate(schema, "payload", payload)
 }
 
-// Refresh compiles the schemas that have changed since it last ran. One that
-// does not compile is no error here, and refuses the events of its own type.
+// Refresh reads the schemas that have changed since it last ran.
 func (c *Catalogue) Refresh(ctx context.Context) error {
 	c.schemas.refreshing.Lock()
 	defer c.schemas.refreshing.Unlock()
@@ -68,14 +85,12 @@ func (c *Catalogue) Refresh(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("read schemas: %w", err)
 	}
-	byType := make(map[string]compiled, len(rows))
+	byType := make(map[string]*version, len(rows))
 	for _, r := range rows {
-		entry := known[r.Name]
+		byType[r.Name] = known[r.Name]
 		if r.Changed != nil {
-			entry.schema, entry.broken = compile(r.Changed)
+			byType[r.Name] = &version{r.Changed, r.UpdatedAt}
 		}
-		entry.updatedAt = r.UpdatedAt
-		byType[r.Name] = entry
 	}
 	c.schemas.byType.Store(&byType)
 	return nil

@@ -19,8 +19,8 @@ func (c *checker) applyToMembers(r *rule, object document.Value, done evaluated)
 			return false
 		}
 	}
-	if !c.within(r.schema.MinProperties, r.schema.MaxProperties, object.Len(), "properties", r, object) ||
-		!c.require(r.schema.Required, r, object) {
+	if !c.within(r.memberCount, object.Len(), "properties", r, object) ||
+		!c.require(r.required, r, object) {
 		return false
 	}
 	for _, d := range r.dependents {
@@ -80,7 +80,7 @@ func (c *checker) applyToMember(r *rule, object document.Value, i int, done eval
 }
 
 func (c *checker) applyToItems(r *rule, array document.Value, done evaluated) bool {
-	if !c.within(r.schema.MinItems, r.schema.MaxItems, array.Len(), "items", r, array) {
+	if !c.within(r.itemCount, array.Len(), "items", r, array) {
 		return false
 	}
 	for i := range array.Len() {
@@ -96,25 +96,20 @@ func (c *checker) applyToItems(r *rule, array document.Value, done evaluated) bo
 		}
 		done.mark(i)
 	}
-	return (!r.schema.UniqueItems || c.unique(r, array)) && (r.contains == nil || c.contains(r, array, done))
+	return (!r.uniqueItems || c.unique(r, array)) && (r.contains == nil || c.contains(r, array, done))
 }
 
 func (c *checker) contains(r *rule, array document.Value, done evaluated) bool {
-	matching, least := 0, r.schema.MinContains
-	if least == nil {
-		least = &atLeastOne
-	}
+	matching := 0
 	for i := range array.Len() {
 		if c.descend(r.contains, array.Item(i)) {
-			if matching++; r.schema.DraftVersion >= 2020 {
+			if matching++; r.containsEvaluates {
 				done.mark(i)
 			}
 		}
 	}
-	return c.within(least, r.schema.MaxContains, matching, `items that match "contains"`, r, array)
+	return c.within(r.containsCount, matching, `items that match "contains"`, r, array)
 }
-
-var atLeastOne = 1
 
 func (c *checker) unique(r *rule, array document.Value) bool {
 	if array.Len() < 2 {

@@ -38,6 +38,7 @@ func payForCompiling(root document.Value, m *meter.Meter) {
 	s := shape{meter: m}
 	s.visit(root, "", 0, 0)
 	onePass := m.Spent()
+	m.Allocate(onePass) // it may hold a byte for each of those steps, and the later ones leave only garbage
 	// It looks for each subschema in a list of all, and for its resource in another.
 	m.Spend((s.subschemas + len(s.references)) * (s.subschemas/2 + s.pointerBytes/400 + 3*s.ids))
 	// It resolves each reference and id against the ids around it.

@@ -74,7 +74,7 @@ func (f *fault) explain() string {
 func (f *fault) words() string {
 	switch f.reason {
 	case wrongType:
-		return fmt.Sprintf("got %v, want %s", f.value.Kind(), strings.Join(f.rule.schema.Types.ToStrings(), " or "))
+		return fmt.Sprintf("got %v, want %s", f.value.Kind(), strings.Join(f.rule.types.ToStrings(), " or "))
 	case notAllowed:
 		return "no value is allowed here"
 	case mustBe:

@@ -13,7 +13,7 @@ import (
 
 func mustCompile(t rapid.TB, source string) *rule {
 	t.Helper()
-	schema, err := compile([]byte(source))
+	schema, _, err := compile([]byte(source))
 	if err != nil {
 		t.Fatalf("%.300s %v", source, err)
 	}

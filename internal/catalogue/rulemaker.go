@@ -18,6 +18,7 @@ type ruleMaker struct {
 	made    map[*jsonschema.Schema]*rule
 	toIndex []*alternatives
 	dynamic bool // whether a reference depends on the way by which it was reached
+	bytes   int  // that the rules hold
 }
 
 func newRuleMaker() *ruleMaker { return &ruleMaker{made: map[*jsonschema.Schema]*rule{}} }
@@ -31,8 +32,9 @@ func (m *ruleMaker) rule(s *jsonschema.Schema) *rule {
 	case m.made[s] != nil:
 		return m.made[s]
 	}
-	r := &rule{schema: s, kinds: allKinds}
+	r := &rule{kinds: allKinds}
 	m.made[s] = r
+	defer func() { m.bytes += r.weight() }()
 	m.addReferences(r, s)
 	if s.Ref != nil && s.DraftVersion < 2019 { // these drafts ignore whatever stands beside $ref
 		r.combines = true
@@ -109,6 +111,7 @@ func (m *ruleMaker) addReferences(r *rule, s *jsonschema.Schema) {
 func addAssertions(r *rule, s *jsonschema.Schema) {
 	if s.Types != nil {
 		names := s.Types.ToStrings()
+		r.types = s.Types
 		r.kinds, r.wholeOnly = 0, slices.Contains(names, "integer") && !slices.Contains(names, "number")
 		for kind := document.Null; kind <= document.Object; kind++ {
 			if slices.Contains(names, kind.String()) || kind == document.Number && r.wholeOnly {
@@ -134,6 +137,7 @@ func addAssertions(r *rule, s *jsonschema.Schema) {
 	if s.MultipleOf != nil {
 		r.multiple = newMultiple(decimalOf(s.MultipleOf), decimalText(s.MultipleOf))
 	}
+	r.length = span{s.MinLength, s.MaxLength}
 	r.pattern, _ = s.Pattern.(*schemaPattern)
 }
 
@@ -155,6 +159,7 @@ func arrayOf(list []any) document.Value {
 }
 
 func (m *ruleMaker) addMembers(r *rule, s *jsonschema.Schema) {
+	r.memberCount, r.required = span{s.MinProperties, s.MaxProperties}, s.Required
 	r.properties = make(map[string]*rule, len(s.Properties))
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		property := s.Properties[name]
@@ -183,6 +188,8 @@ func (m *ruleMaker) addMembers(r *rule, s *jsonschema.Schema) {
 }
 
 func (m *ruleMaker) addItems(r *rule, s *jsonschema.Schema) {
+	r.itemCount, r.uniqueItems = span{s.MinItems, s.MaxItems}, s.UniqueItems
+	r.containsCount, r.containsEvaluates = span{cmp.Or(s.MinContains, new(1)), s.MaxContains}, s.DraftVersion >= 2020
 	r.prefixItems, r.items = m.rules(s.PrefixItems), m.rule(s.Items2020)
 	switch items := s.Items.(type) {
 	case *jsonschema.Schema:

@@ -22,49 +22,50 @@ import (
 
 const (
 	location = "https://postrider.invalid/schema.json"
-	// maxCompileSteps allows about 10,000 subschemas.
-	maxCompileSteps = 100_000_000
+	// maxCompileSteps allows about 20,000 subschemas. All of GitHub's webhooks together have 7,000.
+	maxCompileSteps = 600_000_000
 	// maxPatternSteps is for compiling all of a schema's patterns.
 	maxPatternSteps = 20_000_000
 )
 
 var errVastNumber = errors.New("holds a number too long or too large to be checked against a schema")
 
-// compile returns an error that reads on from the name of the field.
-func compile(source []byte) (root *rule, err error) {
+// compile also returns at least the memory that the rules hold. Its error reads on from the name of the field.
+func compile(source []byte) (root *rule, weight int, err error) {
 	parsed, err := document.Parse(source)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if parsed.HasVastNumber {
-		return nil, errVastNumber
+		return nil, 0, errVastNumber
 	}
 	estimate := meter.New(maxCompileSteps)
 	if limit := estimate.Run(func() { payForCompiling(parsed.Root(), estimate) }); limit != nil {
-		return nil, fmt.Errorf("is too large or too deeply nested: compiling it would pass %w", limit)
+		return nil, 0, fmt.Errorf("is too large or too deeply nested: compiling it would pass %w", limit)
 	}
 	patterns := newPatterns(meter.New(maxPatternSteps))
-	if limit := patterns.meter.Run(func() { root, err = compileRules(source, patterns) }); limit != nil {
-		return nil, fmt.Errorf("has patterns that are too large: compiling them passes %w", limit)
+	if limit := patterns.meter.Run(func() { root, weight, err = compileRules(source, patterns) }); limit != nil {
+		return nil, 0, fmt.Errorf("has patterns that are too large: compiling them passes %w", limit)
 	}
 	if patterns.refused != nil && err != nil {
-		return nil, patterns.refused
+		return nil, 0, patterns.refused
 	}
-	return root, explainCompiling(err)
+	// Compiling a pattern keeps under a quarter of what it allocates.
+	return root, weight + patterns.meter.Spent(), explainCompiling(err)
 }
 
-func compileRules(source []byte, patterns *patterns) (*rule, error) {
+func compileRules(source []byte, patterns *patterns) (root *rule, weight int, err error) {
 	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	schema, err := compileWith(value, patterns, nil)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	made := newRuleMaker()
-	if root := made.root(schema); !made.dynamic {
-		return root, nil
+	if root = made.root(schema); !made.dynamic {
+		return root, made.bytes, nil
 	}
 	// A dynamic reference may lead to a subschema that nothing else refers to. Only a
 	// vocabulary is shown those, and with one the library checks less of a schema: hence twice.
@@ -77,11 +78,12 @@ func compileRules(source []byte, patterns *patterns) (*rule, error) {
 		},
 	})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	made = newRuleMaker()
 	made.linkResources(all)
-	return made.root(schema), nil
+	root = made.root(schema)
+	return root, made.bytes, nil
 }
 
 // loadNothing stands in for the library's loader, which reads local files.

@@ -2,7 +2,6 @@ package filter
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -43,7 +42,7 @@ func runBounded(t rapid.TB, p *program, source, payload string) error {
 
 func compileBounded(t rapid.TB, source string) (p *program, err error) {
 	t.Helper()
-	if allocated := programtest.Allocated(func() { p, err = compile(source) }); allocated > maxCompileBytes {
+	if allocated := programtest.Allocated(func() { p, err = compile(source) }); allocated > maxCompileBytes && !programtest.RaceDetector() {
 		t.Fatalf("compiling %.200s allocated %d bytes", source, allocated)
 	}
 	return p, err
@@ -76,7 +75,9 @@ func costly() []string {
 	for _, body := range []string{
 		`false`, `b`, `a.none`, `a.none || a.none || b[0]`, `a + b < 0`, `a + "" == ""`, `2 in payload.list`, `payload != payload`, `"z" in tags`,
 		`payload.text.contains("ab")`, `payload.text.matches("b")`, `"b".matches(payload.text)`, `size(payload.text) < 0`, `payload.text < payload.text`,
-		`int(payload.text) < 0`, `timestamp(payload.text) < timestamp(0)`, `duration(payload.text) < duration("0s")`, `string(bytes(payload.text)) == ""`,
+		`int(payload.text) < 0`, `int("a short text that is no number") < 0`, `timestamp("2026-01-01T00:00:00.123456789+01:00") < timestamp(0)`,
+		`timestamp(dyn("2026-13-01T00:00:00Z")) < timestamp(0)`, `duration("1h1m1.5s") < duration("0s")`, `type.endsWith("x")`, `has(a.b) || a.contains(b)`,
+		`timestamp(payload.text) < timestamp(0)`, `duration(payload.text) < duration("0s")`, `string(bytes(payload.text)) == ""`,
 		`double("2.2250738585072011e-308") < 0`, `payload.tiny < 0`, `payload.halfway < 0`, `1e308 % 5e-324 < 0`, `string(1.0 / 3) == ""`, `payload[payload.text]`,
 		`{payload.text: 1}.size() < 0`, `{1:1,2:2,3:3}.exists(k, false)`, `timestamp(0).getHours("Europe/Berlin") < 0`, `timestamp(0).getHours("Atlantis") < 0`,
 		`timestamp("9999-01-01T00:00:00Z").getHours("Europe/Berlin") < 0`, `timestamp(0).getHours("+01:00") < 0`, `[a,b].map(x, x).size() < 0`,
@@ -94,7 +95,7 @@ func costlyPayload(bytes int) string {
 }
 
 func TestCostlyFiltersEndAtTheLimit(t *testing.T) {
-	for _, source := range costly() {
+	for _, source := range programtest.Sample(costly()) {
 		p, err := compileBounded(t, source)
 		if err != nil {
 			t.Fatalf("%s %v", source, err)
@@ -135,7 +136,7 @@ func hardToCompile() []string {
 }
 
 func TestCompilingIsBounded(t *testing.T) {
-	for _, source := range hardToCompile() {
+	for _, source := range programtest.Sample(hardToCompile()) {
 		_, _ = compileBounded(t, source)
 	}
 }
@@ -143,7 +144,7 @@ func TestCompilingIsBounded(t *testing.T) {
 func TestALoopThatNoEventCouldFinishIsRefused(t *testing.T) {
 	endless := "[[1]]" + strings.Repeat(".map(x,x+x)", 40) + ".exists(x, 2 in x)"
 	for _, source := range []string{endless, "has(payload.a) && " + endless, `type == "a" ? ` + endless + " : true"} {
-		if err := Check(source); err == nil || !strings.Contains(err.Error(), "limit of 500020 steps") {
+		if err := Check(source); err == nil || !strings.Contains(err.Error(), "limit of 1000020 steps") {
 			t.Errorf("%.40s gave %v", source, err)
 		}
 	}
@@ -158,40 +159,11 @@ func TestWorkMayGrowWithThePayload(t *testing.T) {
 	}
 }
 
-func TestTheCacheHoldsNoMoreThanItCounts(t *testing.T) {
-	live := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
-	for _, form := range []string{
-		`payload.a == %d`, `type.matches("(ab){1000}%d")`, `type.matches(r"\pL\pL%d")`, `%d in [` + programtest.Repeated(300, "1.5") + `]`,
-		strings.Repeat("tags.all(t,t<t)||", 20) + "%d>0", `nonesuch%d`,
+func TestAProgramHoldsNoMoreThanItWeighs(t *testing.T) {
+	for _, source := range []string{
+		`payload.a == 1`, `type.matches("(ab){1000}")`, `type.matches(r"\pL\pL")`, `1 in [` + programtest.Repeated(300, "1.5") + `]`,
+		strings.Repeat("tags.all(t,t<t)||", 20) + "true", `nonesuch`,
 	} {
-		var c cache
-		_, _ = compile(fmt.Sprintf(form, 0)) // the parser keeps what it learns of the grammar
-		before := live()
-		for i := range 40 {
-			_, _ = c.get(fmt.Sprintf(form, i), compile)
-		}
-		if held := live() - before; held > c.bytes+slack {
-			t.Errorf("%.40s: it holds %d bytes, and counts %d", form, held, c.bytes)
-		}
-		runtime.KeepAlive(&c)
-	}
-}
-
-func TestTheCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
-	var c cache
-	var compiles []string
-	for _, source := range strings.Fields("a b a c a b") {
-		_, _ = c.get(source, func(string) (*program, error) {
-			compiles = append(compiles, source)
-			return &program{bytes: maxCachedBytes * 2 / 5}, nil
-		})
-	}
-	if got := strings.Join(compiles, " "); got != "a b c b" {
-		t.Errorf("it compiled %s", got)
+		programtest.CheckWeight(t, source, 20, compileAndWeigh)
 	}
 }

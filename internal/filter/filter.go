@@ -15,6 +15,7 @@ import (
 	"cel.dev/cel-go/common/types"
 
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/program/cache"
 )
 
 // MaxLength is the length in bytes of an expression.
@@ -44,7 +45,21 @@ func compileFilter(source string) (*program, error) {
 }
 
 // Judge evaluates filters, and keeps them compiled. The zero value is ready.
-type Judge struct{ programs cache }
+type Judge struct{ programs cache.Cache[string, *program] }
+
+// maxCachedBytes holds about 7,000 filters of an ordinary length.
+const maxCachedBytes = 64 << 20
+
+// compileAndWeigh also returns at least the memory that the program or the error holds.
+func compileAndWeigh(source string) (*program, int, error) {
+	const bytesPerProgram, bytesPerSourceByte = 3000, 60
+	bytes := bytesPerProgram + bytesPerSourceByte*len(source)
+	p, err := compileFilter(source)
+	if err != nil {
+		return nil, bytes, err
+	}
+	return p, bytes + p.plan.bytes, nil
+}
 
 // Passes reports whether the filter lets the event through. An error says, in
 // words for the event's page, why the filter could not tell.
@@ -52,7 +67,7 @@ type Judge struct{ programs cache }
 // The answer depends only on the filter and the event. Counted steps end an
 // evaluation, and the context does not: a deadline must not decide an event's fate.
 func (j *Judge) Passes(_ context.Context, source string, event Event) (bool, error) {
-	p, err := j.programs.get(source, compileFilter)
+	p, err := j.programs.Get(source, maxCachedBytes, compileAndWeigh)
 	if err != nil {
 		return false, storable(fmt.Errorf("it %w", err))
 	}

@@ -33,7 +33,7 @@ func TestPasses(t *testing.T) {
 		`payload.other > 0`:                                "no such key",
 		`payload.customer.plan`:                            "not true or false",
 		`payload.many.all(n, n == 1)`:                      "true",
-		`payload.many.all(a, payload.many.all(b, a == b))`: "limit of 521630 steps",
+		`payload.many.all(a, payload.many.all(b, a == b))`: "limit of 1021630 steps",
 	} {
 		if err := filter.Check(source); err != nil {
 			t.Errorf("%s is refused: %v", source, err)
@@ -166,6 +166,8 @@ func TestRealFiltersPassOnLargePayloads(t *testing.T) {
 			`payload.lines.exists(l, l.sku == "Z-1" && l.quantity * l.price > 500)`, `payload.lines.all(l, l.sku.matches("^[A-Z]-[0-9]+$"))`,
 			`payload.lines.filter(l, l.price > 1).map(l, l.sku).exists(sku, sku in ["X-1", "Y-1", "Z-1"])`,
 			`payload.lines.exists(l, l.tags.exists(tag, tag.startsWith("gi")))`, `payload.lines.all(l, l.?discount.orValue(0) < 10)`)
+		expectTrue(t, `[`+strings.Repeat(`{"at":"2026-07-01T22:30:00Z"},`, size/30)+`{"at":"2026-07-02T00:00:00Z"}]`,
+			`payload.all(entry, timestamp(entry.at) > timestamp("2026-01-01T00:00:00Z"))`)
 		expectTrue(t, `[`+strings.Repeat("1234,", size/5)+`7]`, `7 in payload`, `payload.all(n, n > 0)`, `payload == payload`)
 	}
 }

@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"strings"
+
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/overloads"
 	"cel.dev/cel-go/common/types"
@@ -49,10 +51,12 @@ func functionFor(name string, standard standardFunction) function {
 		}
 	case overloads.Size:
 		return priced(func(a, _ ref.Val) int { return bytesOf(a) / 3 })
-	case overloads.StartsWith, overloads.EndsWith:
-		return priced(func(_, b ref.Val) int { return bytesOf(b) / comparedPerStep })
+	case overloads.StartsWith:
+		return search(strings.HasPrefix, stepsToCompare)
+	case overloads.EndsWith:
+		return search(strings.HasSuffix, stepsToCompare)
 	case overloads.Contains:
-		return priced(func(a, b ref.Val) int { return stepsToSearch(bytesOf(a), bytesOf(b)) })
+		return search(strings.Contains, stepsToSearch)
 	case overloads.TypeConvertString, overloads.TypeConvertBytes:
 		return func(e *evaluation, a, _ ref.Val) ref.Val {
 			e.Spend(stepsToFormat)
@@ -61,10 +65,7 @@ func functionFor(name string, standard standardFunction) function {
 		}
 	case overloads.TypeConvertBool, overloads.TypeConvertInt, overloads.TypeConvertUint,
 		overloads.TypeConvertTimestamp, overloads.TypeConvertDuration:
-		return func(e *evaluation, a, _ ref.Val) ref.Val {
-			e.Spend(stepsPerConvertedByte * bytesOf(a))
-			return e.callStandard(standard, byValue(a), nil)
-		}
+		return func(e *evaluation, a, _ ref.Val) ref.Val { return e.convert(standard, a) }
 	case overloads.TypeConvertDouble:
 		return priced(func(a, _ ref.Val) int { return stepsPerConvertedByte*bytesOf(a) + stepsToParse(a) })
 	case overloads.TimeGetFullYear, overloads.TimeGetMonth, overloads.TimeGetDayOfYear, overloads.TimeGetDayOfMonth,

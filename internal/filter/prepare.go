@@ -174,17 +174,18 @@ func isPlainKey(index ast.Expr) bool {
 }
 
 // stepsForMisuse allows for the error that one of cel-go's own nodes may make
-// of an operand. A comparison or a loop's result is never of the wrong type.
+// of an operand. A comparison, a test or a loop's result is never of the wrong type.
 func (p *preparer) stepsForMisuse(name string, operand ast.Expr) int {
 	if !isFixedWork(name) || name == overloads.TypeConvertDyn || operand.Kind() == ast.LiteralKind && name != operators.Index {
 		return 0
 	}
 	switch operand.AsCall().FunctionName() {
 	case operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals,
-		operators.In, operators.LogicalAnd, operators.LogicalOr, operators.LogicalNot, operators.Add:
+		operators.In, operators.LogicalAnd, operators.LogicalOr, operators.LogicalNot, operators.Add,
+		overloads.StartsWith, overloads.EndsWith, overloads.Contains, overloads.Matches:
 		return 0
 	}
-	if name := operand.AsIdent(); name != "" && name[0] == '@' {
+	if name := operand.AsIdent(); strings.HasPrefix(name, "@") || operand.AsSelect().IsTestOnly() {
 		return 0
 	}
 	return stepsPerError / 2

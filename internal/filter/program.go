@@ -36,8 +36,6 @@ type program struct {
 	ast      *cel.Ast
 	plan     *plan
 	runnable cel.Program
-	// bytes is at least the memory that it holds.
-	bytes int
 }
 
 // compile returns an error that reads on from the name of the field.
@@ -60,7 +58,6 @@ func compile(source string) (*program, error) {
 	if p.ast, issues = env.Check(parsed); len(issues.Errors()) > 0 {
 		return nil, notValid(issues)
 	}
-	p.bytes = p.plan.bytes
 	p.runnable, err = env.Program(p.ast, cel.CustomDecoratorV2(p.plan.decorate))
 	return p, err
 }

@@ -22,6 +22,21 @@ func bytesOf(v ref.Val) int {
 	return 0
 }
 
+// search is a test of a text for a needle. It spares loops the price of a call into cel-go.
+func search(holds func(text, needle string) bool, steps func(text, needle int) int) function {
+	return func(e *evaluation, a, b ref.Val) ref.Val {
+		text, isText := a.(types.String)
+		needle, isNeedle := b.(types.String)
+		if !isText || !isNeedle {
+			return nil
+		}
+		e.Spend(stepsPerValue + steps(len(text), len(needle)))
+		return types.Bool(holds(string(text), string(needle)))
+	}
+}
+
+func stepsToCompare(_, needle int) int { return needle / comparedPerStep }
+
 // stepsToSearch allows for the worst case of strings.Contains, which may compare a long needle at every place.
 func stepsToSearch(text, needle int) int {
 	const shortNeedle, comparedPerStepInCache = 64, 256
@@ -79,6 +94,20 @@ func (e *evaluation) inZone(moment, zone ref.Val) ref.Val {
 	}
 	_, offset := at.In(location).Zone()
 	return types.Timestamp{Time: at.UTC().Add(time.Duration(offset) * time.Second)}
+}
+
+// convert pays in advance for a long text's failure, and for a short one's only if it fails.
+func (e *evaluation) convert(standard standardFunction, v ref.Val) ref.Val {
+	const shortText = 64
+	if bytesOf(v) > shortText {
+		e.Spend(stepsPerConvertedByte * bytesOf(v))
+	}
+	e.Spend(bytesOf(v))
+	result := e.callStandard(standard, byValue(v), nil)
+	if types.IsError(result) {
+		e.Spend(stepsPerConvertedByte * min(bytesOf(v), shortText))
+	}
+	return result
 }
 
 // stepsToParse is what double() may spend on a string, beyond reading it.

@@ -13,7 +13,7 @@ import (
 
 const (
 	// BaseSteps is what a program may spend on the smallest payload.
-	BaseSteps = 500_000
+	BaseSteps = 1_000_000
 	// StepsPerByte is what each byte of the payload adds, so that work in proportion to it fits.
 	StepsPerByte = 10
 	// BytesPerStep is how much memory a step buys.

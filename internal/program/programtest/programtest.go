@@ -13,9 +13,26 @@ import (
 	"pgregory.net/rapid"
 )
 
+// raceSlowdown is how much less is tried under the race detector, which makes this work that much slower.
+const raceSlowdown = 10
+
+// Sample returns all the cases, or a few of them under the race detector.
+func Sample[T any](cases []T) (some []T) {
+	if !RaceDetector() {
+		return cases
+	}
+	for i := 0; i < len(cases); i += raceSlowdown {
+		some = append(some, cases[i])
+	}
+	return some
+}
+
 // Main runs a package's tests with a fixed seed. To search for longer, and
 // elsewhere, give -rapid.checks=100000 -rapid.seed=0.
 func Main(m *testing.M, checks int) {
+	if RaceDetector() {
+		checks /= raceSlowdown
+	}
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": fmt.Sprint(checks), "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
@@ -31,6 +48,30 @@ func Allocated(work func()) int {
 	work()
 	runtime.ReadMemStats(&after)
 	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+// CheckWeight fails if copies of a compiled program hold more memory than compile says. No other test may run beside it.
+func CheckWeight[P any](t *testing.T, source string, copies int, compile func(string) (P, int, error)) {
+	t.Helper()
+	live := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the first only sets aside what is in pools
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	_, weight, _ := compile(source) // libraries keep some things from their first use
+	programs, errs := make([]P, copies), make([]error, copies)
+	before := live()
+	for i := range copies {
+		programs[i], _, errs[i] = compile(source)
+	}
+	const noise = 16 << 10
+	if held := live() - before; held > copies*weight+noise {
+		t.Errorf("%.60s holds %d bytes, and weighs %d", source, held/copies, weight)
+	}
+	runtime.KeepAlive(programs)
+	runtime.KeepAlive(errs)
 }
 
 // RaceDetector reports whether it is on. Pools then drop what they are given, so libraries allocate more than they are priced at.

@@ -20,6 +20,7 @@ type shape struct {
 	pointerBytes int // of all subschemas
 	ids          int
 	idBytes      int
+	longestID    int
 	references   []string
 	dynamic      bool
 	oldDraft     bool
@@ -38,11 +39,12 @@ func payForCompiling(root document.Value, m *meter.Meter) {
 	s := shape{meter: m}
 	s.visit(root, "", 0, 0)
 	onePass := m.Spent()
-	m.Allocate(onePass) // it may hold a byte for each of those steps, and the later ones leave only garbage
+	m.Allocate(onePass) // it may hold a byte for each of those steps
 	// It looks for each subschema in a list of all, and for its resource in another.
 	m.Spend((s.subschemas + len(s.references)) * (s.subschemas/2 + s.pointerBytes/400 + 3*s.ids))
 	// It resolves each reference and id against the ids around it.
 	m.Spend((len(s.references) + s.ids) * 4 * s.idBytes)
+	m.Allocate((len(s.references) + s.ids) * 4 * min(s.idBytes, s.longestID*(s.depth+1)))
 	m.Spend(s.anchors * s.anchors)
 	// For a reference to where it expects no subschema, it copies what it knows and checks the target anew.
 	strays, nested := s.strayTargets()
@@ -120,7 +122,7 @@ func (s *shape) payIfMisplaced(v document.Value, depth int) {
 func (s *shape) noteString(name, text string) {
 	switch name {
 	case "$id", "id":
-		s.ids, s.idBytes = s.ids+1, s.idBytes+len(text)
+		s.ids, s.idBytes, s.longestID = s.ids+1, s.idBytes+len(text), max(s.longestID, len(text))
 	case "$ref", "$dynamicRef", "$recursiveRef":
 		s.references = append(s.references, text)
 		s.dynamic = s.dynamic || name != "$ref" || strings.Contains(text, "json-schema.org")

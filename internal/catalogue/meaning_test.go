@@ -81,6 +81,15 @@ func TestRareKeywordsMeanWhatTheLibrarySays(t *testing.T) {
 	}
 }
 
+// The library's validator makes an exception for const, which the draft does not.
+func TestDraft7IgnoresWhatStandsBesideARef(t *testing.T) {
+	schema := mustCompile(t, `{"$schema":"http://json-schema.org/draft-07/schema#","definitions":{"n":{"type":"number"}},
+		"properties":{"a":{"$ref":"#/definitions/n","const":2,"minimum":2}}}`)
+	if validate(schema, "payload", []byte(`{"a":1}`)) != nil || validate(schema, "payload", []byte(`{"a":"1"}`)) == nil {
+		t.Error("it does not go by the reference alone")
+	}
+}
+
 func TestAFaultIsThatOfTheAlternativeThatWasMeant(t *testing.T) {
 	schema := mustCompile(t, `{"oneOf":[{"type":"string"},
 		{"required":["iban"],"properties":{"type":{"const":"bank"},"amount":{"type":"string"}}},

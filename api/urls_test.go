@@ -116,3 +116,22 @@ func TestAnAnswerIsDecodedAsDeclared(t *testing.T) {
 		kit.Equal(t, "a trial's "+contentType, trial.Text("response_body"), "Ungültig")
 	}
 }
+
+func TestAUserNameThatIsThePasswordCannotBeBroughtToLight(t *testing.T) {
+	t.Parallel()
+	app := start(t)
+	for _, credentials := range []string{"staff-token", "staff-token:"} {
+		path := "/v1/endpoints/" + app.Endpoint("acme", "http://"+credentials+"@localhost/hook", nil).Text("id")
+		refused(t, app.Do("PATCH", path, kit.Object{"url": "http://****:x@localhost/hook"}), 422, "invalid_value", "type the real one")
+		has(t, "with the mask left as it was", app.Expect(200, "PATCH", path, kit.Object{"url": "http://****@localhost/other"}), kit.Object{"url": "http://****@localhost/other"})
+	}
+}
+
+func TestAMaskedURLCanBeSentBackThoughItsQueryIsOneToken(t *testing.T) {
+	t.Parallel()
+	app := start(t)
+	reader := newKey(app.Client, kit.Object{"name": "reports", "scopes": []string{"read"}})
+	const whole = "http://localhost/hook?" + slackToken + "==&a=1"
+	path := "/v1/endpoints/" + app.Endpoint("acme", whole, nil).Text("id")
+	has(t, "the endpoint", app.Expect(200, "PATCH", path, kit.Object{"url": reader.Get(path).Text("url")}), kit.Object{"url": whole})
+}

@@ -85,6 +85,7 @@ func mapTarget(target string, change func(piece) string) string {
 	for i, parameter := range parameters {
 		name, value, hasValue := strings.Cut(parameter, "=")
 		if parameters[i] = change(piece{place{inQuery: true, number: i}, name}); hasValue {
+			name = parameters[i] // a masked name is known again once it is restored
 			parameters[i] += "=" + change(piece{place{inQuery: true, isValue: true, name: name, number: seen[name]}, value})
 			seen[name]++
 		}
@@ -119,6 +120,9 @@ func (u URL) unmask(before string) (URL, error) {
 
 	storedUser, storedPassword, _ := strings.Cut(stored.credentials, ":")
 	if user, password, both := strings.Cut(u.credentials, ":"); both {
+		if storedPassword == "" && password != "" {
+			storedUser = "" // it stood alone as the password, and beside one it would be shown
+		}
 		u.credentials = restore(user, storedUser) + ":" + restore(password, storedPassword)
 	} else {
 		u.credentials = restore(user, stored.credentials)

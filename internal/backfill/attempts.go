@@ -4,11 +4,13 @@ import (
 	"context"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
@@ -16,6 +18,8 @@ import (
 
 // earlierURL is the url_version of an attempt that went to a URL which its endpoint no longer has.
 const earlierURL = -1
+
+var quotesAlert = regexp.MustCompile("endpoint_url|(`|u0060)http")
 
 type attempt struct {
 	Delivery uuid.UUID
@@ -56,6 +60,10 @@ func (a attempt) queueMasked(writes *pgx.Batch, target *endpoints.Target) {
 	masked := a
 	masked.URL, masked.Headers = endpoints.MaskURL(a.URL), maps.Clone(a.Headers)
 	target.Quotable.Conceal(&masked.Error, masked.Headers, &masked.Body)
+	// An alert's own URLs may be quoted in any spelling, so the answer goes whole.
+	if target.Tenant == access.SystemTenant && quotesAlert.Match(a.Body) {
+		masked.Body = []byte("****")
+	}
 
 	var version *int // stays as it is if the URL has no token
 	if masked.URL != a.URL {

@@ -1,7 +1,6 @@
 package endpoints
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
 	"net/url"
@@ -16,12 +15,12 @@ type Quotable []string
 // everydayHeaders have values that answers hold for reasons of their own.
 var everydayHeaders = []string{"accept", "accept-charset", "accept-encoding", "accept-language", "cache-control", "user-agent"}
 
-// QuotableOf lists the secrets of a URL and of custom headers, in the spellings that an answer may use.
+// QuotableOf lists the secrets of a URL and of custom headers.
 func QuotableOf(address string, headers map[string]string) (secrets Quotable) {
 	add := func(texts ...string) {
 		for _, text := range texts {
 			if len(text) >= shortestToken && !isMask(text) {
-				secrets = append(secrets, text, strings.ReplaceAll(text, "/", `\/`), url.QueryEscape(text))
+				secrets = append(secrets, text, url.QueryEscape(text))
 			}
 		}
 	}
@@ -58,15 +57,29 @@ func unescaped(text string) string {
 
 // Conceal masks the secrets in what a receiver answered, and in the error that tells of it.
 func (q Quotable) Conceal(failure *string, headers map[string]string, body *[]byte) {
-	for _, secret := range q {
-		*failure = strings.ReplaceAll(*failure, secret, mask)
-		for name, value := range headers {
-			if name != "Content-Type" { // the body is decoded by it
-				headers[name] = strings.ReplaceAll(value, secret, mask)
-			}
-		}
-		if bytes.Contains(*body, []byte(secret)) {
-			*body = bytes.ReplaceAll(*body, []byte(secret), []byte(mask))
+	if len(q) == 0 {
+		return
+	}
+	*failure = q.concealIn(*failure)
+	for name, value := range headers {
+		if name != "Content-Type" { // the body is decoded by it
+			headers[name] = q.concealIn(value)
 		}
 	}
+	if len(*body) > 0 {
+		*body = []byte(q.concealIn(string(*body)))
+	}
+}
+
+func (q Quotable) concealIn(text string) string {
+	for _, secret := range q {
+		text = strings.ReplaceAll(text, secret, mask)
+	}
+	read := readEscapes(text)
+	for _, secret := range q {
+		if concealed := read.replace(secret, mask); concealed != read.source {
+			read = readEscapes(concealed)
+		}
+	}
+	return read.source
 }

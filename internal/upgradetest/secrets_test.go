@@ -31,6 +31,16 @@ const moreOldRows = `
 	INSERT INTO postrider.events (id, created_at, delivery_count, payload_size, tenant, type, idempotency_key, correlation_id, payload_sha256, payload)
 	SELECT '00000000-0000-7000-8000-000000000004', now(), 0, length(payload), tenant, type, 'sent', 'sent', sha256(payload), payload FROM postrider.outbox WHERE tenant = '_system';
 
+	-- The receiver of alerts quoted one in its answer.
+	INSERT INTO postrider.endpoints
+	SELECT '00000000-0000-7000-8000-000000000008', '_system', NULL, 'https://chat.test/alerts', sealed, '', '{}', NULL, 'deleted', NULL,
+		timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at
+	FROM postrider.endpoints WHERE id = '00000000-0000-7000-8000-000000000001';
+	WITH moved AS (
+		UPDATE postrider.deliveries SET tenant = '_system', endpoint_id = '00000000-0000-7000-8000-000000000008'
+		WHERE id = (SELECT id FROM postrider.deliveries WHERE tenant NOT IN ('healthy', 'rejecting') AND attempt_count > 0 ORDER BY id LIMIT 1) RETURNING id)
+	UPDATE postrider.attempts SET response_body = (SELECT payload FROM postrider.outbox WHERE tenant = '_system') FROM moved WHERE delivery_id = moved.id;
+
 	INSERT INTO postrider.api_keys VALUES ('00000000-0000-7000-8000-000000000006', 'product', sha256('prk_old'), '{admin}', NULL, now() - interval '1 day');
 	INSERT INTO postrider.portal_links VALUES
 		('00000000-0000-7000-8000-000000000005', sha256('OFTHEKEY'), 'healthy', now() + interval '1 hour'),

@@ -57,7 +57,9 @@ func (f *Flow) Observe(a Attempt, maxConcurrency int, now time.Time) {
 			f.countFailure(a.Delivery)
 		}
 	default:
-		f.Failures, f.Failed = 0, nil
+		if f.BreakerOpen() || !f.refusing() {
+			f.Failures, f.Failed = 0, nil
+		}
 		aboutTheEvent = a.Verdict.Reason == ReasonRejected
 	}
 	f.extendStreak(a, now)

@@ -49,6 +49,14 @@ func (f *Flow) noteRefusal(eventType string, now time.Time) (unwanted bool) {
 	return this.OthersTaken && f.Failures == 0 // or the others have begun to fail as well
 }
 
+// refusing reports whether a refusal has counted since the last success. A plain
+// rejection then does not end the count: many receivers check a body before its signature.
+func (f *Flow) refusing() bool {
+	return f.Failing() && slices.ContainsFunc(f.Refused, func(refused lanes.RefusedType) bool {
+		return !refused.OthersTaken && !refused.At.Before(f.FailingSince)
+	})
+}
+
 // noteTaken learns from a success.
 func (f *Flow) noteTaken(a Attempt, now time.Time) {
 	f.Refused = slices.DeleteFunc(slices.Clone(f.Refused), func(refused lanes.RefusedType) bool {

@@ -62,3 +62,12 @@ func TestATypeThatAloneIsRefusedOpensNoBreaker(t *testing.T) {
 		expect(t, "open after "+name, l.BreakerOpen(), row.open)
 	}
 }
+
+func TestRejectionsAmongRefusalsDoNotKeepTheBreakerClosed(t *testing.T) {
+	l := newLane()
+	for range 3 { // the receiver checks a body before its signature
+		l.answer(401, 9)
+		l.answer(400, 1)
+	}
+	expect(t, "open", l.BreakerOpen(), true)
+}

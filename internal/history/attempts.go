@@ -3,8 +3,9 @@ package history
 import (
 	"context"
 	"fmt"
-	"mime"
+	"regexp"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/net/html/charset"
@@ -25,7 +26,7 @@ type Attempt struct {
 	Error           *string           `json:"error"`
 	MaybeReceived   bool              `json:"maybe_received"`
 	ResponseHeaders map[string]string `json:"response_headers"`
-	ResponseBody    string            `json:"response_body"` // decoded as its Content-Type declares; else it may hold any bytes
+	ResponseBody    string            `json:"response_body"` // decoded as it declares; else it may hold any bytes
 	RequestedBy     *string           `json:"requested_by"`
 }
 
@@ -63,10 +64,22 @@ func (r *Reader) WithAttempts(ctx context.Context, reach access.Reach, delivery 
 	return DeliveryDetail{Delivery: delivery, Attempts: attempts}, nil
 }
 
-// ReadableBody decodes an answer by the charset that its Content-Type declares, if it declares one.
+var (
+	// charsetParameter is laxer than package mime, which gives up on a stray semicolon.
+	charsetParameter = regexp.MustCompile(`(?i);\s*charset\s*=\s*["']?([\w:.-]+)`)
+	charsetInMarkup  = regexp.MustCompile(`(?i)<(?:\?xml\s[^>]*encoding|meta\s[^>]*charset)\s*=\s*["']?([\w:.-]+)`)
+)
+
+// ReadableBody decodes an answer by the charset that its Content-Type declares, or else its XML or HTML.
 func ReadableBody(headers map[string]string, body []byte) string {
-	_, parameters, _ := mime.ParseMediaType(headers["Content-Type"])
-	if declared, _ := charset.Lookup(parameters["charset"]); declared != nil {
+	found := charsetParameter.FindStringSubmatch(headers["Content-Type"])
+	if found == nil && !utf8.Valid(body) {
+		found = charsetInMarkup.FindStringSubmatch(string(body))
+	}
+	if found == nil {
+		return string(body)
+	}
+	if declared, _ := charset.Lookup(found[1]); declared != nil {
 		body, _ = declared.NewDecoder().Bytes(body) // a decoder replaces what it cannot read, and never fails
 	}
 	return string(body)

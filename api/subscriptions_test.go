@@ -12,10 +12,11 @@ func TestASubscriptionThatCannotFireIsRefused(t *testing.T) {
 	app := kit.Start(t)
 	path := "/v1/endpoints/" + app.Endpoint("acme", url, nil).Text("id")
 	for advice, entries := range map[string][]string{
-		"an entry of its own": {"invoice.paid, invoice.voided", "paid;voided", "a.b,", "invoice.*,order.*", "a.b c.d", "a.b | c.*", `["a","b"]`},
-		"leave out":           {`"invoice.paid"`, "'a'", "[]", "“a.b”"},
-		"cannot be seen":      {"invoice.paid\u200b", "\u00a0invoice.paid", "\ufeffa"},
-		"a prefix such as":    {".*", "invoice.", "invoice.#", "invoice.>", "invoice.%", "#", `^invoice`, `invoice\..*`, "invoice*", ""},
+		"an entry of its own": {"invoice.paid, invoice.voided", "paid;voided", "a.b,", "invoice.*,order.*", "a.b c.d", "a.b | c.*", `["a","b"]`,
+			"a.b，c.d", "a.b、c.d", "a.b and c.d", "a.b + c.*", "a.b OR c.d"},
+		"leave out":        {`"invoice.paid"`, "'a'", "[]", "“a.b”"},
+		"cannot be seen":   {"invoice.paid\u200b", "\u00a0invoice.paid", "\ufeffa"},
+		"a prefix such as": {".*", "invoice.", "invoice.#", "invoice.>", "invoice.%", "#", `^invoice`, `invoice\..*`, "invoice*", "", "invoice.(paid|voided)"},
 	} {
 		for _, entry := range entries {
 			types := []string{"order.paid", entry}

@@ -35,6 +35,6 @@ func (s *site) offerTypes(v *visit, form *endpointForm) error {
 // eventTypes reads the ticked types and the typed ones, and returns them one a
 // line. People type lists with commas and semicolons too.
 func (v *visit) eventTypes() string {
-	typed := strings.FieldsFunc(v.text("event_types"), func(r rune) bool { return strings.ContainsRune(",;\r\n\u2028\u2029", r) })
+	typed := strings.FieldsFunc(v.text("event_types"), func(r rune) bool { return strings.ContainsRune(",;，；、\r\n\u2028\u2029", r) })
 	return strings.Join(slices.Concat(v.Request().Form["event_type"], lines(strings.Join(typed, "\n"))), "\n")
 }

@@ -15,10 +15,10 @@ const maxEventTypes = 500
 // These describe entries that no producer means as a type, so that an endpoint would wait for them for ever.
 var (
 	// A name may hold spaces, such as "Order Created". Dotted names side by side are a list.
-	listOfTypes = regexp.MustCompile(`[,;]|^[^\s|]+\.[^\s|]+([\s|]+[^\s|]+\.[^\s|]+)+$`)
+	listOfTypes = regexp.MustCompile(`[,;，；、]|^[^\s|]+\.[^\s|]+([\s|]+((?i:and|or|[+&/])\s+)?[^\s|]+\.[^\s|]+)+$`)
 	quotedType  = regexp.MustCompile("^([\"'`“‘].*[\"'`”’]|\\[.*\\])$")
 	// otherWildcard is a prefix as regular expressions, SQL, AMQP and NATS write one, or with its star left off.
-	otherWildcard = regexp.MustCompile(`^(\.\*|[#%>])$|\.[#%>+]?$|^\^|\\\.`)
+	otherWildcard = regexp.MustCompile(`^(\.\*|[#%>])$|\.[#%>+]?$|^\^|\\\.|\(.*\|.*\)`)
 	// unseen is what comes along with text that is copied from a page: a zero-width space, or a no-break space at either end.
 	unseen = regexp.MustCompile(`[\x{00AD}\x{200B}\x{200E}\x{200F}\x{2060}\x{FEFF}]|^\pZ|\pZ$`)
 )

@@ -91,3 +91,12 @@ func TestAStarIsNoTenant(t *testing.T) {
 		refused(t, app.Do(method, path, body), 422, "invalid_value", "no wildcard")
 	}
 }
+
+func TestAReadKeyForAlertsSeesThoseThatNoEndpointTakes(t *testing.T) {
+	t.Parallel()
+	app := start(t)
+	alert := app.Publish("acme", "endpoint.failing", `{}`)
+	app.Exec(`UPDATE postrider.events SET tenant = '_system'`)
+	reader := newKey(app.Client, kit.Object{"name": "on call", "scopes": []string{"read"}, "tenant": "_system"})
+	reader.Expect(200, "GET", "/v1/events/"+alert, nil)
+}

@@ -117,6 +117,8 @@ func reachOfKey(tenant *string, admin bool) Reach {
 		return Everyone()
 	case admin:
 		return Only(*tenant).WithURLTokens()
+	case *tenant == SystemTenant: // the alerts are the sender's own
+		return Only(*tenant)
 	default:
 		return Customer(*tenant)
 	}

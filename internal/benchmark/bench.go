@@ -16,8 +16,9 @@ import (
 	"example.com/postrider/internal/rig"
 )
 
-// product is the sender under test. The other senders are baselines.
-const product = "postrider"
+// product is the sender under test, and otherBuild is the binary of --against.
+// The other senders are baselines.
+const product, otherBuild = "postrider", "against"
 
 // bench is what the scenarios of one invocation share.
 type bench struct {
@@ -89,8 +90,12 @@ func (b *bench) withSender(ctx context.Context, sender string, measure func(*rig
 	if err := withNode(ctx, options, measure); err != nil {
 		return fmt.Errorf("%s: %w", sender, err)
 	}
-	// Dropping a database also forces a checkpoint.
-	_, err = b.admin.Exec(ctx, "DROP DATABASE "+database+" WITH (FORCE)")
+	return b.drop(ctx, database)
+}
+
+// drop also forces a checkpoint.
+func (b *bench) drop(ctx context.Context, database string) error {
+	_, err := b.admin.Exec(ctx, "DROP DATABASE "+database+" WITH (FORCE)")
 	return err
 }
 
@@ -123,6 +128,10 @@ func (b *bench) onNewDatabase(ctx context.Context, sender string) (rig.Options, 
 }
 
 func (b *bench) command(ctx context.Context, sender string) (options rig.Options, err error) {
+	settings := []string{"LOG_LEVEL=warn"}
+	if sender == otherBuild {
+		return rig.Options{Binary: b.Against, Settings: settings}, nil
+	}
 	if sender != product {
 		self, err := os.Executable()
 		return rig.Options{Binary: self, Args: []string{"--baseline", sender}}, err
@@ -130,5 +139,5 @@ func (b *bench) command(ctx context.Context, sender string) (options rig.Options
 	if b.Binary == "" {
 		b.Binary, err = rig.Build(ctx, b.workDir)
 	}
-	return rig.Options{Binary: b.Binary, Settings: []string{"LOG_LEVEL=warn"}}, err
+	return rig.Options{Binary: b.Binary, Settings: settings}, err
 }

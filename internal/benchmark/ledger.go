@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -72,6 +73,14 @@ func (l *ledger) arrivals() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.arrived
+}
+
+// latency is how long an event took to its first endpoint, or has taken so far.
+func (l *ledger) latency(event int) (took time.Duration, arrived bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	at := l.arrivedAt[event*l.fanOut]
+	return cmp.Or(at, time.Since(l.epoch)) - l.publishedAt[event], at != 0
 }
 
 // await returns when everything has arrived, or when a whole span of patience

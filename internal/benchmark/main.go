@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -22,13 +23,14 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,batches,isolation,recovery,memory,pages,soak,removal" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,batches,isolation,recovery,memory,pages,soak,removal,neighbours" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
 	Keep   bool    `help:"Keep the senders' logs, and say where they are."`
 
 	Senders     []string `group:"Throughput" enum:"postrider,relay,river" default:"postrider,relay,river" help:"Any of ${enum}."`
+	Against     string   `group:"Throughput" type:"existingfile" help:"Another postrider binary, which runs in turn with ours wherever rates are compared. Ours must be no slower."`
 	Endpoints   int      `group:"Throughput" default:"100" help:"Endpoints, one a tenant."`
 	Events      int      `group:"Throughput" default:"20000" help:"Events in each run."`
 	PayloadSize int      `group:"Throughput" default:"1024" help:"Bytes in a payload."`
@@ -38,6 +40,10 @@ type flags struct {
 	Requests int    `group:"Pages" default:"7" help:"Timed requests for each page at each size."`
 	Only     string `group:"Pages" help:"Time only the requests that contain this text."`
 	DataDir  string `group:"Pages" type:"path" help:"Keep Postgres here, so that the next trial finds its databases filled. Delete it when the migrations change."`
+
+	Noises []string `group:"Neighbours" enum:"${noises}" default:"${noises}" help:"Any of ${enum}."`
+	Noisy  []int    `group:"Neighbours" default:"1,10" help:"Noisy tenants at once. Each number is a run of each noise."`
+	Times  int      `group:"Neighbours" default:"1" help:"Also run each noise at so many times its size, and compare time and memory."`
 
 	Baseline string `hidden:"" help:"Be this baseline. The benchmark runs itself with it."`
 }
@@ -49,6 +55,8 @@ func (f *flags) Validate() error {
 		return errors.New("--scale must be above 0")
 	case min(f.Endpoints, f.Events, f.Publishers, f.Runs, f.Requests) < 1:
 		return errors.New("--endpoints, --events, --publishers, --runs and --requests must be at least 1")
+	case f.Times < 1 || slices.ContainsFunc(f.Noisy, func(n int) bool { return n < 1 || n > maxNoisy }):
+		return fmt.Errorf("--times must be at least 1, and --noisy from 1 to %d", maxNoisy)
 	case f.PayloadSize < minPayloadSize || f.PayloadSize > maxPayloadSize:
 		return fmt.Errorf("--payload-size must be from %d to %d", minPayloadSize, maxPayloadSize)
 	}
@@ -58,7 +66,8 @@ func (f *flags) Validate() error {
 func main() {
 	headroom.Keep() // as the product does, so the baselines collect garbage no more often
 	var f flags
-	parser := kong.Parse(&f, kong.Name("benchmark"), kong.Description("Measure Postrider on a Postgres of its own."))
+	parser := kong.Parse(&f, kong.Name("benchmark"), kong.Description("Measure Postrider on a Postgres of its own."),
+		kong.Vars{"noises": noiseNames()})
 	parser.FatalIfErrorf(run(f))
 }
 
@@ -97,6 +106,7 @@ func run(f flags) (err error) {
 		"isolation":  b.isolation,
 		"recovery":   b.recovery,
 		"memory":     b.memory,
+		"neighbours": b.neighbours,
 		"pages":      b.pages,
 	}
 	for _, name := range f.Scenarios {

@@ -32,19 +32,32 @@ type entry struct {
 func (e *entry) rate() float64 { return median(e.rates) }
 
 func (e *entry) title() string {
-	title := map[string]string{product: "Postrider", baseline.Relay: "durable relay", baseline.River: "plain River"}[e.sender]
+	title := map[string]string{product: "Postrider", otherBuild: "the other build", baseline.Relay: "durable relay", baseline.River: "plain River"}[e.sender]
 	if e.variant != "" {
 		title += ", " + e.variant
 	}
 	return title
 }
 
-// race runs the entries and reports their rates.
+// race runs the entries and reports their rates. With --against, the other
+// build follows each of the product's entries with the same workload.
 func (b *bench) race(ctx context.Context, entries ...*entry) error {
-	if err := b.runInTurn(ctx, entries); err != nil {
+	var all []*entry
+	for _, e := range entries {
+		all = append(all, e)
+		if e.sender == product && b.Against != "" {
+			all = append(all, &entry{sender: otherBuild, variant: e.variant, workload: e.workload, settings: e.settings})
+		}
+	}
+	if err := b.runInTurn(ctx, all); err != nil {
 		return err
 	}
-	b.reportRace(entries...)
+	b.reportRace(all...)
+	for i, e := range all {
+		if e.sender == otherBuild {
+			b.checkRatio(all[i-1], 1, e)
+		}
+	}
 	return nil
 }
 
@@ -87,7 +100,7 @@ func (b *bench) measure(ctx context.Context, node *rig.Node, e *entry) error {
 	e.lost += result.lost
 	e.duplicates += result.duplicates
 	e.wrong += result.wrong
-	if e.sender != product {
+	if e.sender != product && e.sender != otherBuild {
 		return nil
 	}
 	return b.checkRecorded(ctx, result)

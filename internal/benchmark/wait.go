@@ -30,6 +30,16 @@ func waitFor(ctx context.Context, what string, happened func() bool) error {
 	return nil
 }
 
+// poll asks until the answer is yes or the context ends, and returns the last answer.
+func poll(ctx context.Context, happened func() bool) bool {
+	for !happened() {
+		if sleep(ctx, 50*time.Millisecond) != nil {
+			return false
+		}
+	}
+	return true
+}
+
 // watch samples a gauge until the returned function is called for the samples.
 func watch(gauge func() int64) (stop func() []int64) {
 	done, result := make(chan struct{}), make(chan []int64)

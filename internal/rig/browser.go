@@ -30,15 +30,19 @@ type Browser struct {
 	http    *http.Client
 }
 
+func (c *Client) newBrowser() *Browser {
+	jar, _ := cookiejar.New(nil) // never fails
+	return &Browser{baseURL: c.baseURL, http: &http.Client{Transport: c.http.Transport, Jar: jar, Timeout: time.Minute}}
+}
+
 // SignIn fills in the node's sign-in form.
 func (n *Node) SignIn(ctx context.Context, name, password string) (*Browser, error) {
-	jar, _ := cookiejar.New(nil) // never fails
-	b := &Browser{baseURL: n.Client.baseURL, http: &http.Client{Transport: n.Client.http.Transport, Jar: jar, Timeout: time.Minute}}
+	b := n.Client.newBrowser()
 	_, err := b.do(ctx, http.MethodPost, "/sign-in", url.Values{"name": {name}, "password": {password}})
 	return b, err
 }
 
-// Get returns a page. Any answer but 200 is an error, and so is the sign-in form.
+// Get returns a page. Any answer but 200 is a *Problem, and so is the sign-in form.
 func (b *Browser) Get(ctx context.Context, path string) ([]byte, error) {
 	return b.do(ctx, http.MethodGet, path, nil)
 }
@@ -57,7 +61,7 @@ func (b *Browser) do(ctx context.Context, method, path string, form url.Values) 
 	}
 	defer func() { _ = response.Body.Close() }()
 	if at := response.Request.URL.Path; response.StatusCode != http.StatusOK || at == "/sign-in" {
-		return nil, fmt.Errorf("%s %s: status %d at %s", method, path, response.StatusCode, at)
+		return nil, fmt.Errorf("%s %s: %w", method, path, &Problem{Status: response.StatusCode, Detail: "at " + at})
 	}
 	return io.ReadAll(response.Body)
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 )
 
+const gzipMagic = "\x1f\x8b"
+
 // Client calls the API. It never retries, so a test sees every refusal.
 type Client struct {
 	baseURL string
@@ -65,6 +67,7 @@ func (c *Client) do(ctx context.Context, method, path string, body []byte, answe
 }
 
 // Call returns any route's answer as it came. One outside 2xx is a *Problem.
+// A body that is gzipped is declared so.
 func (c *Client) Call(ctx context.Context, method, path string, body []byte) (status int, content []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, bytes.NewReader(body))
 	if err != nil {
@@ -73,6 +76,9 @@ func (c *Client) Call(ctx context.Context, method, path string, body []byte) (st
 	request.Header.Set("Authorization", "Bearer "+c.key)
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
+	}
+	if bytes.HasPrefix(body, []byte(gzipMagic)) {
+		request.Header.Set("Content-Encoding", "gzip")
 	}
 	response, err := c.http.Do(request)
 	if err != nil {

@@ -3,6 +3,7 @@ package rig
 import (
 	"context"
 	"net/http"
+	"net/url"
 )
 
 // EndpointFields are what a create or a patch sets. Zero values are left out,
@@ -12,6 +13,7 @@ type EndpointFields struct {
 	URL            string   `json:"url,omitzero"`
 	Secret         string   `json:"secret,omitzero"`
 	EventTypes     []string `json:"event_types,omitzero"`
+	Filter         string   `json:"filter,omitzero"`
 	State          string   `json:"state,omitzero"`
 	Timeout        string   `json:"timeout,omitzero"`
 	MaxConcurrency int      `json:"max_concurrency,omitzero"`
@@ -56,6 +58,15 @@ func (c *Client) Endpoint(ctx context.Context, id string) (Endpoint, error) {
 	var endpoint Endpoint
 	err := c.do(ctx, http.MethodGet, "/v1/endpoints/"+id, nil, &endpoint)
 	return endpoint, err
+}
+
+// Endpoints returns the tenant's newest 250 endpoints.
+func (c *Client) Endpoints(ctx context.Context, tenant string) ([]Endpoint, error) {
+	var page struct {
+		Data []Endpoint `json:"data"`
+	}
+	err := c.do(ctx, http.MethodGet, "/v1/endpoints?limit=250&tenant="+url.QueryEscape(tenant), nil, &page)
+	return page.Data, err
 }
 
 // PatchEndpoint changes the fields that are set.

@@ -64,7 +64,7 @@ func Spawn(options Options) (*Node, error) {
 	}
 	defer func() { _ = log.Close() }()
 
-	cmd := exec.Command(options.Binary, options.Args...)
+	cmd := options.command()
 	cmd.Dir, cmd.Env = options.Dir, options.environment()
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.SysProcAttr = dieWithParent()

@@ -1,8 +1,10 @@
 package rig
 
 import (
+	"fmt"
 	"net"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 )
@@ -31,10 +33,21 @@ type Options struct {
 	// override the defaults: the keys, and plain HTTP to loopback endpoints.
 	// An empty value unsets.
 	Settings []string
+	// MaxFiles limits the files that the node may have open. Zero inherits the limit.
+	MaxFiles int
 	// Dir is the working directory, by default this process's.
 	Dir string
 	// LogFile is required. The child's stdout and stderr are appended to it.
 	LogFile string
+}
+
+func (o Options) command() *exec.Cmd {
+	if o.MaxFiles == 0 {
+		return exec.Command(o.Binary, o.Args...)
+	}
+	// The shell becomes the node, so the process id stays the node's.
+	script := fmt.Sprintf(`ulimit -n %d && exec "$0" "$@"`, o.MaxFiles)
+	return exec.Command("sh", append([]string{"-c", script, o.Binary}, o.Args...)...)
 }
 
 // environment drops inherited settings, so that a developer's own never reach

@@ -130,6 +130,17 @@ func TestAnIPv6NetworkIsOneAddress(t *testing.T) {
 	newVisitor(t, app).trySignIn("viewer", password, "X-Forwarded-For", "::ffff:10.0.0.2").is(http.StatusSeeOther)
 }
 
+// Azure's gateways and IIS write the client's port too.
+func TestAForwardedAddressMayHaveAPort(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	addAccount(t, app, "viewer")
+	spendGuesses(app, newVisitor(t, app), "X-Forwarded-For", "203.0.113.1:50001, 10.0.0.1:443")
+	newVisitor(t, app).trySignIn("viewer", password, "X-Forwarded-For", "203.0.113.1:50002").is(http.StatusTooManyRequests)
+	newVisitor(t, app).trySignIn("viewer", password, "X-Forwarded-For", "203.0.113.2:50001").is(http.StatusSeeOther)
+	newVisitor(t, app).trySignIn("viewer", password, "X-Forwarded-For", "[2001:db8::1]:50001").is(http.StatusSeeOther)
+}
+
 func TestWithNoTrustedProxyTheHeaderIsIgnored(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t, trusting())

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net"
+	"net/http"
 	"net/netip"
 	"strings"
 
@@ -22,7 +23,15 @@ func (s *site) trust() []echo.TrustOption {
 // clientAddress is the nearest address on the request's way that is no trusted
 // proxy. What a client wrote in X-Forwarded-For lies beyond it, and is not read.
 func (s *site) clientAddress(v *visit) netip.Addr {
-	address, _ := netip.ParseAddr(echo.ExtractIPFromXFFHeader(s.trust()...)(v.Request())) // echo has parsed it already
+	way := &http.Request{RemoteAddr: v.Request().RemoteAddr, Header: http.Header{}}
+	for hop := range strings.SplitSeq(strings.Join(v.Request().Header.Values(echo.HeaderXForwardedFor), ","), ",") {
+		// Some proxies add the port, and echo would then take every client for the proxy.
+		if withPort, err := netip.ParseAddrPort(strings.TrimSpace(hop)); err == nil {
+			hop = withPort.Addr().String()
+		}
+		way.Header.Add(echo.HeaderXForwardedFor, hop)
+	}
+	address, _ := netip.ParseAddr(echo.ExtractIPFromXFFHeader(s.trust()...)(way)) // echo has parsed it already
 	return address
 }
 

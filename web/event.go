@@ -89,7 +89,11 @@ func (s *site) showEvent(v *visit) error {
 		}
 	}
 	slices.SortStableFunc(p.Fates, func(a, b fate) int { return a.urgency() - b.urgency() })
-	p.Repeats = findRepeats(event, details, twins)
+	wholeURLs, err := s.wholeURLs(v, event.Deliveries)
+	if err != nil {
+		return err
+	}
+	p.Repeats = findRepeats(event, details, twins, wholeURLs)
 	for i := range p.Repeats {
 		p.Repeats[i].Text = s.say(p.Repeats[i].Text)
 	}

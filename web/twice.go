@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/ids"
@@ -17,18 +19,39 @@ type repeat struct {
 	Event   ids.Event // another event, if that is the reason
 }
 
-func findRepeats(event history.EventDetail, deliveries []history.DeliveryDetail, twins []history.Event) (repeats []repeat) {
+// wholeURLs returns the URLs of the deliveries' endpoints with their tokens, as two that
+// differ may be alike once masked. They are for comparing, and must not be shown.
+func (s *site) wholeURLs(v *visit, deliveries []history.Delivery) (map[ids.Endpoint]string, error) {
+	whole := map[ids.Endpoint]string{}
+	if len(deliveries) < 2 {
+		return whole, nil
+	}
+	for _, d := range deliveries {
+		if whole[d.Endpoint] = d.EndpointURL; !strings.Contains(d.EndpointURL, "****") {
+			continue
+		}
+		endpoint, err := s.Endpoints.Get(v.ctx, v.by.Reach.WithURLTokens(), d.Endpoint)
+		if err != nil && !notFound(err) {
+			return nil, err
+		}
+		whole[d.Endpoint] = cmp.Or(endpoint.URL, d.Endpoint.String()) // a deleted one's tokens are gone, so it is like no other
+	}
+	return whole, nil
+}
+
+func findRepeats(event history.EventDetail, deliveries []history.DeliveryDetail, twins []history.Event, wholeURLs map[ids.Endpoint]string) (repeats []repeat) {
 	var urls []string
 	for _, d := range deliveries {
 		repeats = append(repeats, repeatsOf(d)...)
 		if d.AttemptCount == 0 {
 			continue
 		}
-		if first := slices.Index(urls, d.EndpointURL); first >= 0 && !slices.Contains(urls[first+1:], d.EndpointURL) {
+		whole := wholeURLs[d.Endpoint]
+		if first := slices.Index(urls, whole); first >= 0 && !slices.Contains(urls[first+1:], whole) {
 			repeats = append(repeats, repeat{Heading: "Two endpoints with one URL", Text: fmt.Sprintf(
 				"More than one endpoint of this tenant points to %s, and each gets its own delivery. An admin can delete all but one.", d.EndpointURL)})
 		}
-		urls = append(urls, d.EndpointURL)
+		urls = append(urls, whole)
 	}
 	for _, twin := range twins {
 		text := fmt.Sprintf("The same payload was also published on %s, as %s with the key “%s”. A new key makes a new event, which is sent on its own.",

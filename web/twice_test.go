@@ -78,4 +78,16 @@ func TestTheEventPageSaysWhyItCameTwice(t *testing.T) {
 		c.api.Endpoint("shared", c.hookURL(), nil)
 		only(tells(support.in(t), c.publish("order-1"), "More than one endpoint of this tenant points to "+c.hookURL()), shared)
 	})
+	t.Run("URLs that are alike once masked", func(t *testing.T) {
+		v, c := support.in(t), newCustomer(t, app, "masked", testkit.Statuses(200), nil)
+		app.Edit(c.endpoint, object{"url": c.URL + "/?channel=sales"})
+		c.api.Endpoint("masked", c.URL+"/?channel=billing", nil)
+		event := c.publish("order-1")
+		testkit.Eventually(t, "both deliveries", func() bool { return len(app.Get("/v1/deliveries?status=delivered&event="+event).List("data")) == 2 })
+		only(v.open("/events/"+event), nothing)
+
+		app.Edit(c.endpoint, object{"url": c.URL + "/?channel=billing"})
+		p := tells(v, c.publish("order-2"), "More than one endpoint of this tenant points to "+c.URL+"/?channel=****")
+		p.omits("billing")
+	})
 }

@@ -85,6 +85,7 @@ func TestACancelledRunStopsWhereItIs(t *testing.T) {
 		has(t, "cancelled", app.Expect(200, "POST", "/v1/resends/"+run.Text("id")+"/cancel", nil), kit.Object{"state": "cancelled", "processed": 1.0})
 	}
 	kit.Eventually(t, "the run's job to end", func() bool {
+		app.Exec(`UPDATE postrider.river_job SET state = 'available', scheduled_at = now() WHERE kind = 'run' AND state = 'scheduled'`)
 		return app.Count(`SELECT count(*) FROM postrider.river_job WHERE kind = 'run' AND finalized_at IS NULL`) == 0
 	})
 	kit.Equal(t, "still dead", countWhere(app, "status = 'dead'"), 49)

@@ -52,11 +52,13 @@ func TestRecoveringWhatIsMissingObeysTheFilter(t *testing.T) {
 	app.Publish("acme", "order.paid", `{"amount":200}`)
 
 	app.Edit(id, kit.Object{"filter": "payload.amount > 100"})
-	run := app.Expect(202, "POST", "/v1/endpoints/"+id+"/recover", kit.Object{"since": "2020-01-01", "missing": true})
+	recovery := kit.Object{"since": "2020-01-01", "missing": true, "idempotency_key": "once"}
+	run := app.Expect(202, "POST", "/v1/endpoints/"+id+"/recover", recovery)
 	kit.Equal(t, "total", run.Int("total"), 1)
 	awaitSent(app.Client, run)
 	kit.Equal(t, "arrivals", eventsAt(receiver), []string{wanted})
 	kit.Equal(t, "still shown as passed over", app.Get("/v1/events/"+wanted).List("passed_over"), nil)
+	kit.Equal(t, "the run of a repeat", app.Expect(202, "POST", "/v1/endpoints/"+id+"/recover", recovery).Text("id"), run.Text("id"))
 }
 
 func TestAFilterPastALimitIsRefusedOrFailsWithItsName(t *testing.T) {

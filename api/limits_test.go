@@ -80,7 +80,7 @@ func TestLimitsThatAreSettings(t *testing.T) {
 	t.Parallel()
 	kit.Equal(t, "endpoints a tenant by default", node.Defaults().Endpoints.MaxPerTenant, 100)
 	app := start(t, func(c *node.Config) {
-		c.Endpoints.MaxPerTenant, c.Endpoints.AllowHTTP, c.Publish.Payload = 2, false, 1024
+		c.Endpoints.MaxPerTenant, c.Endpoints.AllowHTTP, c.MaxPayload = 2, false, 1024
 	})
 	const secure = "https://127.0.0.1:1/"
 
@@ -107,11 +107,13 @@ func TestInputPastALimitIsNotReadWhole(t *testing.T) {
 		return fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s", 1<<30, data)
 	}
 	const mostRead = 1<<20 + 256<<10 + 1
+	cutShort := zipped(t, text(4<<20)) // a node that inflated on would call it unreadable
+	cutShort = cutShort[:len(cutShort)-20]
 	for name, row := range map[string]struct{ path, rest, word string }{
 		"a stated length": {"/v1/events", "Content-Length: 1000000000\r\n\r\n", "1 MiB"},
 		"no payload":      {"/v1/endpoints", "Content-Length: 300000\r\n\r\n", "256 KiB"},
 		"no length":       {"/v1/events", chunk(text(mostRead)), "1 MiB"},
-		"gzip":            {"/v1/events", "Content-Encoding: gzip\r\nContent-Length: 100000\r\n\r\n" + string(zipped(t, text(2<<20))), "1 MiB"},
+		"gzip":            {"/v1/events", fmt.Sprintf("Content-Encoding: gzip\r\nContent-Length: %d\r\n\r\n%s", len(cutShort), cutShort), "1 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			conn, err := net.Dial("tcp", app.Node.Addr().String())

@@ -12,6 +12,7 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/intake"
 	"example.com/postrider/internal/problem"
 )
 
@@ -88,9 +89,24 @@ func needKey(scope access.Scope, authenticate func(context.Context, string) (acc
 				return problem.Forbidden("this API key lacks the scope %q: use one that has it", scope)
 			}
 			c.Set(actorKey, by)
+			if err := admit(c, by, scope); err != nil {
+				return err
+			}
 			return next(c)
 		}
 	}
+}
+
+// admit puts a request to the account of the tenant that it is for, or else to that of its key.
+func admit(c echo.Context, by access.Actor, scope access.Scope) error {
+	ctx := c.Request().Context()
+	if _, bound := by.Reach.Bound(); !bound && scope == access.Publish {
+		intake.Trust(ctx) // only the body says whose the events are
+		return nil
+	}
+	ctx, err := intake.Admit(ctx, by.Account(c.QueryParam("tenant")))
+	c.SetRequest(c.Request().WithContext(ctx))
+	return err
 }
 
 // actor is the holder of the request's key. With none, it reaches nothing.

@@ -21,7 +21,8 @@ info:
     ## Errors
     Every error is an RFC 9457 problem. Branch on its `code`, and show its `detail`, which names the field and
     the mend. After 429 or 503, wait for `Retry-After` and send the same request again. Beyond the answers
-    listed, any operation can give 500 `internal`, whose cause is in the node's log under the correlation id.
+    listed, any operation can give 500 `internal`, whose cause is in the node's log under the correlation id,
+    and 408 `unreadable_body` if its upload takes over a minute.
 servers:
   - url: /
     description: The node that serves this file.
@@ -126,6 +127,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/events/batch:
@@ -179,6 +181,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/events/{id}/payload:
@@ -202,11 +205,12 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Erased'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: eraseEventPayload
       tags: [Events]
-      summary: Erase an event's payload and the stored answers to it
+      summary: Erase an event's payload, its copies and the stored answers to them
       description: |
         The event and its key stay. Its waiting deliveries turn dead with the reason `erased`.
       security: [{apiKey: [admin]}]
@@ -219,6 +223,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/events/{id}/copies:
@@ -292,6 +297,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/refusals/{id}:
@@ -311,6 +317,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/refusals/{id}/payload:
@@ -333,6 +340,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/event-types:
@@ -358,6 +366,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/event-types/{name}:
@@ -380,6 +389,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     put:
       operationId: putEventType
@@ -413,6 +423,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: deleteEventType
@@ -428,6 +439,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/endpoints:
@@ -453,6 +465,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: listEndpoints
@@ -479,6 +492,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/endpoints/{id}:
@@ -495,6 +509,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     patch:
       operationId: updateEndpoint
@@ -523,6 +538,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: deleteEndpoint
@@ -539,6 +555,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/endpoints/{id}/secret:
@@ -561,6 +578,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/endpoints/{id}/secret/rotate:
@@ -594,6 +612,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/endpoints/{id}/test:
@@ -656,6 +675,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/tenants:
@@ -683,6 +703,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/tenants/{id}:
@@ -705,6 +726,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/tenants/{id}/portal-links:
@@ -736,6 +758,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: revokePortalLinks
@@ -750,6 +773,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/tenants/{id}/portal-links/{link}:
@@ -770,6 +794,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/tenants/{id}/endpoints/{name}:
@@ -799,6 +824,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries:
@@ -834,6 +860,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/export:
@@ -871,6 +898,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/{id}:
@@ -893,6 +921,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/{id}/resend:
@@ -927,6 +956,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/{id}/discard:
@@ -960,6 +990,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/{id}/check:
@@ -993,6 +1024,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/{id}/try:
@@ -1027,6 +1059,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/deliveries/{id}/curl:
@@ -1053,6 +1086,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Erased'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/resends:
@@ -1086,6 +1120,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/resends/{id}:
@@ -1108,6 +1143,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/resends/{id}/cancel:
@@ -1132,6 +1168,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/discards:
@@ -1159,6 +1196,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/audit:
@@ -1190,6 +1228,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/keys:
@@ -1218,6 +1257,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: listKeys
@@ -1243,6 +1283,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/keys/{id}:
@@ -1263,6 +1304,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /metrics:
@@ -1285,6 +1327,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /healthz:
@@ -1415,6 +1458,8 @@ webhooks:
         '408': {description: Retried.}
         '409': {description: 'Delivered: the receiver already has this key. Marked `suspect` unless an earlier attempt may have arrived.'}
         '410': {description: 'Dead with the reason `gone`, and the endpoint is disabled.'}
+        '413': {description: 'Retried if it has `Retry-After`, and otherwise as any 4XX.'}
+        '421': {description: Retried.}
         '425': {description: Retried.}
         '429': {$ref: '#/components/responses/ReceiverBusy'}
         4XX: {description: 'Dead at once with the reason `rejected`, unless the code is in the endpoint''s `retry_statuses`.'}
@@ -1609,14 +1654,14 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     TooManyRequests:
-      description: A backlog is over its limit, or the node's intake is full. Nothing was stored.
+      description: A backlog is over its limit, the tenant has too many runs, or its share of the node's intake is full. Nothing was stored.
       headers:
         X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
         Retry-After: {$ref: '#/components/headers/RetryAfter'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
-          example: {type: 'about:blank', title: Too Many Requests, status: 429, code: intake_full, detail: 'events are arriving faster than this node can store them: publish again shortly with the same key'}
+          example: {type: 'about:blank', title: Too Many Requests, status: 429, code: intake_full, detail: 'requests are arriving faster than this node can serve them, and this one has no room within POSTRIDER_MAX_INTAKE of 64 MiB: send it again shortly, and an event with the same key'}
     Unavailable:
       description: The database cannot be reached. A write may or may not have happened.
       headers:
@@ -2317,7 +2362,7 @@ components:
       type: object
       additionalProperties: false
       required: [id, kind, state, dry_run, tenant, endpoint_id, rate, total, matched, processed, changed, outcomes,
-        requested_by, note, created_at, finished_at]
+        requested_by, note, created_at, finished_at, waiting_since]
       properties:
         id:
           description: Null for a dry run.
@@ -2363,6 +2408,11 @@ components:
             dead: {type: integer, minimum: 0}
         requested_by: {type: string, examples: ['key:support']}
         note: {type: [string, 'null']}
+        waiting_since:
+          description: Set while the run is held up by a backlog that has no room for it.
+          oneOf:
+            - $ref: '#/components/schemas/Time'
+            - type: 'null'
         created_at: {$ref: '#/components/schemas/Time'}
         finished_at: {$ref: '#/components/schemas/TimeOrNull'}
 
@@ -2514,6 +2564,9 @@ components:
         - tenant_backlog_full
         - backlog_full
         - intake_full
+        - too_many_runs
+        # In refusals only
+        - unpublishable
         # 500, 503
         - internal
         - unavailable

@@ -1,10 +1,6 @@
 package api
 
 import (
-	"bytes"
-	"compress/gzip"
-	"errors"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -13,84 +9,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 )
-
-// envelopeRoom is the most that a body may hold beside a payload.
-const envelopeRoom = 256 * bytesize.KiB
-
-// decode reads a JSON body that holds no payload. Content-Type is ignored:
-// curl's default is wrong, and JSON is all that the API takes.
-func decode(c echo.Context, into any) error { return decodeWithPayload(c, into, 0) }
-
-func decodeWithPayload(c echo.Context, into any, maxPayload bytesize.Size) error {
-	body, err := readBody(c, maxPayload)
-	if err != nil {
-		return err
-	}
-	return input.Decode(body, into)
-}
-
-// decodeOptional is decodeWithPayload for a body that may be left out.
-func decodeOptional(c echo.Context, into any, maxPayload bytesize.Size) error {
-	body, err := readBody(c, maxPayload)
-	if err != nil || len(bytes.TrimSpace(body)) == 0 {
-		return err
-	}
-	return input.Decode(body, into)
-}
-
-func readBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
-	if maxPayload == 0 {
-		return readUpTo(c, envelopeRoom, "is over the limit of "+envelopeRoom.String())
-	}
-	return readUpTo(c, maxPayload+envelopeRoom, "is too large: the limit for a payload is "+maxPayload.String())
-}
-
-// readUpTo stops at the limit, before and after decompression, and then says that the body is as pastLimit has it.
-func readUpTo(c echo.Context, size bytesize.Size, pastLimit string) ([]byte, error) {
-	request, limit := c.Request(), int64(size)
-	if request.ContentLength > limit {
-		return nil, tooLarge(c, pastLimit)
-	}
-	reader := http.MaxBytesReader(c.Response().Writer, request.Body, limit)
-	var body bytes.Buffer
-	var err error
-	switch encoding := strings.ToLower(strings.TrimSpace(request.Header.Get("Content-Encoding"))); encoding {
-	case "", "identity":
-		body.Grow(int(min(max(request.ContentLength, 0), int64(envelopeRoom))) + bytes.MinRead)
-		_, err = body.ReadFrom(reader)
-	case "gzip", "x-gzip":
-		var unzipped *gzip.Reader
-		if unzipped, err = gzip.NewReader(reader); err == nil {
-			_, err = body.ReadFrom(io.LimitReader(unzipped, limit+1))
-		}
-	default:
-		return nil, problem.New(http.StatusUnsupportedMediaType, "unsupported_encoding", "Content-Encoding is %q: send gzip or none", input.Excerpt(encoding))
-	}
-	if _, past := errors.AsType[*http.MaxBytesError](err); past || int64(body.Len()) > limit {
-		return nil, tooLarge(c, pastLimit)
-	}
-	if errors.Is(err, errSlowUpload) {
-		return nil, errSlowUpload
-	}
-	if err != nil {
-		return nil, problem.New(http.StatusBadRequest, "unreadable_body", "the body cannot be read (%v): check Content-Length and Content-Encoding", err)
-	}
-	if bytes.HasPrefix(body.Bytes(), []byte{0x1f, 0x8b}) {
-		return nil, problem.New(http.StatusBadRequest, "malformed_json", `the body is gzip, not JSON: add the header "Content-Encoding: gzip"`)
-	}
-	return body.Bytes(), nil
-}
-
-func tooLarge(c echo.Context, pastLimit string) error {
-	c.Response().Header().Set("Connection", "close") // or the server would read on to reuse it
-	return problem.TooLarge("body", "%s", pastLimit)
-}
 
 func pathText(c echo.Context, name string) string {
 	text, _ := url.PathUnescape(c.Param(name)) // net/http has checked the escapes

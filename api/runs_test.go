@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/node"
 	kit "example.com/postrider/internal/testkit"
 )
 
@@ -73,4 +74,35 @@ func tookAtLeast(t *testing.T, since time.Time, receiver *kit.Receiver, least ti
 func countWhere(app *kit.App, condition string) int {
 	app.T.Helper()
 	return app.Count(fmt.Sprintf(`SELECT count(*) FROM postrider.deliveries WHERE %s`, condition))
+}
+
+func TestARunLeavesHalfOfTheBacklogToFreshEvents(t *testing.T) {
+	t.Parallel()
+	app := startSending(t, func(c *node.Config) { c.Backlog.Tenant = 100 })
+	receiver := kit.NewReceiver(t, kit.Statuses(204))
+	id := app.Endpoint("acme", receiver.URL, kit.Object{"state": "paused"}).Text("id")
+	seed(app, id, "dead", 300)
+
+	run := app.Expect(202, "POST", "/v1/resends", kit.Object{"tenant": "acme", "status": "dead"})
+	waiting := awaitProgress(app.Client, run, "wait for room", func(now kit.Object) bool { return now["waiting_since"] != nil })
+	kit.Equal(t, "released", waiting.Int("processed"), 50)
+	app.Publish("acme", "invoice.paid", `{}`)
+
+	app.Edit(id, kit.Object{"state": "active"})
+	kit.Equal(t, "still waiting", awaitSent(app.Client, run)["waiting_since"], nil)
+	receiver.Await(301)
+}
+
+func TestATenantsOwnRunsAreLimited(t *testing.T) {
+	t.Parallel()
+	app := start(t)
+	seed(app, app.Endpoint("acme", nowhere, nil).Text("id"), "dead", 1)
+	acme := newKey(app.Client, kit.Object{"name": "acme", "scopes": []string{"admin"}, "tenant": "acme"})
+	first := acme.Expect(202, "POST", "/v1/resends", kit.Object{"status": "dead"})
+	app.Exec(`UPDATE postrider.runs SET total = 5000000`)
+
+	kit.Equal(t, "the run of a repeat", acme.Expect(202, "POST", "/v1/resends", kit.Object{"status": "dead"}).Text("id"), first.Text("id"))
+	another := kit.Object{"tenant": "acme", "status": "dead", "type": "invoice.paid"}
+	refused(t, acme.Do("POST", "/v1/resends", another), 429, "too_many_runs", "5000000 deliveries")
+	app.Expect(202, "POST", "/v1/resends", another)
 }

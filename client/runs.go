@@ -38,6 +38,8 @@ type Run struct {
 	Note        string    `json:"note,omitempty"`
 	CreatedAt   time.Time `json:"created_at"`
 	FinishedAt  time.Time `json:"finished_at,omitzero"`
+	// WaitingSince is set while the run is held up by a backlog that has no room for it.
+	WaitingSince time.Time `json:"waiting_since,omitzero"`
 }
 
 // Matched counts what a run matched at its start.

@@ -47,7 +47,6 @@ type outcome struct {
 // attempt signs, sends and judges. First tries, retries, resends and tests all
 // come this way.
 func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d *errand) *outcome {
-	defer e.memory.Give(d.target.Tenant, d.Size)
 	o := &outcome{
 		delivery: d.ID, event: d.Event, eventType: d.event.Type, test: d.Test, generation: d.Generation, correlationID: d.event.CorrelationID,
 		target: d.target, resets: d.resets, probe: d.probe, retry: d.BudgetAttempts > 0, startedAt: e.lease.Now(),
@@ -64,6 +63,8 @@ func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d *errand) *outc
 
 	o.result = e.config.Sender.Send(ctx, request)
 	d.target.Quotable.Conceal(&o.result.Error, o.result.Header, &o.result.Body)
+	e.memory.Charge(d.target.Tenant, o.weight())
+	e.memory.Give(d.target.Tenant, d.weight())
 	if o.result.Status == 0 && !term.Valid() {
 		// A node that was frozen finds its requests timed out, through no fault of the receiver's.
 		o.result.Failure, o.result.Error = cause.Interrupted, cause.Interrupted.Phrase()

@@ -75,11 +75,31 @@ func TestAFullBacklogRefusesEveryTenant(t *testing.T) {
 	s.awaitCount("delivered", 4)
 }
 
+func TestAFullBacklogSparesTenantsWithLittleOfIt(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t, func(c *node.Config) { c.Backlog.Total = 200 })
+	gate := newTurnstile()
+	defer close(gate)
+	fill := func(deliveries int) *subscriber {
+		s := subscribe(app, gate.handle, kit.Object{"event_types": []string{"wanted"}})
+		events := make([]kit.Object, deliveries)
+		for i := range events {
+			events[i] = kit.Object{"tenant": s.tenant, "type": "wanted", "payload": 1, "idempotency_key": strconv.Itoa(i)}
+		}
+		kit.Equal(t, "refused", app.Expect(200, "POST", "/v1/events/batch", kit.Object{"events": events}).Int("failed"), 0)
+		return s
+	}
+	refused(t, awaitAnswer(app, fill(201).tenant, 429), "backlog_full")
+	kit.Equal(t, "a tenant with nothing pending", offer(app, "other", "a", "k").Status, 202)
+	fill(100)
+	refused(t, awaitAnswer(app, "other", 429), "backlog_full")
+}
+
 // While the events table is locked, events queue up. The first refusal shows
 // that the intake is full, and so that the next commit has many events in it.
 func TestAFullIntakeRefusesAndABadEventFailsAlone(t *testing.T) {
 	t.Parallel()
-	app := kit.Start(t, func(c *node.Config) { c.Publish.Intake = bytesize.MiB })
+	app := kit.Start(t, func(c *node.Config) { c.MaxIntake = bytesize.MiB })
 	s := subscribe(app, kit.Statuses(200), nil)
 	app.Exec(`ALTER TABLE postrider.events ADD CHECK (type <> 'bad')`)
 	lock, err := app.DB.Begin(t.Context())

@@ -74,6 +74,17 @@ func TestAFailingEndpoint(t *testing.T) {
 			s.publish()
 			app.Await(waiting, "delivered")
 		},
+		"catches up no sooner than a delivery's own Retry-After": func(t *testing.T, app *kit.App) {
+			s, waiting := failingFor(app, "10 minutes")
+			s.Handle(retryAfter(500, "600"))
+			asked := s.publish()
+			app.AwaitAttempts(asked, 1)
+			s.Handle(kit.Statuses(200))
+			s.publish()
+			app.Await(waiting, "delivered")
+			wait := time.Until(timeOf(t, app.Delivery(asked), "next_attempt_at"))
+			kit.Equal(t, "it waits for what was asked, and no longer for its backoff", wait > 5*time.Minute && wait <= 10*time.Minute, true)
+		},
 		"keeps to its backoff after a short failure": func(t *testing.T, app *kit.App) {
 			s, waiting := failingFor(app, "5 minutes")
 			s.Handle(kit.Statuses(200))

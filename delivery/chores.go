@@ -7,6 +7,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/turns"
 )
 
 // Chore is periodic work that any one node can do for all.
@@ -33,7 +34,7 @@ func addChores(workers *river.Workers, chores []Chore) (schedule []*river.Period
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[choreArgs]) error {
 		for _, chore := range chores {
 			if chore.Name == job.Args.Name {
-				return chore.Run(ctx)
+				return chore.Run(turns.For(ctx, chore.Name))
 			}
 		}
 		return nil // a newer node's

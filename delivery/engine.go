@@ -33,7 +33,7 @@ import (
 type Limits struct {
 	Lanes         int   // endpoints served at once
 	OpenRequests  int64 // beyond the one that every lane may have
-	PayloadMemory int64 // bytes
+	PayloadMemory int64 // bytes, for deliveries from when they are loaded until their outcome is stored
 	// StopTimeout is how long open requests may run on once Stop is called.
 	StopTimeout time.Duration
 }
@@ -70,6 +70,7 @@ type Engine struct {
 	releases       *batch.Batcher[lanes.Release, bool]
 
 	serving  atomic.Int64 // lanes
+	shortage shortage
 	stopping atomic.Bool
 	life     context.Context // outlasts every job, so that outcomes can still be stored
 	end      context.CancelFunc
@@ -84,13 +85,7 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 		requests: budget.New(config.Limits.OpenRequests),
 		memory:   budget.New(config.Limits.PayloadMemory),
 	}
-	e.takes = batcher(e.take, 500, nil, 0)
-	e.reads = batcher(e.read, 4000, readRequest.weight, 20*time.Millisecond)
-	e.loads = batcher(e.load, 2<<20, loadRequest.weight, 0)
-	e.largeLoads = batcher(e.load, 4<<20, loadRequest.weight, 0)
-	e.records = batcher(e.record, 1000, recordRequest.weight, 30*time.Millisecond)
-	e.orderedRecords = batcher(e.record, 1000, recordRequest.weight, 0)
-	e.releases = batcher(config.Lanes.Release, 500, nil, 30*time.Millisecond)
+	e.makeBatchers()
 
 	var err error
 	if e.jobs, err = e.newRiver(); err != nil {
@@ -108,8 +103,29 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 	return e, nil
 }
 
-func batcher[In, Out any](flush func(context.Context, []In) ([]Out, error), maxWeight int, weight func(In) int, maxRest time.Duration) *batch.Batcher[In, Out] {
-	return batch.New(batch.Config[In, Out]{Flush: flush, MaxWeight: maxWeight, Weight: weight, Shared: db.Unavailable, MaxRest: maxRest})
+func (e *Engine) makeBatchers() {
+	// A job knows its lane's tenant only once it has taken the lane, so these two go by endpoint.
+	e.takes = batch.New(batch.Config[lanes.Claim, taken]{
+		Flush: e.take, Tenant: func(c lanes.Claim) string { return c.Endpoint.String() }, MaxWeight: 500,
+	})
+	e.releases = batch.New(batch.Config[lanes.Release, bool]{
+		Flush: e.config.Lanes.Release, Tenant: func(r lanes.Release) string { return r.Endpoint.String() },
+		MaxWeight: 500, MaxRest: 30 * time.Millisecond,
+	})
+	e.reads = batch.New(batch.Config[readRequest, view]{
+		Flush: e.read, Tenant: func(r readRequest) string { return r.tenant },
+		Weight: readRequest.weight, MaxWeight: 4000, MaxRest: 20 * time.Millisecond,
+	})
+
+	loads := batch.Config[loadRequest, []event]{
+		Flush: e.load, Tenant: func(r loadRequest) string { return r.tenant }, Weight: loadRequest.weight, MaxWeight: 4 << 20,
+	}
+	e.loads, e.largeLoads = batch.New(loads), batch.New(loads)
+
+	records := batch.Config[recordRequest, []recorded]{Flush: e.record, Tenant: recordRequest.tenant, Weight: recordRequest.weight, MaxWeight: 1000}
+	e.orderedRecords = batch.New(records)
+	records.MaxRest = 30 * time.Millisecond
+	e.records = batch.New(records)
 }
 
 func (e *Engine) startUpkeep() {
@@ -129,8 +145,13 @@ func (e *Engine) startUpkeep() {
 
 func (e *Engine) node() ids.Node { return e.lease.Term().Node }
 
-// Ready reports whether the node holds a lease, and so may send.
-func (e *Engine) Ready() bool { return e.lease.Term().Valid() }
+// Unfit says why the node cannot send just now, or is empty if it can.
+func (e *Engine) Unfit() string {
+	if !e.lease.Term().Valid() {
+		return "this node has yet to renew its lease in the database"
+	}
+	return e.shortage.current()
+}
 
 // Stop takes no more work, lets open requests finish, stores their outcomes,
 // and hands unfinished lanes to the other nodes.

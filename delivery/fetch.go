@@ -13,6 +13,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/turns"
 )
 
 // Together these keep what a lane acts on less than two seconds old.
@@ -30,7 +31,7 @@ type order struct {
 	opensAt    [lanes.Priorities]time.Time
 	room       [lanes.Priorities]int
 	probing    bool
-	failing    bool
+	need       budget.Need
 	retiring   bool
 	catchingUp bool
 
@@ -42,7 +43,7 @@ type order struct {
 func (l *lane) newOrder() order {
 	o := order{
 		claim: l.claim, target: l.target, row: l.row, busy: slices.Collect(maps.Keys(l.busy)),
-		probing: l.flow.BreakerOpen() && !l.target.Ordered, failing: l.flow.Failing(),
+		probing: l.flow.BreakerOpen() && !l.target.Ordered, need: l.need(),
 		retiring: l.retiring(), catchingUp: l.flow.CatchingUp,
 	}
 	if o.probing {
@@ -67,20 +68,22 @@ type fetchResult struct {
 	ousted bool
 	edited *taken
 
-	parcels   []parcel
-	version   int64
-	nextDue   [lanes.Priorities]time.Time
-	lookAgain bool
-	caughtUp  bool
+	parcels       []parcel
+	version       int64
+	nextDue       [lanes.Priorities]time.Time
+	lookAgain     bool
+	caughtUp      bool
+	shortOfMemory bool
 }
 
 // fetch reads the front of the lane, and loads what can be sent now.
 func (e *Engine) fetch(ctx context.Context, o order) (result fetchResult) {
+	ctx = turns.For(ctx, o.target.Tenant)
 	if result.caughtUp, result.err = e.tidy(ctx, o); result.err != nil {
 		return result
 	}
 	seen, err := e.reads.Do(ctx, readRequest{
-		endpoint: o.claim.Endpoint, ordered: o.target.Ordered, busy: o.busy,
+		tenant: o.target.Tenant, endpoint: o.claim.Endpoint, ordered: o.target.Ordered, busy: o.busy,
 		limit: slices.Max(o.room[:]) + 1, // one more, to learn when to come back
 	})
 	switch {
@@ -100,7 +103,9 @@ func (e *Engine) fetch(ctx context.Context, o order) (result fetchResult) {
 	}
 	chosen, err := e.choose(ctx, o, seen.front)
 	if err == nil {
-		result.parcels, err = e.pack(ctx, o, chosen)
+		reserved := e.reserve(ctx, o, chosen)
+		result.shortOfMemory = len(reserved) < len(chosen)
+		result.parcels, err = e.pack(ctx, o, reserved)
 	}
 	result.err, result.nextDue = err, firstLeftBehind(seen.front, result.parcels)
 	return result
@@ -134,14 +139,17 @@ func (e *Engine) choose(ctx context.Context, o order, front []waiting) (chosen [
 	return chosen, nil
 }
 
-// pack loads the payloads of as many deliveries as the memory budget has room for.
-func (e *Engine) pack(ctx context.Context, o order, chosen []waiting) ([]parcel, error) {
-	request := e.reserve(ctx, o, chosen)
-	if len(request.events) == 0 {
+// pack loads the payloads of deliveries whose memory is reserved.
+func (e *Engine) pack(ctx context.Context, o order, reserved []waiting) ([]parcel, error) {
+	if len(reserved) == 0 {
 		return nil, nil
 	}
+	request := loadRequest{tenant: o.target.Tenant}
+	for _, d := range reserved {
+		request.events, request.bytes = append(request.events, d.Event), request.bytes+int(d.weight())
+	}
 	loads := e.loads
-	if request.bytes > 256<<10 && request.bytes/len(request.events) > 16<<10 {
+	if request.bytes > 256<<10 && request.bytes/len(request.events) > smallPayload {
 		loads = e.largeLoads
 	}
 	events, err := loads.Do(ctx, request)
@@ -151,27 +159,9 @@ func (e *Engine) pack(ctx context.Context, o order, chosen []waiting) ([]parcel,
 	}
 	parcels, expires := make([]parcel, len(events)), e.lease.Now().Add(shelfLife)
 	for i := range events {
-		parcels[i] = parcel{waiting: chosen[i], event: events[i], expires: expires}
+		parcels[i] = parcel{waiting: reserved[i], event: events[i], expires: expires}
 	}
 	return parcels, nil
-}
-
-// reserve waits a little for the first delivery's memory, and not at all for the rest.
-func (e *Engine) reserve(ctx context.Context, o order, chosen []waiting) (request loadRequest) {
-	for i, d := range chosen {
-		claim := budget.Claim{Tenant: o.target.Tenant, Amount: d.Size, Failing: o.failing}
-		if !e.memory.TryTake(claim) && (i > 0 || !e.awaitMemory(ctx, claim)) {
-			break
-		}
-		request.events, request.bytes = append(request.events, d.Event), request.bytes+int(d.Size)
-	}
-	return request
-}
-
-func (e *Engine) awaitMemory(ctx context.Context, claim budget.Claim) bool {
-	ctx, cancel := context.WithTimeout(ctx, memoryPatience)
-	defer cancel()
-	return e.memory.Take(ctx, claim)
 }
 
 func firstLeftBehind(front []waiting, parcels []parcel) (due [lanes.Priorities]time.Time) {

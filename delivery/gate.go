@@ -105,6 +105,9 @@ func (l *lane) nextFetch() time.Time {
 			at = earliest(at, l.sendableAt(priority))
 		}
 	}
+	if len(l.busy) > 0 {
+		at = latest(at, l.shortUntil)
+	}
 	return at
 }
 

@@ -49,7 +49,8 @@ type lane struct {
 	rationed      bool      // the node's budget has refused it a request in this turn
 	flowChanged   bool      // in a way that should survive a crash
 	disabling     bool      // nothing more is sent while the endpoint is being disabled
-	notBefore     time.Time // a pause after a database error
+	notBefore     time.Time // a pause after a failure of the database or the node
+	shortUntil    time.Time // a pause after the node's memory budget refused it
 	startedAt     time.Time
 	lastActive    time.Time
 	draining      bool // finish what is open, then hand the lane on
@@ -125,7 +126,14 @@ func (l *lane) startAttempts(now time.Time) {
 }
 
 func (l *lane) claimOf(amount int64) budget.Claim {
-	return budget.Claim{Tenant: l.target.Tenant, Amount: amount, Failing: l.flow.Failing()}
+	return budget.Claim{Tenant: l.target.Tenant, Amount: amount, Need: l.need()}
+}
+
+func (l *lane) need() budget.Need {
+	if l.flow.Failing() {
+		return budget.Failing
+	}
+	return budget.Ordinary
 }
 
 // putBack forgets ready deliveries. They are still pending, and will be read again.
@@ -134,7 +142,7 @@ func (l *lane) putBack(unwanted func(parcel) bool) {
 		if !unwanted(p) {
 			return false
 		}
-		l.memory.Give(l.target.Tenant, p.Size)
+		l.memory.Give(l.target.Tenant, p.weight())
 		delete(l.busy, p.ID)
 		l.stale = true
 		return true
@@ -145,6 +153,9 @@ func (l *lane) onAnswered(o *outcome) {
 	now := l.lease.Now()
 	if l.open--; l.open > 0 {
 		l.requests.Give(l.target.Tenant, 1)
+	}
+	if o.result.Shortage != "" && l.onShortage(o, now) {
+		return
 	}
 	l.answers++
 	l.recentAnswers++
@@ -233,6 +244,9 @@ func (l *lane) onFetched(result fetchResult) {
 		l.sawVersion(result.version)
 		l.nextDue, l.stale = result.nextDue, l.stale || result.lookAgain
 		l.row.InterruptedAt = time.Time{}
+		if l.shortUntil = (time.Time{}); result.shortOfMemory {
+			l.shortUntil = l.lease.Now().Add(shortPause)
+		}
 		if result.caughtUp {
 			l.flow.CatchingUp, l.flowChanged = false, true
 		}

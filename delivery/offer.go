@@ -33,13 +33,13 @@ func (l *lane) onOffer(offer lanes.Offer) {
 	}
 	l.sawVersion(offer.Version)
 	for _, d := range offer.Deliveries {
-		size := int64(len(d.Payload))
-		if !l.memory.TryTake(l.claimOf(size)) {
+		fresh := waiting{ID: d.ID, Event: d.Event, Priority: lanes.Live, Size: int64(len(d.Payload))}
+		if !l.memory.TryTake(l.claimOf(fresh.weight())) {
 			l.stale = true
 			return
 		}
 		l.makeReady(parcel{
-			waiting: waiting{ID: d.ID, Event: d.Event, Priority: lanes.Live, Size: size},
+			waiting: fresh,
 			event:   event{Type: d.Type, CorrelationID: d.CorrelationID, Traceparent: d.Traceparent, Payload: d.Payload},
 			expires: now.Add(shelfLife),
 		})

@@ -19,7 +19,7 @@ const dueProbes = `SELECT ` + waitingColumns + ` FROM postrider.deliveries
 // chooseProbe picks the probe, given the delivery that is first in line.
 func (e *Engine) chooseProbe(ctx context.Context, o order, first waiting) ([]waiting, error) {
 	find := func(query string) ([]waiting, error) {
-		return db.Collect(ctx, e.config.Pools.General, pgx.RowToStructByPos[waiting], query, pgx.NamedArgs{
+		return db.Collect(ctx, e.config.Pools.Work, pgx.RowToStructByPos[waiting], query, pgx.NamedArgs{
 			"endpoint": o.claim.Endpoint, "live": lanes.Live, "max_age": time.Duration(o.target.Retry.MaxAge), "refused": o.refusedTypes,
 		})
 	}

@@ -35,6 +35,7 @@ func (w *waiting) fields() []any {
 }
 
 type readRequest struct {
+	tenant   string
 	endpoint ids.Endpoint
 	ordered  bool
 	limit    int
@@ -108,8 +109,9 @@ type event struct {
 var errErased = errors.New("a payload was erased")
 
 type loadRequest struct {
+	tenant string
 	events []ids.Event
-	bytes  int
+	bytes  int // as reserved
 }
 
 func (r loadRequest) weight() int { return r.bytes }

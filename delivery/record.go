@@ -12,6 +12,7 @@ import (
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/turns"
 )
 
 // recordRequest is one lane's outcomes, and its flow if that must commit with them.
@@ -20,7 +21,8 @@ type recordRequest struct {
 	flow     *lanes.FlowChange
 }
 
-func (r recordRequest) weight() int { return len(r.outcomes) }
+func (r recordRequest) weight() int    { return len(r.outcomes) }
+func (r recordRequest) tenant() string { return r.outcomes[0].target.Tenant }
 
 // recorded is a delivery after an outcome was stored.
 type recorded struct {
@@ -33,6 +35,11 @@ type recorded struct {
 // store retries until the outcomes are stored or the process ends. An outcome
 // that is lost means a webhook sent twice.
 func (e *Engine) store(request recordRequest) []recorded {
+	var held int64
+	for _, o := range request.outcomes {
+		held += o.weight()
+	}
+	defer e.memory.Give(request.tenant(), held)
 	for {
 		results, err := e.tryToStore(request)
 		if err == nil {
@@ -54,7 +61,7 @@ func (e *Engine) tryToStore(request recordRequest) ([]recorded, error) {
 	// First, so that whoever sees the dead letter also sees the endpoint disabled.
 	for _, o := range request.outcomes {
 		if o.disable != "" {
-			if err := e.config.Endpoints.Disable(e.life, o.target.ID, o.disable, o.resets); err != nil {
+			if err := e.config.Endpoints.Disable(turns.For(e.life, request.tenant()), o.target.ID, o.disable, o.resets); err != nil {
 				return nil, fmt.Errorf("disable endpoint: %w", err)
 			}
 		}
@@ -92,15 +99,16 @@ const recordSQL = `
 			reason = CASE WHEN ` + counts + ` THEN nullif(o.reason, '') ELSE d.reason END,
 			cause = CASE WHEN ` + spends + ` THEN nullif(o.cause, '') ELSE d.cause END,
 			next_attempt_at = CASE WHEN NOT ` + spends + ` THEN d.next_attempt_at WHEN o.kind = 'retry' THEN now() + o.wait END,
+			not_before = CASE WHEN NOT ` + spends + ` THEN d.not_before WHEN o.kind = 'retry' THEN now() + nullif(o.asked_wait, '0') END,
 			priority = CASE WHEN d.priority = 1 AND ` + spends + ` THEN 2 ELSE d.priority END,
 			budget_attempts = d.budget_attempts + ` + spends + `::integer,
 			budget_started_at = coalesce(d.budget_started_at, CASE WHEN ` + spends + ` THEN o.started_at END)
 		FROM (SELECT unnest($1::uuid[]), unnest($2::integer[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]),
 				unnest($6::interval[]), unnest($7::boolean[]), unnest($8::boolean[]), unnest($9::timestamptz[]), unnest($10::integer[]),
 				unnest($11::smallint[]), unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::json[]), unnest($16::bytea[]),
-				unnest($17::integer[]))
+				unnest($17::integer[]), unnest($18::interval[]))
 			AS o (id, generation, kind, reason, cause, wait, already_had, maybe_received,
-				started_at, duration_ms, status_code, url, error, requested_by, headers, body, url_version)
+				started_at, duration_ms, status_code, url, error, requested_by, headers, body, url_version, asked_wait)
 		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
 		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test
 	), history AS (
@@ -133,7 +141,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 	slices.SortFunc(all, func(a, b *outcome) int { return a.delivery.Compare(b.delivery) })
 	deliveries := db.Column(all, func(o *outcome) ids.Delivery { return o.delivery })
 	if len(slices.Compact(slices.Clone(deliveries))) < len(all) {
-		// From an ousted job and its successor. The batcher now stores them in turn.
+		// From an ousted job and its successor. The batcher now stores them apart.
 		return nil, errors.New("two outcomes of one delivery in a batch")
 	}
 
@@ -158,6 +166,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 			db.Column(all, func(o *outcome) map[string]string { return o.result.Header }),
 			db.Column(all, func(o *outcome) []byte { return o.result.Body }),
 			db.Column(all, func(o *outcome) int { return o.target.Private.URLVersion }),
+			db.Column(all, func(o *outcome) time.Duration { return o.verdict.Wait }),
 		).Query(func(rows pgx.Rows) error {
 			var r recorded
 			return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })

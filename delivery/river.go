@@ -46,6 +46,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		PollOnly:     !pools.Listens,
 		Queues: map[string]river.QueueConfig{
 			lanes.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
+			lanes.RunQueue:   {MaxWorkers: river.QueueNumWorkersMax, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 			lanes.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 		},
 		// River's nightly REINDEX would wait for every long transaction in the

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/lanes"
 )
 
@@ -26,11 +27,12 @@ func (e *Engine) tidy(ctx context.Context, o order) (caughtUp bool, err error) {
 	if !o.catchingUp {
 		return false, nil
 	}
-	hurried, err := e.config.Pools.General.Exec(ctx, `
-		UPDATE postrider.deliveries SET next_attempt_at = now()
+	hurried, err := e.config.Pools.Work.Exec(ctx, `
+		UPDATE postrider.deliveries SET next_attempt_at = greatest(now(), not_before)
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries
 			WHERE endpoint_id = $1 AND status = 'pending' AND priority IN (2, 3) AND next_attempt_at > now()
+				AND next_attempt_at > coalesce(not_before, now())
 			LIMIT $2 FOR UPDATE SKIP LOCKED))`, o.claim.Endpoint, tidyChunk)
 	if err != nil {
 		return false, fmt.Errorf("make waiting retries due: %w", err)
@@ -43,26 +45,26 @@ func (e *Engine) tidy(ctx context.Context, o order) (caughtUp bool, err error) {
 // but those it can have had open are at the front of what was due.
 func (e *Engine) noteInterruption(ctx context.Context, o order) error {
 	const due = `SELECT id FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' AND next_attempt_at <= $2`
-	var statements pgx.Batch
-	statements.Queue(`
+	const mark = `
 		UPDATE postrider.deliveries SET maybe_received = true, interrupted = true
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries WHERE id = ANY (ARRAY(
-				(`+due+` AND NOT $3 AND priority < 3 ORDER BY priority, next_attempt_at, seq LIMIT $4)
+				(` + due + ` AND NOT $3 AND priority < 3 ORDER BY priority, next_attempt_at, seq LIMIT $4)
 				UNION ALL
-				(`+due+` AND NOT $3 AND priority = 3 ORDER BY next_attempt_at, seq LIMIT $4)
+				(` + due + ` AND NOT $3 AND priority = 3 ORDER BY next_attempt_at, seq LIMIT $4)
 				UNION ALL
-				(`+due+` AND $3 ORDER BY seq LIMIT 1)))
-			ORDER BY id FOR UPDATE))`,
-		o.claim.Endpoint, o.row.InterruptedAt, o.target.Ordered, maxBusy)
-	lanes.QueueInterruptionNoted(&statements, o.claim)
-	return e.config.Pools.General.SendBatch(ctx, &statements).Close()
+				(` + due + ` AND $3 ORDER BY seq LIMIT 1)))
+			ORDER BY id FOR UPDATE))`
+	return db.Pipeline(db.Impatient(ctx, db.LockPatience), e.config.Pools.Work, func(statements *pgx.Batch) {
+		statements.Queue(mark, o.claim.Endpoint, o.row.InterruptedAt, o.target.Ordered, maxBusy)
+		lanes.QueueInterruptionNoted(statements, o.claim)
+	})
 }
 
 // retire turns a chunk of a disabled or deleted endpoint's backlog dead. Open
 // requests are left to finish, and a disabled endpoint can still be tested.
 func (e *Engine) retire(ctx context.Context, o order, front []waiting) (lookAgain bool, err error) {
-	retired, err := e.config.Pools.General.Exec(ctx, `
+	retired, err := e.config.Pools.Work.Exec(ctx, `
 		UPDATE postrider.deliveries SET
 			status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
 			reason = 'endpoint_' || $2, cause = 'endpoint_' || $2, next_attempt_at = NULL, status_since = now()

@@ -135,6 +135,9 @@ CREATE TRIGGER note_before_change BEFORE INSERT OR UPDATE ON postrider.endpoints
 -- retention from now in which to be recovered.
 UPDATE postrider.endpoints SET disabled_at = updated_at, skipped_kept_from = now() WHERE state = 'disabled';
 
+-- The end of the wait that the last answer's Retry-After asked for this delivery alone.
+ALTER TABLE postrider.deliveries ADD not_before timestamptz;
+
 -- A test is no dead letter and no suspect. Both are found by partial indexes.
 UPDATE postrider.deliveries SET status = 'discarded' WHERE status = 'dead' AND test;
 UPDATE postrider.deliveries SET suspect = false WHERE suspect AND test;
@@ -147,3 +150,14 @@ CREATE TABLE postrider.run_tenants (
     PRIMARY KEY (tenant, run_id)
 );
 CREATE INDEX run_tenants_by_run ON postrider.run_tenants (run_id);
+
+-- The tenants whose outbox rows a node is moving just now. Losing it loses nothing.
+CREATE UNLOGGED TABLE postrider.outbox_claims (
+    tenant     text COLLATE "C" PRIMARY KEY,
+    mover      uuid NOT NULL,
+    since      timestamptz NOT NULL,
+    expires_at timestamptz NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+CREATE INDEX outbox_claims_by_expiry ON postrider.outbox_claims (expires_at);
+
+ALTER TABLE postrider.runs ADD waiting_since timestamptz; -- set while the backlog has no room for it

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/turns"
 )
 
 // The portal is the same pages under another root, for one tenant's own people.
@@ -97,7 +99,7 @@ func (s *site) resumeLink(v *visit) error {
 }
 
 func (s *site) enter(v *visit, token, path string) error {
-	link, err := s.Keys.OpenPortalLink(v.ctx, token)
+	link, err := s.Keys.OpenPortalLink(turns.For(v.ctx, token), token)
 	if err != nil {
 		return err
 	}
@@ -119,15 +121,15 @@ func (s *site) byLink(handle func(*site, *visit) error) echo.HandlerFunc {
 			if err != nil {
 				return access.ErrLinkRefused
 			}
-			link, err := s.Keys.OpenPortalLink(v.ctx, cookie.Value)
+			link, err := s.Keys.OpenPortalLink(turns.For(v.ctx, cookie.Value), cookie.Value)
 			if err != nil {
 				return err
 			}
 			if link.ID != named {
 				return access.ErrLinkRefused
 			}
-			v.token, v.by = cookie.Value, link.Holder
-			if err := v.checkFormToken(); err != nil {
+			v.token = cookie.Value
+			if err := cmp.Or(v.admit(link.Holder), v.checkFormToken()); err != nil {
 				return err
 			}
 			return handle(s, v)

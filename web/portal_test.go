@@ -114,10 +114,12 @@ func TestAPortalLinkEnds(t *testing.T) {
 	brief := app.As(app.Expect(201, http.MethodPost, "/v1/keys", object{"name": "brief", "scopes": []string{"portal"}, "expires_at": expires}).Text("key"))
 	testkit.Equal(t, "a link of a key that expires", brief.Expect(201, http.MethodPost, "/v1/tenants/acme/portal-links", object{"ttl": "7d"}).Text("expires_at"), expires)
 
-	for adminKey, want := range map[string]bool{"another-admin-key-0123456789": false, "": true} {
+	for adminKey, want := range map[string]bool{testkit.AdminKey: true, "another-admin-key-0123456789": false, "": false} {
 		byAdmin.baseURL = testkit.Start(t, testkit.OnDatabase(app.DatabaseURL), func(c *node.Config) { c.AdminKey = adminKey }).BaseURL
 		testkit.Equal(t, "the admin key's link on a node with the admin key "+adminKey, works(byAdmin), []bool{want})
 	}
+	byAdmin.baseURL = testkit.Start(t, testkit.OnDatabase(app.DatabaseURL), func(c *node.Config) { c.AdminKey, c.Roles = "", node.Roles{Web: true} }).BaseURL
+	testkit.Equal(t, "the admin key's link on a node that serves only pages", works(byAdmin), []bool{true})
 }
 
 func TestAPortalUserCannotTakeStaffsSecretsElsewhere(t *testing.T) {

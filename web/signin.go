@@ -13,6 +13,7 @@ import (
 
 	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/turns"
 	"example.com/postrider/internal/users"
 )
 
@@ -50,7 +51,7 @@ func signedIn(role users.Role, handle func(*site, *visit) error) func(*site, *vi
 		err := users.ErrSignedOut
 		if cookie, missing := v.Cookie(signInCookie); missing == nil {
 			v.token = cookie.Value
-			v.user, err = s.Users.SignedIn(v.ctx, v.token)
+			v.user, err = s.Users.SignedIn(turns.For(v.ctx, v.token), v.token)
 		}
 		if errors.Is(err, users.ErrSignedOut) {
 			if v.Request().Method != get || v.Path() == "/" {
@@ -58,10 +59,12 @@ func signedIn(role users.Role, handle func(*site, *visit) error) func(*site, *vi
 			}
 			return s.redirect(v, "/sign-in?next="+url.QueryEscape(v.Request().URL.RequestURI()), "")
 		}
+		if err == nil {
+			err = v.admit(v.user.Actor())
+		}
 		if err != nil {
 			return err
 		}
-		v.by = v.user.Actor()
 		if !v.user.Role.Includes(role) {
 			return problem.Forbidden("this needs the %s role, and yours is %s: ask an admin", role, v.user.Role)
 		}

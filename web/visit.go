@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -14,6 +16,7 @@ import (
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/intake"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/users"
@@ -60,11 +63,19 @@ func (s *site) readForm(v *visit) error {
 	if strings.HasSuffix(v.Path(), "/copy") {
 		limit += 6 * int64(s.Publisher.MaxPayload()) // a line break becomes %0D%0A
 	}
-	request.Body = http.MaxBytesReader(v.Response().Writer, request.Body, limit)
+	request.Body = http.MaxBytesReader(v.Response().Writer, io.NopCloser(intake.Reader(v.ctx, request.Body, 0)), limit)
 	if err := request.ParseForm(); err != nil {
-		return problem.New(http.StatusBadRequest, "malformed_form", "the form or the address cannot be read: %v", err)
+		return cmp.Or(refusal(err), problem.New(http.StatusBadRequest, "malformed_form", "the form or the address cannot be read: %v", err))
 	}
 	return nil
+}
+
+// admit says who makes the visit, and puts it to their account.
+func (v *visit) admit(by access.Actor) (err error) {
+	v.by = by
+	v.ctx, err = intake.Admit(v.ctx, by.Account(""))
+	v.SetRequest(v.Request().WithContext(v.ctx))
+	return err
 }
 
 // field returns a value of the form, or of the URL's query.

@@ -79,11 +79,11 @@ type nodeSettings struct {
 	MaxPayload         string `env:"POSTRIDER_MAX_PAYLOAD" default:"${payload}" group:"Limits" help:"The largest payload, up to 16MiB."`
 	MaxTenantEndpoints string `env:"POSTRIDER_MAX_TENANT_ENDPOINTS" default:"${tenant_endpoints}" group:"Limits" help:"Endpoints a tenant may have."`
 	MaxTenantBacklog   string `env:"POSTRIDER_MAX_TENANT_BACKLOG" default:"${tenant_backlog}" group:"Limits" help:"A tenant's pending deliveries above which it gets 429."`
-	MaxBacklog         string `env:"POSTRIDER_MAX_BACKLOG" default:"${backlog}" group:"Limits" help:"Pending deliveries above which every tenant gets 429."`
-	MaxIntake          string `env:"POSTRIDER_MAX_INTAKE" default:"${intake}" group:"Limits" help:"Events waiting for their commit above which this node answers 429."`
+	MaxBacklog         string `env:"POSTRIDER_MAX_BACKLOG" default:"${backlog}" group:"Limits" help:"Pending deliveries above which the tenants that hold them get 429."`
+	MaxIntake          string `env:"POSTRIDER_MAX_INTAKE" default:"${intake}" group:"Limits" help:"What this node's requests under way may weigh, above which it answers 429."`
 	MaxLanes           string `env:"POSTRIDER_MAX_LANES" default:"${lanes}" group:"Limits" help:"Endpoints this node serves at once."`
 	MaxOpenRequests    string `env:"POSTRIDER_MAX_OPEN_REQUESTS" default:"${open_requests}" group:"Limits" help:"This node's open requests beyond one for each endpoint."`
-	MaxPayloadMemory   string `env:"POSTRIDER_MAX_PAYLOAD_MEMORY" default:"${payload_memory}" group:"Limits" help:"Payload bytes this node holds for sending."`
+	MaxPayloadMemory   string `env:"POSTRIDER_MAX_PAYLOAD_MEMORY" default:"${payload_memory}" group:"Limits" help:"Payloads and answers this node holds for sending."`
 }
 
 // defaultsForHelp lets the tags above show the defaults that package node owns.
@@ -95,11 +95,11 @@ func defaultsForHelp() kong.Vars {
 		"listen":           d.Listen,
 		"trusted_proxies":  joinNetworks(d.TrustedProxies),
 		"stop_timeout":     duration.Duration(d.Delivery.StopTimeout).String(),
-		"payload":          asWord(d.Publish.Payload),
+		"payload":          asWord(d.MaxPayload),
 		"tenant_endpoints": fmt.Sprint(d.Endpoints.MaxPerTenant),
 		"tenant_backlog":   fmt.Sprint(d.Backlog.Tenant),
 		"backlog":          fmt.Sprint(d.Backlog.Total),
-		"intake":           asWord(d.Publish.Intake),
+		"intake":           asWord(d.MaxIntake),
 		"lanes":            fmt.Sprint(d.Delivery.Lanes),
 		"open_requests":    fmt.Sprint(d.Delivery.OpenRequests),
 		"payload_memory":   asWord(bytesize.Size(d.Delivery.PayloadMemory)),
@@ -133,10 +133,10 @@ func (s *nodeSettings) read(r *reader, config *node.Config) {
 	config.Retention.Dead = r.keep("DEAD_RETENTION", s.DeadRetention)
 
 	const maxPayload = 16 * bytesize.MiB
-	config.Publish.Payload = r.size("MAX_PAYLOAD", s.MaxPayload, bytesize.KiB, maxPayload)
-	config.Publish.Intake = r.size("MAX_INTAKE", s.MaxIntake, bytesize.KiB, 64*bytesize.GiB)
+	config.MaxPayload = r.size("MAX_PAYLOAD", s.MaxPayload, bytesize.KiB, maxPayload)
+	config.MaxIntake = r.size("MAX_INTAKE", s.MaxIntake, bytesize.KiB, 64*bytesize.GiB)
 	// A payload must fit twice over, or the budget could never grant it.
-	config.Delivery.PayloadMemory = int64(r.size("MAX_PAYLOAD_MEMORY", s.MaxPayloadMemory, 2*config.Publish.Payload, 64*bytesize.GiB))
+	config.Delivery.PayloadMemory = int64(r.size("MAX_PAYLOAD_MEMORY", s.MaxPayloadMemory, 2*config.MaxPayload, 64*bytesize.GiB))
 	config.Endpoints.MaxPerTenant = int(r.number("MAX_TENANT_ENDPOINTS", s.MaxTenantEndpoints, 1, 100_000))
 	config.Backlog.Tenant = r.number("MAX_TENANT_BACKLOG", s.MaxTenantBacklog, 1, 1e12)
 	config.Backlog.Total = r.number("MAX_BACKLOG", s.MaxBacklog, 1, 1e12)

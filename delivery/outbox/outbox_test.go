@@ -88,7 +88,7 @@ func TestALongTransactionBlocksNobodyAndIsNotMissed(t *testing.T) {
 
 func TestWhatCanBeCheckedAtOnceRaises(t *testing.T) {
 	t.Parallel()
-	app := kit.Start(t, func(c *node.Config) { c.Publish.Payload = 2048 })
+	app := kit.Start(t, func(c *node.Config) { c.MaxPayload = 2048 })
 	for _, c := range []struct{ arguments, code, words string }{
 		{`NULL, 't', '{}', 'k'`, "22023", "tenant is required"},
 		{`' _system', 't', '{}', 'k'`, "22023", "reserved"},
@@ -165,4 +165,20 @@ func TestAProducersRoleCanPublishAndNothingElse(t *testing.T) {
 			SELECT proname::text FROM pg_proc WHERE pronamespace = 'postrider'::regnamespace AND has_function_privilege($1::name, oid, 'EXECUTE'))`,
 		role).Scan(&reached))
 	kit.Equal(t, "all that the role reaches", reached, []string{"publish"})
+}
+
+func TestARowThatCanNeverBeStoredIsRefusedAlone(t *testing.T) {
+	t.Parallel()
+	app, receiver := kit.Start(t), kit.NewReceiver(t, kit.Statuses(204))
+	app.Endpoint("acme", receiver.URL, nil)
+	app.Exec(`ALTER TABLE postrider.events ADD CHECK (idempotency_key <> 'key 7')`)
+	app.Exec(`SELECT postrider.publish('acme', 'invoice.paid', '{}', 'key ' || n) FROM generate_series(1, 20) AS n`)
+
+	awaitMoved(app)
+	receiver.Await(19)
+	refusals := app.Get("/v1/refusals").List("data")
+	if len(refusals) != 1 {
+		t.Fatalf("the refusals are %v, want one", refusals)
+	}
+	kit.Equal(t, "the refusal", []string{refusals[0].Text("idempotency_key"), refusals[0].Text("code")}, []string{"key 7", "unpublishable"})
 }

@@ -2,15 +2,17 @@ package publish
 
 import (
 	"context"
+	"time"
 
 	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/intake"
 )
 
 // MaxBatch is how many events one request may hold.
 const MaxBatch = 1000
 
-// sliceWeight bounds what one caller puts into a commit that others share.
-const sliceWeight = 512 << 10
+// EventOverhead is about the memory that an event takes on its way, beside its payload.
+const EventOverhead = 1 << 10
 
 // Item is one event of a batch, and what became of it. One that comes with an
 // error is left alone.
@@ -24,54 +26,58 @@ type Item struct {
 // alone. If the node cannot go on, all that are left fail, so that no event
 // overtakes another; the error is returned instead if none had been answered.
 func (p *Publisher) PublishAll(ctx context.Context, reach access.Reach, items []Item) error {
-	return p.publishAll(ctx, items, func(e Event) (*submission, error) { return p.admit(reach, e) })
-}
-
-// PublishAccepted is PublishAll for events that were committed elsewhere
-// first. It is too late to ask their producer to wait, so a backlog refuses none.
-// Alerts come this way too; the SQL function keeps producers out of their tenant.
-func (p *Publisher) PublishAccepted(ctx context.Context, items []Item) error {
-	return p.publishAll(ctx, items, func(e Event) (*submission, error) { return p.checkWithSchema(access.Everyone(), e) })
-}
-
-func (p *Publisher) publishAll(ctx context.Context, items []Item, admit func(Event) (*submission, error)) error {
-	var events group
-	var places []*Item
-	for i := range items {
-		if item := &items[i]; item.Err == nil {
-			var s *submission
-			if s, item.Err = admit(item.Event); item.Err == nil {
-				events, places = append(events, s), append(places, item)
-			}
-		}
+	events, places := checkItems(items, func(e Event) (*submission, error) { return p.checkProducers(reach, e) })
+	if len(events) == 0 {
+		return nil
 	}
-
-	for done := 0; done < len(events); {
-		slice := events[done:].first(sliceWeight)
-		results, err := p.submit(ctx, slice)
-		if err != nil && done == 0 {
-			return err
+	ctx, err := intake.Admit(ctx, events.tenant())
+	if err == nil {
+		err = intake.Add(ctx, len(events)*EventOverhead)
+	}
+	if err != nil {
+		return err
+	}
+	results, err := p.submit(ctx, events, time.Time{})
+	if len(results) == 0 {
+		return err
+	}
+	for i, place := range places {
+		if item := &items[place]; i < len(results) {
+			item.Receipt, item.Err = results[i].Receipt, results[i].err
+		} else {
+			item.Err = err
 		}
-		if err != nil {
-			for _, item := range places[done:] {
-				item.Err = err
-			}
-			break
-		}
-		for i, stored := range results {
-			places[done+i].Receipt, places[done+i].Err = stored.Receipt, stored.err
-		}
-		done += len(slice)
 	}
 	return nil
 }
 
-// first returns the events at the start that weigh no more than limit, and at least one.
-func (g group) first(limit int) group {
-	for n := range g {
-		if limit -= g[n : n+1].weight(); limit < 0 && n > 0 {
-			return g[:n]
+// PublishAccepted is PublishAll for events that were committed elsewhere first.
+// It is too late to ask their producer to wait, so a backlog refuses none.
+// Alerts come this way too; the SQL function keeps producers out of their tenant.
+//
+// It stops early after an error, or once it has stored some and enough has
+// passed. It returns how many of the items, from the start, it has filled in.
+func (p *Publisher) PublishAccepted(ctx context.Context, items []Item, enough time.Time) (answered int, err error) {
+	events, places := checkItems(items, func(e Event) (*submission, error) { return p.check(access.Everyone(), e) })
+	results, err := p.submit(ctx, events, enough)
+	for i, stored := range results {
+		items[places[i]].Receipt, items[places[i]].Err = stored.Receipt, stored.err
+	}
+	if len(results) < len(places) {
+		return places[len(results)], err
+	}
+	return len(items), nil
+}
+
+// checkItems returns the events that pass, and where each is among the items.
+func checkItems(items []Item, check func(Event) (*submission, error)) (events group, places []int) {
+	for i := range items {
+		if item := &items[i]; item.Err == nil {
+			var s *submission
+			if s, item.Err = check(item.Event); item.Err == nil {
+				events, places = append(events, s), append(places, i)
+			}
 		}
 	}
-	return g
+	return events, places
 }

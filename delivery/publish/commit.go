@@ -16,11 +16,11 @@ import (
 var errRoutesChanged = errors.New("the remembered routes are out of date")
 
 // commit stores whatever has queued up, in one transaction and one round trip.
-func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, error) {
+func (p *Publisher) commit(ctx context.Context, groups []group) ([]reply, error) {
 	tenants := db.Column(slices.Concat(groups...), func(s *submission) string { return s.Tenant })
 	if routes, found := p.routes.recall(tenants); found {
-		if results, err := p.commitAlong(ctx, groups, routes.ByTenant, &routes.Revision); !errors.Is(err, errRoutesChanged) {
-			return results, err
+		if replies, err := p.commitAlong(ctx, groups, routes.ByTenant, &routes.Revision); !errors.Is(err, errRoutesChanged) {
+			return replies, err
 		}
 	}
 	routes, err := endpoints.ReadRoutes(ctx, p.config.Pools.Path, tenants)
@@ -33,13 +33,12 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([][]result, err
 }
 
 // commitAlong stores the events with the routes given. If a revision is given too, it must still be the latest.
-func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[string][]endpoints.Route, revision *int64) ([][]result, error) {
-	results := make([][]result, len(groups))
-	unjudged := func(s *submission) []string { return s.unjudged(routes[s.Tenant], p.config.AbandonAfter) }
+func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[string][]endpoints.Route, revision *int64) ([]reply, error) {
+	replies := make([]reply, len(groups))
 	var plans []*plan
 	for i, g := range groups {
-		if slices.ContainsFunc(g, func(s *submission) bool { return unjudged(s) != nil }) {
-			results[i] = db.Column(g, func(s *submission) result { return result{handedBack: true, unjudged: unjudged(s)} })
+		if p.mustHandBack(g, routes) {
+			replies[i].routes = routes
 			continue
 		}
 		for _, s := range g {
@@ -47,7 +46,7 @@ func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[
 		}
 	}
 	if len(plans) == 0 {
-		return results, nil
+		return replies, nil
 	}
 
 	var done stored
@@ -64,9 +63,9 @@ func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[
 
 	answerRepeats(ctx, p.config.Pools.Path, slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.stored }))
 	for i, g := range groups {
-		if results[i] == nil {
-			results[i], plans = db.Column(plans[:len(g)], (*plan).outcome), plans[len(g):]
+		if replies[i].routes == nil {
+			replies[i].results, plans = db.Column(plans[:len(g)], (*plan).outcome), plans[len(g):]
 		}
 	}
-	return results, nil
+	return replies, nil
 }

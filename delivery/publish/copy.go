@@ -68,7 +68,7 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	if err != nil {
 		return Receipt{}, err
 	}
-	s, err := p.admit(by.Reach, Event{
+	s, err := p.checkProducers(by.Reach, Event{
 		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags,
 		CorrelationID: original.CorrelationID, IdempotencyKey: c.IdempotencyKey,
 	})

@@ -8,6 +8,7 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/problem"
@@ -32,7 +33,11 @@ type submission struct {
 	id     ids.Event
 	sha256 [sha256.Size]byte
 	// refusal is the answer unless the event turns out to be stored already.
-	refusal  *problem.Error
+	refusal       *problem.Error
+	schemaChecked bool
+	// routes are its tenant's endpoints, once a commit has handed it back for want of knowing them.
+	routes   []endpoints.Route
+	weight   int
 	verdicts map[string]filterVerdict // by the filter's source
 	// only, if set, is the one endpoint that gets the event, whatever it subscribes to.
 	only        ids.Endpoint
@@ -48,7 +53,7 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.Type, err = input.RequiredName("type", e.Type, `say what happened, such as "invoice.paid"`); err != nil {
 		return nil, err
 	}
-	if err = checkPayload(e.Payload, p.config.Limits.Payload); err != nil {
+	if err = checkPayload(e.Payload, p.config.MaxPayload); err != nil {
 		return nil, err
 	}
 	if e.IdempotencyKey, err = checkKey(e.IdempotencyKey); err != nil {
@@ -60,7 +65,7 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.Tags, err = checkTags(e.Tags); err != nil {
 		return nil, err
 	}
-	return &submission{Event: e, id: ids.New[ids.Event](), sha256: sha256.Sum256(e.Payload)}, nil
+	return &submission{Event: e, id: ids.New[ids.Event](), sha256: sha256.Sum256(e.Payload), weight: weightOf(e.Payload, 1, 0)}, nil
 }
 
 func checkPayload(payload []byte, limit bytesize.Size) error {

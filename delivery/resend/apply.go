@@ -2,6 +2,7 @@ package resend
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -18,6 +19,7 @@ type item struct {
 	Delivery   ids.Delivery // zero if the endpoint never had one
 	Generation int
 	Status     string
+	Tenant     string
 	Seq        int64 // its new place in the order, should it need one
 }
 
@@ -28,16 +30,25 @@ const unchanged = `
 	WHERE deliveries.id = ANY (ARRAY[item.id]) AND generation = old_generation
 		AND (status = was OR was = 'pending' AND status = 'dead')`
 
-// apply resends or discards the next count items, and returns the lanes that must hear of it.
-func apply(ctx context.Context, tx pgx.Tx, run progress, count int64, gap time.Duration) (changed int, woken []ids.Endpoint, err error) {
+func nextItems(ctx context.Context, tx pgx.Tx, run progress, count int64) ([]item, error) {
 	items, err := db.Collect(ctx, tx, pgx.RowToStructByPos[item], `
-		SELECT item.*, nextval('postrider.delivery_order')
-		FROM postrider.run_chunks, unnest(event_ids[$3:$4], delivery_ids[$3:$4], generations[$3:$4], statuses[$3:$4]) AS item
+		SELECT item.*, coalesce(nullif($5, ''), (SELECT tenant FROM postrider.deliveries WHERE id = item.delivery), ''),
+			nextval('postrider.delivery_order')
+		FROM postrider.run_chunks,
+			unnest(event_ids[$3:$4], delivery_ids[$3:$4], generations[$3:$4], statuses[$3:$4]) AS item (event, delivery, generation, status)
 		WHERE run_id = $1 AND number = $2`,
-		run.ID, run.Processed/chunkSize, run.Processed%chunkSize+1, run.Processed%chunkSize+count)
-	if err != nil {
-		return 0, nil, fmt.Errorf("read a run's next deliveries: %w", err)
+		run.ID, run.Processed/chunkSize, run.Processed%chunkSize+1, run.Processed%chunkSize+count, run.Tenant)
+	if err == nil && len(items) == 0 {
+		err = errors.New("its list has none")
 	}
+	if err != nil {
+		return nil, fmt.Errorf("read a run's next deliveries: %w", err)
+	}
+	return items, nil
+}
+
+// apply resends or discards the items, and returns the lanes that must hear of it.
+func apply(ctx context.Context, tx pgx.Tx, run progress, items []item, gap time.Duration) (changed int, woken []ids.Endpoint, err error) {
 	created, err := createMissing(ctx, tx, run, items, gap)
 	if err != nil {
 		return 0, nil, fmt.Errorf("create missing deliveries: %w", err)

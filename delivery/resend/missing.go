@@ -1,7 +1,6 @@
 package resend
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -13,30 +12,31 @@ import (
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/turns"
+	"github.com/jackc/pgx/v5"
 )
 
 // beforeSubscribed picks the events that an endpoint may lack. Whatever matches
 // and came after its subscription was last set has had its delivery. Enabling
 // it sets that time too, as events may pass it over while it is disabled. The
 // minute covers commits under way, and nodes' clocks.
-//
-// The time becomes the first id of its millisecond. That is done in SQL because
-// a run is known by its arguments, and a recovery itself moves the time.
+// The time becomes the first id of its millisecond.
 const beforeSubscribed = `id < (
 	SELECT rpad(lpad(to_hex((extract(epoch FROM until) * 1000)::bigint), 12, '0'), 32, '0')::uuid
 	FROM postrider.endpoints,
 		LATERAL (SELECT CASE state WHEN 'disabled' THEN now() ELSE subscribed_at END + interval '1 minute' AS until) AS bound
 	WHERE endpoints.id = ?)`
 
-// addMissing adds the events that the endpoint should have had to the candidates.
-func (d *Desk) addMissing(ctx context.Context, p *plan, endpoint endpoints.Endpoint, owed Selection) error {
+func missingSpan(owed Selection) (page.Span, error) {
 	span, err := page.ParseSpan(owed.Since, owed.Until)
-	if err != nil {
-		return err
+	if err == nil && span.Since.IsZero() {
+		err = problem.Missing("since", "with missing, say how far back to go, or the tenant's whole history would be sent")
 	}
-	if span.Since.IsZero() {
-		return problem.Missing("since", "with missing, say how far back to go, or the tenant's whole history would be sent")
-	}
+	return span, err
+}
+
+// withMissing adds the events that the endpoint should have had to the candidates.
+func (d *Desk) withMissing(ctx context.Context, p plan, endpoint endpoints.Endpoint, owed Selection, span page.Span) (plan, error) {
 	const ofType = `EXISTS (SELECT FROM unnest(?::text[]) AS pattern
 		WHERE type = pattern OR right(pattern, 1) = '*' AND type ^@ left(pattern, -1))`
 	var event ids.Event
@@ -55,34 +55,50 @@ func (d *Desk) addMissing(ctx context.Context, p *plan, endpoint endpoints.Endpo
 	events.AndIf(oneEvent, "id = ?", event)
 	events.And("NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = ?)", endpoint.ID)
 	if endpoint.Filter != nil {
-		passing, err := d.passing(ctx, *endpoint.Filter, events)
+		passing, err := d.passing(ctx, endpoint, events)
 		if err != nil {
-			return fmt.Errorf("put missing events to the endpoint's filter: %w", err)
+			return p, fmt.Errorf("put missing events to the endpoint's filter: %w", err)
 		}
 		events = p.where.Continued()
 		events.And("id = ANY (?)", passing)
 	}
 	p.candidates += ` UNION ALL SELECT id, NULL, 0, 'missing', true FROM postrider.events WHERE ` + events.SQL()
-	p.where, p.description = events, p.description+" missing=true" // events has the arguments of both queries
-	return nil
+	p.where = events // which has the arguments of both queries
+	return p, nil
 }
 
 // passing returns the events that a filter lets through. As when publishing,
-// one on which it fails is passed over.
-func (d *Desk) passing(ctx context.Context, source string, events db.Where) ([]ids.Event, error) {
-	var (
-		judge     filter.Judge
-		id        ids.Event
-		eventType string
-		tags      []string
-		payload   []byte
-	)
+// one on which it fails is passed over. It reads a few at a time, so that it
+// holds no connection while the filter runs.
+func (d *Desk) passing(ctx context.Context, endpoint endpoints.Endpoint, events db.Where) ([]ids.Event, error) {
+	type event struct {
+		ID      ids.Event
+		Type    string
+		Tags    []string
+		Payload []byte
+	}
+	var judge filter.Judge
 	passed := []ids.Event{}
-	rows, _ := d.pools.General.Query(ctx, `SELECT id, type, tags, payload FROM postrider.events WHERE `+events.SQL()+` ORDER BY id`, events.Args()...)
-	err := db.Each(rows, []any{&id, &eventType, &tags, &payload}, func() {
-		if passes, _ := judge.Passes(ctx, source, filter.NewEvent(eventType, tags, payload)); passes {
-			passed = append(passed, id)
+	for where := events; ; {
+		some, err := db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[event], `
+			SELECT id, type, tags, payload FROM (
+				SELECT *, sum(payload_size) OVER (ORDER BY id) - payload_size AS bytes_before
+				FROM (SELECT id, type, tags, payload, payload_size FROM postrider.events WHERE `+where.SQL()+` ORDER BY id LIMIT 500) AS oldest) AS sized
+			WHERE bytes_before < 1 << 20 ORDER BY id`, where.Args()...)
+		if err != nil || len(some) == 0 {
+			return passed, err
 		}
-	})
-	return passed, cmp.Or(err, ctx.Err())
+		turn, err := turns.Processors.Take(ctx, endpoint.Tenant)
+		for i := 0; i < len(some) && err == nil; i, err = i+1, turn.Share(ctx) {
+			e := some[i]
+			if passes, _ := judge.Passes(ctx, *endpoint.Filter, filter.NewEvent(e.Type, e.Tags, e.Payload)); passes {
+				passed = append(passed, e.ID)
+			}
+		}
+		if turn.End(); err != nil {
+			return nil, err
+		}
+		where = events
+		where.And("id > ?", some[len(some)-1].ID)
+	}
 }

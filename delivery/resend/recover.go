@@ -47,9 +47,12 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 	p.where.And("(status = 'pending' OR status IN ('dead', 'skipped')) AND NOT test AND NOT erased") // each half has its own index
 	p.candidates = candidates(p.where, "true")
 	if recovery.Missing {
-		if err := d.addMissing(ctx, &p, endpoint, owed); err != nil {
+		span, err := missingSpan(owed)
+		if err != nil {
 			return Run{}, err
 		}
+		p.description += " missing=true"
+		p.widen = func(ctx context.Context, p plan) (plan, error) { return d.withMissing(ctx, p, endpoint, owed, span) }
 	}
 	// Before the list is made, or events skipped in between would be on no list.
 	p.prepare = func(ctx context.Context) error {
@@ -92,6 +95,10 @@ func (d *Desk) spreadPending(ctx context.Context, p plan, ordered bool, gap time
 	type waiting struct {
 		ID    ids.Delivery
 		Place int64
+	}
+	p, err := p.widened(ctx)
+	if err != nil {
+		return err
 	}
 	where := p.where
 	query := `

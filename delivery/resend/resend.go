@@ -13,6 +13,7 @@ import (
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/backlog"
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
@@ -20,6 +21,7 @@ import (
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/lanes"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/turns"
 )
 
 // Desk resends and discards.
@@ -28,13 +30,15 @@ type Desk struct {
 	lanes     *lanes.Store
 	endpoints *endpoints.Store
 	sender    *send.Sender
+	limits    backlog.Limits
+	steps     *turns.Gate     // for the runs' steps
 	life      context.Context // ends at Close
 	end       context.CancelFunc
 }
 
 // New returns the desk.
-func New(pools *db.Pools, lanes *lanes.Store, endpoints *endpoints.Store, sender *send.Sender) *Desk {
-	d := &Desk{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender}
+func New(pools *db.Pools, lanes *lanes.Store, endpoints *endpoints.Store, sender *send.Sender, limits backlog.Limits) *Desk {
+	d := &Desk{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender, limits: limits, steps: turns.NewGate(stepsAtOnce, 0)}
 	d.life, d.end = context.WithCancel(context.Background())
 	return d
 }

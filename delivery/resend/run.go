@@ -50,6 +50,8 @@ type Run struct {
 	Note        *string    `json:"note"`
 	CreatedAt   time.Time  `json:"created_at"`
 	FinishedAt  *time.Time `json:"finished_at"`
+	// WaitingSince is set while the run is held up by a backlog that has no room for it.
+	WaitingSince *time.Time `json:"waiting_since"`
 	// Outcomes is where the resent deliveries stand now.
 	Outcomes Outcomes `json:"outcomes" db:"-"`
 }
@@ -79,7 +81,8 @@ type Outcomes struct {
 }
 
 const selectRuns = `
-	SELECT id, kind, state, tenant, endpoint_id, rate, total, matched, processed, changed, requested_by, note, created_at, finished_at
+	SELECT id, kind, state, tenant, endpoint_id, rate, total, matched, processed, changed, requested_by, note, created_at, finished_at,
+		CASE state WHEN 'running' THEN waiting_since END
 	FROM postrider.runs`
 
 // Run returns a run in reach, with its progress.

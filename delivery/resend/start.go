@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,11 +17,15 @@ import (
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/turns"
 )
 
 const (
 	chunkSize      = 1000
 	repeatPatience = 30 * time.Second
+	// These bound the runs that a tenant's own people may have under way, and the deliveries that those list.
+	maxRuns   = 1000
+	maxListed = 5_000_000
 )
 
 // StartTimeout is how long a run may take to count and list what it matches.
@@ -38,6 +43,15 @@ type plan struct {
 	where       db.Where
 	candidates  string                      // a query over where's arguments
 	prepare     func(context.Context) error // runs before a real start, once the request is known to be good
+	// widen adds candidates that depend on the moment. It runs after prepare, and a run is not known by what it adds.
+	widen func(context.Context, plan) (plan, error)
+}
+
+func (p plan) widened(ctx context.Context) (plan, error) {
+	if p.widen == nil {
+		return p, nil
+	}
+	return p.widen(ctx, p)
 }
 
 // countSQL ends a statement that has the candidates as a table.
@@ -62,7 +76,7 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 
 	// Size must not fail a run, so this outlives the request. A caller who gave
 	// up finds the run by asking again.
-	ctx, cancel := context.WithTimeout(d.life, StartTimeout)
+	ctx, cancel := context.WithTimeout(turns.For(d.life, turns.Whose(request)), StartTimeout)
 	defer cancel()
 	if options.DryRun {
 		defer context.AfterFunc(request, func() {
@@ -70,15 +84,22 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 				cancel()
 			}
 		})()
-		err := d.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
+		p, err := p.widened(ctx)
+		if err != nil {
+			return Run{}, err
+		}
+		err = d.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
 		run.Total = run.Matched.total()
 		return run, err
 	}
 
 	run.ID = new(id)
-	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %q", p.kind, p.tenant, p.candidates, fmt.Sprint(p.where.Args())))
+	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %t %s %q", p.kind, p.tenant, p.widen != nil, p.candidates, fmt.Sprint(p.where.Args())))
 	// A repeat must not prepare again: its endpoint may have been disabled since.
 	earlier, err := findEarlier(request, d.pools.General, fingerprint[:], options)
+	if err == nil && earlier.IsZero() {
+		err = checkRunLimits(request, d.pools.General, by.Reach)
+	}
 	if err == nil && earlier.IsZero() && p.prepare != nil {
 		err = p.prepare(ctx)
 	}
@@ -87,6 +108,9 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 	}
 	if !earlier.IsZero() {
 		return d.Run(ctx, by.Reach, earlier)
+	}
+	if p, err = p.widened(ctx); err != nil {
+		return Run{}, err
 	}
 	err = db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {
 		id = *run.ID
@@ -122,6 +146,21 @@ func (o *Options) check() (err error) {
 		return err
 	}
 	o.Note, err = input.Prose("note", o.Note, input.MaxNote)
+	return err
+}
+
+func checkRunLimits(ctx context.Context, from db.Querier, reach access.Reach) error {
+	tenant, bound := reach.Bound()
+	if !bound {
+		return nil
+	}
+	var runs, listed int64
+	err := from.QueryRow(ctx, `SELECT count(*), coalesce(sum(total), 0) FROM postrider.runs WHERE state = 'running' AND tenant = $1`, tenant).Scan(&runs, &listed)
+	if err == nil && (runs >= maxRuns || listed >= maxListed) {
+		return problem.New(http.StatusTooManyRequests, "too_many_runs",
+			"%d runs of %d deliveries are under way, and the limit is %d runs or %d deliveries: wait for some to end, or cancel them",
+			runs, listed, maxRuns, maxListed).After(time.Minute)
+	}
 	return err
 }
 
@@ -177,5 +216,5 @@ func (d *Desk) begin(ctx context.Context, tx pgx.Tx, run Run) error {
 	if total == 0 {
 		return finish(ctx, tx, *run.ID, Done)
 	}
-	return d.queue(ctx, tx, *run.ID)
+	return d.queue(ctx, tx, runArgs{Run: *run.ID})
 }

@@ -92,7 +92,8 @@ func dialFirst(ctx context.Context, addresses []netip.Addr, port string, dial di
 			return nil, ctx.Err()
 		}
 	}
-	return nil, errs[0]
+	// An address that this node could not even try may be the one that works.
+	return nil, errs[max(0, slices.IndexFunc(errs, func(err error) bool { return shortageIn(err) != "" }))]
 }
 
 // alternateFamilies keeps a broken IPv6 network from delaying IPv4, and the reverse.

@@ -37,6 +37,25 @@ func explain(lane, attempt context.Context, failed exchange, timeout time.Durati
 	return found, storable(fmt.Sprintf("%s (%s)", found.Phrase(), detail), 500)
 }
 
+// shortageIn says what this node has run out of, if that caused err.
+func shortageIn(err error) string {
+	if err == nil {
+		return ""
+	}
+	lookup, inLookup := errors.AsType[*net.DNSError](err)
+	lacks := func(errno syscall.Errno) bool {
+		return errors.Is(err, errno) || inLookup && strings.HasSuffix(lookup.Err, errno.Error()) // a DNSError keeps only the text
+	}
+	switch {
+	case lacks(syscall.EMFILE), lacks(syscall.ENFILE):
+		return "this node has run out of open files"
+	case lacks(syscall.ENOMEM), lacks(syscall.ENOBUFS):
+		return "this node has run out of memory for sockets"
+	default:
+		return ""
+	}
+}
+
 func hungUp(err error) bool {
 	_, network := errors.AsType[*net.OpError](err)
 	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)

@@ -7,15 +7,16 @@ import (
 	"time"
 )
 
-const (
-	maxIdle     = 2048
-	idleTimeout = 30 * time.Second
-)
+// DefaultMaxIdle is how many connections are kept for reuse, if there are files to spare.
+const DefaultMaxIdle = 2048
+
+const idleTimeout = 30 * time.Second
 
 // pool keeps idle connections for reuse. It stands in for net/http's own, which
 // keeps a busy connection for ever, and sends a request again on one idle
 // connection after another.
 type pool struct {
+	limit   int
 	mu      sync.Mutex
 	byRoute map[route][]*idleConnection // the last used at the end
 	byAge   list.List                   // of *idleConnection, the longest idle at the front
@@ -56,7 +57,7 @@ func (p *pool) put(conn *connection) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.byAge.Len() == maxIdle {
+	if p.byAge.Len() == p.limit {
 		go p.remove(p.byAge.Front().Value.(*idleConnection)).close()
 	}
 	idle := &idleConnection{connection: conn}

@@ -38,6 +38,8 @@ type Config struct {
 	// ConnectionLifetime is how long a connection is reused, and so how long a
 	// receiver's old address is called after a move. It is a minute if zero.
 	ConnectionLifetime time.Duration
+	// MaxIdle is how many connections are kept for reuse. It is DefaultMaxIdle if zero.
+	MaxIdle int
 }
 
 // Sender holds the node's connections to receivers.
@@ -50,9 +52,13 @@ type Sender struct {
 // New returns a sender. It ignores the proxy variables of the environment.
 func New(config Config) *Sender {
 	config.ConnectionLifetime = cmp.Or(config.ConnectionLifetime, time.Minute)
+	if config.RootCAs == nil {
+		// Go reads the system's authorities once. If it had no file to spare just then, none would ever be trusted.
+		_, _ = x509.SystemCertPool()
+	}
 	return &Sender{
 		config:   config,
-		idle:     pool{byRoute: map[route][]*idleConnection{}},
+		idle:     pool{limit: cmp.Or(config.MaxIdle, DefaultMaxIdle), byRoute: map[route][]*idleConnection{}},
 		sessions: tls.NewLRUClientSessionCache(1024),
 	}
 }
@@ -67,6 +73,8 @@ type Result struct {
 	Header   map[string]string
 	Body     []byte // the first 4 KiB
 	Duration time.Duration
+	// Shortage says what this node ran out of, if that is why there is no answer.
+	Shortage string
 }
 
 // Send makes one attempt, which is one request or at most two. Redirects are never followed.
@@ -78,10 +86,14 @@ func (s *Sender) Send(ctx context.Context, request Request) Result {
 
 	var result Result
 	last, lost := s.post(attempt, request)
-	if last.err != nil {
+	switch result.Shortage = shortageIn(last.err); {
+	case result.Shortage != "":
+		result.Failure, result.Error, result.Unanswered = cause.Interrupted, "Postrider could not send the request: "+result.Shortage, last.sent
+		s.idle.dropAll() // to free their files
+	case last.err != nil:
 		result.Failure, result.Error = explain(ctx, attempt, last, request.Timeout)
 		result.Unanswered = last.sent
-	} else {
+	default:
 		result = readAnswer(last.response, cancel)
 		s.release(last.conn, result)
 	}

@@ -2,6 +2,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,15 @@ func Postrider() Actor { return Actor{Name: "postrider", Reach: Everyone()} }
 // May reports whether the actor has the scope.
 func (a Actor) May(scope Scope) bool {
 	return slices.Contains(a.Scopes, scope) || slices.Contains(a.Scopes, Admin) || scope == Metrics && a.May(Read)
+}
+
+// Account is whose share of the node the actor's request uses: that of their
+// tenant, else of the tenant that the request names, else their own.
+func (a Actor) Account(named string) string {
+	if tenant, bound := a.Reach.Bound(); bound {
+		return tenant
+	}
+	return cmp.Or(named, a.Name)
 }
 
 // What a customer is told in place of an actor's name.

@@ -25,15 +25,17 @@ import (
 type Keys struct {
 	pool     *pgxpool.Pool
 	adminKey *digest
-	known    keyCache
+	// servesAPI says that adminKey is the cluster's, or that it has none. Other nodes need not be told it.
+	servesAPI bool
+	known     keyCache
 }
 
 // digest is what is stored of a key. Keys are random, so a fast hash is enough.
 type digest = [sha256.Size]byte
 
 // NewKeys returns the store. An adminKey that is not empty has every scope.
-func NewKeys(pools *db.Pools, adminKey string) *Keys {
-	keys := &Keys{pool: pools.General, known: keyCache{pool: pools.Path}}
+func NewKeys(pools *db.Pools, adminKey string, servesAPI bool) *Keys {
+	keys := &Keys{pool: pools.General, servesAPI: servesAPI, known: keyCache{pool: pools.Path}}
 	if adminKey != "" {
 		keys.adminKey = new(sha256.Sum256([]byte(adminKey)))
 	}

@@ -127,8 +127,8 @@ func (k *Keys) OpenPortalLink(ctx context.Context, token string) (link OpenLink,
 	var tenant string
 	err = k.pool.QueryRow(ctx, `
 		SELECT id, tenant, expires_at - now() FROM postrider.portal_links
-		WHERE sha256 = $1 AND expires_at > now() AND (admin_key_mark = $2) IS NOT FALSE`,
-		hash[:], k.adminKeyMark(token)).Scan(&link.ID, &tenant, &link.Left)
+		WHERE sha256 = $1 AND expires_at > now() AND (admin_key_mark IS NULL OR coalesce(admin_key_mark = $2, NOT $3))`,
+		hash[:], k.adminKeyMark(token), k.servesAPI).Scan(&link.ID, &tenant, &link.Left)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return link, ErrLinkRefused
 	}

@@ -1,12 +1,20 @@
 // Package batch turns many small calls into few large ones. A batcher flushes
 // whatever has queued up while its last flush ran. There is no timer: a lone
 // call goes at once, and batches grow only as fast as the load does.
+//
+// A batch is shared, so no member may hold it up. Tenants take turns for its
+// room, one whose rows are locked is set aside, and a bad item fails alone.
 package batch
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/turns"
 )
 
 // flushTimeout bounds a flush when the database neither answers nor hangs up.
@@ -15,15 +23,14 @@ const flushTimeout = 15 * time.Second
 // Config describes a batcher.
 type Config[In, Out any] struct {
 	// Flush handles one batch, and returns a result for each item, in order.
+	// If it fails, it must be safe to call again with any of the items.
 	Flush func(context.Context, []In) ([]Out, error)
+	// Tenant says whose turn an item takes. With none, all items are one tenant's.
+	Tenant func(In) string
 	// Weight and MaxWeight bound a batch. With no Weight each item weighs 1.
 	// An item heavier than MaxWeight goes alone.
 	Weight    func(In) int
 	MaxWeight int
-	// Shared reports whether an error would have met any batch, as an outage
-	// does. After any other the items are flushed one by one, so that a bad
-	// one fails alone.
-	Shared func(error) bool
 	// MaxRest, if set, lets a busy batcher rest after a flush for up to three
 	// times as long as it took. Much of a statement's cost is fixed, so this
 	// trades a little latency under load for larger batches. A lone item, and
@@ -34,21 +41,27 @@ type Config[In, Out any] struct {
 	Overlap int
 }
 
-// Batcher flushes items in the order of the calls. It holds a goroutine
-// only while it has work, so there is nothing to close.
+// Batcher flushes each tenant's items in the order of the calls, unless one is
+// set aside. It holds a goroutine only while it has work, so there is nothing to close.
 type Batcher[In, Out any] struct {
 	config   Config[In, Out]
 	mu       sync.Mutex
-	queue    []*call[In, Out]
+	queue    turns.Line[*call[In, Out]]
 	flushing int
+	aside    map[string][]*call[In, Out] // by tenant
+	retrying bool                        // a goroutine is working through those
 }
 
 type call[In, Out any] struct {
-	ctx  context.Context
-	in   In
-	out  Out
-	err  error
-	done chan struct{}
+	ctx     context.Context
+	in      In
+	tenant  string
+	weight  int
+	blocked int                   // how often it has been set aside
+	lock    atomic.Pointer[error] // what the database said when it last met a lock
+	out     Out
+	err     error
+	done    chan struct{}
 }
 
 // New returns a batcher.
@@ -56,33 +69,45 @@ func New[In, Out any](config Config[In, Out]) *Batcher[In, Out] {
 	if config.Weight == nil {
 		config.Weight = func(In) int { return 1 }
 	}
-	return &Batcher[In, Out]{config: config}
+	if config.Tenant == nil {
+		config.Tenant = func(In) string { return "" }
+	}
+	return &Batcher[In, Out]{config: config, aside: map[string][]*call[In, Out]{}}
 }
 
-// Do adds an item to the next batch and waits for its result. If ctx ends
-// first, the item may or may not have been flushed.
+// Do adds an item to a batch and waits for its result. If ctx ends first, the
+// item may or may not have been flushed.
 func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
-	c := &call[In, Out]{ctx: ctx, in: in, done: make(chan struct{})}
+	c := &call[In, Out]{ctx: ctx, in: in, tenant: b.config.Tenant(in), weight: b.config.Weight(in), done: make(chan struct{})}
 	b.mu.Lock()
-	b.queue = append(b.queue, c)
-	if b.flushing == 0 || b.flushing == 1 && len(b.queue) == b.config.Overlap {
-		b.flushing++
-		go b.drain()
-	}
+	b.enqueue(c)
 	b.mu.Unlock()
 
 	select {
 	case <-c.done:
 		return c.out, c.err
 	case <-ctx.Done():
+		if lock := c.lock.Load(); lock != nil {
+			return *new(Out), errors.Join(ctx.Err(), *lock)
+		}
 		return *new(Out), ctx.Err()
+	}
+}
+
+func (b *Batcher[In, Out]) enqueue(c *call[In, Out]) {
+	b.queue.Push(c.tenant, c.weight, c)
+	if b.flushing == 0 || b.flushing == 1 && b.queue.Len() == b.config.Overlap {
+		b.flushing++
+		go b.drain()
 	}
 }
 
 func (b *Batcher[In, Out]) drain() {
 	for calls, full := b.next(); len(calls) > 0; calls, full = b.next() {
 		started := time.Now()
-		b.flush(calls)
+		if blocked := b.flush(calls, db.LockPatience); len(blocked) > 0 {
+			go b.sortOut(blocked)
+		}
 		if len(calls) > 1 && !full {
 			time.Sleep(min(3*time.Since(started), b.config.MaxRest))
 		}
@@ -93,16 +118,20 @@ func (b *Batcher[In, Out]) drain() {
 func (b *Batcher[In, Out]) next() (calls []*call[In, Out], full bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.flushing > 1 && len(b.queue) < b.config.Overlap {
+	if b.flushing > 1 && b.queue.Len() < b.config.Overlap {
 		b.flushing-- // the other flush will come back for these
 		return nil, false
 	}
-	for weight := 0; len(b.queue) > 0; b.queue[0], b.queue = nil, b.queue[1:] {
-		c := b.queue[0]
+	for weight := 0; b.queue.Len() > 0; b.queue.Pop() {
+		c := b.queue.Peek()
 		if c.ctx.Err() != nil {
 			continue
 		}
-		if weight += b.config.Weight(c.in); weight > b.config.MaxWeight && len(calls) > 0 {
+		if waiting, isAside := b.aside[c.tenant]; isAside {
+			b.aside[c.tenant] = append(waiting, c)
+			continue
+		}
+		if weight += c.weight; weight > b.config.MaxWeight && len(calls) > 0 {
 			break
 		}
 		calls = append(calls, c)
@@ -110,24 +139,29 @@ func (b *Batcher[In, Out]) next() (calls []*call[In, Out], full bool) {
 	if len(calls) == 0 {
 		b.flushing--
 	}
-	return calls, len(b.queue) > 0
+	return calls, b.queue.Len() > 0
 }
 
-func (b *Batcher[In, Out]) flush(calls []*call[In, Out]) {
-	items := make([]In, len(calls))
-	for i, c := range calls {
-		items[i] = c.in
+// flush answers the calls, but for those that met a lock which outlasted its patience.
+func (b *Batcher[In, Out]) flush(calls []*call[In, Out], patience time.Duration) (blocked []*call[In, Out]) {
+	if len(calls) == 0 {
+		return nil
 	}
 	// No caller's context may cancel work that is shared with the others.
-	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
-	results, err := b.config.Flush(ctx, items)
+	ctx, cancel := context.WithTimeout(db.Impatient(context.Background(), patience), flushTimeout)
+	results, err := b.config.Flush(ctx, db.Column(calls, func(c *call[In, Out]) In { return c.in }))
 	cancel()
 
-	if err != nil && len(calls) > 1 && !b.config.Shared(err) {
-		for i := range calls {
-			b.flush(calls[i : i+1])
+	if db.Blocked(err) {
+		for _, c := range calls {
+			c.lock.Store(&err)
 		}
-		return
+		return calls
+	}
+	// An outage would have met any batch. After any other error, halving finds the item at fault.
+	if half := len(calls) / 2; err != nil && half > 0 && !db.Unavailable(err) {
+		blocked = append(blocked, b.flush(calls[:half], patience)...)
+		return append(blocked, b.flush(calls[half:], patience)...)
 	}
 	for i, c := range calls {
 		if c.err = err; err == nil {
@@ -135,4 +169,5 @@ func (b *Batcher[In, Out]) flush(calls []*call[In, Out]) {
 		}
 		close(c.done)
 	}
+	return nil
 }

@@ -3,8 +3,10 @@ package batch_test
 import (
 	"context"
 	"errors"
+	"io"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,7 +14,7 @@ import (
 	"example.com/postrider/internal/batch"
 )
 
-var errBad, errOutage = errors.New("bad item"), errors.New("outage")
+var errBad, errOutage = errors.New("bad item"), io.EOF
 
 const bad, outage, stuck = -1, -2, -3
 
@@ -24,7 +26,7 @@ type doubler struct {
 
 func newDoubler(config batch.Config[int, int]) *doubler {
 	d := &doubler{}
-	config.Flush, config.Shared = d.flush, func(err error) bool { return errors.Is(err, errOutage) }
+	config.Flush = d.flush
 	d.Batcher = batch.New(config)
 	return d
 }
@@ -88,8 +90,12 @@ func TestBatches(t *testing.T) {
 			[]result{{2, nil, s}, {4, nil, 2 * s}, {6, nil, 2 * s}, {18, nil, 3 * s}, {2, nil, 4 * s}},
 		},
 		"a bad item fails alone": {
-			config{MaxWeight: 10}, []int{1, 2, bad, 3}, [][]int{{1}, {2, bad, 3}, {2}, {bad}, {3}},
-			[]result{{2, nil, s}, {4, nil, 3 * s}, {0, errBad, 4 * s}, {6, nil, 5 * s}},
+			config{MaxWeight: 10}, []int{1, 2, bad, 3}, [][]int{{1}, {2, bad, 3}, {2}, {bad, 3}, {bad}, {3}},
+			[]result{{2, nil, s}, {4, nil, 3 * s}, {0, errBad, 5 * s}, {6, nil, 6 * s}},
+		},
+		"a tenant that comes late passes another's queue": {
+			config{MaxWeight: 2, Tenant: func(n int) string { return strconv.Itoa(n / 10) }}, []int{1, 2, 3, 4, 5, 11}, [][]int{{1}, {2, 11}, {3, 4}, {5}},
+			[]result{{2, nil, s}, {4, nil, 2 * s}, {6, nil, 3 * s}, {8, nil, 3 * s}, {10, nil, 4 * s}, {22, nil, 2 * s}},
 		},
 		"an outage is not met again item by item": {
 			config{MaxWeight: 2}, []int{1, 2, outage, 3}, [][]int{{1}, {2, outage}, {3}},

@@ -18,9 +18,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestBaselinesDeliverAndDeduplicate(t *testing.T) {
-	ctx := t.Context()
-	b, err := openBench(ctx, flags{Scale: 1}, io.Discard)
+func openTestBench(t *testing.T) *bench {
+	t.Helper()
+	b, err := openBench(t.Context(), flags{Scale: 1}, io.Discard)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,6 +29,11 @@ func TestBaselinesDeliverAndDeduplicate(t *testing.T) {
 			t.Error(err)
 		}
 	})
+	return b
+}
+
+func TestBaselinesDeliverAndDeduplicate(t *testing.T) {
+	ctx, b := t.Context(), openTestBench(t)
 	w := workload{
 		name: "tenant", tenants: 3, fanOut: 2, behaviour: answerAtOnce,
 		events: 150, payloadSize: usualPayloadSize, publishers: 4,

@@ -1,9 +1,10 @@
-// Package budget shares a node-wide amount, such as open requests or payload
-// bytes, between tenants.
+// Package budget shares a node-wide amount, such as open requests or bytes of
+// memory, between tenants.
 //
-// A tenant may never take more than it leaves free. One greedy tenant stops at
-// half, two settle at a third each, and so on: there is always a share for the next.
-// Work for failing endpoints also stops once half of the whole is in use.
+// A tenant that is alone may take the whole. Beyond the whole lies a reserve of
+// half as much, which a tenant may use only while it holds no more than it
+// leaves free. So there is always a share for the next, and one that took
+// everything gets nothing more until the others have caught up.
 package budget
 
 import (
@@ -14,18 +15,31 @@ import (
 
 // Budget is an amount to share.
 type Budget struct {
-	total   int64
+	whole   int64
 	mu      sync.Mutex
-	free    int64
+	used    int64
 	held    map[string]int64
-	waiting []*waiter
+	waiting map[string][]*waiter
 }
+
+// Need says how far a claim may reach into a budget that is filling up.
+type Need int
+
+// The needs.
+const (
+	Ordinary Need = iota
+	// Failing is work for an endpoint whose last attempt failed. It stops once half of the whole is in use.
+	Failing
+	// First is work without which its owner would do nothing at all. It may use
+	// half of the reserve, whatever else its tenant holds.
+	First
+)
 
 // Claim asks for part of a budget.
 type Claim struct {
-	Tenant  string
-	Amount  int64
-	Failing bool // the endpoint's last attempt failed
+	Tenant string
+	Amount int64
+	Need   Need
 }
 
 type waiter struct {
@@ -33,9 +47,9 @@ type waiter struct {
 	granted chan struct{}
 }
 
-// New returns a budget. No claim above half of total can ever be granted.
-func New(total int64) *Budget {
-	return &Budget{total: total, free: total, held: map[string]int64{}}
+// New returns a budget.
+func New(whole int64) *Budget {
+	return &Budget{whole: whole, held: map[string]int64{}, waiting: map[string][]*waiter{}}
 }
 
 // TryTake grants the claim if it fits now.
@@ -52,16 +66,13 @@ func (b *Budget) Room(claim Claim) int64 {
 	return b.room(claim)
 }
 
-// Take waits until the claim fits, or reports false when ctx ends. Those who
-// wait are served in order, but a large claim does not hold up a small one.
+// Take waits until the claim fits, or reports false when ctx ends. A tenant's
+// claims that wait are served in order.
 func (b *Budget) Take(ctx context.Context, claim Claim) bool {
-	b.mu.Lock()
-	if b.take(claim) {
-		b.mu.Unlock()
-		return true
-	}
 	w := &waiter{Claim: claim, granted: make(chan struct{})}
-	b.waiting = append(b.waiting, w)
+	b.mu.Lock()
+	b.waiting[claim.Tenant] = append(b.waiting[claim.Tenant], w)
+	b.serve(claim.Tenant)
 	b.mu.Unlock()
 
 	select {
@@ -71,43 +82,80 @@ func (b *Budget) Take(ctx context.Context, claim Claim) bool {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	place := slices.Index(b.waiting, w)
+	place := slices.Index(b.waiting[claim.Tenant], w)
 	if place >= 0 {
-		b.waiting = slices.Delete(b.waiting, place, place+1)
+		b.waiting[claim.Tenant] = slices.Delete(b.waiting[claim.Tenant], place, place+1)
+		b.serve(claim.Tenant)
 	}
 	return place < 0
+}
+
+// Charge counts an amount whether or not it fits. It is for what has been spent already.
+func (b *Budget) Charge(tenant string, amount int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.add(tenant, amount)
 }
 
 // Give returns what the tenant took.
 func (b *Budget) Give(tenant string, amount int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.free += amount
-	if b.held[tenant] -= amount; b.held[tenant] == 0 {
-		delete(b.held, tenant)
+	b.add(tenant, -amount)
+	for next := range b.waiting {
+		b.serve(next)
 	}
-	b.waiting = slices.DeleteFunc(b.waiting, func(w *waiter) bool {
-		granted := b.take(w.Claim)
-		if granted {
-			close(w.granted)
-		}
-		return granted
-	})
+}
+
+// Exchange grants a claim in place of one that is held, if it fits now. Otherwise the old one stays.
+func (b *Budget) Exchange(held, wanted Claim) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.add(held.Tenant, -held.Amount)
+	granted := b.take(wanted)
+	if !granted {
+		b.add(held.Tenant, held.Amount)
+	}
+	return granted
+}
+
+func (b *Budget) serve(tenant string) {
+	line := b.waiting[tenant]
+	for len(line) > 0 && b.take(line[0].Claim) {
+		close(line[0].granted)
+		line = line[1:]
+	}
+	if b.waiting[tenant] = line; len(line) == 0 {
+		delete(b.waiting, tenant)
+	}
 }
 
 func (b *Budget) room(claim Claim) int64 {
-	room := (b.free - b.held[claim.Tenant]) / 2
-	if claim.Failing {
-		room = min(room, b.free-b.total/2)
+	free, reserve := b.whole-b.used, b.whole/2
+	fairShare := (free + reserve - b.held[claim.Tenant]) / 2
+	switch claim.Need {
+	case Failing:
+		return max(0, free-b.whole/2)
+	case First:
+		return max(0, free+reserve/2, fairShare)
+	default:
+		return max(0, free, fairShare)
 	}
-	return max(0, room)
 }
 
 func (b *Budget) take(claim Claim) bool {
-	if claim.Amount > b.room(claim) {
+	// A claim for more than the whole could never fit, so it goes alone.
+	alone := b.used == 0 && b.whole > 0 && claim.Need != Failing
+	if claim.Amount > b.room(claim) && !alone {
 		return false
 	}
-	b.free -= claim.Amount
-	b.held[claim.Tenant] += claim.Amount
+	b.add(claim.Tenant, claim.Amount)
 	return true
+}
+
+func (b *Budget) add(tenant string, amount int64) {
+	b.used += amount
+	if b.held[tenant] += amount; b.held[tenant] == 0 {
+		delete(b.held, tenant)
+	}
 }

@@ -14,9 +14,16 @@ import (
 )
 
 // grab takes one at a time for as long as it may.
-func grab(b *budget.Budget, tenant string, failing bool) (got int64) {
-	for b.TryTake(budget.Claim{Tenant: tenant, Amount: 1, Failing: failing}) {
+func grab(b *budget.Budget, tenant string, need budget.Need) (got int64) {
+	for b.TryTake(budget.Claim{Tenant: tenant, Amount: 1, Need: need}) {
 		got++
+	}
+	return got
+}
+
+func grabAll(b *budget.Budget, tenants ...string) (got []int64) {
+	for _, tenant := range tenants {
+		got = append(got, grab(b, tenant, budget.Ordinary))
 	}
 	return got
 }
@@ -28,40 +35,61 @@ func expect(t *testing.T, what string, got []int64, want ...int64) {
 	}
 }
 
-func TestThereIsAlwaysAShareForTheNext(t *testing.T) {
-	b := budget.New(120)
-	expect(t, "shares", []int64{grab(b, "a", false), grab(b, "b", false), grab(b, "c", false)}, 60, 30, 15)
-	expect(t, "shares of nothing", []int64{grab(budget.New(0), "a", false)}, 0)
+func TestATenantAloneGetsTheWholeAndThereIsStillAShareForTheNext(t *testing.T) {
+	expect(t, "shares", grabAll(budget.New(120), "a", "b", "c"), 120, 30, 15)
+	expect(t, "shares of nothing", grabAll(budget.New(0), "a"), 0)
 }
 
-func TestTwoGreedyTenantsSettleAtAThirdEach(t *testing.T) {
+func TestTwoGreedyTenantsSettleAtAboutHalfEach(t *testing.T) {
 	b := budget.New(120)
-	first, second := grab(b, "a", false), grab(b, "b", false)
-	for range 100 {
+	held := grabAll(b, "a", "b")
+	for range 200 {
 		b.Give("a", 1)
-		first += grab(b, "a", false) - 1
-		second += grab(b, "b", false)
+		more := grabAll(b, "a", "b")
+		held[0], held[1] = held[0]-1+more[0], held[1]+more[1]
 	}
-	expect(t, "shares", []int64{first, second}, 40, 40)
+	expect(t, "shares", held, 61, 59)
 }
 
 func TestFailingEndpointsStopAtHalfOfTheWhole(t *testing.T) {
 	b := budget.New(120)
-	expect(t, "shares", []int64{grab(b, "a", true), grab(b, "b", true), grab(b, "b", false)}, 60, 0, 30)
+	expect(t, "shares", []int64{grab(b, "a", budget.Failing), grab(b, "b", budget.Failing), grab(b, "b", budget.Ordinary)}, 60, 0, 60)
 }
 
-func TestWaitersAreServedInOrderButSmallOnesPass(t *testing.T) {
+func TestAFirstClaimPassesItsTenantsShareAndLeavesOneForTheNext(t *testing.T) {
+	b := budget.New(120)
+	expect(t, "shares", []int64{grab(b, "a", budget.Ordinary), grab(b, "a", budget.First), grab(b, "b", budget.First)}, 120, 30, 15)
+}
+
+func TestAClaimForMoreThanTheWholeGoesAlone(t *testing.T) {
+	b, huge := budget.New(100), budget.Claim{Tenant: "a", Amount: 500, Need: budget.First}
+	if !b.TryTake(huge) || b.TryTake(huge) {
+		t.Error("want one such claim granted, and no second")
+	}
+}
+
+func TestARefusedExchangeKeepsWhatWasHeld(t *testing.T) {
+	b, held := budget.New(100), budget.Claim{Tenant: "b", Amount: 10}
+	b.Charge("a", 100)
+	b.Charge(held.Tenant, held.Amount)
+	if b.Exchange(held, budget.Claim{Tenant: "a", Amount: 10}) || !b.Exchange(held, budget.Claim{Tenant: "c", Amount: 20}) {
+		t.Error("want it refused for the tenant that holds everything, and granted for another")
+	}
+	expect(t, "room", []int64{b.Room(budget.Claim{Tenant: "b"}), b.Room(budget.Claim{Tenant: "c"})}, 15, 5)
+}
+
+func TestATenantsWaitersAreServedInOrderAndOthersPassThem(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := budget.New(100)
-		b.TryTake(budget.Claim{Tenant: "a", Amount: 50})
+		b.Charge("a", 100)
 		var mu sync.Mutex
 		var granted []int64
-		for _, amount := range []int64{50, 11, 10} {
+		for _, claim := range []budget.Claim{{Tenant: "a", Amount: 50}, {Tenant: "a", Amount: 11}, {Tenant: "b", Amount: 10}} {
 			go func() {
-				if b.Take(t.Context(), budget.Claim{Tenant: "a", Amount: amount}) {
+				if b.Take(t.Context(), claim) {
 					mu.Lock()
 					defer mu.Unlock()
-					granted = append(granted, amount)
+					granted = append(granted, claim.Amount)
 				}
 			}()
 			synctest.Wait()
@@ -71,9 +99,9 @@ func TestWaitersAreServedInOrderButSmallOnesPass(t *testing.T) {
 			synctest.Wait()
 			return granted
 		}
-		expect(t, "with room for one small claim", give(11), 11)
-		expect(t, "with room for the other", give(39), 11, 10)
-		expect(t, "with room for the large one", give(21), 11, 10, 50)
+		expect(t, "with room for only the second", give(30), 10)
+		expect(t, "with room for the first", give(30), 10, 50)
+		expect(t, "with room for both", give(40), 10, 50, 11)
 	})
 }
 
@@ -90,7 +118,7 @@ func TestNothingLeaksWhenWaitersGiveUp(t *testing.T) {
 					claim := budget.Claim{Tenant: string(rune('a' + seed%3)), Amount: 1 + dice.Int64N(40)}
 					ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 					if b.Take(ctx, claim) {
-						if now := held.Add(claim.Amount); now > 100 {
+						if now := held.Add(claim.Amount); now > 150 {
 							t.Errorf("%d are held", now)
 						}
 						time.Sleep(time.Second)
@@ -107,7 +135,7 @@ func TestNothingLeaksWhenWaitersGiveUp(t *testing.T) {
 		if timeouts.Load() == 0 {
 			t.Error("nobody gave up")
 		}
-		expect(t, "shares afterwards", []int64{grab(b, "a", false), grab(b, "b", false), grab(b, "c", false)}, 50, 25, 12)
+		expect(t, "shares afterwards", grabAll(b, "a", "b", "c"), 100, 25, 12)
 	})
 }
 
@@ -117,10 +145,10 @@ func TestRoomIsTheLargestClaimThatFits(t *testing.T) {
 		claim budget.Claim
 		room  int64
 	}{
-		{budget.Claim{Tenant: "a", Amount: 30}, 50},
-		{budget.Claim{Tenant: "a", Amount: 5}, 20},
-		{budget.Claim{Tenant: "b", Amount: 15, Failing: true}, 15},
-		{budget.Claim{Tenant: "c", Amount: 25}, 25},
+		{budget.Claim{Tenant: "a", Amount: 30, Need: budget.Failing}, 50},
+		{budget.Claim{Tenant: "a", Amount: 60}, 70},
+		{budget.Claim{Tenant: "b", Amount: 15}, 30},
+		{budget.Claim{Tenant: "a", Amount: 5, Need: budget.First}, 20},
 		{budget.Claim{Tenant: "a"}, 0},
 	} {
 		tooMuch := step.claim

@@ -50,6 +50,12 @@ func (s *schemas) current() map[string]*version {
 	return nil
 }
 
+// HasSchema reports whether Check has anything to do for the type.
+func (c *Catalogue) HasSchema(eventType string) bool {
+	_, found := c.schemas.current()[eventType]
+	return found
+}
+
 // Check returns the 422 for a payload that breaks its type's schema, or nil.
 func (c *Catalogue) Check(eventType string, payload []byte) *problem.Error {
 	stored, ok := c.schemas.current()[eventType]

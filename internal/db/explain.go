@@ -81,7 +81,7 @@ func causeOfRefusal(refusal *pgconn.PgError) string {
 	case code == readOnlyTransaction:
 		return errReadOnly.Error()
 	case code == lockNotAvailable:
-		return "a lock in the database was held for longer than its lock_timeout"
+		return "another transaction in the database held a lock for too long"
 	case code == queryCanceled && says("statement timeout"):
 		return "a query ran for longer than the database's statement_timeout"
 	case code == queryCanceled: // the message may be in another language

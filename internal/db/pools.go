@@ -35,8 +35,12 @@ type Config struct {
 type Pools struct {
 	// Path carries the few statements that run all the time, and keeps their plans.
 	Path *pgxpool.Pool
-	// General serves lists, edits and chores. Each query is planned afresh.
+	// General serves people and their programs: lists, searches, exports and edits.
+	// Tenants take turns, and each query is planned afresh.
 	General *pgxpool.Pool
+	// Work is the same for the node's own work off the path: bulk runs, chores,
+	// and what a lane does to its whole backlog.
+	Work *pgxpool.Pool
 	// Jobs is River's.
 	Jobs *pgxpool.Pool
 	// Lease renews the node's lease, and does nothing else.
@@ -71,7 +75,8 @@ func Open(ctx context.Context, config Config) (*Pools, error) {
 
 	pools := &Pools{
 		Path:    newPool(path, 6),
-		General: newPool(shared, 6),
+		General: newPoolWithTurns(shared, 6),
+		Work:    newPoolWithTurns(shared, 4),
 		Jobs:    newPool(shared, 3),
 		Lease:   newPool(shared, 1),
 		Direct:  newPool(direct, 3),
@@ -91,7 +96,7 @@ func Open(ctx context.Context, config Config) (*Pools, error) {
 
 // Close waits for running queries, then closes every connection.
 func (p *Pools) Close() {
-	for _, pool := range []*pgxpool.Pool{p.Path, p.General, p.Jobs, p.Lease, p.Direct} {
+	for _, pool := range []*pgxpool.Pool{p.Path, p.General, p.Work, p.Jobs, p.Lease, p.Direct} {
 		pool.Close()
 	}
 }

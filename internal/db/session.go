@@ -34,15 +34,17 @@ var sessionSettings = map[string]string{
 	"IntervalStyle":                       "postgres",
 	"bytea_output":                        "hex",
 	"extra_float_digits":                  "1",
+	"synchronous_commit":                  "on", // only in place of off, with which a crash loses accepted events
 }
 
 const (
-	// A timeout in Postrider's own URL is meant for Postrider, and stays.
+	// A timeout or a synchronous_commit in Postrider's own URL is meant for Postrider, and stays.
 	setForSession = `
 		SELECT set_config(key, value, false) FROM json_each_text($1) JOIN pg_settings ON name = key
-		WHERE NOT (source = 'client' AND name LIKE '%timeout')`
+		WHERE NOT (source = 'client' AND name ~ 'timeout$|^synchronous_commit$') AND (name <> 'synchronous_commit' OR setting = 'off')`
 	setForTransaction = `
-		SELECT set_config(key, value, true) FROM json_each_text($1) WHERE current_setting(key, true) IS NOT NULL`
+		SELECT set_config(key, value, true) FROM json_each_text($1)
+		WHERE current_setting(key, true) IS NOT NULL AND (key <> 'synchronous_commit' OR current_setting(key, true) = 'off')`
 	// Unlike SET TRANSACTION, this draws no warning in a pipeline that has no BEGIN.
 	setReadCommitted = `SET transaction_isolation = 'read committed'`
 	// pooledKey marks a connection to a pooler, in its CustomData.

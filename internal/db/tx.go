@@ -22,7 +22,16 @@ var txOptions = pgx.TxOptions{
 
 // Tx runs work in a transaction, and again from the start after a deadlock.
 func Tx(ctx context.Context, pool *pgxpool.Pool, work func(pgx.Tx) error) error {
-	return untilRaceWon(func() error { return pgx.BeginTxFunc(ctx, pool, txOptions, work) })
+	return untilRaceWon(func() error {
+		return pgx.BeginTxFunc(ctx, pool, txOptions, func(tx pgx.Tx) error {
+			if timeout, set := lockTimeout(ctx); set {
+				if _, err := tx.Exec(ctx, setLockTimeout, timeout); err != nil {
+					return err
+				}
+			}
+			return work(tx)
+		})
+	})
 }
 
 // Collect runs a query and scans every row.
@@ -59,6 +68,9 @@ func Pipeline(ctx context.Context, pool *pgxpool.Pool, build func(*pgx.Batch)) e
 	return untilRaceWon(func() error {
 		return pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
 			statements := newBatch(conn.Conn())
+			if timeout, set := lockTimeout(ctx); set {
+				statements.Queue(setLockTimeout, timeout)
+			}
 			build(statements)
 			return conn.SendBatch(ctx, statements).Close()
 		})

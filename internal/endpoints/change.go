@@ -3,12 +3,14 @@ package endpoints
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"strings"
 
 	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/filter"
 	"example.com/postrider/internal/input"
 	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/turns"
 	"example.com/postrider/signing"
 )
 
@@ -129,18 +131,36 @@ func (c Change) applySecret(t *Target) error {
 	return nil
 }
 
-func (c Change) applyFilter(e *Endpoint) error {
-	if !c.Filter.Given {
-		return nil
+// checkFilter compiles and tries the filter. That can take a while, so it comes
+// before any lock is taken, and in the caller's turn.
+func (c Change) checkFilter(ctx context.Context) error {
+	source, err := c.filterSource()
+	if source == nil {
+		return err
 	}
+	turn, err := turns.Processors.Take(ctx, turns.Whose(ctx))
+	defer turn.End()
+	if err != nil {
+		return err
+	}
+	return filter.Check(*source)
+}
+
+func (c Change) filterSource() (*string, error) {
 	var text string
 	c.Filter.Apply(&text, "")
 	source, err := input.Prose("filter", text, filter.MaxLength)
-	if e.Filter = nil; err != nil || source == "" {
-		return err
+	if err != nil || source == "" {
+		return nil, err
 	}
-	e.Filter = &source
-	return filter.Check(source)
+	return &source, nil
+}
+
+func (c Change) applyFilter(e *Endpoint) (err error) {
+	if c.Filter.Given {
+		e.Filter, err = c.filterSource()
+	}
+	return err
 }
 
 func (c Change) applyState(e *Endpoint) error {

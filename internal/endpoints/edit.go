@@ -22,6 +22,9 @@ type Saved struct {
 
 // Edit changes the fields that are given.
 func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, change Change) (Endpoint, error) {
+	if err := change.checkFilter(ctx); err != nil {
+		return Endpoint{}, err
+	}
 	saved, err := s.update(ctx, by, id, func(_ *lanes.Tx, t *Target) error {
 		if err := change.keepsTenant(t.Tenant); err != nil {
 			return err
@@ -86,7 +89,10 @@ var errOutdated = errors.New("the endpoint has changed")
 // URL or state after the lane saw the given number of resets: the old
 // receiver's answer says nothing about the new one.
 func (s *Store) Disable(ctx context.Context, id ids.Endpoint, reason string, resets int64) error {
-	_, err := s.update(ctx, access.Postrider(), id, func(tx *lanes.Tx, t *Target) error {
+	// A lane must not wait behind people's queries, nor hold a connection behind a lock.
+	own, pools := *s, *s.pools
+	own.pools, pools.General = &pools, pools.Work
+	_, err := own.update(db.Impatient(ctx, db.LockPatience), access.Postrider(), id, func(tx *lanes.Tx, t *Target) error {
 		current, err := tx.Resets(ctx, id)
 		if err == nil && current != resets {
 			return errOutdated

@@ -54,14 +54,14 @@ func TestADatabasesOwnDefaultsDoNotApply(t *testing.T) {
 			setOnDatabase(t, database, `default_transaction_isolation = 'repeatable read'`, `statement_timeout = 300`, `lock_timeout = 100`,
 				`idle_in_transaction_session_timeout = 300`, `idle_session_timeout = '1min'`, `search_path = ''`, `DateStyle = 'German'`,
 				`IntervalStyle = 'sql_standard'`, `TimeZone = 'Asia/Kathmandu'`, `client_encoding = 'LATIN1'`, `bytea_output = 'escape'`,
-				`standard_conforming_strings = off`)
+				`standard_conforming_strings = off`, `synchronous_commit = off`)
 			config := db.Config{URL: database}
 			if way != "direct" {
 				config = db.Config{URL: startPgBouncer(t, database, 6), DirectURL: database}
 			}
 
-			const want = `read committed 0 0 UTF8 2026-01-02 00:00:00+00 1 day \x41`
-			const query = `SELECT concat_ws(' ', current_setting('transaction_isolation'), current_setting('statement_timeout'),
+			const want = `read committed on 0 0 UTF8 2026-01-02 00:00:00+00 1 day \x41`
+			const query = `SELECT concat_ws(' ', current_setting('transaction_isolation'), current_setting('synchronous_commit'), current_setting('statement_timeout'),
 				current_setting('lock_timeout'), current_setting('client_encoding'), timestamptz '2026-01-02', interval '1 day', bytea 'A')`
 			ctx, pools := t.Context(), openPools(t, config)
 			var inTx, inLibraryTx, inPipeline string

@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/intake"
 	"example.com/postrider/internal/page"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/textsearch"
@@ -96,7 +97,9 @@ func (r *Reader) Payload(ctx context.Context, reach access.Reach, id ids.Event) 
 	if err == nil && payload == nil {
 		return nil, problem.New(http.StatusGone, "erased", "the payload of event %s was erased", id)
 	}
-	return payload, err
+	// The request holds it, and what is made of it, for as long as its reader is slow.
+	const copies = 4
+	return payload, cmp.Or(err, intake.Add(ctx, copies*len(payload)))
 }
 
 // EventFilter narrows a list of events. Empty fields match all.

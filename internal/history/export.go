@@ -12,6 +12,7 @@ import (
 
 	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/intake"
 	"example.com/postrider/internal/page"
 )
 
@@ -26,8 +27,9 @@ type Export struct {
 }
 
 const (
-	exportPage    = 2000
-	exportTimeout = time.Hour
+	exportPage      = 2000
+	exportPageBytes = 2 << 20
+	exportTimeout   = time.Hour
 )
 
 // Export reads the first page, so that a fault shows before anything is sent.
@@ -46,6 +48,9 @@ func (r *Reader) Export(ctx context.Context, reach access.Reach, filter Delivery
 	e.read = func(ctx context.Context, request page.Request) (page.Of[Delivery], error) {
 		// A file gets passed on, so its URLs are masked whoever asks for it.
 		return New(r.from).Deliveries(ctx, reach, filter, request)
+	}
+	if err = intake.Add(ctx, exportPageBytes); err != nil {
+		return e, err
 	}
 	e.first, err = e.read(ctx, page.First(exportPage))
 	return e, err

@@ -17,9 +17,10 @@ import (
 	"example.com/postrider/internal/ids"
 )
 
-// River's queues. Periodic and bulk work has its own, so it never takes a lane's worker.
+// River's queues. Each kind of work has its own, so that none takes another's workers.
 const (
 	Queue      = "lanes"
+	RunQueue   = "runs"
 	ChoreQueue = "chores"
 )
 
@@ -69,10 +70,10 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 	}
 	s := &Store{pools: pools, jobs: jobs, log: log, vacancies: make(chan Offer)}
 	s.wakings = batch.New(batch.Config[[]sighting, struct{}]{
-		Flush: s.queueWoken, Weight: func(woken []sighting) int { return len(woken) }, MaxWeight: sweepChunk,
-		Shared: db.Unavailable, MaxRest: 20 * time.Millisecond,
+		Flush: s.queueWoken, Tenant: func(woken []sighting) string { return woken[0].Endpoint.String() },
+		Weight: func(woken []sighting) int { return len(woken) }, MaxWeight: sweepChunk, MaxRest: 20 * time.Millisecond,
 	})
-	s.nudges = batch.New(batch.Config[[]int64, struct{}]{Flush: s.notify, MaxWeight: 1000, Shared: db.Unavailable})
+	s.nudges = batch.New(batch.Config[[]int64, struct{}]{Flush: s.notify, MaxWeight: 1000})
 	return s, nil
 }
 

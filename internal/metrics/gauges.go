@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/postrider/internal/turns"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 )
@@ -29,7 +30,7 @@ type gauge struct {
 }
 
 func newGauges(pool *pgxpool.Pool) *gauges {
-	g := &gauges{pool: pool, up: prometheus.NewDesc("postrider_database_up", "1 if this scrape could read the database.", nil, nil)}
+	g := &gauges{pool: pool, up: prometheus.NewDesc("postrider_database_up", "1 if this scrape reached a database that takes writes.", nil, nil)}
 	add := func(name, help, sql string) {
 		g.all = append(g.all, &gauge{desc: prometheus.NewDesc("postrider_"+name, help, nil, nil), sql: sql})
 	}
@@ -64,10 +65,11 @@ func (g *gauges) Describe(descs chan<- *prometheus.Desc) {
 func (g *gauges) Collect(metrics chan<- prometheus.Metric) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(turns.For(context.Background(), "metrics"), 5*time.Second)
 	defer cancel()
 	up := 0.0
-	if g.pool.Ping(ctx) == nil {
+	var readOnly bool
+	if err := g.pool.QueryRow(ctx, `SELECT current_setting('transaction_read_only')::boolean`).Scan(&readOnly); err == nil && !readOnly {
 		up = 1
 		for _, one := range g.all {
 			if one.refresh(ctx, g.pool) == nil {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/postrider/delivery"
-	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/backlog"
 	"example.com/postrider/internal/bytesize"
@@ -33,7 +32,8 @@ type Config struct {
 	Vault          *vault.Vault
 	Endpoints      endpoints.Rules
 	Sending        send.Config
-	Publish        publish.Limits
+	MaxPayload     bytesize.Size
+	MaxIntake      bytesize.Size
 	Backlog        backlog.Limits
 	Delivery       delivery.Limits
 	Retention      retention.Policy
@@ -50,12 +50,13 @@ func Defaults() Config {
 			netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("172.16.0.0/12"), netip.MustParsePrefix("192.168.0.0/16"),
 			netip.MustParsePrefix("fc00::/7"),
 		},
-		Roles:     Roles{API: true, Worker: true, Web: true},
-		Endpoints: endpoints.Rules{MaxPerTenant: 100},
-		Sending:   send.Config{UserAgent: "Postrider/" + Version()},
-		Publish:   publish.Limits{Payload: bytesize.MiB, Intake: 64 * bytesize.MiB},
-		Backlog:   backlog.Limits{Tenant: 1_000_000, Total: 10_000_000},
-		Retention: retention.Policy{History: 30 * duration.Day},
+		Roles:      Roles{API: true, Worker: true, Web: true},
+		Endpoints:  endpoints.Rules{MaxPerTenant: 100},
+		Sending:    send.Config{UserAgent: "Postrider/" + Version()},
+		MaxPayload: bytesize.MiB,
+		MaxIntake:  64 * bytesize.MiB,
+		Backlog:    backlog.Limits{Tenant: 1_000_000, Total: 10_000_000},
+		Retention:  retention.Policy{History: 30 * duration.Day},
 		Delivery: delivery.Limits{
 			Lanes:         5000,
 			OpenRequests:  2000,

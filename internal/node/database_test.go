@@ -19,7 +19,7 @@ func TestAFailureOfTheDatabaseIsNamedAndLoggedOnce(t *testing.T) {
 	app.Exec(`CREATE TRIGGER fail BEFORE INSERT ON postrider.events FOR EACH ROW EXECUTE FUNCTION fail()`)
 	causes := map[string]string{
 		"disk_full": "disk is full", "out_of_memory": "out of memory", "too_many_connections": "too many connections",
-		"lock_not_available": "lock_timeout", "read_only_sql_transaction": "read-only", "slow": "statement_timeout",
+		"read_only_sql_transaction": "read-only", "slow": "statement_timeout",
 	}
 	for failure, want := range causes {
 		for range 2 {
@@ -30,6 +30,14 @@ func TestAFailureOfTheDatabaseIsNamedAndLoggedOnce(t *testing.T) {
 		}
 	}
 	kit.Equal(t, "lines logged", len(app.LogLines("requests are failing")), len(causes))
+
+	// A publish would try again until its time limit, so an endpoint meets the lock.
+	app.Exec(`CREATE FUNCTION locked() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE lock_not_available; END'`)
+	app.Exec(`CREATE TRIGGER locked BEFORE INSERT ON postrider.endpoints FOR EACH ROW EXECUTE FUNCTION locked()`)
+	endpoint := kit.Object{"tenant": "acme", "url": "http://127.0.0.1:1/"}
+	if detail := app.Expect(http.StatusServiceUnavailable, "POST", "/v1/endpoints", endpoint).Text("detail"); !strings.Contains(detail, "held a lock") {
+		t.Errorf("a lock is reported as %q", detail)
+	}
 }
 
 func TestANodeStopsWorkingWhenTheSchemaMovesPastIt(t *testing.T) {

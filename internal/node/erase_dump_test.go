@@ -70,7 +70,8 @@ func eraseUntilItWaits(app *kit.App, path string) chan int {
 	kit.Eventually(app.T, "the erasure to wait", func() bool {
 		return len(status) > 0 || blocked(app) > 1 || app.Count(`
 			SELECT count(*) FROM pg_stat_activity
-			WHERE datname = current_database() AND pid <> pg_backend_pid() AND query LIKE '%virtualtransaction = ANY%'`) > 0
+			WHERE datname = current_database() AND pid <> pg_backend_pid()
+				AND (query LIKE '%virtualtransaction = ANY%' OR query LIKE '%outbox_claims WHERE tenant = ANY%since%')`) > 0
 	})
 	return status
 }
@@ -141,6 +142,7 @@ func TestErasingATenantFindsRunsThatWereStoredWithoutTheirTenants(t *testing.T) 
 	kit.Equal(t, "in a dump", dumped(app, "note-by-event", "note-by-ids", "note-by-run", "note-by-run-of-run", "note-under-way", "kept-note"),
 		[]string{"kept-note"})
 	app.Exec(`UPDATE postrider.runs SET rate = NULL, next_step_at = now()`)
+	app.Exec(`UPDATE postrider.river_job SET scheduled_at = now(), state = 'available' WHERE kind = 'run' AND state = 'scheduled'`)
 	app.Await(waiting, "discarded")
 }
 

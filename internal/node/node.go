@@ -19,9 +19,11 @@ import (
 
 	"example.com/postrider/api"
 	"example.com/postrider/delivery"
+	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/intake"
 	"example.com/postrider/internal/problem"
 	"example.com/postrider/internal/repeat"
 	"example.com/postrider/internal/users"
@@ -38,6 +40,7 @@ type Node struct {
 	desk     *resend.Desk
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
+	mover    *outbox.Mover    // likewise
 	router   *echo.Echo
 	server   *http.Server
 	failed   chan error
@@ -50,6 +53,7 @@ type Node struct {
 // Start takes the port, migrates the database, and begins to serve.
 // ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*Node, error) {
+	maxConnections := shareFiles(&config)
 	n := &Node{config: config, sender: send.New(config.Sending), upkeep: repeat.NewGroup(config.Log), failed: make(chan error, 2)}
 	var err error
 	if n.listener, err = listen(config.Listen); err != nil {
@@ -61,7 +65,7 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 	}
 	if err = n.wire(ctx); err != nil {
 		_ = n.listener.Close()
-		n.upkeep.Stop()
+		n.stopUpkeep()
 		n.pools.Close()
 		return nil, err
 	}
@@ -74,6 +78,7 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
+	intake.New(config.MaxIntake, maxConnections).Guard(n.server)
 	n.watchSchema()
 	go func() { n.failed <- fmt.Errorf("serve HTTP: %w", n.server.Serve(n.listener)) }()
 	return n, nil
@@ -96,8 +101,11 @@ func (n *Node) ready(ctx context.Context) error {
 	if err := n.pools.CheckWritable(ctx); err != nil {
 		return fmt.Errorf("check the database: %w", err)
 	}
-	if n.engine != nil && !n.engine.Ready() {
-		return problem.New(http.StatusServiceUnavailable, "unavailable", "this node has yet to renew its lease in the database").After(time.Second)
+	if n.engine == nil {
+		return nil
+	}
+	if why := n.engine.Unfit(); why != "" {
+		return problem.New(http.StatusServiceUnavailable, "unavailable", "%s", why).After(time.Second)
 	}
 	return nil
 }
@@ -138,7 +146,7 @@ func (n *Node) Stop() {
 	stopping.Wait()
 	n.schemaWatch.Stop()
 	n.desk.Close()
-	n.upkeep.Stop()
+	n.stopUpkeep()
 	n.sender.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
@@ -151,5 +159,11 @@ func (n *Node) Stop() {
 func (n *Node) stopEngine() {
 	if n.engine != nil {
 		n.engineStop.Do(n.engine.Stop)
+	}
+}
+
+func (n *Node) stopUpkeep() {
+	if n.upkeep.Stop(); n.mover != nil {
+		n.mover.Stop()
 	}
 }

@@ -28,7 +28,7 @@ func (n *Node) watchSchema() {
 		if n.outdated.CompareAndSwap(nil, newer) {
 			n.config.Log.Error("this node stops working", "error", newer)
 			n.failed <- newer
-			n.upkeep.Stop()
+			n.stopUpkeep()
 			n.stopEngine()
 		}
 		return nil

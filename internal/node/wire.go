@@ -72,41 +72,40 @@ func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Ser
 	n.upkeep.Every(time.Second, "read the event types' schemas", eventTypes.Refresh)
 
 	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
-	backfills := backfill.NewRunner(pools.General, endpointStore)
+	backfills := backfill.NewRunner(pools.Work, endpointStore)
 	if err := backfills.Prepare(ctx); err != nil {
 		return api.Services{}, err
 	}
 	n.upkeep.Every(backfill.Interval, "rewrite stored rows", backfills.Step)
 	return api.Services{
-		Keys:      access.NewKeys(pools, config.AdminKey),
+		Keys:      access.NewKeys(pools, config.AdminKey, config.Roles.API),
 		Endpoints: endpointStore,
 		Publisher: publish.New(publish.Config{
-			Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, Limits: config.Publish, AbandonAfter: config.Retention.History,
+			Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
 		}),
 		History:   history.New(pools.General).WithURLs(endpointStore),
-		Desk:      resend.New(pools, laneStore, endpointStore, n.sender),
+		Desk:      resend.New(pools, laneStore, endpointStore, n.sender, config.Backlog),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, laneStore, endpointStore),
-		Metrics:   metrics.New(pools.General, Version()),
+		Metrics:   metrics.New(pools.Work, Version()),
 		Tracer:    config.Tracer,
 		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
 	}, nil
 }
 
-func (n *Node) startWorker(ctx context.Context, laneStore *lanes.Store, services api.Services) error {
+func (n *Node) startWorker(ctx context.Context, laneStore *lanes.Store, services api.Services) (err error) {
 	config, pools := n.config, n.pools
-	mover, err := outbox.NewMover(ctx, pools, services.Publisher, services.Metrics)
-	if err != nil {
+	if n.mover, err = outbox.NewMover(ctx, pools, services.Publisher, services.Metrics, config.Log); err != nil {
 		return err
 	}
-	n.upkeep.Drain(100*time.Millisecond, "move the outbox", mover.Move)
+	n.upkeep.Drain(outbox.Interval, "move the outbox", n.mover.Step)
 
-	watcher := alerts.Watcher{Pool: pools.General, PublicURL: services.PublicURL, Limits: config.Backlog}
+	watcher := alerts.Watcher{Pool: pools.Work, PublicURL: services.PublicURL, Limits: config.Backlog}
 	n.engine, err = delivery.Start(ctx, delivery.Config{
 		Pools: pools, Lanes: laneStore, Endpoints: services.Endpoints, Sender: n.sender, Desk: services.Desk,
 		Chores: []delivery.Chore{
-			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.General, config.Retention).Run},
+			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
 			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},
 		},
 		Limits: config.Delivery, Metrics: services.Metrics, Tracer: config.Tracer, Log: config.Log,

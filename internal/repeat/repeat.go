@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"example.com/postrider/internal/turns"
 )
 
 const stepTimeout = 10 * time.Second
@@ -69,7 +71,7 @@ func (g *Group) loop(interval time.Duration, what string, step func(context.Cont
 		defer ticker.Stop()
 		var warned time.Time // an outage is worth a line now and then, not one a second
 		for {
-			if err := step(g.ctx); err != nil && g.ctx.Err() == nil && time.Since(warned) > 30*time.Second {
+			if err := step(turns.For(g.ctx, what)); err != nil && g.ctx.Err() == nil && time.Since(warned) > 30*time.Second {
 				g.log.Warn("cannot "+what, "error", err)
 				warned = time.Now()
 			}

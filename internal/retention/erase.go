@@ -71,7 +71,7 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 		e.eraseRuns,
 		e.eraseRemains,
 	} {
-		if err := e.awaitWriters(ctx); err != nil {
+		if err := e.awaitWriters(ctx, tenant); err != nil {
 			return fmt.Errorf("wait for changes that are under way: %w", err)
 		}
 		if err := step(ctx, tenant); err != nil {
@@ -100,6 +100,7 @@ func (e *Eraser) blankEndpoints(ctx context.Context, tenant string) error {
 func (e *Eraser) eraseRemains(ctx context.Context, tenant string) error {
 	return e.execAll(ctx, tenant,
 		`DELETE FROM postrider.refusals WHERE tenant = $1`,
+		`DELETE FROM postrider.outbox_claims WHERE tenant = $1 AND expires_at <= now()`,
 		`DELETE FROM postrider.alerts WHERE subject = $1`,
 		`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE tenant = $1`,
 	)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/internal/access"
 	"example.com/postrider/internal/db"
 )
 
@@ -14,12 +16,13 @@ const writerPoll = 20 * time.Millisecond
 // awaitWriters returns when the transactions that may be storing a tenant's
 // data just now have ended, on every node. It holds up none that begin later,
 // and costs publishing nothing.
-func (e *Eraser) awaitWriters(ctx context.Context) error {
-	// These two read first and write later, each under a lock of its own.
-	for _, chore := range []string{"postrider.alerts", "postrider.outbox"} {
-		if _, err := e.pool.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext($1))`, chore); err != nil {
-			return err
-		}
+func (e *Eraser) awaitWriters(ctx context.Context, tenant string) error {
+	// Alerts and the outbox read first, and write later.
+	if _, err := e.pool.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.alerts'))`); err != nil {
+		return err
+	}
+	if err := outbox.AwaitMoves(ctx, e.pool, tenant, access.SystemTenant); err != nil {
+		return err
 	}
 	// The outbox is left out: a producer's own transaction may stay open for any time.
 	writers, err := db.Collect(ctx, e.pool, pgx.RowTo[string], `

@@ -2,9 +2,7 @@ package api
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
 	"net/http"
@@ -63,7 +61,7 @@ func readUpTo(c echo.Context, size bytesize.Size, pastLimit string) ([]byte, err
 	upload := http.MaxBytesReader(c.Response().Writer, request.Body, limit)
 	body, err := readAdmitted(request.Context(), upload, max(request.ContentLength, 0))
 	if err == nil && zipped {
-		body, err = inflate(request.Context(), body, limit)
+		body, err = intake.Inflate(request.Context(), body, limit)
 	}
 	if _, past := errors.AsType[*http.MaxBytesError](err); past {
 		return nil, tooLarge(c, pastLimit)
@@ -91,17 +89,6 @@ func readAdmitted(ctx context.Context, from io.Reader, expected int64) ([]byte, 
 	body := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	_, err := body.ReadFrom(intake.Reader(ctx, from, int(expected)))
 	return body.Bytes(), err
-}
-
-func inflate(ctx context.Context, zipped []byte, limit int64) ([]byte, error) {
-	reader, err := gzip.NewReader(bytes.NewReader(zipped))
-	if err != nil {
-		return nil, err
-	}
-	// A gzip stream ends with its inflated size. That may be false, so it only says what to expect.
-	const greatestRatio = 1032
-	stated := int64(binary.LittleEndian.Uint32(zipped[len(zipped)-4:]))
-	return readAdmitted(ctx, http.MaxBytesReader(nil, reader, limit), min(stated, limit, greatestRatio*int64(len(zipped))))
 }
 
 func tooLarge(c echo.Context, pastLimit string) error {

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/turns"
 )
 
 // lane serves one endpoint. One goroutine owns all of this state. Fetching,
@@ -110,7 +111,7 @@ func (l *lane) startAttempts(now time.Time) {
 		if l.opensAt(next.Priority).After(now) || l.open >= l.mayOpen(next.Priority) {
 			return
 		}
-		if l.open > 0 && !l.requests.TryTake(l.claimOf(1)) {
+		if l.open > 0 && (turns.Strained() && l.requests.Held(l.target.Tenant) >= 20 || !l.requests.TryTake(l.claimOf(1))) {
 			l.rationed = true
 			return
 		}

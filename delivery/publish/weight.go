@@ -11,11 +11,11 @@ const (
 	rowWeight        = 2 << 10 // an event or a delivery, with its index entries
 	passedOverWeight = 128
 	// commitWeight keeps a commit to some tens of milliseconds, and sliceWeight one caller's part of it to half.
-	commitWeight = 2 << 20
+	commitWeight = 1 << 20
 	sliceWeight  = commitWeight / 2
 	// weightPerByte turns the weight of rows into bytes of intake. At this rate
-	// the default intake holds what a small database stores in about ten seconds.
-	weightPerByte = 8
+	// the default intake holds what a small, busy database stores in about ten seconds.
+	weightPerByte = 4
 )
 
 func weightOf(payload []byte, deliveries, passedOver int) int {

@@ -39,6 +39,7 @@ type neighbour struct {
 	going   context.Context // ends when the noise is to stop
 	inForce atomic.Bool
 	heldAt  time.Time
+	undone  float64 // the share of its last round, if that was cut short
 }
 
 // sized is the one dimension of an input that grows with its size.
@@ -183,7 +184,7 @@ func (n *neighbour) publishBothWays(payload string) round {
 }
 
 // publishBySQL commits the events together, and waits until they have left the
-// outbox. It gives up when none has left for a long time.
+// outbox. Once some have, and the noise is stopped, the rest are withdrawn.
 func (n *neighbour) publishBySQL(ctx context.Context, count int, payload string) error {
 	_, err := n.db.Exec(ctx, `SELECT postrider.publish($1, $2, $3, 'sql-' || gen_random_uuid()) FROM generate_series(1, $4::int)`,
 		n.tenant, n.eventType(), payload, count)
@@ -192,16 +193,23 @@ func (n *neighbour) publishBySQL(ctx context.Context, count int, payload string)
 	}
 	n.answers.add("SQL committed")
 	n.inForce.Store(true)
-	for moved := time.Now(); time.Since(moved) < patience; time.Sleep(100 * time.Millisecond) {
+	for started := time.Now(); time.Since(started) < patience; time.Sleep(100 * time.Millisecond) {
 		var left int
 		if err := n.db.QueryRow(ctx, `SELECT count(*) FROM postrider.outbox WHERE tenant = $1`, n.tenant).Scan(&left); err != nil || left == 0 {
 			return err
 		}
-		if left < count {
-			count, moved = left, time.Now()
+		if left < count && n.going.Err() != nil {
+			return n.withdraw(ctx, count)
 		}
 	}
 	return errors.New("its rows stay in the outbox")
+}
+
+// withdraw empties the tenant's part of the outbox, and notes how much of the round that leaves undone.
+func (n *neighbour) withdraw(ctx context.Context, published int) error {
+	withdrawn, err := n.db.Exec(ctx, `DELETE FROM postrider.outbox WHERE tenant = $1`, n.tenant)
+	n.undone = float64(withdrawn.RowsAffected()) / float64(published)
+	return err
 }
 
 // burst is a round of so many calls at once, which is in force as soon as it begins.

@@ -126,7 +126,8 @@ func (h *neighbourhood) measureCalm(ctx context.Context) (stretch, error) {
 // disturbance is what came of a noisy stretch.
 type disturbance struct {
 	stretches []stretch
-	// roundTimes run until a round was answered, or held its noise in force.
+	// roundTimes run until a round was answered, or held its noise in
+	// force. One that was cut short counts as if it had kept its pace.
 	roundTimes []time.Duration
 	// unserved is what the quiet tenant still waited for when the noise was
 	// stopped, and unended is why the noise could not be made or ended.
@@ -134,7 +135,7 @@ type disturbance struct {
 }
 
 // disturb makes the noise beside the quiet tenant. It returns when the noise's
-// calls are answered or given up, and its rows have left the outbox.
+// calls are answered or given up, and its rows have left the outbox or been withdrawn.
 func (h *neighbourhood) disturb(ctx context.Context) (d disturbance) {
 	going, stop := context.WithTimeout(ctx, h.noisy+h.grace)
 	defer stop()
@@ -179,7 +180,9 @@ func (n *neighbour) repeat(ctx context.Context, makeRound round) (times []time.D
 	for again := true; again && err == nil; again = sleep(n.going, betweenRounds) == nil {
 		start := time.Now()
 		err = makeRound(ctx)
-		times = append(times, cmp.Or(n.heldAt, time.Now()).Sub(start))
+		if took := cmp.Or(n.heldAt, time.Now()).Sub(start); n.undone < 1 {
+			times = append(times, time.Duration(float64(took)/(1-n.undone)))
+		}
 	}
 	return times, err
 }

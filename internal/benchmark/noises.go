@@ -209,7 +209,10 @@ func pacedResends(ctx context.Context, n *neighbour) (round, error) {
 	return func(ctx context.Context) error {
 		const tabs = 4
 		atOnce(tabs, func() {
-			for range n.sized(600 / tabs) {
+			for started := range n.sized(600 / tabs) {
+				if started == 10 { // ten tenants may not get to the end before the noise does
+					n.inForce.Store(true)
+				}
 				// The same filters would be answered with the same run.
 				since := time.Unix(60*n.serial.Add(1), 0).UTC().Format(time.RFC3339)
 				if n.going.Err() == nil {
@@ -217,6 +220,7 @@ func pacedResends(ctx context.Context, n *neighbour) (round, error) {
 				}
 			}
 		})
+		n.heldAt = time.Now()
 		return n.hold()
 	}, err
 }

@@ -66,6 +66,13 @@ func (b *Budget) Room(claim Claim) int64 {
 	return b.room(claim)
 }
 
+// Held is what the tenant holds now.
+func (b *Budget) Held(tenant string) int64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.held[tenant]
+}
+
 // Take waits until the claim fits, or reports false when ctx ends. A tenant's
 // claims that wait are served in order.
 func (b *Budget) Take(ctx context.Context, claim Claim) bool {

@@ -13,13 +13,13 @@ import (
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/metrics"
+	"example.com/postrider/internal/observe/metrics"
+	"example.com/postrider/internal/observe/tracing"
 	"example.com/postrider/internal/retention"
-	"example.com/postrider/internal/tracing"
 )
 
 //go:embed openapi.yaml
@@ -31,7 +31,7 @@ type Services struct {
 	Endpoints *endpoints.Store
 	Publisher *publish.Publisher
 	History   *history.Reader
-	Desk      *resend.Desk
+	Resends   *resend.Service
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Eraser    *retention.Eraser
@@ -108,16 +108,16 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/deliveries", h.listDeliveries, reader)
 	router.GET("/v1/deliveries/export", h.exportDeliveries, reader)
 	router.GET("/v1/deliveries/:id", h.getDelivery, reader)
-	router.POST("/v1/deliveries/:id/resend", actOnDelivery(http.StatusAccepted, h.Desk.Resend), admin)
-	router.POST("/v1/deliveries/:id/discard", actOnDelivery(http.StatusOK, h.Desk.Discard), admin)
-	router.POST("/v1/deliveries/:id/check", actOnDelivery(http.StatusOK, h.Desk.Check), admin)
+	router.POST("/v1/deliveries/:id/resend", actOnDelivery(http.StatusAccepted, h.Resends.Resend), admin)
+	router.POST("/v1/deliveries/:id/discard", actOnDelivery(http.StatusOK, h.Resends.Discard), admin)
+	router.POST("/v1/deliveries/:id/check", actOnDelivery(http.StatusOK, h.Resends.Check), admin)
 	router.POST("/v1/deliveries/:id/try", h.tryDelivery, admin)
 	router.GET("/v1/deliveries/:id/curl", h.getCurl, reader)
 
-	router.POST("/v1/resends", startRun(h.Desk.ResendAll), admin)
+	router.POST("/v1/resends", startRun(h.Resends.ResendAll), admin)
 	router.GET("/v1/resends/:id", h.getRun, reader)
 	router.POST("/v1/resends/:id/cancel", h.cancelRun, admin)
-	router.POST("/v1/discards", startRun(h.Desk.DiscardAll), admin)
+	router.POST("/v1/discards", startRun(h.Resends.DiscardAll), admin)
 
 	router.POST("/v1/keys", h.createKey, admin)
 	router.GET("/v1/keys", h.listKeys, admin)

@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/delivery/publish"
-	"example.com/postrider/internal/bytesize"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/input"
 )
 
 const maxBatchBytes = 32 * bytesize.MiB

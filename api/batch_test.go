@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func batchOf(items ...string) string { return `{"events":[` + strings.Join(items, " ,\n") + `]}` }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/bytesize"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/intake"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // envelopeRoom is the most that a body may hold beside a payload.

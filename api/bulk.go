@@ -9,11 +9,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // bulkBody takes the filters of the deliveries list.
@@ -79,7 +79,7 @@ func (h handlers) recoverEndpoint(c echo.Context) error {
 	}
 	recovery := resend.Recovery{Since: string(body.Since), Until: string(body.Until), Missing: body.Missing, Only: body.selection()}
 	allowSlowStart(c)
-	return answerRun(c)(h.Desk.Recover(c.Request().Context(), actor(c), id, recovery, withKey(c, body.Options)))
+	return answerRun(c)(h.Resends.Recover(c.Request().Context(), actor(c), id, recovery, withKey(c, body.Options)))
 }
 
 func allowSlowStart(c echo.Context) {
@@ -105,7 +105,7 @@ func (h handlers) getRun(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Desk.Run(c.Request().Context(), actor(c).Reach, id))
+	return answer(c, http.StatusOK)(h.Resends.Run(c.Request().Context(), actor(c).Reach, id))
 }
 
 func (h handlers) cancelRun(c echo.Context) error {
@@ -113,5 +113,5 @@ func (h handlers) cancelRun(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Desk.Cancel(c.Request().Context(), actor(c), id))
+	return answer(c, http.StatusOK)(h.Resends.Cancel(c.Request().Context(), actor(c), id))
 }

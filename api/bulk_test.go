@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestABulkResendSendsExactlyWhatWasAskedAndEnds(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 type noteBody struct {
@@ -75,7 +75,7 @@ func (h handlers) tryDelivery(c echo.Context) error {
 	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Desk.Try(c.Request().Context(), actor(c), id, body.URL))
+	return answer(c, http.StatusOK)(h.Resends.Try(c.Request().Context(), actor(c), id, body.URL))
 }
 
 func (h handlers) getCurl(c echo.Context) error {
@@ -83,7 +83,7 @@ func (h handlers) getCurl(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	script, err := h.Desk.Curl(c.Request().Context(), actor(c).Reach, id)
+	script, err := h.Resends.Curl(c.Request().Context(), actor(c).Reach, id)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestADeadLetterIsDiscardedAndResent(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 )
 
 // editBody also takes, and ignores, the fields that only reads have, so that

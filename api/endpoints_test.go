@@ -4,7 +4,7 @@ import (
 	"sync"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func defaultSettings() kit.Object {

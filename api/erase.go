@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 func (h handlers) erasePayload(c echo.Context) error {

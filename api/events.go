@@ -9,10 +9,10 @@ import (
 
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 func (h handlers) publish(c echo.Context) error {

@@ -6,8 +6,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/internal/catalogue"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/input"
 )
 
 // definitionBody also takes, and ignores, the fields that only reads have.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 const (

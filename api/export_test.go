@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func exportedRows(t *testing.T, app *kit.App, query string) (rows []kit.Object) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAFilterIsCheckedWhenSaved(t *testing.T) {

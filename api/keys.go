@@ -5,8 +5,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/ids"
 )
 
 func (h handlers) createKey(c echo.Context) error {

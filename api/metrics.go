@@ -3,8 +3,8 @@ package api
 import (
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/problem"
 )
 
 // MountMetrics adds /metrics, which a node of any role has. It answers while

@@ -10,10 +10,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/intake"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 const (

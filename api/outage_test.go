@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestADatabaseThatIsDownIs503(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // holdings gives a tenant one of everything, and returns the ids by their kind.

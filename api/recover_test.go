@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestRecoverySendsAllThatIsOwedOnce(t *testing.T) {

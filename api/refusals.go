@@ -6,7 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/delivery/outbox"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 func (h handlers) listRefusals(c echo.Context) error {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // signers says which of the secrets verify an arrival.

@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/pg/db"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/ids"
 )
 
 // seed gives an endpoint new events, each with a delivery in the status, far

@@ -9,7 +9,7 @@ import (
 
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestATryUsesNothingOfTheEndpointAndChangesNothing(t *testing.T) {

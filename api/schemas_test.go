@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestPatternsAreECMA262(t *testing.T) {

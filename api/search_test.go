@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestSearchFindsTextHoweverItIsSpelt(t *testing.T) {

@@ -3,7 +3,7 @@ package api_test
 import (
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestASubscriptionThatCannotFireIsRefused(t *testing.T) {

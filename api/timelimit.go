@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/problem"
 )
 
 const (

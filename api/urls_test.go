@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 const slackToken = "Xk3fQ9vLw2ZpR7mNc4Ty8HdJ"

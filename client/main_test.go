@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

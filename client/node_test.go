@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestPayloadBytesNeverChange(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 const hangUp = 0

@@ -7,11 +7,11 @@ import (
 
 	"example.com/postrider/delivery/policy"
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/cause"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 // errand is a parcel with the lane's state at the moment it left.
@@ -46,7 +46,7 @@ type outcome struct {
 
 // attempt signs, sends and judges. First tries, retries, resends and tests all
 // come this way.
-func (e *Engine) attempt(ctx context.Context, term *lanes.Term, d *errand) *outcome {
+func (e *Engine) attempt(ctx context.Context, term *queue.Term, d *errand) *outcome {
 	o := &outcome{
 		delivery: d.ID, event: d.Event, eventType: d.event.Type, test: d.Test, generation: d.Generation, correlationID: d.event.CorrelationID,
 		target: d.target, resets: d.resets, probe: d.probe, retry: d.BudgetAttempts > 0, startedAt: e.lease.Now(),

@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/bytesize"
 )
 
 func offer(app *kit.App, tenant, eventType, key string) kit.Answer {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAFailingEndpoint(t *testing.T) {

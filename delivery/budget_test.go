@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestOpenRequestsAreSharedBetweenTenants(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/turns"
 )
 
 // Chore is periodic work that any one node can do for all.
@@ -26,7 +26,7 @@ type choreArgs struct {
 func (choreArgs) Kind() string { return "chore" }
 
 func (choreArgs) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: lanes.ChoreQueue, MaxAttempts: 1}
+	return river.InsertOpts{Queue: queue.ChoreQueue, MaxAttempts: 1}
 }
 
 // addChores returns the schedule, which River's elected leader keeps.

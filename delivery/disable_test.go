@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/postrider/internal/duration"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/duration"
 )
 
 // failedFor rewrites a sleeping lane's past, as if its failures had gone on for that long.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestEditsReachAWaitingRetry(t *testing.T) {

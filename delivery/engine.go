@@ -18,15 +18,15 @@ import (
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/batch"
-	"example.com/postrider/internal/budget"
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/metrics"
-	"example.com/postrider/internal/repeat"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/metrics"
+	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/pg/batch"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/repeat"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Limits bound what one node takes on.
@@ -41,10 +41,10 @@ type Limits struct {
 // Config is what an Engine works with.
 type Config struct {
 	Pools     *db.Pools
-	Lanes     *lanes.Store
+	Lanes     *queue.Store
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
-	Desk      *resend.Desk
+	Resends   *resend.Service
 	Chores    []Chore
 	Limits    Limits
 	Metrics   *metrics.Metrics
@@ -55,19 +55,19 @@ type Config struct {
 // Engine is a node's workers.
 type Engine struct {
 	config   Config
-	lease    *lanes.Lease
+	lease    *queue.Lease
 	jobs     *river.Client[pgx.Tx]
-	requests *budget.Budget
-	memory   *budget.Budget
+	requests *capacity.Capacity
+	memory   *capacity.Capacity
 
 	// Every lane's reads and writes go through these, and share statements.
-	takes          *batch.Batcher[lanes.Claim, taken]
+	takes          *batch.Batcher[queue.Claim, taken]
 	reads          *batch.Batcher[readRequest, view]
 	loads          *batch.Batcher[loadRequest, []event]
 	largeLoads     *batch.Batcher[loadRequest, []event] // apart, so that small payloads never wait for them
 	records        *batch.Batcher[recordRequest, []recorded]
 	orderedRecords *batch.Batcher[recordRequest, []recorded] // never rests, as an ordered lane waits for each
-	releases       *batch.Batcher[lanes.Release, bool]
+	releases       *batch.Batcher[queue.Release, bool]
 
 	serving  atomic.Int64 // lanes
 	shortage shortage
@@ -81,9 +81,9 @@ type Engine struct {
 func Start(ctx context.Context, config Config) (*Engine, error) {
 	e := &Engine{
 		config:   config,
-		lease:    lanes.NewLease(config.Pools.Lease),
-		requests: budget.New(config.Limits.OpenRequests),
-		memory:   budget.New(config.Limits.PayloadMemory),
+		lease:    queue.NewLease(config.Pools.Lease),
+		requests: capacity.New(config.Limits.OpenRequests),
+		memory:   capacity.New(config.Limits.PayloadMemory),
 	}
 	e.makeBatchers()
 
@@ -105,11 +105,11 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 
 func (e *Engine) makeBatchers() {
 	// A job knows its lane's tenant only once it has taken the lane, so these two go by endpoint.
-	e.takes = batch.New(batch.Config[lanes.Claim, taken]{
-		Flush: e.take, Tenant: func(c lanes.Claim) string { return c.Endpoint.String() }, MaxWeight: 500,
+	e.takes = batch.New(batch.Config[queue.Claim, taken]{
+		Flush: e.take, Tenant: func(c queue.Claim) string { return c.Endpoint.String() }, MaxWeight: 500,
 	})
-	e.releases = batch.New(batch.Config[lanes.Release, bool]{
-		Flush: e.config.Lanes.Release, Tenant: func(r lanes.Release) string { return r.Endpoint.String() },
+	e.releases = batch.New(batch.Config[queue.Release, bool]{
+		Flush: e.config.Lanes.Release, Tenant: func(r queue.Release) string { return r.Endpoint.String() },
 		MaxWeight: 500, MaxRest: 30 * time.Millisecond,
 	})
 	e.reads = batch.New(batch.Config[readRequest, view]{
@@ -133,7 +133,7 @@ func (e *Engine) startUpkeep() {
 	e.upkeep = repeat.NewGroup(e.config.Log)
 	e.upkeep.Every(time.Second, "renew the lease", e.lease.Renew)
 	e.upkeep.Every(time.Second, "sweep lanes", store.Sweep)
-	e.upkeep.Every(2*time.Second, "revive bulk runs", e.config.Desk.Revive)
+	e.upkeep.Every(2*time.Second, "revive bulk runs", e.config.Resends.Revive)
 	review := func(ctx context.Context) error { return store.Review(ctx, e.node()) }
 	if e.config.Pools.Listens {
 		e.upkeep.Every(time.Second, "review this node's lanes", review)

@@ -9,11 +9,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/budget"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Together these keep what a lane acts on less than two seconds old.
@@ -24,14 +24,14 @@ const (
 
 // order is what a fetch needs of its lane, copied so that the lane can go on.
 type order struct {
-	claim      lanes.Claim
+	claim      queue.Claim
 	target     *endpoints.Target
-	row        lanes.Row
+	row        queue.Row
 	busy       []ids.Delivery
-	opensAt    [lanes.Priorities]time.Time
-	room       [lanes.Priorities]int
+	opensAt    [queue.Priorities]time.Time
+	room       [queue.Priorities]int
 	probing    bool
-	need       budget.Need
+	need       capacity.Need
 	retiring   bool
 	catchingUp bool
 
@@ -49,7 +49,7 @@ func (l *lane) newOrder() order {
 	if o.probing {
 		o.failedLong, o.refusedTypes = l.flow.FailedLong(), l.flow.RefusedTypes()
 	}
-	for priority := range lanes.Priority(lanes.Priorities) {
+	for priority := range queue.Priority(queue.Priorities) {
 		o.opensAt[priority], o.room[priority] = l.opensAt(priority), l.room(priority)
 	}
 	return o
@@ -70,7 +70,7 @@ type fetchResult struct {
 
 	parcels       []parcel
 	version       int64
-	nextDue       [lanes.Priorities]time.Time
+	nextDue       [queue.Priorities]time.Time
 	lookAgain     bool
 	caughtUp      bool
 	shortOfMemory bool
@@ -113,7 +113,7 @@ func (e *Engine) fetch(ctx context.Context, o order) (result fetchResult) {
 
 func (o order) mustRetire(d waiting) bool { return !d.Test || o.target.State == endpoints.Deleted }
 
-func (e *Engine) reload(ctx context.Context, claim lanes.Claim) fetchResult {
+func (e *Engine) reload(ctx context.Context, claim queue.Claim) fetchResult {
 	row, err := e.config.Lanes.Reread(ctx, claim)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return fetchResult{ousted: true}
@@ -133,7 +133,7 @@ func (e *Engine) choose(ctx context.Context, o order, front []waiting) (chosen [
 			chosen = append(chosen, d)
 		}
 	}
-	if o.probing && len(chosen) > 0 && chosen[0].Priority >= lanes.Live {
+	if o.probing && len(chosen) > 0 && chosen[0].Priority >= queue.Live {
 		return e.chooseProbe(ctx, o, chosen[0])
 	}
 	return chosen, nil
@@ -164,7 +164,7 @@ func (e *Engine) pack(ctx context.Context, o order, reserved []waiting) ([]parce
 	return parcels, nil
 }
 
-func firstLeftBehind(front []waiting, parcels []parcel) (due [lanes.Priorities]time.Time) {
+func firstLeftBehind(front []waiting, parcels []parcel) (due [queue.Priorities]time.Time) {
 	for _, d := range front {
 		// Parcels are in the order of the front.
 		if len(parcels) > 0 && parcels[0].ID == d.ID {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestALaneKeepsToItsLimits(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
 )
 
 // These are the lane's rules on when it may send, and how much.
@@ -23,9 +23,9 @@ const (
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // opensAt is the earliest time at which a delivery of the priority may be sent.
-func (l *lane) opensAt(priority lanes.Priority) (at time.Time) {
+func (l *lane) opensAt(priority queue.Priority) (at time.Time) {
 	switch {
-	case priority == lanes.Test && l.target.State != endpoints.Deleted:
+	case priority == queue.Test && l.target.State != endpoints.Deleted:
 		return at
 	case l.target.State != endpoints.Active || l.disabling:
 		return never
@@ -33,18 +33,18 @@ func (l *lane) opensAt(priority lanes.Priority) (at time.Time) {
 	if rate := l.target.RateLimit; rate != nil {
 		at = l.flow.NextSlot(*rate)
 	}
-	if priority == lanes.Now {
+	if priority == queue.Now {
 		return at
 	}
 	return latest(at, latest(l.flow.HeldUntil, l.flow.ProbeAt))
 }
 
 // mayOpen is how many requests may be open once one of the priority has started.
-func (l *lane) mayOpen(priority lanes.Priority) int {
+func (l *lane) mayOpen(priority queue.Priority) int {
 	switch {
 	case l.target.Ordered:
 		return 1
-	case priority < lanes.Live:
+	case priority < queue.Live:
 		return l.target.MaxConcurrency
 	case l.flow.BreakerOpen():
 		return 1
@@ -54,12 +54,12 @@ func (l *lane) mayOpen(priority lanes.Priority) int {
 }
 
 // room is how many deliveries a fetch may bring once it reaches the priority.
-func (l *lane) room(priority lanes.Priority) int {
+func (l *lane) room(priority queue.Priority) int {
 	switch {
-	case l.target.Ordered, l.flow.BreakerOpen() && priority >= lanes.Live:
+	case l.target.Ordered, l.flow.BreakerOpen() && priority >= queue.Live:
 		return max(0, 1-len(l.busy)) // each is recorded before the next is chosen
-	case priority < lanes.Live:
-		if len(l.ready) > 0 && l.ready[0].Priority < lanes.Live {
+	case priority < queue.Live:
+		if len(l.ready) > 0 && l.ready[0].Priority < queue.Live {
 			return 0
 		}
 		return min(1, maxBusy-len(l.busy))
@@ -86,7 +86,7 @@ func (l *lane) forgetAnswers(now time.Time) {
 }
 
 // sendableAt is when the first unread delivery of the priority can be sent.
-func (l *lane) sendableAt(priority lanes.Priority) time.Time {
+func (l *lane) sendableAt(priority queue.Priority) time.Time {
 	if l.nextDue[priority].IsZero() {
 		return never
 	}
@@ -99,9 +99,9 @@ func (l *lane) nextFetch() time.Time {
 		return l.notBefore
 	}
 	at := never
-	for priority := range lanes.Priority(lanes.Priorities) {
+	for priority := range queue.Priority(queue.Priorities) {
 		// Waiting until half is gone makes for few, large reads.
-		if room := l.room(priority); room > 0 && (priority < lanes.Live || room >= min(len(l.ready), l.readAhead()/2)) {
+		if room := l.room(priority); room > 0 && (priority < queue.Live || room >= min(len(l.ready), l.readAhead()/2)) {
 			at = earliest(at, l.sendableAt(priority))
 		}
 	}

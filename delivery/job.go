@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 // spareTime is how long a job with no lane waits for another.
@@ -18,8 +18,8 @@ const spareTime = 3 * time.Second
 func (e *Engine) work(ctx context.Context, job int64, first ids.Endpoint) error {
 	defer e.config.Lanes.Dismiss(job)
 	term, started := e.lease.Term(), time.Now()
-	for next, found := (lanes.Offer{Endpoint: first}), true; found && term.Valid(); {
-		claim := lanes.Claim{Endpoint: next.Endpoint, Job: job, Node: term.Node}
+	for next, found := (queue.Offer{Endpoint: first}), true; found && term.Valid(); {
+		claim := queue.Claim{Endpoint: next.Endpoint, Job: job, Node: term.Node}
 		bell := e.config.Lanes.Attend(claim)
 		free, err := e.serve(ctx, term, claim, bell, next)
 		if err != nil {
@@ -35,7 +35,7 @@ func (e *Engine) work(ctx context.Context, job int64, first ids.Endpoint) error 
 }
 
 // awaitVacancy leaves half of the node's workers to jobs that wait in River.
-func (e *Engine) awaitVacancy(bell *lanes.Bell) (next lanes.Offer, found bool) {
+func (e *Engine) awaitVacancy(bell *queue.Bell) (next queue.Offer, found bool) {
 	timeout := time.After(spareTime)
 	for !e.stopping.Load() && e.config.Lanes.Attended() <= e.config.Limits.Lanes/2 {
 		select {

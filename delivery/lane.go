@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/budget"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
 )
 
 // lane serves one endpoint. One goroutine owns all of this state. Fetching,
@@ -21,16 +21,16 @@ import (
 // read until its outcome is stored.
 type lane struct {
 	*Engine
-	claim  lanes.Claim
-	term   *lanes.Term
-	bell   *lanes.Bell
+	claim  queue.Claim
+	term   *queue.Term
+	bell   *queue.Bell
 	target *endpoints.Target
-	row    lanes.Row // as of the last edit; the current flow is below
+	row    queue.Row // as of the last edit; the current flow is below
 	flow   policy.Flow
 
 	version int64                       // of the row, at the last read
 	stale   bool                        // something may have changed since that read
-	nextDue [lanes.Priorities]time.Time // of the first delivery of each priority that it left behind
+	nextDue [queue.Priorities]time.Time // of the first delivery of each priority that it left behind
 
 	busy     map[ids.Delivery]struct{}
 	ready    []parcel
@@ -126,15 +126,15 @@ func (l *lane) startAttempts(now time.Time) {
 	}
 }
 
-func (l *lane) claimOf(amount int64) budget.Claim {
-	return budget.Claim{Tenant: l.target.Tenant, Amount: amount, Need: l.need()}
+func (l *lane) claimOf(amount int64) capacity.Claim {
+	return capacity.Claim{Tenant: l.target.Tenant, Amount: amount, Need: l.need()}
 }
 
-func (l *lane) need() budget.Need {
+func (l *lane) need() capacity.Need {
 	if l.flow.Failing() {
-		return budget.Failing
+		return capacity.Failing
 	}
-	return budget.Ordinary
+	return capacity.Ordinary
 }
 
 // putBack forgets ready deliveries. They are still pending, and will be read again.
@@ -213,8 +213,8 @@ func (l *lane) onStored(results []recorded) {
 	l.revisedMidRecord = false
 }
 
-func (l *lane) flowChange() lanes.FlowChange {
-	return lanes.FlowChange{Claim: l.claim, Resets: l.row.Resets, Flow: lanes.Flow(l.flow)}
+func (l *lane) flowChange() queue.FlowChange {
+	return queue.FlowChange{Claim: l.claim, Resets: l.row.Resets, Flow: queue.Flow(l.flow)}
 }
 
 func (l *lane) startFetching(now time.Time) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"example.com/postrider/internal/budget"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
 )
 
 // A delivery is in the node's memory budget from when it is loaded until its
@@ -35,9 +35,9 @@ func (o *outcome) weight() int64 {
 // person has asked for, waits for it.
 func (e *Engine) reserve(ctx context.Context, o order, chosen []waiting) (reserved []waiting) {
 	for i, d := range chosen {
-		claim := budget.Claim{Tenant: o.target.Tenant, Amount: d.weight(), Need: o.need}
-		if i == 0 && (len(o.busy) == 0 || d.Priority < lanes.Live) {
-			if claim.Need = budget.First; !e.reserveFirst(ctx, claim) {
+		claim := capacity.Claim{Tenant: o.target.Tenant, Amount: d.weight(), Need: o.need}
+		if i == 0 && (len(o.busy) == 0 || d.Priority < queue.Live) {
+			if claim.Need = capacity.First; !e.reserveFirst(ctx, claim) {
 				return nil
 			}
 		} else if !e.memory.TryTake(claim) {
@@ -47,7 +47,7 @@ func (e *Engine) reserve(ctx context.Context, o order, chosen []waiting) (reserv
 	return chosen
 }
 
-func (e *Engine) reserveFirst(ctx context.Context, claim budget.Claim) bool {
+func (e *Engine) reserveFirst(ctx context.Context, claim capacity.Claim) bool {
 	if claim.Amount <= smallPayload+deliveryOverhead {
 		e.memory.Charge(claim.Tenant, claim.Amount)
 		return true

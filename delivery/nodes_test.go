@@ -9,7 +9,7 @@ import (
 	"go.uber.org/goleak"
 
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAStopWaitsForASlowLastAttempt(t *testing.T) {

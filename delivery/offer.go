@@ -4,14 +4,14 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
 )
 
 // A publisher on the same node offers a lane what it has just committed. That
 // is the short way for deliveries to become ready; fetch.go has the long one.
 
 // beginWith spares a lane its first read, if it was empty until this wake-up.
-func (l *lane) beginWith(news lanes.Offer) {
+func (l *lane) beginWith(news queue.Offer) {
 	if l.row.OnlyNews && l.row.Version == news.Version && l.row.InterruptedAt.IsZero() {
 		l.version, l.stale = news.Version-1, false
 		l.onOffer(news)
@@ -20,20 +20,20 @@ func (l *lane) beginWith(news lanes.Offer) {
 
 // onOffer takes fresh deliveries straight from their publisher, if a read
 // would have chosen just these. Otherwise it leaves them to a read.
-func (l *lane) onOffer(offer lanes.Offer) {
+func (l *lane) onOffer(offer queue.Offer) {
 	if offer.Version <= l.version {
 		return // a read has found them
 	}
 	now := l.lease.Now()
 	upToDate := !l.stale && offer.Version == l.version+1 && len(offer.Deliveries) > 0
-	nextInLine := !l.target.Ordered && !slices.ContainsFunc(l.nextDue[:lanes.Bulk], func(due time.Time) bool { return !due.IsZero() && !due.After(now) })
-	if !upToDate || !nextInLine || l.opensAt(lanes.Live).After(now) || l.room(lanes.Live) < len(offer.Deliveries) {
+	nextInLine := !l.target.Ordered && !slices.ContainsFunc(l.nextDue[:queue.Bulk], func(due time.Time) bool { return !due.IsZero() && !due.After(now) })
+	if !upToDate || !nextInLine || l.opensAt(queue.Live).After(now) || l.room(queue.Live) < len(offer.Deliveries) {
 		l.stale = true
 		return
 	}
 	l.sawVersion(offer.Version)
 	for _, d := range offer.Deliveries {
-		fresh := waiting{ID: d.ID, Event: d.Event, Priority: lanes.Live, Size: int64(len(d.Payload))}
+		fresh := waiting{ID: d.ID, Event: d.Event, Priority: queue.Live, Size: int64(len(d.Payload))}
 		if !l.memory.TryTake(l.claimOf(fresh.weight())) {
 			l.stale = true
 			return

@@ -6,8 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 )
 
 // While the breaker is open, one delivery at a time is sent as a probe. An
@@ -20,7 +20,7 @@ const dueProbes = `SELECT ` + waitingColumns + ` FROM postrider.deliveries
 func (e *Engine) chooseProbe(ctx context.Context, o order, first waiting) ([]waiting, error) {
 	find := func(query string) ([]waiting, error) {
 		return db.Collect(ctx, e.config.Pools.Work, pgx.RowToStructByPos[waiting], query, pgx.NamedArgs{
-			"endpoint": o.claim.Endpoint, "live": lanes.Live, "max_age": time.Duration(o.target.Retry.MaxAge), "refused": o.refusedTypes,
+			"endpoint": o.claim.Endpoint, "live": queue.Live, "max_age": time.Duration(o.target.Retry.MaxAge), "refused": o.refusedTypes,
 		})
 	}
 	if o.failedLong {

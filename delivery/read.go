@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 // waiting is a pending delivery, without its event.
 type waiting struct {
 	ID             ids.Delivery
 	Event          ids.Event
-	Priority       lanes.Priority
+	Priority       queue.Priority
 	DueAt          time.Time
 	Size           int64
 	Test           bool

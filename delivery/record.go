@@ -9,16 +9,16 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
 )
 
 // recordRequest is one lane's outcomes, and its flow if that must commit with them.
 type recordRequest struct {
 	outcomes []*outcome
-	flow     *lanes.FlowChange
+	flow     *queue.FlowChange
 }
 
 func (r recordRequest) weight() int    { return len(r.outcomes) }
@@ -131,7 +131,7 @@ const recordSQL = `
 // record stores many lanes' outcomes in one commit.
 func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]recorded, error) {
 	var all []*outcome
-	var flows []lanes.FlowChange
+	var flows []queue.FlowChange
 	for _, request := range requests {
 		all = append(all, request.outcomes...)
 		if request.flow != nil {
@@ -171,7 +171,7 @@ func (e *Engine) record(ctx context.Context, requests []recordRequest) ([][]reco
 			var r recorded
 			return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
 		})
-		lanes.QueueFlows(statements, flows)
+		queue.QueueFlows(statements, flows)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("record attempts: %w", err)

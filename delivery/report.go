@@ -4,7 +4,7 @@ import (
 	"log/slog"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/metrics"
+	"example.com/postrider/internal/observe/metrics"
 )
 
 // report counts and logs an attempt once it is stored. A test is only logged,

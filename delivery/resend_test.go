@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAResendSendsExactlyWhatWasAsked(t *testing.T) {

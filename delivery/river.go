@@ -13,8 +13,8 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivertype"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 )
 
 const (
@@ -29,10 +29,10 @@ const (
 func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 	pools := e.config.Pools
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[lanes.Args]) error {
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[queue.Args]) error {
 		return e.work(ctx, job.ID, job.Args.Endpoint)
 	}))
-	e.config.Desk.AddWorker(workers)
+	e.config.Resends.AddWorker(workers)
 	poll := pollInterval
 	if !pools.Listens {
 		poll = pollOnlyInterval
@@ -45,9 +45,9 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		ErrorHandler: jobErrors{e.config.Log},
 		PollOnly:     !pools.Listens,
 		Queues: map[string]river.QueueConfig{
-			lanes.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
-			lanes.RunQueue:   {MaxWorkers: river.QueueNumWorkersMax, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
-			lanes.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
+			queue.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
+			queue.RunQueue:   {MaxWorkers: river.QueueNumWorkersMax, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
+			queue.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 		},
 		// River's nightly REINDEX would wait for every long transaction in the
 		// database. The table holds only minutes of jobs, so its indexes stay small.
@@ -75,7 +75,7 @@ func (d driver) GetListener(params *riverdriver.GetListenenerParams) riverdriver
 
 // databaseClock makes River time a snoozed job by the clock that it is fetched by.
 // New jobs are stamped by a trigger, since nodes without a lease insert them too.
-type databaseClock struct{ lease *lanes.Lease }
+type databaseClock struct{ lease *queue.Lease }
 
 func (c databaseClock) Now() time.Time { return c.lease.Now() }
 

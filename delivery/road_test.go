@@ -3,7 +3,7 @@ package delivery_test
 import (
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAnEventIsRetriedGivenUpAndResent(t *testing.T) {

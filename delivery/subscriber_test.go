@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // each runs the rows side by side on one node. Most of their time is waiting,

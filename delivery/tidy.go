@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 )
 
 // A lane changes its whole backlog itself, a chunk at each fetch, so that no
@@ -57,7 +57,7 @@ func (e *Engine) noteInterruption(ctx context.Context, o order) error {
 			ORDER BY id FOR UPDATE))`
 	return db.Pipeline(db.Impatient(ctx, db.LockPatience), e.config.Pools.Work, func(statements *pgx.Batch) {
 		statements.Queue(mark, o.claim.Endpoint, o.row.InterruptedAt, o.target.Ordered, maxBusy)
-		lanes.QueueInterruptionNoted(statements, o.claim)
+		queue.QueueInterruptionNoted(statements, o.claim)
 	})
 }
 

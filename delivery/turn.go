@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 // A turn is one job's time with a lane: taking it, and giving it up.
@@ -25,14 +25,14 @@ const (
 
 // taken is a lane with its endpoint. The target is nil if the job was replaced.
 type taken struct {
-	row    lanes.Row
+	row    queue.Row
 	target *endpoints.Target
 }
 
 // serve gives a job a turn with a lane, and reports whether the lane is
 // certainly no longer the job's. However the turn ends, the sweep gives the
 // lane another job if it needs one.
-func (e *Engine) serve(ctx context.Context, term *lanes.Term, claim lanes.Claim, bell *lanes.Bell, news lanes.Offer) (free bool, err error) {
+func (e *Engine) serve(ctx context.Context, term *queue.Term, claim queue.Claim, bell *queue.Bell, news queue.Offer) (free bool, err error) {
 	took, err := e.takes.Do(ctx, claim)
 	if took.target == nil {
 		return err == nil, err
@@ -60,16 +60,16 @@ func (e *Engine) serve(ctx context.Context, term *lanes.Term, claim lanes.Claim,
 }
 
 // take reads the endpoints after their lanes, so none is older than its revision.
-func (e *Engine) take(ctx context.Context, claims []lanes.Claim) ([]taken, error) {
+func (e *Engine) take(ctx context.Context, claims []queue.Claim) ([]taken, error) {
 	rows, err := e.config.Lanes.Take(ctx, claims)
 	if err != nil {
 		return nil, err
 	}
-	targets, err := e.config.Endpoints.Targets(ctx, db.Column(claims, func(c lanes.Claim) ids.Endpoint { return c.Endpoint })...)
+	targets, err := e.config.Endpoints.Targets(ctx, db.Column(claims, func(c queue.Claim) ids.Endpoint { return c.Endpoint })...)
 	if err != nil {
 		return nil, err
 	}
-	return db.Column(claims, func(c lanes.Claim) taken {
+	return db.Column(claims, func(c queue.Claim) taken {
 		if row, ok := rows[c.Job]; ok {
 			return taken{row: row, target: targets[c.Endpoint]}
 		}
@@ -107,14 +107,14 @@ func (l *lane) leave(now time.Time) bool {
 	if l.ousted {
 		return true
 	}
-	next, closedUntil := l.nextFetch(), l.opensAt(lanes.Live)
+	next, closedUntil := l.nextFetch(), l.opensAt(queue.Live)
 	dueSoon := next.Before(now.Add(linger))
 	mayGetWork := closedUntil.Before(now.Add(linger)) && now.Sub(l.lastActive) < linger && l.mayLinger()
 	if !l.draining && (dueSoon || mayGetWork) {
 		return false
 	}
 
-	release := lanes.Release{FlowChange: l.flowChange(), HandOver: !next.After(now), Version: l.version, ClosedUntil: closedUntil}
+	release := queue.Release{FlowChange: l.flowChange(), HandOver: !next.After(now), Version: l.version, ClosedUntil: closedUntil}
 	if !next.Equal(never) {
 		release.WakeAt = next
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestWhatAnAnswerMeans(t *testing.T) {

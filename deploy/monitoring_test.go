@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-github/v93/github"
 	"github.com/stripe/stripe-go/v85/webhook"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { kit.Main(m) }

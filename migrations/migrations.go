@@ -17,7 +17,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/pg/db"
 )
 
 //go:embed *.sql

@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/pg/db"
 )
 
 const (

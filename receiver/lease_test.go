@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 	"example.com/postrider/receiver"
 	"example.com/postrider/receiver/memstore"
 )

@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 	"example.com/postrider/receiver"
 	"example.com/postrider/receiver/memstore"
 	"example.com/postrider/signing"

@@ -16,7 +16,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 	"example.com/postrider/receiver"
 	"example.com/postrider/receiver/redisstore"
 )

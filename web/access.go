@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 type accessPage struct {

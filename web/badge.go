@@ -3,9 +3,9 @@ package web
 import (
 	"time"
 
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/values/duration"
 )
 
 // badge is a status in a word. Its tone gives it a colour and a symbol.

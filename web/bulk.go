@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/input"
 )
 
 // bulkPage counts before a bulk action.
@@ -42,9 +42,9 @@ func (v *visit) bulkPage() (p bulkPage, err error) {
 func (s *site) runBulk(v *visit, p bulkPage, options resend.Options) (resend.Run, error) {
 	v.outlastCounting()
 	if p.Discards {
-		return s.Desk.DiscardAll(v.ctx, v.by, p.Selection, options)
+		return s.Resends.DiscardAll(v.ctx, v.by, p.Selection, options)
 	}
-	return s.Desk.ResendAll(v.ctx, v.by, p.Selection, options)
+	return s.Resends.ResendAll(v.ctx, v.by, p.Selection, options)
 }
 
 // outlastCounting keeps the connection for as long as a run of any size may take

@@ -7,9 +7,9 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 )
 
 type copyPage struct {

@@ -4,11 +4,11 @@ import (
 	"html/template"
 	"slices"
 
-	"example.com/postrider/internal/cause"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 type deliveriesPage struct {
@@ -89,12 +89,12 @@ func (s *site) actOnDelivery(v *visit) error {
 	if s.portal && action != "resend" {
 		return errStaffOnly
 	}
-	act := s.Desk.Resend
+	act := s.Resends.Resend
 	switch action {
 	case "discard":
-		act = s.Desk.Discard
+		act = s.Resends.Discard
 	case "check":
-		act = s.Desk.Check
+		act = s.Resends.Check
 	}
 	if _, err := act(v.ctx, v.by, delivery.ID, v.text("note")); err != nil {
 		return err
@@ -122,7 +122,7 @@ func (s *site) checkSuspects(v *visit) error {
 		return err
 	}
 	for _, id := range selected {
-		if _, err := s.Desk.Check(v.ctx, v.by, id, v.text("note")); err != nil {
+		if _, err := s.Resends.Check(v.ctx, v.by, id, v.text("note")); err != nil {
 			return err
 		}
 	}

@@ -6,13 +6,13 @@ import (
 
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 type endpointsPage struct {
@@ -72,7 +72,7 @@ func (s *site) renderEndpoint(v *visit, endpoint endpoints.Endpoint, secret stri
 	if err != nil {
 		return err
 	}
-	runs, err := s.Desk.Running(v.ctx, v.by.Reach)
+	runs, err := s.Resends.Running(v.ctx, v.by.Reach)
 	if err != nil {
 		return err
 	}

@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // endpointForm is an endpoint's settings as they are typed.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/page"
 )
 
 // shownTypes bounds the tick boxes. A type beyond them can still be typed.

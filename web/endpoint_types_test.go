@@ -3,7 +3,7 @@ package web_test
 import (
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestTheFormSplitsAListOfEventTypes(t *testing.T) {

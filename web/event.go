@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/cause"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 // shownAttempts keeps a page small. The first and the latest tell the story.
@@ -132,7 +132,7 @@ func (s *site) newFate(v *visit, event history.Event, payload []byte, d history.
 		} else if a.StatusCode != nil {
 			outcome.Label = strings.TrimSpace(fmt.Sprint(*a.StatusCode, " ", http.StatusText(*a.StatusCode)))
 		}
-		f.Timeline = append(f.Timeline, sentAttempt{a, outcome, s.Desk.Headers(resend.WebhookOf(event, payload, d.ID, a.Number), a.StartedAt)})
+		f.Timeline = append(f.Timeline, sentAttempt{a, outcome, s.Resends.Headers(resend.WebhookOf(event, payload, d.ID, a.Number), a.StartedAt)})
 	}
 	return f
 }

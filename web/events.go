@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
 )
 
 type eventsPage struct {

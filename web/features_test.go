@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestEventsThatAreErasedFilteredOrExpired(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/input"
 )
 
 func (s *site) templateFuncs() template.FuncMap {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestRefusedFormsKeepTheirInput(t *testing.T) {

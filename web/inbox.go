@@ -2,7 +2,7 @@ package web
 
 import (
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 const shownGroups = 50

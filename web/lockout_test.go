@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 const wrongGuess = "a wrong guess"

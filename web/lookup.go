@@ -3,7 +3,7 @@ package web
 import (
 	"strings"
 
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 // mention is one of our ids, found in a text.
@@ -36,7 +36,7 @@ func mentionIn(text string) mention {
 		case endpoint.UnmarshalText(id) == nil:
 			return found(endpoint.Noun(), "/endpoints/", func(s *site, v *visit) error { return errorOf(s.Endpoints.Get(v.ctx, v.by.Reach, endpoint)) })
 		case run.UnmarshalText(id) == nil:
-			return found(run.Noun(), "/runs/", func(s *site, v *visit) error { return errorOf(s.Desk.Run(v.ctx, v.by.Reach, run)) })
+			return found(run.Noun(), "/runs/", func(s *site, v *visit) error { return errorOf(s.Resends.Run(v.ctx, v.by.Reach, run)) })
 		}
 	}
 	return mention{}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

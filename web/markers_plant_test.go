@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // planting is an installation with a marker in everything that someone must not read.

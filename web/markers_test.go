@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // A marker is a text that is planted in one place, and that only some may read.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // nginxConfig leaves Host to nginx, which then sends the node's own address.

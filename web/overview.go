@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 const shownTroubles = 20
@@ -52,7 +52,7 @@ func (s *site) overview(v *visit) (err error) {
 	if p.inboxCounts, err = s.countInbox(v); err != nil {
 		return err
 	}
-	if p.Runs, err = s.Desk.Running(v.ctx, reach); err != nil {
+	if p.Runs, err = s.Resends.Running(v.ctx, reach); err != nil {
 		return err
 	}
 	troubled, err := s.Endpoints.Troubled(v.ctx, reach, shownTroubles+1)

@@ -7,11 +7,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // The portal is the same pages under another root, for one tenant's own people.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // portalTable is every route behind a link, with forms or queries for it. Each

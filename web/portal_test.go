@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func expire(app *testkit.App, link string) {

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/problem"
 )
 
 // The dashboard speaks about the customer. This file makes the portal speak to them.

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 )
 
 // recoverPage is one flow: test the endpoint, count what it is owed, send it.
@@ -46,7 +46,7 @@ func (s *site) showRecovery(v *visit, refused error) (err error) {
 		p.Rate = "20"
 	}
 	v.outlastCounting()
-	p.Preview, err = s.Desk.Recover(v.ctx, v.by, p.ID, resend.Recovery{Since: p.Since, Missing: !v.by.Reach.IsCustomer()}, resend.Options{DryRun: true})
+	p.Preview, err = s.Resends.Recover(v.ctx, v.by, p.ID, resend.Recovery{Since: p.Since, Missing: !v.by.Reach.IsCustomer()}, resend.Options{DryRun: true})
 	p.Owed = p.Preview.Total - p.Preview.Matched.Missing
 	return s.renderRefusal(v, "recover", "Recover an endpoint", p, cmp.Or(refused, err))
 }
@@ -92,7 +92,7 @@ func (s *site) startRecovery(v *visit) error {
 	var run resend.Run
 	if err == nil {
 		v.outlastCounting()
-		run, err = s.Desk.Recover(v.ctx, v.by, endpoint.ID, resend.Recovery{Since: v.field("since"), Missing: v.field("missing") != ""}, options)
+		run, err = s.Resends.Recover(v.ctx, v.by, endpoint.ID, resend.Recovery{Since: v.field("since"), Missing: v.field("missing") != ""}, options)
 	}
 	if err != nil {
 		return s.showRecovery(v, err)

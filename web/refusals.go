@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/postrider/delivery/outbox"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
 )
 
 // A refusal here is an event that a producer wrote with the SQL function, and

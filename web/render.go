@@ -14,8 +14,8 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/internal/values/problem"
 )
 
 //go:embed templates

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // The roles, from least to most.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 type runPage struct {
@@ -22,7 +22,7 @@ func (s *site) findRun(v *visit) (resend.Run, error) {
 	if err := pathID(v, &id); err != nil {
 		return resend.Run{}, err
 	}
-	return s.Desk.Run(v.ctx, v.by.Reach, id)
+	return s.Resends.Run(v.ctx, v.by.Reach, id)
 }
 
 func (s *site) showRun(v *visit) error {
@@ -55,7 +55,7 @@ func (s *site) cancelRun(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.Desk.Cancel(v.ctx, v.by, *run.ID); err != nil {
+	if _, err := s.Resends.Cancel(v.ctx, v.by, *run.ID); err != nil {
 		return err
 	}
 	return s.redirect(v, "/runs/"+run.ID.String(), "cancelled")

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/outbox"
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/input"
 )
 
 const (

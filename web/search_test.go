@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestSearchTakesWhateverATicketQuotes(t *testing.T) {

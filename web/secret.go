@@ -1,10 +1,10 @@
 package web
 
 import (
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 func (s *site) revealSecret(v *visit) error {

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/turns"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/problem"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestSignInLeadsBackOnlyToThisSite(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/postrider/internal/cause"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/values/cause"
 )
 
 // This file answers "did it arrive?" in sentences that can go into a ticket.

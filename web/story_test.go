@@ -8,7 +8,7 @@ import (
 
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 var moments = regexp.MustCompile(`\d{1,2} \w{3} \d{4}, \d\d:\d\d:\d\d UTC`)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // markup would add an element named x-bad, from text, an attribute or a textarea.

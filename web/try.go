@@ -17,7 +17,7 @@ func (s *site) loadTryPage(v *visit) (p tryPage, err error) {
 		return p, err
 	}
 	p.Sandbox = v.field("url")
-	p.Curl, err = s.Desk.Curl(v.ctx, v.by.Reach, p.ID)
+	p.Curl, err = s.Resends.Curl(v.ctx, v.by.Reach, p.ID)
 	return p, err
 }
 
@@ -34,7 +34,7 @@ func (s *site) tryDelivery(v *visit) error {
 	if err != nil {
 		return err
 	}
-	trial, err := s.Desk.Try(v.ctx, v.by, p.ID, p.Sandbox)
+	trial, err := s.Resends.Try(v.ctx, v.by, p.ID, p.Sandbox)
 	if err == nil {
 		p.Trial = &trial
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 // This file answers "why did we get it twice?".

@@ -13,13 +13,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/intake"
-	"example.com/postrider/internal/page"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +

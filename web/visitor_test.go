@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // visitor uses the dashboard over plain HTTP, so with no script.

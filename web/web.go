@@ -14,11 +14,11 @@ import (
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/users"
 )
 
 // Services are what the pages call.
@@ -27,7 +27,7 @@ type Services struct {
 	Endpoints *endpoints.Store
 	Publisher *publish.Publisher
 	History   *history.Reader
-	Desk      *resend.Desk
+	Resends   *resend.Service
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Users     *users.Store

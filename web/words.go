@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/problem"
 )
 
 // This file puts the API's names into the words that the pages use.

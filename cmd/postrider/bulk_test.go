@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestABulkRunResumesAfterAKill(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // The relay keeps the first answer back, which proves the commit, and breaks the

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 
-	"example.com/postrider/internal/demo"
-	"example.com/postrider/internal/devenv"
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/internal/dev/demo"
+	"example.com/postrider/internal/dev/devenv"
+	"example.com/postrider/internal/endpoints/vault"
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/users"
-	"example.com/postrider/internal/vault"
 )
 
 type devCommand struct {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/localpg"
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/dev/localpg"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // dev is a running "postrider dev", known only by what it printed.

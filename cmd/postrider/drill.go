@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/postrider/internal/drill"
+	"example.com/postrider/internal/cli/drill"
 )
 
 type drillCommand struct {

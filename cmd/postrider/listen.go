@@ -7,7 +7,7 @@ import (
 	"net"
 	"os"
 
-	"example.com/postrider/internal/listen"
+	"example.com/postrider/internal/cli/listen"
 )
 
 type listenCommand struct {

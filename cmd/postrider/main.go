@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/postrider/internal/cli"
-	"example.com/postrider/internal/headroom"
+	"example.com/postrider/internal/node/headroom"
 )
 
 type commands struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -6,10 +6,10 @@ import (
 	"log/slog"
 	"os"
 
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/pg/db"
 )
 
 type versionCommand struct{}

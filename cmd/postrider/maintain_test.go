@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // finish runs a command to its end, and returns what it printed.

@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"testing"
 
-	"example.com/postrider/internal/localpg"
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/dev/localpg"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestANodeAnswers503WhilePostgresIsAwayAndThenRecovers(t *testing.T) {

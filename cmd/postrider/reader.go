@@ -11,8 +11,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/postrider/internal/bytesize"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/duration"
 )
 
 // reader turns settings into values and keeps the first fault, worded with the

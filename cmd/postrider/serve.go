@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/tracing"
 )
 
 type serveCommand struct {

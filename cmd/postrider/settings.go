@@ -17,10 +17,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/bytesize"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/endpoints/vault"
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/vault"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/duration"
 )
 
 // Settings arrive as text, so that one place can say what is wrong with any of them.
@@ -135,7 +135,7 @@ func (s *nodeSettings) read(r *reader, config *node.Config) {
 	const maxPayload = 16 * bytesize.MiB
 	config.MaxPayload = r.size("MAX_PAYLOAD", s.MaxPayload, bytesize.KiB, maxPayload)
 	config.MaxIntake = r.size("MAX_INTAKE", s.MaxIntake, bytesize.KiB, 64*bytesize.GiB)
-	// A payload must fit twice over, or the budget could never grant it.
+	// A payload must fit twice over, or the capacity could never grant it.
 	config.Delivery.PayloadMemory = int64(r.size("MAX_PAYLOAD_MEMORY", s.MaxPayloadMemory, 2*config.MaxPayload, 64*bytesize.GiB))
 	config.Endpoints.MaxPerTenant = int(r.number("MAX_TENANT_ENDPOINTS", s.MaxTenantEndpoints, 1, 100_000))
 	config.Backlog.Tenant = r.number("MAX_TENANT_BACKLOG", s.MaxTenantBacklog, 1, 1e12)

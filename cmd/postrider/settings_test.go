@@ -13,9 +13,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/postrider/internal/bytesize"
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/bytesize"
 )
 
 const someDatabase = "postgres://127.0.0.1/postrider"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func busyAddress(t *testing.T) string {

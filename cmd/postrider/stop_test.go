@@ -5,8 +5,8 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 )
 
 // lastAttempt leaves a delivery no second chance, and the test no time limit.

@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/internal/test/testkit"
 	"example.com/postrider/signing"
 )
 

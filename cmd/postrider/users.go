@@ -11,10 +11,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/node"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/migrations"
 )
 

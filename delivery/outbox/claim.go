@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/publish"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/pg/db"
 )
 
 // A node claims a tenant before it moves the tenant's rows. That spares other

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"example.com/postrider/internal/rig"
-	kit "example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/rig"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAKillMidMoveGivesEachEventOnce(t *testing.T) {

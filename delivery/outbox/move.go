@@ -14,10 +14,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/publish"
-	"example.com/postrider/internal/budget"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // moveSpan is how long a move goes on before it deletes the rows that it has published.
@@ -47,7 +47,7 @@ func (s settlement) weight() int { return 1 + len(s.published) + 10*len(s.refuse
 // event has committed; if the node dies between the two, the next move finds the key taken.
 func (m *Mover) move(ctx context.Context, c chunk) (err error) {
 	done := settlement{tenant: c.Tenant}
-	claim := budget.Claim{Tenant: c.Tenant, Amount: int64(c.weight()), Need: budget.First}
+	claim := capacity.Claim{Tenant: c.Tenant, Amount: int64(c.weight()), Need: capacity.First}
 	if m.memory.Take(ctx, claim) {
 		defer m.memory.Give(claim.Tenant, claim.Amount)
 		var rows []row

@@ -18,10 +18,10 @@ import (
 	"github.com/google/uuid"
 
 	"example.com/postrider/delivery/publish"
-	"example.com/postrider/internal/batch"
-	"example.com/postrider/internal/budget"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/metrics"
+	"example.com/postrider/internal/observe/metrics"
+	"example.com/postrider/internal/pg/batch"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/share/capacity"
 )
 
 // Interval is how often a node looks for rows. Nodes poll, because a NOTIFY would
@@ -41,7 +41,7 @@ type Mover struct {
 	metrics   *metrics.Metrics
 	log       *slog.Logger
 
-	memory      *budget.Budget
+	memory      *capacity.Capacity
 	loads       *batch.Batcher[chunk, []row]
 	settlements *batch.Batcher[settlement, struct{}]
 
@@ -63,7 +63,7 @@ func NewMover(ctx context.Context, pools *db.Pools, publisher *publish.Publisher
 	}
 	m := &Mover{
 		id: uuid.New(), pools: pools, publisher: publisher, metrics: metrics, log: log,
-		memory: budget.New(maxMemory), ended: make(chan struct{}, 1), moving: map[string]struct{}{},
+		memory: capacity.New(maxMemory), ended: make(chan struct{}, 1), moving: map[string]struct{}{},
 	}
 	m.loads = batch.New(batch.Config[chunk, []row]{
 		Flush: m.load, Tenant: func(c chunk) string { return c.Tenant }, Weight: chunk.weight, MaxWeight: 2 * chunkBytes,

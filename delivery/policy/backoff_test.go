@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/duration"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 )
 
 // Flow is a lane's hold, window, breaker and rate, with the rules that move them.
-type Flow lanes.Flow
+type Flow queue.Flow
 
 // Attempt is what the flow needs to know of a finished request.
 type Attempt struct {
@@ -114,7 +114,7 @@ func (f *Flow) succeed(maxConcurrency int, now time.Time) {
 		}
 	}
 	f.FailingSince, f.ProbeAt, f.ProbeDelay, f.Failures, f.Failed = time.Time{}, time.Time{}, 0, 0, nil
-	f.Streak = lanes.Streak{}
+	f.Streak = queue.Streak{}
 
 	// As in TCP: the window doubles with each round of successes, but soon
 	// after an overload it grows by one a round.

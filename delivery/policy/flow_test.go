@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 const maxConcurrency = 20

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
 )
 
 // A refusal is a rejection that usually means a broken endpoint, such as a
@@ -32,8 +32,8 @@ func isRefusal(v Verdict) bool {
 
 // noteRefusal reports whether the receiver refuses this type while it takes others.
 func (f *Flow) noteRefusal(eventType string, now time.Time) (unwanted bool) {
-	this := lanes.RefusedType{Type: eventType, Since: now}
-	var kept []lanes.RefusedType // a new list, as copies of the flow share the old one
+	this := queue.RefusedType{Type: eventType, Since: now}
+	var kept []queue.RefusedType // a new list, as copies of the flow share the old one
 	for _, refused := range f.Refused {
 		switch {
 		case now.Sub(refused.At) > refusalMemory:
@@ -52,14 +52,14 @@ func (f *Flow) noteRefusal(eventType string, now time.Time) (unwanted bool) {
 // refusing reports whether a refusal has counted since the last success. A plain
 // rejection then does not end the count: many receivers check a body before its signature.
 func (f *Flow) refusing() bool {
-	return f.Failing() && slices.ContainsFunc(f.Refused, func(refused lanes.RefusedType) bool {
+	return f.Failing() && slices.ContainsFunc(f.Refused, func(refused queue.RefusedType) bool {
 		return !refused.OthersTaken && !refused.At.Before(f.FailingSince)
 	})
 }
 
 // noteTaken learns from a success.
 func (f *Flow) noteTaken(a Attempt, now time.Time) {
-	f.Refused = slices.DeleteFunc(slices.Clone(f.Refused), func(refused lanes.RefusedType) bool {
+	f.Refused = slices.DeleteFunc(slices.Clone(f.Refused), func(refused queue.RefusedType) bool {
 		return refused.Type == a.Type || now.Sub(refused.At) > refusalMemory
 	})
 	for i, refused := range f.Refused {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/duration"
 )
 
 func (l *lane) answerType(eventType string, status, n int) {

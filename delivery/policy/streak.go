@@ -3,7 +3,7 @@ package policy
 import (
 	"time"
 
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/duration"
 )
 
 // An endpoint is disabled only when its failures have gone on for days, and

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/duration"
 )
 
 func TestWhatIsHopeless(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/values/cause"
 )
 
 // Kind is what a verdict means for the delivery.

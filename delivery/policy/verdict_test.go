@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/values/cause"
 )
 
 func TestJudge(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/intake"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/share/intake"
 )
 
 // MaxBatch is how many events one request may hold.

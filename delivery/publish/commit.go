@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/pg/db"
 )
 
 // errRoutesChanged says that nothing was stored, as an endpoint has been edited.
@@ -19,7 +19,7 @@ var errRoutesChanged = errors.New("the remembered routes are out of date")
 func (p *Publisher) commit(ctx context.Context, groups []group) ([]reply, error) {
 	tenants := db.Column(slices.Concat(groups...), func(s *submission) string { return s.Tenant })
 	if routes, found := p.routes.recall(tenants); found {
-		if replies, err := p.commitAlong(ctx, groups, routes.ByTenant, &routes.Revision); !errors.Is(err, errRoutesChanged) {
+		if replies, err := p.commitAlong(ctx, groups, routes.ByTenant, &routes.Stamp); !errors.Is(err, errRoutesChanged) {
 			return replies, err
 		}
 	}
@@ -32,8 +32,8 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([]reply, error)
 	return p.commitAlong(ctx, groups, routes.ByTenant, nil)
 }
 
-// commitAlong stores the events with the routes given. If a revision is given too, it must still be the latest.
-func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[string][]endpoints.Route, revision *int64) ([]reply, error) {
+// commitAlong stores the events with the routes given. If a stamp is given too, it must still be the latest.
+func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[string][]endpoints.Route, stamp *int64) ([]reply, error) {
 	replies := make([]reply, len(groups))
 	var plans []*plan
 	for i, g := range groups {
@@ -52,7 +52,7 @@ func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[
 	var done stored
 	if err := p.config.Pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
 		done = stored{}
-		queueStore(statements, plans, revision, &done)
+		queueStore(statements, plans, stamp, &done)
 	}); err != nil {
 		return nil, fmt.Errorf("store events: %w", err)
 	}

@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 const maxTags = 20

@@ -5,8 +5,8 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 // plan is what one commit means to do with an event.
@@ -69,15 +69,15 @@ func (p *plan) outcome() result {
 // freshOf returns what a commit added to each lane, for the lanes on this node
 // to send without reading it back. What a person asked for is no ordinary
 // delivery, so with one of those in the batch they all read.
-func freshOf(plans []*plan) map[ids.Endpoint][]lanes.Fresh {
-	fresh := make(map[ids.Endpoint][]lanes.Fresh, len(plans))
+func freshOf(plans []*plan) map[ids.Endpoint][]queue.Fresh {
+	fresh := make(map[ids.Endpoint][]queue.Fresh, len(plans))
 	for _, p := range plans {
 		if p.requestedBy != nil {
 			return nil
 		}
 		for _, d := range p.deliveries {
 			if p.stored && !d.skipped {
-				fresh[d.endpoint] = append(fresh[d.endpoint], lanes.Fresh{
+				fresh[d.endpoint] = append(fresh[d.endpoint], queue.Fresh{
 					ID: d.id, Event: p.id, Type: p.Type, CorrelationID: p.CorrelationID, Traceparent: p.Traceparent, Payload: p.Payload,
 				})
 			}

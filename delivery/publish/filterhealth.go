@@ -6,7 +6,7 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 )
 
 // An event on which a filter fails is not sent, so the endpoint's health must

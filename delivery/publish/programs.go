@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/access"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/filter"
+	"example.com/postrider/internal/endpoints/filter"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/share/turns"
 )
 
 // Schemas and filters are users' programs. They run in the producer's own

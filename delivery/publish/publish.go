@@ -8,23 +8,23 @@ import (
 	"context"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/backlog"
-	"example.com/postrider/internal/batch"
-	"example.com/postrider/internal/bytesize"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/catalogue"
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/filter"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/endpoints/filter"
+	"example.com/postrider/internal/pg/batch"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/queue/backlog"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Config is what a Publisher works with.
 type Config struct {
 	Pools     *db.Pools
-	Lanes     *lanes.Store
+	Lanes     *queue.Store
 	Backlog   *backlog.Gauge
 	Catalogue *catalogue.Catalogue
 	// MaxPayload is the size of the largest payload accepted.

@@ -8,14 +8,14 @@ import (
 )
 
 // These bound the memory of routes. The time also bounds how late a node sees
-// what no revision marks, such as that an endpoint has become abandoned.
+// what no stamp marks, such as that an endpoint has become abandoned.
 const (
 	maxRemembered = 50_000 // tenants and endpoints together
 	rememberFor   = 10 * time.Second
 )
 
 // routeMemory spares a commit the reading of its tenants' endpoints. It may be
-// out of date, so a commit that relies on it checks the revision as it stores.
+// out of date, so a commit that relies on it checks the stamp as it stores.
 type routeMemory struct {
 	mu     sync.Mutex
 	routes endpoints.Routes
@@ -27,7 +27,7 @@ type routeMemory struct {
 func (m *routeMemory) recall(tenants []string) (_ endpoints.Routes, found bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	recalled := endpoints.Routes{Revision: m.routes.Revision, ByTenant: make(map[string][]endpoints.Route, len(tenants))}
+	recalled := endpoints.Routes{Stamp: m.routes.Stamp, ByTenant: make(map[string][]endpoints.Route, len(tenants))}
 	for _, tenant := range tenants {
 		if recalled.ByTenant[tenant], found = m.routes.ByTenant[tenant]; !found {
 			return endpoints.Routes{}, false
@@ -39,8 +39,8 @@ func (m *routeMemory) recall(tenants []string) (_ endpoints.Routes, found bool) 
 func (m *routeMemory) remember(tenants []string, read endpoints.Routes) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.routes.ByTenant == nil || read.Revision != m.routes.Revision || m.size > maxRemembered {
-		m.routes, m.size = endpoints.Routes{Revision: read.Revision, ByTenant: map[string][]endpoints.Route{}}, 0
+	if m.routes.ByTenant == nil || read.Stamp != m.routes.Stamp || m.size > maxRemembered {
+		m.routes, m.size = endpoints.Routes{Stamp: read.Stamp, ByTenant: map[string][]endpoints.Route{}}, 0
 		if m.expiry == nil {
 			m.expiry = time.AfterFunc(rememberFor, m.forget)
 		}

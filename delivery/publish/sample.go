@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Sample is what a test event carries. Both fields are optional.

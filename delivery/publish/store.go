@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 // storeSQL inserts the events whose key is free, and their deliveries, which
@@ -52,7 +52,7 @@ const storeSQL = `
 // stored is what a commit found.
 type stored struct {
 	outdated bool // the routes were, so no event was inserted
-	woken    []lanes.Woken
+	woken    []queue.Woken
 }
 
 // queueStore marks the plans whose key was free. The unique index settles
@@ -114,7 +114,7 @@ func queueStore(statements *pgx.Batch, all []*plan, revision *int64, done *store
 		return err
 	})
 	// A test passes holds. Its batch-mates' lanes, if held, go straight back to sleep.
-	lanes.QueueWake(statements, toWake, hasTest, &done.woken)
+	queue.QueueWake(statements, toWake, hasTest, &done.woken)
 }
 
 // endToEnd joins the payloads, and says where each starts, counting from 1.

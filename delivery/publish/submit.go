@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/intake"
+	"example.com/postrider/internal/share/intake"
 )
 
 // A commit is shared by every tenant, so it takes only what is quick to store.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
 )
 
 // item is one entry of a run, as it was at the run's start.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Options are what every kind of run takes.
@@ -29,18 +29,18 @@ type Selection struct {
 }
 
 // ResendAll resends what matches now.
-func (d *Desk) ResendAll(ctx context.Context, by access.Actor, selection Selection, options Options) (Run, error) {
-	plan, err := d.planSelection(ctx, by.Reach, KindResend, selection)
+func (sv *Service) ResendAll(ctx context.Context, by access.Actor, selection Selection, options Options) (Run, error) {
+	plan, err := sv.planSelection(ctx, by.Reach, KindResend, selection)
 	if err != nil {
 		return Run{}, err
 	}
 	plan.candidates = candidates(plan.where, `NOT erased AND endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`)
-	return d.start(ctx, by, plan, options)
+	return sv.start(ctx, by, plan, options)
 }
 
 // DiscardAll discards what matches now.
-func (d *Desk) DiscardAll(ctx context.Context, by access.Actor, selection Selection, options Options) (Run, error) {
-	plan, err := d.planSelection(ctx, by.Reach, KindDiscard, selection)
+func (sv *Service) DiscardAll(ctx context.Context, by access.Actor, selection Selection, options Options) (Run, error) {
+	plan, err := sv.planSelection(ctx, by.Reach, KindDiscard, selection)
 	if err != nil {
 		return Run{}, err
 	}
@@ -49,7 +49,7 @@ func (d *Desk) DiscardAll(ctx context.Context, by access.Actor, selection Select
 	}
 	plan.where.And("status NOT IN ('delivered', 'discarded')")
 	plan.candidates = candidates(plan.where, "true")
-	return d.start(ctx, by, plan, options)
+	return sv.start(ctx, by, plan, options)
 }
 
 // candidates selects what a run will work through, in the columns that start expects.
@@ -57,7 +57,7 @@ func candidates(where db.Where, sendable string) string {
 	return `SELECT event_id, id, generation, status, ` + sendable + ` AS sendable FROM postrider.deliveries WHERE ` + where.SQL()
 }
 
-func (d *Desk) planSelection(ctx context.Context, reach access.Reach, kind Kind, s Selection) (p plan, err error) {
+func (sv *Service) planSelection(ctx context.Context, reach access.Reach, kind Kind, s Selection) (p plan, err error) {
 	// Suspects are delivered, and a hand-picked delivery may be anything.
 	if strings.TrimSpace(s.Status) == "" && len(s.IDs) == 0 && !s.WantsSuspects() {
 		s.Status = "dead,skipped"
@@ -68,7 +68,7 @@ func (d *Desk) planSelection(ctx context.Context, reach access.Reach, kind Kind,
 	if p.tenant, err = reach.Filter(s.Tenant); err != nil || p.endpoint.UnmarshalText([]byte(s.Endpoint)) != nil {
 		return p, err
 	}
-	state, tenant, err := d.endpoints.StateOf(ctx, reach, p.endpoint)
+	state, tenant, err := sv.endpoints.StateOf(ctx, reach, p.endpoint)
 	if p.tenant = tenant; err == nil && kind == KindResend {
 		err = canSendTo(p.endpoint, state)
 	}

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/signing"
 )
 
 // Curl returns shell commands that send a delivery's webhook again. They hold
 // no secret, and sign with the one in the variable WEBHOOK_SECRET.
-func (d *Desk) Curl(ctx context.Context, reach access.Reach, id ids.Delivery) (string, error) {
-	delivery, webhook, err := d.webhookOf(ctx, reach, id)
+func (sv *Service) Curl(ctx context.Context, reach access.Reach, id ids.Delivery) (string, error) {
+	delivery, webhook, err := sv.webhookOf(ctx, reach, id)
 	if err != nil {
 		return "", err
 	}
@@ -28,7 +28,7 @@ printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
   --header "Webhook-Timestamp: $now" \
   --header "Webhook-Signature: v1,$signature" \
 `, webhook.Event)
-	for _, header := range d.Headers(webhook, time.Now()) {
+	for _, header := range sv.Headers(webhook, time.Now()) {
 		if header.Name != signing.HeaderTimestamp {
 			fmt.Fprintf(&script, "  --header %s \\\n", quote(header.Name+": "+header.Value))
 		}

@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/filter"
-	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/turns"
 	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/endpoints/filter"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // beforeSubscribed picks the events that an endpoint may lack. Whatever matches
@@ -36,7 +37,7 @@ func missingSpan(owed Selection) (page.Span, error) {
 }
 
 // withMissing adds the events that the endpoint should have had to the candidates.
-func (d *Desk) withMissing(ctx context.Context, p plan, endpoint endpoints.Endpoint, owed Selection, span page.Span) (plan, error) {
+func (sv *Service) withMissing(ctx context.Context, p plan, endpoint endpoints.Endpoint, owed Selection, span page.Span) (plan, error) {
 	const ofType = `EXISTS (SELECT FROM unnest(?::text[]) AS pattern
 		WHERE type = pattern OR right(pattern, 1) = '*' AND type ^@ left(pattern, -1))`
 	var event ids.Event
@@ -55,7 +56,7 @@ func (d *Desk) withMissing(ctx context.Context, p plan, endpoint endpoints.Endpo
 	events.AndIf(oneEvent, "id = ?", event)
 	events.And("NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = ?)", endpoint.ID)
 	if endpoint.Filter != nil {
-		passing, err := d.passing(ctx, endpoint, events)
+		passing, err := sv.passing(ctx, endpoint, events)
 		if err != nil {
 			return p, fmt.Errorf("put missing events to the endpoint's filter: %w", err)
 		}
@@ -70,7 +71,7 @@ func (d *Desk) withMissing(ctx context.Context, p plan, endpoint endpoints.Endpo
 // passing returns the events that a filter lets through. As when publishing,
 // one on which it fails is passed over. It reads a few at a time, so that it
 // holds no connection while the filter runs.
-func (d *Desk) passing(ctx context.Context, endpoint endpoints.Endpoint, events db.Where) ([]ids.Event, error) {
+func (sv *Service) passing(ctx context.Context, endpoint endpoints.Endpoint, events db.Where) ([]ids.Event, error) {
 	type event struct {
 		ID      ids.Event
 		Type    string
@@ -80,7 +81,7 @@ func (d *Desk) passing(ctx context.Context, endpoint endpoints.Endpoint, events 
 	var judge filter.Judge
 	passed := []ids.Event{}
 	for where := events; ; {
-		some, err := db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[event], `
+		some, err := db.Collect(ctx, sv.pools.General, pgx.RowToStructByPos[event], `
 			SELECT id, type, tags, payload FROM (
 				SELECT *, sum(payload_size) OVER (ORDER BY id) - payload_size AS bytes_before
 				FROM (SELECT id, type, tags, payload, payload_size FROM postrider.events WHERE `+where.SQL()+` ORDER BY id LIMIT 500) AS oldest) AS sized

@@ -9,11 +9,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Recovery says what an endpoint is owed.
@@ -27,8 +27,8 @@ type Recovery struct {
 }
 
 // Recover enables an endpoint, clears its holds, and resends all that it is owed.
-func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, recovery Recovery, options Options) (Run, error) {
-	endpoint, err := d.endpoints.Get(ctx, by.Reach, id)
+func (sv *Service) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, recovery Recovery, options Options) (Run, error) {
+	endpoint, err := sv.endpoints.Get(ctx, by.Reach, id)
 	if err != nil {
 		return Run{}, err
 	}
@@ -52,7 +52,7 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 			return Run{}, err
 		}
 		p.description += " missing=true"
-		p.widen = func(ctx context.Context, p plan) (plan, error) { return d.withMissing(ctx, p, endpoint, owed, span) }
+		p.widen = func(ctx context.Context, p plan) (plan, error) { return sv.withMissing(ctx, p, endpoint, owed, span) }
 	}
 	// Before the list is made, or events skipped in between would be on no list.
 	p.prepare = func(ctx context.Context) error {
@@ -60,13 +60,13 @@ func (d *Desk) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, re
 			return err
 		}
 		if options.Rate != nil {
-			if err := d.spreadPending(ctx, p, endpoint.Ordered, gapOf(*options.Rate)); err != nil {
+			if err := sv.spreadPending(ctx, p, endpoint.Ordered, gapOf(*options.Rate)); err != nil {
 				return fmt.Errorf("pace waiting deliveries: %w", err)
 			}
 		}
-		return d.endpoints.Reopen(ctx, by, id)
+		return sv.endpoints.Reopen(ctx, by, id)
 	}
-	return d.start(ctx, by, p, options)
+	return sv.start(ctx, by, p, options)
 }
 
 func (r Recovery) selection(reach access.Reach, endpoint endpoints.Endpoint) (Selection, error) {
@@ -91,7 +91,7 @@ const headStart = 2 * time.Second
 // spreadPending puts each waiting delivery off until its turn in the run. After
 // an outage most of them are due, and would all go the moment the holds end.
 // An ordered endpoint gets them before what is resent, so there they count alone.
-func (d *Desk) spreadPending(ctx context.Context, p plan, ordered bool, gap time.Duration) error {
+func (sv *Service) spreadPending(ctx context.Context, p plan, ordered bool, gap time.Duration) error {
 	type waiting struct {
 		ID    ids.Delivery
 		Place int64
@@ -106,13 +106,13 @@ func (d *Desk) spreadPending(ctx context.Context, p plan, ordered bool, gap time
 			SELECT id, status, row_number() OVER (ORDER BY event_id, id) - 1 AS place
 			FROM (` + p.candidates + `) AS candidates WHERE status = 'pending' OR NOT ` + where.Arg(ordered) + `
 		) AS placed WHERE status = 'pending' ORDER BY place DESC` // the first turns last, so that they are still ahead at the end
-	all, err := db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[waiting], query, where.Args()...)
+	all, err := db.Collect(ctx, sv.pools.General, pgx.RowToStructByPos[waiting], query, where.Args()...)
 	if err != nil {
 		return err
 	}
 	// In chunks, so that no lock is held for long. A locked delivery is being dealt with.
 	for chunk := range slices.Chunk(all, chunkSize) {
-		if _, err := d.pools.General.Exec(ctx, `
+		if _, err := sv.pools.General.Exec(ctx, `
 			UPDATE postrider.deliveries SET next_attempt_at = greatest(next_attempt_at, now() + $3::interval + place * $4::interval)
 			FROM unnest($1::uuid[], $2::bigint[]) AS item (id, place)
 			WHERE deliveries.id = item.id AND deliveries.id = ANY (ARRAY(

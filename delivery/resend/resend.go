@@ -11,23 +11,23 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/backlog"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/queue/backlog"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
-// Desk resends and discards.
-type Desk struct {
+// Service resends and discards.
+type Service struct {
 	pools     *db.Pools
-	lanes     *lanes.Store
+	lanes     *queue.Store
 	endpoints *endpoints.Store
 	sender    *send.Sender
 	limits    backlog.Limits
@@ -36,21 +36,21 @@ type Desk struct {
 	end       context.CancelFunc
 }
 
-// New returns the desk.
-func New(pools *db.Pools, lanes *lanes.Store, endpoints *endpoints.Store, sender *send.Sender, limits backlog.Limits) *Desk {
-	d := &Desk{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender, limits: limits, steps: turns.NewGate(stepsAtOnce, 0)}
-	d.life, d.end = context.WithCancel(context.Background())
-	return d
+// New returns the service.
+func New(pools *db.Pools, lanes *queue.Store, endpoints *endpoints.Store, sender *send.Sender, limits backlog.Limits) *Service {
+	sv := &Service{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender, limits: limits, steps: turns.NewGate(stepsAtOnce, 0)}
+	sv.life, sv.end = context.WithCancel(context.Background())
+	return sv
 }
 
 // Close gives up on the runs that are still listing what they match.
-func (d *Desk) Close() { d.end() }
+func (sv *Service) Close() { sv.end() }
 
 // Resend starts a new retry budget under the same ids and key. A finished
 // delivery joins the tail of its lane. A pending one keeps its place in the
 // order, and is sent now, past any hold or open breaker.
-func (d *Desk) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return d.act(ctx, by, "delivery.resend", id, note, func(tx *lanes.Tx, found subject, note string) error {
+func (sv *Service) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
+	return sv.act(ctx, by, "delivery.resend", id, note, func(tx *queue.Tx, found subject, note string) error {
 		if found.Erased {
 			return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
 		}
@@ -91,8 +91,8 @@ func canSendTo(endpoint ids.Endpoint, state endpoints.State) error {
 
 // Discard gives a delivery up for good, though it can still be resent. A
 // request that is already open runs on, and counts if it succeeds.
-func (d *Desk) Discard(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return d.act(ctx, by, "delivery.discard", id, note, func(tx *lanes.Tx, found subject, note string) error {
+func (sv *Service) Discard(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
+	return sv.act(ctx, by, "delivery.discard", id, note, func(tx *queue.Tx, found subject, note string) error {
 		switch found.Status {
 		case history.Delivered:
 			return problem.Conflict("already_delivered", "delivery %s has arrived, so there is nothing to discard", id)
@@ -105,14 +105,14 @@ func (d *Desk) Discard(ctx context.Context, by access.Actor, id ids.Delivery, no
 		if found.Status != history.Pending {
 			return nil
 		}
-		return tx.Edited(ctx, found.Endpoint, lanes.Edit{}) // the lane may have read it already
+		return tx.Edited(ctx, found.Endpoint, queue.Edit{}) // the lane may have read it already
 	})
 }
 
 // Check clears a delivery's suspect mark, once someone has made sure that the
 // subscriber has it.
-func (d *Desk) Check(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return d.act(ctx, by, "delivery.check", id, note, func(tx *lanes.Tx, found subject, note string) error {
+func (sv *Service) Check(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
+	return sv.act(ctx, by, "delivery.check", id, note, func(tx *queue.Tx, found subject, note string) error {
 		if found.Status != history.Delivered {
 			return problem.Conflict("not_suspect", "delivery %s is %s, and only a delivered one can be suspect", id, found.Status)
 		}
@@ -133,13 +133,13 @@ type subject struct {
 
 // act locks a delivery in reach, changes it, and returns it as it then stands.
 // The endpoint needs no lock: if it is disabled meanwhile, its lane retires the delivery.
-func (d *Desk) act(ctx context.Context, by access.Actor, action string, id ids.Delivery, note string,
-	change func(*lanes.Tx, subject, string) error,
+func (sv *Service) act(ctx context.Context, by access.Actor, action string, id ids.Delivery, note string,
+	change func(*queue.Tx, subject, string) error,
 ) (after history.Delivery, err error) {
 	if note, err = input.Prose("note", note, input.MaxNote); err != nil {
 		return after, err
 	}
-	err = d.lanes.Tx(ctx, d.pools.General, func(tx *lanes.Tx) error {
+	err = sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) error {
 		var found subject
 		err := tx.QueryRow(ctx, `
 			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased
@@ -154,7 +154,7 @@ func (d *Desk) act(ctx context.Context, by access.Actor, action string, id ids.D
 		if err := change(tx, found, note); err != nil {
 			return err
 		}
-		if after, err = history.New(tx).WithURLs(d.endpoints).Delivery(ctx, by.Reach, id); err != nil {
+		if after, err = history.New(tx).WithURLs(sv.endpoints).Delivery(ctx, by.Reach, id); err != nil {
 			return err
 		}
 		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: action, Tenant: after.Tenant, Subject: id.String(), Note: note})

@@ -7,11 +7,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Kind is what a run does to what it matched.
@@ -86,10 +86,10 @@ const selectRuns = `
 	FROM postrider.runs`
 
 // Run returns a run in reach, with its progress.
-func (d *Desk) Run(ctx context.Context, reach access.Reach, id ids.Run) (run Run, err error) {
+func (sv *Service) Run(ctx context.Context, reach access.Reach, id ids.Run) (run Run, err error) {
 	// Both reads are of one moment, or the outcomes could outnumber what was processed.
 	oneMoment := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	err = pgx.BeginTxFunc(ctx, d.pools.General, oneMoment, func(tx pgx.Tx) (err error) {
+	err = pgx.BeginTxFunc(ctx, sv.pools.General, oneMoment, func(tx pgx.Tx) (err error) {
 		if run, err = findRun(ctx, tx, reach, id, ""); err != nil {
 			return err
 		}
@@ -125,16 +125,16 @@ func (r Run) MayBeCancelledBy(by access.Actor) bool {
 }
 
 // Running lists the runs in reach that are under way.
-func (d *Desk) Running(ctx context.Context, reach access.Reach) ([]Run, error) {
-	runs, err := db.Collect(ctx, d.pools.General, pgx.RowToStructByPos[Run],
+func (sv *Service) Running(ctx context.Context, reach access.Reach) ([]Run, error) {
+	runs, err := db.Collect(ctx, sv.pools.General, pgx.RowToStructByPos[Run],
 		selectRuns+` WHERE state = 'running' AND ($1::text IS NULL OR tenant = $1) ORDER BY id DESC LIMIT 50`, reach)
 	return db.Column(runs, func(run Run) Run { return run.seenWith(reach) }), err
 }
 
 // Cancel stops a run where it is. What it has resent already stays pending.
 // A run that is over is left as it is.
-func (d *Desk) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run, error) {
-	if err := db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {
+func (sv *Service) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run, error) {
+	if err := db.Tx(ctx, sv.pools.General, func(tx pgx.Tx) error {
 		run, err := findRun(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil || run.State != Running {
 			return err
@@ -149,7 +149,7 @@ func (d *Desk) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run, er
 	}); err != nil {
 		return Run{}, err
 	}
-	return d.Run(ctx, by.Reach, id)
+	return sv.Run(ctx, by.Reach, id)
 }
 
 func finish(ctx context.Context, tx pgx.Tx, id ids.Run, state string) error {

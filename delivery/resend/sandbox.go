@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/signing"
 )
 
@@ -29,23 +29,23 @@ type Trial struct {
 // Try sends a delivery's webhook to another URL, once, through the address
 // guard. Nothing of the endpoint's goes with it, neither secret nor headers,
 // and the delivery stays as it is.
-func (d *Desk) Try(ctx context.Context, by access.Actor, id ids.Delivery, sandbox string) (Trial, error) {
-	delivery, webhook, err := d.webhookOf(ctx, by.Reach, id)
+func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sandbox string) (Trial, error) {
+	delivery, webhook, err := sv.webhookOf(ctx, by.Reach, id)
 	if err != nil {
 		return Trial{}, err
 	}
-	address, err := d.endpoints.ParseURL(sandbox)
+	address, err := sv.endpoints.ParseURL(sandbox)
 	if err != nil {
 		return Trial{}, err
 	}
-	if err := audit.Write(ctx, d.pools.General, audit.Entry{
+	if err := audit.Write(ctx, sv.pools.General, audit.Entry{
 		Actor: by.Name, Action: "delivery.try", Tenant: delivery.Tenant, Subject: id.String(), Detail: "sent to " + address.Masked(),
 	}); err != nil {
 		return Trial{}, err
 	}
 
 	target := standIn(address.String())
-	result := d.sender.Send(ctx, d.sender.Sign(webhook, target, time.Now()))
+	result := sv.sender.Send(ctx, sv.sender.Sign(webhook, target, time.Now()))
 	endpoints.QuotableOf(address.String(), nil).Conceal(&result.Error, result.Header, &result.Body)
 	trial := Trial{
 		URL: address.Masked(), Secret: target.Private.Secret.Reveal(), DurationMS: result.Duration.Milliseconds(),
@@ -65,8 +65,8 @@ func standIn(url string) *endpoints.Target {
 	return &endpoints.Target{Endpoint: endpoints.Defaults(), Private: endpoints.Private{URL: url, Secret: signing.NewSecret()}}
 }
 
-func (d *Desk) webhookOf(ctx context.Context, reach access.Reach, id ids.Delivery) (history.Delivery, send.Webhook, error) {
-	reader := history.New(d.pools.General)
+func (sv *Service) webhookOf(ctx context.Context, reach access.Reach, id ids.Delivery) (history.Delivery, send.Webhook, error) {
+	reader := history.New(sv.pools.General)
 	delivery, err := reader.Delivery(ctx, reach, id)
 	if err != nil {
 		return delivery, send.Webhook{}, err
@@ -93,8 +93,8 @@ type Header struct{ Name, Value string }
 // Headers returns, by name, Postrider's headers for an attempt at the given
 // time. The signature is left out: it is not kept, as it would let a reader
 // replay the webhook.
-func (d *Desk) Headers(webhook send.Webhook, at time.Time) (headers []Header) {
-	header := d.sender.Sign(webhook, standIn(""), at).Header
+func (sv *Service) Headers(webhook send.Webhook, at time.Time) (headers []Header) {
+	header := sv.sender.Sign(webhook, standIn(""), at).Header
 	header.Del(signing.HeaderSignature)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		headers = append(headers, Header{name, header.Get(name)})

@@ -11,13 +11,13 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 const (
@@ -61,7 +61,7 @@ const countSQL = `
 
 // start writes down what matches, in one statement and so as of one moment.
 // A River job then works through that list, whatever happens meanwhile.
-func (d *Desk) start(request context.Context, by access.Actor, p plan, options Options) (Run, error) {
+func (sv *Service) start(request context.Context, by access.Actor, p plan, options Options) (Run, error) {
 	if err := options.check(); err != nil {
 		return Run{}, err
 	}
@@ -76,7 +76,7 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 
 	// Size must not fail a run, so this outlives the request. A caller who gave
 	// up finds the run by asking again.
-	ctx, cancel := context.WithTimeout(turns.For(d.life, turns.Whose(request)), StartTimeout)
+	ctx, cancel := context.WithTimeout(turns.For(sv.life, turns.Whose(request)), StartTimeout)
 	defer cancel()
 	if options.DryRun {
 		defer context.AfterFunc(request, func() {
@@ -88,7 +88,7 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 		if err != nil {
 			return Run{}, err
 		}
-		err = d.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
+		err = sv.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
 		run.Total = run.Matched.total()
 		return run, err
 	}
@@ -96,9 +96,9 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 	run.ID = new(id)
 	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %t %s %q", p.kind, p.tenant, p.widen != nil, p.candidates, fmt.Sprint(p.where.Args())))
 	// A repeat must not prepare again: its endpoint may have been disabled since.
-	earlier, err := findEarlier(request, d.pools.General, fingerprint[:], options)
+	earlier, err := findEarlier(request, sv.pools.General, fingerprint[:], options)
 	if err == nil && earlier.IsZero() {
-		err = checkRunLimits(request, d.pools.General, by.Reach)
+		err = checkRunLimits(request, sv.pools.General, by.Reach)
 	}
 	if err == nil && earlier.IsZero() && p.prepare != nil {
 		err = p.prepare(ctx)
@@ -107,12 +107,12 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 		return Run{}, err
 	}
 	if !earlier.IsZero() {
-		return d.Run(ctx, by.Reach, earlier)
+		return sv.Run(ctx, by.Reach, earlier)
 	}
 	if p, err = p.widened(ctx); err != nil {
 		return Run{}, err
 	}
-	err = db.Tx(ctx, d.pools.General, func(tx pgx.Tx) error {
+	err = db.Tx(ctx, sv.pools.General, func(tx pgx.Tx) error {
 		id = *run.ID
 		earlier, err := claim(ctx, tx, run, fingerprint[:], options)
 		if err != nil || !earlier.IsZero() {
@@ -125,7 +125,7 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 		if run.Matched, err = snapshot(ctx, tx, id, p); err != nil {
 			return fmt.Errorf("write down what matches: %w", err)
 		}
-		if err := d.begin(ctx, tx, run); err != nil {
+		if err := sv.begin(ctx, tx, run); err != nil {
 			return err
 		}
 		entry := run.audited(by, string(p.kind), fmt.Sprintf("%d deliveries: %s", run.Matched.total(), p.description))
@@ -135,7 +135,7 @@ func (d *Desk) start(request context.Context, by access.Actor, p plan, options O
 	if err != nil {
 		return Run{}, err
 	}
-	return d.Run(ctx, by.Reach, id)
+	return sv.Run(ctx, by.Reach, id)
 }
 
 func (o *Options) check() (err error) {
@@ -207,7 +207,7 @@ func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan) (matched Match
 	return matched, err
 }
 
-func (d *Desk) begin(ctx context.Context, tx pgx.Tx, run Run) error {
+func (sv *Service) begin(ctx context.Context, tx pgx.Tx, run Run) error {
 	total := run.Matched.total()
 	if _, err := tx.Exec(ctx, `UPDATE postrider.runs SET matched = $2, total = $3, next_step_at = clock_timestamp() WHERE id = $1`,
 		run.ID, run.Matched, total); err != nil {
@@ -216,5 +216,5 @@ func (d *Desk) begin(ctx context.Context, tx pgx.Tx, run Run) error {
 	if total == 0 {
 		return finish(ctx, tx, *run.ID, Done)
 	}
-	return d.queue(ctx, tx, runArgs{Run: *run.ID})
+	return sv.queue(ctx, tx, runArgs{Run: *run.ID})
 }

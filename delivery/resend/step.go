@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
 )
 
 const (
@@ -37,8 +37,8 @@ type progress struct {
 
 // step moves a run on. The change and the count of it commit together, so a
 // crash neither skips nor repeats a delivery.
-func (d *Desk) step(ctx context.Context, id ids.Run, job int64) (wait time.Duration, more bool, err error) {
-	err = d.lanes.Tx(ctx, d.pools.Work, func(tx *lanes.Tx) error {
+func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.Duration, more bool, err error) {
+	err = sv.lanes.Tx(ctx, sv.pools.Work, func(tx *queue.Tx) error {
 		found, err := db.Collect(ctx, tx, pgx.RowToStructByPos[progress], `
 			SELECT id, kind, coalesce(tenant, ''), endpoint_id, rate, total, processed, requested_by, coalesce(note, ''), next_step_at - clock_timestamp()
 			FROM postrider.runs WHERE id = $1 AND job_id = $2 AND state = 'running' FOR UPDATE`, id, job)
@@ -53,7 +53,7 @@ func (d *Desk) step(ctx context.Context, id ids.Run, job int64) (wait time.Durat
 		count, gap := run.nextSlice()
 		items, err := nextItems(ctx, tx, run, count)
 		if err == nil && run.Kind != KindDiscard {
-			items, err = d.thatFit(ctx, tx, items)
+			items, err = sv.thatFit(ctx, tx, items)
 		}
 		if err != nil {
 			return err
@@ -84,8 +84,8 @@ func (d *Desk) step(ctx context.Context, id ids.Run, job int64) (wait time.Durat
 }
 
 // thatFit returns the items, from the first on, that their tenants' backlogs have room for.
-func (d *Desk) thatFit(ctx context.Context, tx pgx.Tx, items []item) ([]item, error) {
-	room, err := d.limits.RoomForRuns(ctx, tx, slices.Compact(db.Column(items, func(i item) string { return i.Tenant })))
+func (sv *Service) thatFit(ctx context.Context, tx pgx.Tx, items []item) ([]item, error) {
+	room, err := sv.limits.RoomForRuns(ctx, tx, slices.Compact(db.Column(items, func(i item) string { return i.Tenant })))
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +107,12 @@ func awaitRoom(ctx context.Context, tx pgx.Tx, id ids.Run) (wait time.Duration, 
 }
 
 // tell wakes lanes. After a discard they drop what they have read, or they would still send it.
-func tell(ctx context.Context, tx *lanes.Tx, kind Kind, endpoints []ids.Endpoint) error {
+func tell(ctx context.Context, tx *queue.Tx, kind Kind, endpoints []ids.Endpoint) error {
 	if kind != KindDiscard {
 		return tx.Wake(ctx, endpoints...)
 	}
 	for _, endpoint := range endpoints {
-		if err := tx.Edited(ctx, endpoint, lanes.Edit{}); err != nil {
+		if err := tx.Edited(ctx, endpoint, queue.Edit{}); err != nil {
 			return err
 		}
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/ids"
 )
 
 const (
@@ -37,17 +37,17 @@ func (runArgs) Kind() string { return "run" }
 
 // InsertOpts gives the job one attempt: Revive, not River, replaces a lost one.
 func (runArgs) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: lanes.RunQueue, MaxAttempts: 1}
+	return river.InsertOpts{Queue: queue.RunQueue, MaxAttempts: 1}
 }
 
 // AddWorker lets a River client work through runs.
-func (d *Desk) AddWorker(workers *river.Workers) { river.AddWorker(workers, river.WorkFunc(d.work)) }
+func (sv *Service) AddWorker(workers *river.Workers) { river.AddWorker(workers, river.WorkFunc(sv.work)) }
 
-func (d *Desk) work(ctx context.Context, job *river.Job[runArgs]) error {
+func (sv *Service) work(ctx context.Context, job *river.Job[runArgs]) error {
 	// Runs that may span tenants take their turns as one tenant without a name.
 	var tenant string
 	const whose = `SELECT coalesce((SELECT tenant FROM postrider.runs WHERE id = $1), '')`
-	if err := d.pools.Path.QueryRow(ctx, whose, job.Args.Run).Scan(&tenant); err != nil {
+	if err := sv.pools.Path.QueryRow(ctx, whose, job.Args.Run).Scan(&tenant); err != nil {
 		return err
 	}
 	ctx = db.Impatient(turns.For(ctx, "runs of "+tenant), db.LockPatience)
@@ -55,11 +55,11 @@ func (d *Desk) work(ctx context.Context, job *river.Job[runArgs]) error {
 	waits, cancel := context.WithTimeout(ctx, turn)
 	defer cancel()
 	for {
-		place, err := d.steps.Take(waits, tenant)
+		place, err := sv.steps.Take(waits, tenant)
 		if err != nil {
 			return cmp.Or(ctx.Err(), river.JobSnooze(0))
 		}
-		wait, more, err := d.step(ctx, job.Args.Run, job.ID)
+		wait, more, err := sv.step(ctx, job.Args.Run, job.ID)
 		place.End()
 		switch {
 		case db.Blocked(err):
@@ -77,8 +77,8 @@ func (d *Desk) work(ctx context.Context, job *river.Job[runArgs]) error {
 }
 
 // queue gives a run a new job, which fences out any older one.
-func (d *Desk) queue(ctx context.Context, tx pgx.Tx, args runArgs) error {
-	job, err := d.lanes.Jobs().InsertTx(ctx, tx, args, nil)
+func (sv *Service) queue(ctx context.Context, tx pgx.Tx, args runArgs) error {
+	job, err := sv.lanes.Jobs().InsertTx(ctx, tx, args, nil)
 	if err == nil {
 		_, err = tx.Exec(ctx, `UPDATE postrider.runs SET job_id = $2 WHERE id = $1`, args.Run, job.Job.ID)
 	}
@@ -90,20 +90,20 @@ func (d *Desk) queue(ctx context.Context, tx pgx.Tx, args runArgs) error {
 
 // Revive gives a new job to each run whose job failed or died with its node.
 // River alone would wait for the job's timeout.
-func (d *Desk) Revive(ctx context.Context) error {
+func (sv *Service) Revive(ctx context.Context) error {
 	const stalled = `
 		SELECT id FROM postrider.runs WHERE state = 'running' AND NOT EXISTS (
 			SELECT FROM postrider.river_job AS job WHERE job.id = runs.job_id
 				AND (job.state IN ('available', 'scheduled') OR job.state = 'running' AND job.attempted_at > now() - interval '8 seconds'))
 		LIMIT 500 FOR UPDATE SKIP LOCKED`
 	var found bool
-	if err := d.pools.Path.QueryRow(ctx, `SELECT EXISTS (SELECT FROM postrider.runs WHERE state = 'running')`).Scan(&found); err != nil || !found {
+	if err := sv.pools.Path.QueryRow(ctx, `SELECT EXISTS (SELECT FROM postrider.runs WHERE state = 'running')`).Scan(&found); err != nil || !found {
 		return err
 	}
-	return db.Tx(ctx, d.pools.Work, func(tx pgx.Tx) error {
+	return db.Tx(ctx, sv.pools.Work, func(tx pgx.Tx) error {
 		runs, err := db.Collect(ctx, tx, pgx.RowToStructByPos[runArgs], stalled)
 		for _, args := range runs {
-			err = errors.Join(err, d.queue(ctx, tx, args))
+			err = errors.Join(err, sv.queue(ctx, tx, args))
 		}
 		return err
 	})

@@ -15,7 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"example.com/postrider/delivery/send"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // Not parallel, as it looks at the whole process's goroutines.

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/values/cause"
 )
 
 var errBadURL = errors.New("the URL cannot be parsed")

@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/cause"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/cause"
 )
 
 // forwardProxy forwards and tunnels to loopback addresses, for the user "me" with the password "p@ss".

@@ -26,8 +26,8 @@ import (
 	"golang.org/x/net/http2"
 
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/cause"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/cause"
 )
 
 // bothWays runs a test directly and through an egress proxy. The settings trust

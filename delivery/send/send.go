@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/cause"
+	"example.com/postrider/internal/values/cause"
 )
 
 const (

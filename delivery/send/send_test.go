@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/cause"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/cause"
 )
 
 // newSender can reach 127.0.0.1 and nothing else that the tests name. It trusts the servers given.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/signing"
 )
 

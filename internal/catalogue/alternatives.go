@@ -3,7 +3,7 @@ package catalogue
 import (
 	"slices"
 
-	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/share/program/document"
 )
 
 // alternatives are those of an anyOf or a oneOf. Most long lists of them are

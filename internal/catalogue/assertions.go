@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/share/program/document"
 )
 
 // assert checks the keywords that apply no other rule.

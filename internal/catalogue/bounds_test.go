@@ -7,9 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/postrider/internal/program/document"
-	"example.com/postrider/internal/program/meter"
-	"example.com/postrider/internal/program/programtest"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/share/program/meter"
+	"example.com/postrider/internal/share/program/programtest"
 )
 
 // checkBounded fails if a check allocates more than it paid for, or if a second compiling checks differently.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/bytesize"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/program/cache"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/share/program/cache"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/problem"
 )
 
 const (

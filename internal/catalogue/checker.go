@@ -3,9 +3,9 @@ package catalogue
 import (
 	"fmt"
 
-	"example.com/postrider/internal/program/document"
-	"example.com/postrider/internal/program/meter"
-	"example.com/postrider/internal/program/pattern"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/share/program/meter"
+	"example.com/postrider/internal/share/program/pattern"
 )
 
 // maxNesting is how many subschemas may be applied within one another, which bounds the stack.

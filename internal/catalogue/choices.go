@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"math"
 
-	"example.com/postrider/internal/program/document"
-	"example.com/postrider/internal/program/meter"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/share/program/meter"
 )
 
 // choices are the values that an enum or a const allows.

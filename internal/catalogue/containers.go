@@ -3,7 +3,7 @@ package catalogue
 import (
 	"math/bits"
 
-	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/share/program/document"
 )
 
 func (c *checker) find(object document.Value, name string) (document.Value, bool) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/postrider/internal/program/document"
-	"example.com/postrider/internal/program/meter"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/share/program/meter"
 )
 
 // The library cannot be stopped while it compiles, so its work is estimated

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/values/input"
 )
 
 type reason uint8

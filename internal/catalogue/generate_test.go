@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/postrider/internal/program/programtest"
+	"example.com/postrider/internal/share/program/programtest"
 )
 
 func TestMain(m *testing.M) { programtest.Main(m, 300) }

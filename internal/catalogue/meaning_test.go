@@ -8,7 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
 
-	"example.com/postrider/internal/program/programtest"
+	"example.com/postrider/internal/share/program/programtest"
 )
 
 func mustCompile(t rapid.TB, source string) *rule {

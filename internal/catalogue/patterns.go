@@ -11,9 +11,9 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/program/meter"
-	"example.com/postrider/internal/program/pattern"
+	"example.com/postrider/internal/share/program/meter"
+	"example.com/postrider/internal/share/program/pattern"
+	"example.com/postrider/internal/values/input"
 )
 
 // patterns is the library's engine for regular expressions while it compiles one schema.

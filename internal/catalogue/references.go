@@ -1,6 +1,6 @@
 package catalogue
 
-import "example.com/postrider/internal/program/document"
+import "example.com/postrider/internal/share/program/document"
 
 // scope is the chain of resources with dynamic anchors that a check has entered, innermost first.
 // The same chain is always the same *scope.

@@ -3,7 +3,7 @@ package catalogue
 import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/share/program/document"
 )
 
 // rule is a subschema in the form in which it is applied, the same for every

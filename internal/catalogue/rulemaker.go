@@ -10,7 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"example.com/postrider/internal/program/document"
+	"example.com/postrider/internal/share/program/document"
 )
 
 // ruleMaker turns the library's compiled schemas into rules.

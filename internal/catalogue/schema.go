@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/program/document"
-	"example.com/postrider/internal/program/meter"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/share/program/meter"
+	"example.com/postrider/internal/values/input"
 )
 
 // The jsonschema library knows the drafts: it checks a schema against its own,

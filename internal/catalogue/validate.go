@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/program/document"
-	"example.com/postrider/internal/program/meter"
-	"example.com/postrider/internal/program/pattern"
+	"example.com/postrider/internal/share/program/document"
+	"example.com/postrider/internal/share/program/meter"
+	"example.com/postrider/internal/share/program/pattern"
+	"example.com/postrider/internal/values/problem"
 )
 
 // maxPath is in bytes. It holds the pointer to the deepest value, if names are of an ordinary length.

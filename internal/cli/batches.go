@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/postrider/internal/eventfile"
+	"example.com/postrider/internal/cli/eventfile"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/values/input"
 )
 
 type deliveriesCommand struct {

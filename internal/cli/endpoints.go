@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/duration"
 )
 
 type endpointsCommand struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/duration"
 )
 
 type endpointFlags struct {

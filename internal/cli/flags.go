@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/input"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/input"
 )
 
 // word is a flag's text that may not be blank, so that a script's unset

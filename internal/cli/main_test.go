@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/postrider/internal/cli"
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/duration"
+	"example.com/postrider/internal/values/duration"
 )
 
 type portalCommand struct {

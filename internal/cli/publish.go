@@ -12,7 +12,7 @@ import (
 	"os"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/eventfile"
+	"example.com/postrider/internal/cli/eventfile"
 )
 
 type publishCommand struct {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 const oneEvent = `{"tenant":"acme","type":"a","idempotency_key":"1","payload":{"z":1.10, "a":"<&>"}}` + "\n"

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/eventfile"
+	"example.com/postrider/internal/cli/eventfile"
 )
 
 // tally counts and reports what became of a file's events.

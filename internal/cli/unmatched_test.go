@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/test/testkit"
 )
 
 func TestPublishSaysHowManyEventsMatchedNoEndpoint(t *testing.T) {

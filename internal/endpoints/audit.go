@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"strings"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/pg/db"
 )
 
 func (e Endpoint) audited(by access.Actor, action, detail string) audit.Entry {

@@ -6,11 +6,11 @@ import (
 	"context"
 	"strings"
 
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/filter"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/turns"
+	"example.com/postrider/internal/endpoints/filter"
+	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 func (e *Endpoint) tidyText(storedTypes []string) (err error) {

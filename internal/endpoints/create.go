@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"net/http"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Create adds an endpoint.
@@ -24,7 +24,7 @@ func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Sav
 	if err != nil {
 		return Saved{}, err
 	}
-	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+	return s.write(ctx, func(tx *queue.Tx) (Saved, error) {
 		if err := lockTenant(ctx, tx, tenant); err != nil {
 			return Saved{}, err
 		}
@@ -49,7 +49,7 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		return Saved{}, err
 	}
 	change.Name = input.Set(name)
-	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+	return s.write(ctx, func(tx *queue.Tx) (Saved, error) {
 		if err := lockTenant(ctx, tx, tenant); err != nil {
 			return Saved{}, err
 		}
@@ -82,12 +82,12 @@ func blank(id ids.Endpoint, tenant string) Target {
 }
 
 // lockTenant makes creations take turns, so that names and the limit hold.
-func lockTenant(ctx context.Context, tx *lanes.Tx, tenant string) error {
+func lockTenant(ctx context.Context, tx *queue.Tx, tenant string) error {
 	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.endpoints'), hashtext($1))`, tenant)
 	return err
 }
 
-func (s *Store) create(ctx context.Context, tx *lanes.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
+func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
 	t := blank(ids.New[ids.Endpoint](), tenant)
 	if err := change.apply(&t, Private{}, s.rules.AllowHTTP); err != nil {
 		return Saved{}, err

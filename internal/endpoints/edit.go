@@ -6,12 +6,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Saved is an endpoint just written. Secret is set only if it is new.
@@ -25,7 +25,7 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 	if err := change.checkFilter(ctx); err != nil {
 		return Endpoint{}, err
 	}
-	saved, err := s.update(ctx, by, id, func(_ *lanes.Tx, t *Target) error {
+	saved, err := s.update(ctx, by, id, func(_ *queue.Tx, t *Target) error {
 		if err := change.keepsTenant(t.Tenant); err != nil {
 			return err
 		}
@@ -41,7 +41,7 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 // Delete wipes the endpoint's secrets and leaves a tombstone for its history.
 // Its lane turns the waiting deliveries dead.
 func (s *Store) Delete(ctx context.Context, by access.Actor, id ids.Endpoint) error {
-	_, err := s.update(ctx, by, id, func(_ *lanes.Tx, t *Target) error {
+	_, err := s.update(ctx, by, id, func(_ *queue.Tx, t *Target) error {
 		t.State, t.Private = Deleted, Private{}
 		return nil
 	})
@@ -63,7 +63,7 @@ func (s *Store) DeleteAll(ctx context.Context, by access.Actor, tenant string) e
 // Reopen makes an endpoint active and clears its holds, for a recovery. Its
 // waiting retries keep their times: the recovery brings them on at its own pace.
 func (s *Store) Reopen(ctx context.Context, by access.Actor, id ids.Endpoint) error {
-	return s.lanes.Tx(ctx, s.pools.General, func(tx *lanes.Tx) error {
+	return s.lanes.Tx(ctx, s.pools.General, func(tx *queue.Tx) error {
 		before, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil {
 			return err
@@ -79,7 +79,7 @@ func (s *Store) Reopen(ctx context.Context, by access.Actor, id ids.Endpoint) er
 		if err := auditEdit(ctx, tx, by, before, after); err != nil {
 			return err
 		}
-		return tx.Edited(ctx, id, lanes.Edit{ClearHolds: true, ClearFailure: true, Paced: true})
+		return tx.Edited(ctx, id, queue.Edit{ClearHolds: true, ClearFailure: true, Paced: true})
 	})
 }
 
@@ -92,7 +92,7 @@ func (s *Store) Disable(ctx context.Context, id ids.Endpoint, reason string, res
 	// A lane must not wait behind people's queries, nor hold a connection behind a lock.
 	own, pools := *s, *s.pools
 	own.pools, pools.General = &pools, pools.Work
-	_, err := own.update(db.Impatient(ctx, db.LockPatience), access.Postrider(), id, func(tx *lanes.Tx, t *Target) error {
+	_, err := own.update(db.Impatient(ctx, db.LockPatience), access.Postrider(), id, func(tx *queue.Tx, t *Target) error {
 		current, err := tx.Resets(ctx, id)
 		if err == nil && current != resets {
 			return errOutdated
@@ -114,8 +114,8 @@ func (c Change) keepsTenant(tenant string) error {
 }
 
 // update locks an endpoint, lets edit change it, and saves it.
-func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, edit func(*lanes.Tx, *Target) error) (Saved, error) {
-	return s.write(ctx, func(tx *lanes.Tx) (Saved, error) {
+func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, edit func(*queue.Tx, *Target) error) (Saved, error) {
+	return s.write(ctx, func(tx *queue.Tx) (Saved, error) {
 		before, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil {
 			return Saved{}, err
@@ -128,7 +128,7 @@ func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, ed
 	})
 }
 
-func (s *Store) replace(ctx context.Context, tx *lanes.Tx, by access.Actor, before, after Target) (Saved, error) {
+func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, before, after Target) (Saved, error) {
 	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
 	if after.Private.URLVersion = before.Private.URLVersion; moved {
 		after.Private.URLVersion++
@@ -139,7 +139,7 @@ func (s *Store) replace(ctx context.Context, tx *lanes.Tx, by access.Actor, befo
 	if err := auditEdit(ctx, tx, by, before, after); err != nil {
 		return Saved{}, err
 	}
-	return Saved{Endpoint: after.shownTo(by.Reach)}, tx.Edited(ctx, after.ID, lanes.Edit{
+	return Saved{Endpoint: after.shownTo(by.Reach)}, tx.Edited(ctx, after.ID, queue.Edit{
 		ClearHolds:   moved || newState,
 		ClearFailure: moved || after.State == Active,
 		RetryNow:     moved,
@@ -147,8 +147,8 @@ func (s *Store) replace(ctx context.Context, tx *lanes.Tx, by access.Actor, befo
 }
 
 // write runs a change in a transaction, and adds the health that it left.
-func (s *Store) write(ctx context.Context, change func(*lanes.Tx) (Saved, error)) (saved Saved, err error) {
-	err = s.lanes.Tx(ctx, s.pools.General, func(tx *lanes.Tx) error {
+func (s *Store) write(ctx context.Context, change func(*queue.Tx) (Saved, error)) (saved Saved, err error) {
+	err = s.lanes.Tx(ctx, s.pools.General, func(tx *queue.Tx) error {
 		if saved, err = change(tx); err != nil {
 			return err
 		}

@@ -5,9 +5,9 @@ package endpoints
 import (
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/signing"
 )
 

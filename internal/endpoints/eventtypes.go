@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 const maxEventTypes = 500

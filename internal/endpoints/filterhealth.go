@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/pg/db"
 )
 
 // LastingFilterFailures is how many failures in a row show that a filter keeps failing.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Health is how delivery to an endpoint is going.

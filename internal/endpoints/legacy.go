@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/problem"
 )
 
 // A URL has three forms. The whole one is encrypted, and only sent to. Those who

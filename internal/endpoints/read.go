@@ -7,13 +7,13 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Get returns one endpoint with its health.

@@ -5,12 +5,12 @@ import (
 	"context"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/duration"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
 )
 
@@ -60,7 +60,7 @@ func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, ro
 		return rotated, err
 	}
 
-	err = s.lanes.Tx(ctx, s.pools.General, func(tx *lanes.Tx) error {
+	err = s.lanes.Tx(ctx, s.pools.General, func(tx *queue.Tx) error {
 		t, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil {
 			return err

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Route is what publishing needs to know of an endpoint.
@@ -19,15 +19,15 @@ type Route struct {
 	EventTypes []string
 	Filter     *string
 
-	// These change with no new revision, so they are as old as the reading.
+	// These change with no new stamp, so they are as old as the reading.
 	DisabledFor      time.Duration // by the database's clock; zero unless it is disabled
 	FilterFailures   int           // since the filter last worked
 	FilterFailedType string        // of the event on which they began
 }
 
-// Routes is some tenants' endpoints, as of one revision of postrider.routing.
+// Routes is some tenants' endpoints, as of one stamp of postrider.routing.
 type Routes struct {
-	Revision int64
+	Stamp int64
 	ByTenant map[string][]Route
 }
 
@@ -40,13 +40,13 @@ func ReadRoutes(ctx context.Context, from db.Querier, tenants []string) (Routes,
 			coalesce(now() - disabled_at, '0'), filter_failures, coalesce(filter_failed_type, '')
 		FROM postrider.endpoints WHERE tenant = ANY ($1) AND state <> 'deleted'
 		UNION ALL
-		SELECT revision, NULL, '', '', NULL, NULL, '0', 0, '' FROM postrider.routing WHERE only_row`, tenants)
-	var revision int64
-	columns := []any{&revision, &route.ID, &route.Tenant, &route.State, &route.EventTypes, &route.Filter,
+		SELECT revision AS stamp, NULL, '', '', NULL, NULL, '0', 0, '' FROM postrider.routing WHERE only_row`, tenants)
+	var stamp int64
+	columns := []any{&stamp, &route.ID, &route.Tenant, &route.State, &route.EventTypes, &route.Filter,
 		&route.DisabledFor, &route.FilterFailures, &route.FilterFailedType}
 	if err := db.Each(rows, columns, func() {
 		if route.ID.IsZero() {
-			routes.Revision = revision
+			routes.Stamp = stamp
 		} else {
 			routes.ByTenant[route.Tenant] = append(routes.ByTenant[route.Tenant], route)
 		}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/textsearch"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/textsearch"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 )
 
 // narrowByText looks for text in names, descriptions and URLs.

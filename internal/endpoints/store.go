@@ -10,12 +10,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/vault"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/endpoints/vault"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Rules are the operator's limits on endpoints.
@@ -27,13 +27,13 @@ type Rules struct {
 // Store keeps endpoints.
 type Store struct {
 	pools *db.Pools
-	lanes *lanes.Store
+	lanes *queue.Store
 	vault *vault.Vault
 	rules Rules
 }
 
 // NewStore returns the store.
-func NewStore(pools *db.Pools, lanes *lanes.Store, vault *vault.Vault, rules Rules) *Store {
+func NewStore(pools *db.Pools, lanes *queue.Store, vault *vault.Vault, rules Rules) *Store {
 	return &Store{pools: pools, lanes: lanes, vault: vault, rules: rules}
 }
 

@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/problem"
 )
 
 // A subscriber chooses where its webhooks go and which it wants. How hard

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 const maxURL = 4096

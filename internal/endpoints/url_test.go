@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/values/problem"
 )
 
 // TestMain seeds the property tests. -rapid.seed=0 explores instead.

@@ -10,9 +10,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/net/html/charset"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/cause"
 )
 
 // Attempt is one request and what came of it.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
 )
 
 // AuditEntry is one action by a person or a key.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/intake"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/input"
 )
 
 // Export is a list of deliveries, checked and ready to be written out.

@@ -5,11 +5,11 @@ import (
 	"net/url"
 	"strings"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 )
 
 var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "endpoint_disabled", "endpoint_deleted", "erased"}

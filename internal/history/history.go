@@ -5,11 +5,11 @@ package history
 import (
 	"strings"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/input"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/input"
 )
 
 // Reader reads history.

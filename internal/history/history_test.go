@@ -7,12 +7,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
-	kit "example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/ids"
 )
 
 func TestMain(m *testing.M) { kit.Main(m) }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Activity is the attempts of one stretch of time, by what followed them.

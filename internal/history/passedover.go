@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Why an endpoint was passed over.

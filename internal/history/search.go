@@ -6,9 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
 )
 
 // Named returns the newest events whose idempotency key, correlation id or tag

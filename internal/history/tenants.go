@@ -6,9 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/page"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Tenant is a customer. It has no row: it exists while it has an event or an endpoint.

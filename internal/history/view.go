@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/cause"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 // This file fits stored rows to their reader. Every read of events, deliveries

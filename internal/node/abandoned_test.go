@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/retention"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/duration"
 )
 
 func TestEventsPassOverAnAbandonedEndpointUntilItIsBack(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/alerts"
-	"example.com/postrider/internal/backlog"
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/observe/alerts"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue/backlog"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 const publicURL = "https://webhooks.example.com"

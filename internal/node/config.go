@@ -7,14 +7,14 @@ import (
 
 	"example.com/postrider/delivery"
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/backlog"
-	"example.com/postrider/internal/bytesize"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/duration"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/endpoints/vault"
+	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue/backlog"
 	"example.com/postrider/internal/retention"
-	"example.com/postrider/internal/tracing"
-	"example.com/postrider/internal/vault"
+	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/duration"
 )
 
 // Roles say what a node does. Health checks are served whatever they are.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/db"
-	kit "example.com/postrider/internal/testkit"
+	"example.com/postrider/internal/pg/db"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // tablesWith lists the tables that hold the text, as text or as bytes.

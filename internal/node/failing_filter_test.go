@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestAFilterThatKeepsFailingIsShownAndAlerted(t *testing.T) {

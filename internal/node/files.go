@@ -23,7 +23,7 @@ func shareFiles(config *Config) (connections int) {
 	}
 	shared := max(32, int(min(limit.Cur, 1<<30))-ownFiles)
 	connections = min(mostConnections, shared/2)
-	// The last part is left to the budget's reserve, and to the request that each lane may have beside it.
+	// The last part is left to the capacity's reserve, and to the request that each lane may have beside it.
 	sending := shared - connections
 	config.Sending.MaxIdle = min(send.DefaultMaxIdle, sending/4)
 	if fit := int64(sending / 3); fit < config.Delivery.OpenRequests {

@@ -3,7 +3,7 @@ package node_test
 import (
 	"testing"
 
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // The operator's features are tested here, so that one binary links the node for them all.

@@ -22,11 +22,11 @@ import (
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/intake"
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/repeat"
-	"example.com/postrider/internal/users"
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/repeat"
+	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/migrations"
 )
 
@@ -37,7 +37,7 @@ type Node struct {
 	pools    *db.Pools
 	sender   *send.Sender
 	users    *users.Store
-	desk     *resend.Desk
+	desk     *resend.Service
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
 	mover    *outbox.Mover    // likewise

@@ -14,8 +14,8 @@ import (
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
-	"example.com/postrider/internal/tracing"
+	"example.com/postrider/internal/observe/tracing"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 var quickRetries = kit.Object{"retry": kit.Object{"initial_delay": "10ms"}}

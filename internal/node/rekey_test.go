@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/endpoints/vault"
 	"example.com/postrider/internal/node"
-	kit "example.com/postrider/internal/testkit"
-	"example.com/postrider/internal/vault"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 func TestANodeThatLacksTheNewKeyMakesNoDeadLetter(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/retention"
-	kit "example.com/postrider/internal/testkit"
+	kit "example.com/postrider/internal/test/testkit"
 )
 
 // clean runs the cleaner until the events of this moment are of age, under a policy of nanoseconds.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"example.com/postrider/internal/problem"
-	"example.com/postrider/internal/repeat"
+	"example.com/postrider/internal/pg/repeat"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/migrations"
 )
 

@@ -10,18 +10,18 @@ import (
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/alerts"
-	"example.com/postrider/internal/backfill"
-	"example.com/postrider/internal/backlog"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/metrics"
+	"example.com/postrider/internal/observe/alerts"
+	"example.com/postrider/internal/observe/metrics"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/queue/backlog"
 	"example.com/postrider/internal/retention"
-	"example.com/postrider/internal/users"
 	"example.com/postrider/migrations"
+	"example.com/postrider/migrations/backfill"
 	"example.com/postrider/web"
 )
 
@@ -34,7 +34,7 @@ func (n *Node) wire(ctx context.Context) error {
 	if err := endpoints.CheckKey(ctx, n.pools.General, config.Vault); err != nil {
 		return err
 	}
-	laneStore, err := lanes.NewStore(n.pools, config.Log)
+	laneStore, err := queue.NewStore(n.pools, config.Log)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (n *Node) wire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.users, n.desk = users.NewStore(n.pools.General), services.Desk
+	n.users, n.desk = users.NewStore(n.pools.General), services.Resends
 
 	n.router = api.NewRouter(n.ready, config.Log)
 	api.MountMetrics(n.router, services)
@@ -52,7 +52,7 @@ func (n *Node) wire(ctx context.Context) error {
 	if config.Roles.Web {
 		web.Mount(n.router, web.Services{
 			Keys: services.Keys, Endpoints: services.Endpoints, Publisher: services.Publisher, History: services.History,
-			Desk: services.Desk, Catalogue: services.Catalogue, Refusals: services.Refusals,
+			Resends: services.Resends, Catalogue: services.Catalogue, Refusals: services.Refusals,
 			Users: n.users, PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		})
 	}
@@ -62,7 +62,7 @@ func (n *Node) wire(ctx context.Context) error {
 	return nil
 }
 
-func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Services, error) {
+func (n *Node) newServices(ctx context.Context, laneStore *queue.Store) (api.Services, error) {
 	config, pools := n.config, n.pools
 	gauge, eventTypes := backlog.NewGauge(pools, config.Backlog), catalogue.New(pools.General)
 	if err := cmp.Or(gauge.Refresh(ctx), eventTypes.Refresh(ctx)); err != nil {
@@ -84,7 +84,7 @@ func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Ser
 			Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
 		}),
 		History:   history.New(pools.General).WithURLs(endpointStore),
-		Desk:      resend.New(pools, laneStore, endpointStore, n.sender, config.Backlog),
+		Resends:   resend.New(pools, laneStore, endpointStore, n.sender, config.Backlog),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, laneStore, endpointStore),
@@ -94,7 +94,7 @@ func (n *Node) newServices(ctx context.Context, laneStore *lanes.Store) (api.Ser
 	}, nil
 }
 
-func (n *Node) startWorker(ctx context.Context, laneStore *lanes.Store, services api.Services) (err error) {
+func (n *Node) startWorker(ctx context.Context, laneStore *queue.Store, services api.Services) (err error) {
 	config, pools := n.config, n.pools
 	if n.mover, err = outbox.NewMover(ctx, pools, services.Publisher, services.Metrics, config.Log); err != nil {
 		return err
@@ -103,7 +103,7 @@ func (n *Node) startWorker(ctx context.Context, laneStore *lanes.Store, services
 
 	watcher := alerts.Watcher{Pool: pools.Work, PublicURL: services.PublicURL, Limits: config.Backlog}
 	n.engine, err = delivery.Start(ctx, delivery.Config{
-		Pools: pools, Lanes: laneStore, Endpoints: services.Endpoints, Sender: n.sender, Desk: services.Desk,
+		Pools: pools, Lanes: laneStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends,
 		Chores: []delivery.Chore{
 			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
 			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},

@@ -9,13 +9,13 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // erasedAtOnce is how many events one transaction of an erasure deletes.
@@ -24,12 +24,12 @@ const erasedAtOnce = 500
 // Eraser removes data before its time, because someone has the right to ask.
 type Eraser struct {
 	pool      *pgxpool.Pool
-	lanes     *lanes.Store
+	lanes     *queue.Store
 	endpoints *endpoints.Store
 }
 
 // NewEraser returns an eraser.
-func NewEraser(pool *pgxpool.Pool, lanes *lanes.Store, endpoints *endpoints.Store) *Eraser {
+func NewEraser(pool *pgxpool.Pool, lanes *queue.Store, endpoints *endpoints.Store) *Eraser {
 	return &Eraser{pool: pool, lanes: lanes, endpoints: endpoints}
 }
 

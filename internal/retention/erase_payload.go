@@ -8,19 +8,19 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/audit"
-	"example.com/postrider/internal/db"
-	"example.com/postrider/internal/ids"
-	"example.com/postrider/internal/lanes"
-	"example.com/postrider/internal/problem"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Payload erases an event's payload wherever copying has put it, and the
 // receivers' answers, which may quote it. Waiting deliveries turn dead. The
 // events, their keys and their history stay.
 func (e *Eraser) Payload(ctx context.Context, by access.Actor, id ids.Event) error {
-	return e.lanes.Tx(ctx, e.pool, func(tx *lanes.Tx) error {
+	return e.lanes.Tx(ctx, e.pool, func(tx *queue.Tx) error {
 		var tenant string
 		err := tx.QueryRow(ctx, `SELECT tenant FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, by.Reach).Scan(&tenant)
 		if errors.Is(err, pgx.ErrNoRows) {

@@ -7,8 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/outbox"
-	"example.com/postrider/internal/access"
-	"example.com/postrider/internal/db"
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
 )
 
 const writerPoll = 20 * time.Millisecond

@@ -6,9 +6,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"example.com/postrider/internal/db"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/ids"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/ids"
 )
 
 // lapsed picks the deliveries past their time, given the cutoffs as $2 and $3.

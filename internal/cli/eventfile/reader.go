@@ -1,0 +1,155 @@
+// Package eventfile reads events from a file as people save them: one event, an
+// array, JSON Lines or the body of a batch request; compact or pretty-printed;
+// in any Unicode encoding. It holds one event at a time, never changes a
+// payload's bytes, and reads on after a broken event.
+package eventfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/postrider/client"
+	"example.com/postrider/internal/values/input"
+)
+
+// Record is an event, or the Fault of the text that stands where one should.
+type Record struct {
+	Line, Column int // where it starts, from 1
+	Event        client.Event
+	Fault        error
+}
+
+// Read yields the records in order. An error means that the source itself
+// failed, and is the last thing yielded.
+func Read(source io.Reader) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		text, err := asUTF8(source)
+		if err != nil {
+			yield(Record{}, err)
+			return
+		}
+		r := reader{window: window{source: text, place: place{line: 1, column: 1}}, eventIndent: math.MaxInt}
+		for r.seek() {
+			if !yield(r.record(), nil) {
+				return
+			}
+		}
+		switch {
+		case !errors.Is(r.err, io.EOF):
+			yield(Record{}, r.err)
+		case r.inArray && !r.skipped:
+			yield(Record{Line: r.line, Column: r.column, Fault: errors.New(`the file ends before the array's "]": it may be cut off`)}, nil)
+		}
+	}
+}
+
+type reader struct {
+	window
+	decoder     jsontext.Decoder
+	inArray     bool
+	inBatch     bool // within {"events":[…]}
+	skipped     bool // lines were passed over, and perhaps an array's end with them
+	eventIndent int  // of the line on which the last event began
+}
+
+// seek passes what stands between events, and reports whether anything follows.
+func (r *reader) seek() bool {
+	const recordSeparator, endOfFile = 0x1e, 0x1a // of JSON text sequences, and of DOS
+	for r.has(0) {
+		switch c := r.ahead[0]; {
+		case isSpace(c) || c == ',' || c == recordSeparator || c == endOfFile:
+			r.advance(1)
+		case c == '[' || c == ']':
+			r.inArray = c == '['
+			r.advance(1)
+		case c == '}' && r.inBatch && !r.inArray:
+			r.inBatch = false
+			r.advance(1)
+		case r.skipMark(), r.skipRemark(), r.enterBatch():
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// skipRemark passes a line that is a comment, or a fence copied from Markdown.
+func (r *reader) skipRemark() bool {
+	found := !r.pastIndent && (r.hasAt(0, "#") || r.hasAt(0, "//") || r.hasAt(0, "```"))
+	for found && r.has(0) && !isLineEnd(r.ahead[0]) {
+		r.advance(1)
+	}
+	return found
+}
+
+func (r *reader) enterBatch() bool {
+	offset := 0
+	for _, token := range []string{"{", `"events"`, ":", "["} {
+		if offset = r.afterSpace(offset); !r.hasAt(offset, token) {
+			return false
+		}
+		offset += len(token)
+	}
+	r.inBatch, r.inArray = true, true
+	r.advance(offset)
+	return true
+}
+
+func (r *reader) record() Record {
+	record := Record{Line: r.line, Column: r.column}
+	if r.ahead[0] != '{' {
+		record.Fault = r.recover(errors.New(`this is no event: an event is a JSON object, such as {"tenant":"acme","type":"invoice.paid","idempotency_key":"1042-paid","payload":{}}`))
+		return record
+	}
+	r.eventIndent = r.indent
+	// Loose, because a payload's inside is the producer's business. decode checks the rest.
+	r.decoder.Reset(&lookahead{window: &r.window}, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	text, err := r.decoder.ReadValue()
+	if err != nil {
+		record.Fault = r.recover(r.explain(err))
+		return record
+	}
+	record.Event, record.Fault = decode(text)
+	r.advance(len(text))
+	return record
+}
+
+func (r *reader) explain(err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case !ok || errors.Is(err, errTooLong):
+		return errTooLong
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("not valid JSON: the event is never closed")
+	}
+	at := r.place
+	at.pass(r.ahead[:min(int(syntax.ByteOffset), len(r.ahead))])
+	return fmt.Errorf("not valid JSON, as seen at line %d, column %d: %w", at.line, at.column, syntax.Err)
+}
+
+// decode reads an event by the server's own rules, and with its words.
+func decode(text []byte) (client.Event, error) {
+	if !utf8.Valid(text) {
+		return client.Event{}, errors.New("the text is not UTF-8: save the file as UTF-8 or UTF-16")
+	}
+	var e struct {
+		Tenant         string    `json:"tenant"`
+		Type           string    `json:"type"`
+		Payload        input.Raw `json:"payload"`
+		IdempotencyKey string    `json:"idempotency_key"`
+		Tags           []string  `json:"tags"`
+		CorrelationID  string    `json:"correlation_id"`
+	}
+	if err := input.Decode(text, &e); err != nil {
+		return client.Event{}, err
+	}
+	return client.Event{
+		Tenant: e.Tenant, Type: e.Type, Payload: []byte(e.Payload), IdempotencyKey: e.IdempotencyKey, Tags: e.Tags, CorrelationID: e.CorrelationID,
+	}, nil
+}

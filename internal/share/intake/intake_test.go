@@ -1,0 +1,108 @@
+package intake_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/bytesize"
+)
+
+// server takes its tenant from the path, and keeps a request to /TENANT/hold open until the test ends.
+type server struct {
+	*httptest.Server
+	t    *testing.T
+	held chan struct{}
+}
+
+func newServer(t *testing.T, limit bytesize.Size, connections int) *server {
+	s := &server{t: t, held: make(chan struct{}, 100)}
+	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tenant, hold := strings.CutSuffix(r.URL.Path[1:], "/hold")
+		ctx, err := intake.Admit(r.Context(), tenant)
+		if err == nil {
+			_, err = io.Copy(io.Discard, intake.Reader(ctx, r.Body, 0))
+		}
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusTooManyRequests)
+		} else if hold {
+			s.held <- struct{}{}
+			<-t.Context().Done()
+		}
+	}))
+	intake.New(limit, connections).Guard(s.Config)
+	s.Start()
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *server) dial() net.Conn {
+	conn, err := net.Dial("tcp", s.Listener.Addr().String())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(func() { _ = conn.Close() })
+	_ = conn.SetDeadline(time.Now().Add(time.Minute))
+	return conn
+}
+
+func send(conn net.Conn, path string, size bytesize.Size) {
+	_, _ = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: node\r\nContent-Length: %d\r\n\r\n%s", path, size, strings.Repeat("a", int(size)))
+}
+
+func (s *server) expect(status int, conn net.Conn, path string, size bytesize.Size) {
+	s.t.Helper()
+	send(conn, path, size)
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		s.t.Fatalf("%s got no answer: %v", path, err)
+	}
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); response.StatusCode != status {
+		s.t.Errorf("%s was answered %d, want %d: %s", path, response.StatusCode, status, body)
+	}
+}
+
+func TestATenantThatFillsTheIntakeLeavesRoomForOthers(t *testing.T) {
+	s := newServer(t, 256*bytesize.KiB, 1000)
+	for range 4 {
+		send(s.dial(), "/greedy/hold", 64*bytesize.KiB)
+		<-s.held
+	}
+	s.expect(http.StatusTooManyRequests, s.dial(), "/greedy", 1)
+	for range 10 { // each gives back what it took
+		s.expect(http.StatusOK, s.dial(), "/modest", 48*bytesize.KiB)
+	}
+}
+
+func TestOneTenantsRequestsFillOnlyHalfOfTheConnections(t *testing.T) {
+	s := newServer(t, bytesize.MiB, 8)
+	for range 4 {
+		send(s.dial(), "/greedy/hold", 0)
+		<-s.held
+	}
+	s.expect(http.StatusTooManyRequests, s.dial(), "/greedy", 0)
+	s.expect(http.StatusOK, s.dial(), "/modest", 0)
+}
+
+func TestSilentConnectionsMakeWayForEachOther(t *testing.T) {
+	s := newServer(t, bytesize.MiB, 8)
+	known := s.dial()
+	s.expect(http.StatusOK, known, "/modest", 0)
+	oldest := s.dial()
+	for range 30 {
+		s.dial()
+	}
+	s.expect(http.StatusOK, s.dial(), "/newcomer", 0)
+	s.expect(http.StatusOK, known, "/modest", 0)
+	if _, err := oldest.Read(make([]byte, 1)); err != io.EOF {
+		t.Errorf("reading the oldest silent connection gave %v, want it closed", err)
+	}
+}

@@ -1,0 +1,93 @@
+package faulttest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"example.com/postrider/internal/test/rig"
+)
+
+// cast is a run's endpoints, by what they are there to show.
+type cast struct {
+	// These share the bulk of the load.
+	steady   []*subscriber // left alone
+	troubled []*subscriber // their receivers hang, reset and flap
+	edited   []*subscriber
+	doomed   [2]atomic.Pointer[subscriber] // deleted, then replaced
+
+	// narrow are ordered or have a low limit, and always have a backlog. A second
+	// sender therefore shows at once, which makes the run depend on the fence.
+	narrow []*subscriber
+	// sparse get their next event only once the last has arrived. No later event
+	// can make up for a lost wake-up, so the run depends on every one.
+	sparse []*subscriber
+}
+
+const (
+	narrowBacklog   = 30
+	sparseEndpoints = 150
+)
+
+func (r *run) createCast() {
+	for i := range 14 {
+		tenant := fmt.Sprint("steady-", i%12) // two tenants fan out
+		r.steady = append(r.steady, r.create("steady", &subscriber{endpoint: endpoint{tenant: tenant, limit: 20}}))
+	}
+	for range 3 {
+		r.troubled = append(r.troubled, r.create("troubled", &subscriber{endpoint: endpoint{limit: 20, impatient: true}}))
+		r.edited = append(r.edited, r.create("edited", &subscriber{endpoint: endpoint{limit: 20}, work: 20 * time.Millisecond}))
+	}
+	for i := range r.doomed {
+		r.doomed[i].Store(r.createDoomed())
+	}
+	for _, s := range []*subscriber{
+		{endpoint: endpoint{limit: 1, ordered: true, impatient: true}},
+		{endpoint: endpoint{limit: 1, ordered: true}, picky: true},
+		{endpoint: endpoint{limit: 1, ordered: true}},
+		{endpoint: endpoint{limit: 1}},
+		{endpoint: endpoint{limit: 2}},
+		{endpoint: endpoint{limit: 3}, picky: true},
+	} {
+		s.work, s.unanswered = 60*time.Millisecond, make(chan struct{}, narrowBacklog)
+		r.narrow = append(r.narrow, r.create("narrow", s))
+	}
+	for range sparseEndpoints {
+		r.sparse = append(r.sparse, r.create("sparse", &subscriber{endpoint: endpoint{limit: 20}, unanswered: make(chan struct{}, 1)}))
+	}
+}
+
+func (r *run) createDoomed() *subscriber {
+	return r.create("doomed", &subscriber{endpoint: endpoint{limit: 4}, work: 20 * time.Millisecond})
+}
+
+// create makes the endpoint, for a tenant of its own unless it names one.
+func (r *run) create(part string, s *subscriber) *subscriber {
+	fields := rig.EndpointFields{
+		Timeout: "60s", MaxConcurrency: s.limit,
+		Retry: rig.Retry{InitialDelay: "50ms", MaxDelay: "1s", MaxAttempts: 1000},
+	}
+	if s.ordered {
+		fields.Ordered, fields.MaxConcurrency = new(true), 20 // order alone must keep it to one
+	}
+	if s.impatient && r.faulty {
+		fields.Timeout = "1s"
+	}
+	shared, timeout := s.tenant, callTimeout
+	if shared != "" {
+		timeout = patience
+	}
+	r.must("create an endpoint", r.call(r.ctx, timeout, func(ctx context.Context, client *rig.Client) error {
+		// A new name each try, as one whose answer was lost may have been stored.
+		s.name = fmt.Sprintf("%s-%d", part, r.names.Add(1))
+		s.tenant = cmp.Or(shared, s.name)
+		fields.Tenant, fields.URL = s.tenant, r.receiver.URL+"/"+s.name
+		created, err := client.CreateEndpoint(ctx, fields)
+		s.id = created.ID
+		return err
+	}))
+	r.subscribers.Store(s.name, s)
+	return s
+}

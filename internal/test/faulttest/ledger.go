@@ -1,0 +1,86 @@
+// Package faulttest runs real Postrider processes under load, breaks them, and
+// checks the guarantees against its own ledger. The ledger and the checks are
+// here; the load and the faults are in the tests. See docs/guarantees.md.
+package faulttest
+
+import (
+	"hash/maphash"
+	"time"
+
+	"example.com/postrider/internal/test/rig"
+)
+
+// ledger is what a run saw from outside. Times count from the run's start.
+type ledger struct {
+	endpoints []endpoint
+	acks      []ack // those of an ordered endpoint in the order of publishing
+	arrivals  []arrival
+	faults    []fault
+	// undelivered is what the API lists as pending, dead, skipped or discarded at the end.
+	undelivered []rig.Delivery
+}
+
+type endpoint struct {
+	id, name, tenant string
+	limit            int // the most open requests that it ever allowed
+	ordered          bool
+	// impatient has so short a timeout that the sender may miss a good answer.
+	impatient bool
+	// The run did these to it, which excuses the deliveries that they end.
+	disabled, deleted bool
+}
+
+// ack is an event whose publishing was acknowledged.
+type ack struct {
+	event, tenant string
+	deliveries    int
+	body          digest
+}
+
+// arrival is one request at the receiver.
+type arrival struct {
+	event, endpoint string
+	body, key       digest
+	opened, closed  time.Duration // closed is before the answer was written
+	answer          answer
+}
+
+type answer int
+
+const (
+	accepted  answer = iota
+	rejected         // with a 400, which makes a dead letter
+	failed           // with a 5xx or a reset
+	cancelled        // the sender hung up first
+)
+
+// final reports whether the answer ends the delivery.
+func (a answer) final() bool { return a == accepted || a == rejected }
+
+type fault struct {
+	kind       kind
+	began, end time.Duration
+}
+
+type kind string
+
+const (
+	killWorker     kind = "kill -9 of a worker"
+	killAPI        kind = "kill -9 of an API node"
+	freeze         kind = "SIGSTOP past the lease"
+	terminate      kind = "SIGTERM"
+	crashPostgres  kind = "Postgres stopped with -m immediate"
+	cutConnections kind = "database connections cut"
+	editEndpoint   kind = "endpoint edited"
+	deleteEndpoint kind = "endpoint deleted"
+	hang           kind = "receiver hangs"
+	reset          kind = "receiver resets"
+	flap           kind = "receiver flaps"
+)
+
+// digest stands for a body or a key, so that a long run's ledger stays small.
+type digest uint64
+
+var digestSeed = maphash.MakeSeed()
+
+func digestOf(content []byte) digest { return digest(maphash.Bytes(digestSeed, content)) }

@@ -1,0 +1,110 @@
+package faulttest
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"example.com/postrider/internal/test/rig"
+)
+
+const publishers = 48
+
+// startLoad publishes the events evenly over the span, and goes on at that rate
+// until finish is called. That waits until they are all acknowledged.
+func (r *run) startLoad(events int, span time.Duration) (finish func()) {
+	var bulk, fed sync.WaitGroup
+	var next atomic.Int64
+	var finishing atomic.Bool
+	began, interval := r.now(), span/time.Duration(events)
+	for range publishers {
+		bulk.Go(func() {
+			for n := next.Add(1); n <= int64(events) || !finishing.Load(); n = next.Add(1) {
+				if !pause(r.ctx, began+time.Duration(n)*interval-r.now()) {
+					return
+				}
+				dice := r.dice("event", int(n))
+				r.publish(r.bulkTenant(dice), fmt.Sprint("bulk-", n), dice)
+			}
+		})
+	}
+
+	feeding, stopFeeding := context.WithCancel(r.ctx)
+	for i, s := range r.narrow {
+		fed.Go(func() { r.feed(feeding, s, r.dice("narrow", i), func(*rand.Rand) time.Duration { return 0 }) })
+	}
+	for i, s := range r.sparse {
+		fed.Go(func() {
+			dice := r.dice("sparse", i)
+			pause(feeding, between(dice, 0, time.Second))
+			r.feed(feeding, s, dice, sparseGap)
+		})
+	}
+	return func() {
+		finishing.Store(true)
+		bulk.Wait()
+		stopFeeding()
+		fed.Wait()
+	}
+}
+
+func (r *run) bulkTenant(dice *rand.Rand) string {
+	switch dice.IntN(10) {
+	case 0:
+		return pick(dice, r.troubled).tenant
+	case 1:
+		return pick(dice, r.edited).tenant
+	case 2:
+		return r.doomed[dice.IntN(len(r.doomed))].Load().tenant
+	default:
+		return pick(dice, r.steady).tenant
+	}
+}
+
+// feed publishes one event after another, whenever the subscriber has a token free.
+func (r *run) feed(ctx context.Context, s *subscriber, dice *rand.Rand, gap func(*rand.Rand) time.Duration) {
+	for n := 0; ; n++ {
+		select {
+		case s.unanswered <- struct{}{}:
+		case <-ctx.Done():
+			return
+		}
+		if n > 0 && !pause(ctx, gap(dice)) {
+			return
+		}
+		r.publish(s.tenant, fmt.Sprint("fed-", n), dice)
+	}
+}
+
+// sparseGap aims most events at the moment when their lane goes to sleep. An
+// idle lane stays awake for 3 s, and looks at the clock once a second.
+func sparseGap(dice *rand.Rand) time.Duration {
+	if dice.IntN(5) == 0 {
+		return between(dice, 2500*time.Millisecond, 6*time.Second)
+	}
+	return time.Duration(3+dice.IntN(2))*time.Second + between(dice, -25*time.Millisecond, 5*time.Millisecond)
+}
+
+// publish acts as a producer should: it repeats the same key until it is acknowledged.
+func (r *run) publish(tenant, key string, dice *rand.Rand) {
+	payload := fmt.Appendf(nil, `{"tenant":%q, "key":%q, "filler":%q}`, tenant, key, strings.Repeat("x", dice.IntN(1000)))
+	var published rig.Published
+	err := r.call(r.ctx, callTimeout, func(ctx context.Context, client *rig.Client) (err error) {
+		published, err = client.Publish(ctx, rig.Event{Tenant: tenant, Type: "fault.test", IdempotencyKey: key, Payload: payload})
+		return err
+	})
+	if r.must("publish", err) {
+		acked := ack{event: published.ID, tenant: tenant, deliveries: published.Deliveries, body: digestOf(payload)}
+		r.note(func(l *ledger) { l.acks = append(l.acks, acked) })
+	}
+}
+
+func pick[T any](dice *rand.Rand, from []T) T { return from[dice.IntN(len(from))] }
+
+func between(dice *rand.Rand, least, most time.Duration) time.Duration {
+	return least + time.Duration(dice.Int64N(int64(most-least)))
+}

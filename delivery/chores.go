@@ -26,7 +26,7 @@ type choreArgs struct {
 func (choreArgs) Kind() string { return "chore" }
 
 func (choreArgs) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: queue.ChoreQueue, MaxAttempts: 1}
+	return river.InsertOpts{Queue: queue.ChoreJobs, MaxAttempts: 1}
 }
 
 // addChores returns the schedule, which River's elected leader keeps.

@@ -1,9 +1,10 @@
 // Package delivery gets accepted events to their endpoints.
 //
 // A River job means "serve this endpoint". Its worker, in job.go, takes the
-// endpoint's lane and runs the loop in lane.go: fetch what is due, make an
-// attempt at each, record the outcomes, and sleep when nothing is due. One worker
-// owns an endpoint at a time, so its limits are local decisions that hold on every node.
+// endpoint's lane for a turn, in turn.go. Package lane decides what to do, and
+// this one does it: fetch what is due, make an attempt at each, record the outcomes,
+// and sleep when nothing is due. One worker owns an endpoint at a time, so its
+// limits are local decisions that hold on every node.
 package delivery
 
 import (
@@ -16,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
+	"example.com/postrider/delivery/lane"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/endpoints"
@@ -26,6 +28,7 @@ import (
 	"example.com/postrider/internal/pg/repeat"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -41,7 +44,7 @@ type Limits struct {
 // Config is what an Engine works with.
 type Config struct {
 	Pools     *db.Pools
-	Lanes     *queue.Store
+	Queue     *queue.Store
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
 	Resends   *resend.Service
@@ -54,19 +57,18 @@ type Config struct {
 
 // Engine is a node's workers.
 type Engine struct {
-	config   Config
-	lease    *queue.Lease
-	jobs     *river.Client[pgx.Tx]
-	requests *capacity.Capacity
-	memory   *capacity.Capacity
+	config    Config
+	lease     *queue.Lease
+	jobs      *river.Client[pgx.Tx]
+	resources lane.Resources
 
 	// Every lane's reads and writes go through these, and share statements.
-	takes          *batch.Batcher[queue.Claim, taken]
-	reads          *batch.Batcher[readRequest, view]
-	loads          *batch.Batcher[loadRequest, []event]
-	largeLoads     *batch.Batcher[loadRequest, []event] // apart, so that small payloads never wait for them
-	records        *batch.Batcher[recordRequest, []recorded]
-	orderedRecords *batch.Batcher[recordRequest, []recorded] // never rests, as an ordered lane waits for each
+	takes          *batch.Batcher[queue.Claim, lane.Endpoint]
+	reads          *batch.Batcher[queue.ReadRequest, queue.View]
+	loads          *batch.Batcher[queue.LoadRequest, []queue.Loaded]
+	largeLoads     *batch.Batcher[queue.LoadRequest, []queue.Loaded] // apart, so that small payloads never wait for them
+	records        *batch.Batcher[queue.RecordRequest, []queue.Recorded]
+	orderedRecords *batch.Batcher[queue.RecordRequest, []queue.Recorded] // never rests, as an ordered lane waits for each
 	releases       *batch.Batcher[queue.Release, bool]
 
 	serving  atomic.Int64 // lanes
@@ -80,10 +82,11 @@ type Engine struct {
 // Start takes a lease and begins to serve lanes.
 func Start(ctx context.Context, config Config) (*Engine, error) {
 	e := &Engine{
-		config:   config,
-		lease:    queue.NewLease(config.Pools.Lease),
-		requests: capacity.New(config.Limits.OpenRequests),
-		memory:   capacity.New(config.Limits.PayloadMemory),
+		config: config,
+		lease:  queue.NewLease(config.Pools.Lease),
+		resources: lane.Resources{
+			Requests: capacity.New(config.Limits.OpenRequests), Memory: capacity.New(config.Limits.PayloadMemory), Strained: turns.Strained,
+		},
 	}
 	e.makeBatchers()
 
@@ -105,31 +108,34 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 
 func (e *Engine) makeBatchers() {
 	// A job knows its lane's tenant only once it has taken the lane, so these two go by endpoint.
-	e.takes = batch.New(batch.Config[queue.Claim, taken]{
+	e.takes = batch.New(batch.Config[queue.Claim, lane.Endpoint]{
 		Flush: e.take, Tenant: func(c queue.Claim) string { return c.Endpoint.String() }, MaxWeight: 500,
 	})
 	e.releases = batch.New(batch.Config[queue.Release, bool]{
-		Flush: e.config.Lanes.Release, Tenant: func(r queue.Release) string { return r.Endpoint.String() },
+		Flush: e.config.Queue.Release, Tenant: func(r queue.Release) string { return r.Endpoint.String() },
 		MaxWeight: 500, MaxRest: 30 * time.Millisecond,
 	})
-	e.reads = batch.New(batch.Config[readRequest, view]{
-		Flush: e.read, Tenant: func(r readRequest) string { return r.tenant },
-		Weight: readRequest.weight, MaxWeight: 4000, MaxRest: 20 * time.Millisecond,
+	e.reads = batch.New(batch.Config[queue.ReadRequest, queue.View]{
+		Flush: e.config.Queue.Read, Tenant: func(r queue.ReadRequest) string { return r.Tenant },
+		Weight: func(r queue.ReadRequest) int { return r.Limit }, MaxWeight: 4000, MaxRest: 20 * time.Millisecond,
 	})
 
-	loads := batch.Config[loadRequest, []event]{
-		Flush: e.load, Tenant: func(r loadRequest) string { return r.tenant }, Weight: loadRequest.weight, MaxWeight: 4 << 20,
+	loads := batch.Config[queue.LoadRequest, []queue.Loaded]{
+		Flush: e.config.Queue.Load, Tenant: func(r queue.LoadRequest) string { return r.Tenant }, Weight: loadWeight, MaxWeight: 4 << 20,
 	}
 	e.loads, e.largeLoads = batch.New(loads), batch.New(loads)
 
-	records := batch.Config[recordRequest, []recorded]{Flush: e.record, Tenant: recordRequest.tenant, Weight: recordRequest.weight, MaxWeight: 1000}
+	records := batch.Config[queue.RecordRequest, []queue.Recorded]{
+		Flush: e.config.Queue.Record, Tenant: func(r queue.RecordRequest) string { return r.Tenant },
+		Weight: func(r queue.RecordRequest) int { return len(r.Outcomes) }, MaxWeight: 1000,
+	}
 	e.orderedRecords = batch.New(records)
 	records.MaxRest = 30 * time.Millisecond
 	e.records = batch.New(records)
 }
 
 func (e *Engine) startUpkeep() {
-	store := e.config.Lanes
+	store := e.config.Queue
 	e.upkeep = repeat.NewGroup(e.config.Log)
 	e.upkeep.Every(time.Second, "renew the lease", e.lease.Renew)
 	e.upkeep.Every(time.Second, "sweep lanes", store.Sweep)
@@ -160,7 +166,7 @@ func (e *Engine) Stop() {
 	ctx, cancel := context.WithTimeout(e.life, e.config.Limits.StopTimeout+timeToRecord)
 	defer cancel()
 	e.stopping.Store(true)
-	e.config.Lanes.RingAll()
+	e.config.Queue.NudgeAll()
 	if err := e.jobs.Stop(ctx); err != nil {
 		e.config.Log.Warn("stopped before every outcome was stored; those deliveries will be sent again", "error", err)
 	}

@@ -3,175 +3,113 @@ package delivery
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/delivery/lane"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 )
 
-// Together these keep what a lane acts on less than two seconds old.
-const (
-	memoryPatience = time.Second
-	shelfLife      = 500 * time.Millisecond
-)
+// memoryPatience is how long a fetch waits for memory. With the time that a
+// loaded delivery may wait, it keeps what a lane acts on less than two seconds old.
+const memoryPatience = time.Second
 
-// order is what a fetch needs of its lane, copied so that the lane can go on.
-type order struct {
-	claim      queue.Claim
-	target     *endpoints.Target
-	row        queue.Row
-	busy       []ids.Delivery
-	opensAt    [queue.Priorities]time.Time
-	room       [queue.Priorities]int
-	probing    bool
-	need       capacity.Need
-	retiring   bool
-	catchingUp bool
-
-	// These steer the choice of a probe.
-	failedLong   bool
-	refusedTypes []string
-}
-
-func (l *lane) newOrder() order {
-	o := order{
-		claim: l.claim, target: l.target, row: l.row, busy: slices.Collect(maps.Keys(l.busy)),
-		probing: l.flow.BreakerOpen() && !l.target.Ordered, need: l.need(),
-		retiring: l.retiring(), catchingUp: l.flow.CatchingUp,
-	}
-	if o.probing {
-		o.failedLong, o.refusedTypes = l.flow.FailedLong(), l.flow.RefusedTypes()
-	}
-	for priority := range queue.Priority(queue.Priorities) {
-		o.opensAt[priority], o.room[priority] = l.opensAt(priority), l.room(priority)
-	}
-	return o
-}
-
-// parcel is a due delivery with its event, whose size is taken from the budget.
-type parcel struct {
-	waiting
-	event   event
-	expires time.Time
-}
-
-// fetchResult is one of: an error, the loss of the lane, an edit, or work.
-type fetchResult struct {
-	err    error
-	ousted bool
-	edited *taken
-
-	parcels       []parcel
-	version       int64
-	nextDue       [queue.Priorities]time.Time
-	lookAgain     bool
-	caughtUp      bool
-	shortOfMemory bool
-}
-
-// fetch reads the front of the lane, and loads what can be sent now.
-func (e *Engine) fetch(ctx context.Context, o order) (result fetchResult) {
-	ctx = turns.For(ctx, o.target.Tenant)
-	if result.caughtUp, result.err = e.tidy(ctx, o); result.err != nil {
+// fetch reads the front of a lane, and loads what can be sent now.
+func (e *Engine) fetch(r *lane.FetchRequest) (result lane.FetchResult) {
+	ctx := turns.For(e.life, r.Target.Tenant)
+	if result.CaughtUp, result.Err = e.tidy(ctx, r); result.Err != nil {
 		return result
 	}
-	seen, err := e.reads.Do(ctx, readRequest{
-		tenant: o.target.Tenant, endpoint: o.claim.Endpoint, ordered: o.target.Ordered, busy: o.busy,
-		limit: slices.Max(o.room[:]) + 1, // one more, to learn when to come back
-	})
-	switch {
-	case err != nil:
-		return fetchResult{err: err}
-	case seen.job != o.claim.Job:
-		return fetchResult{ousted: true}
-	case seen.revision != o.row.Revision:
-		return e.reload(ctx, o.claim)
+	switch result.View, result.Err = e.reads.Do(ctx, r.Read); {
+	case result.Err != nil:
+		return result
+	case result.Job != r.Claim.Job:
+		return lane.FetchResult{Ousted: true}
+	case result.Revision != r.Row.Revision:
+		return e.reload(ctx, r.Claim)
 	}
-	result.version = seen.version
-
-	if o.retiring && slices.ContainsFunc(seen.front, o.mustRetire) {
-		if result.lookAgain, result.err = e.retire(ctx, o, seen.front); result.err != nil {
+	if seen := r.ToRetire(result.Front); len(seen) > 0 {
+		if result.MoreToRetire, result.Err = e.retire(ctx, r, seen); result.Err != nil {
 			return result
 		}
 	}
-	chosen, err := e.choose(ctx, o, seen.front)
-	if err == nil {
-		reserved := e.reserve(ctx, o, chosen)
-		result.shortOfMemory = len(reserved) < len(chosen)
-		result.parcels, err = e.pack(ctx, o, reserved)
+
+	chosen, wantsProbe := r.Choose(result.Front, e.lease.Now())
+	if wantsProbe {
+		if chosen, result.Err = e.config.Queue.FindProbe(ctx, *r.Probe, chosen[0]); result.Err != nil {
+			return result
+		}
 	}
-	result.err, result.nextDue = err, firstLeftBehind(seen.front, result.parcels)
+	reserved := r.Reserve(chosen, e.awaitMemory)
+	if result.Loaded, result.Err = e.load(ctx, r.Target.Tenant, reserved); result.Err != nil {
+		r.Unreserve(reserved)
+	}
+	result.LoadedAt, result.ShortOfMemory = e.lease.Now(), len(reserved) < len(chosen)
 	return result
 }
 
-func (o order) mustRetire(d waiting) bool { return !d.Test || o.target.State == endpoints.Deleted }
+// tidy does what must come before a read.
+func (e *Engine) tidy(ctx context.Context, r *lane.FetchRequest) (caughtUp bool, err error) {
+	if at := r.Row.InterruptedAt; !at.IsZero() {
+		err = e.config.Queue.MarkInterrupted(ctx, r.Claim, r.Target.Ordered, at)
+	}
+	if err != nil || !r.CatchUp {
+		return false, err
+	}
+	return e.config.Queue.CatchUp(ctx, r.Claim.Endpoint)
+}
 
-func (e *Engine) reload(ctx context.Context, claim queue.Claim) fetchResult {
-	row, err := e.config.Lanes.Reread(ctx, claim)
+func (e *Engine) reload(ctx context.Context, claim queue.Claim) lane.FetchResult {
+	row, err := e.config.Queue.Reread(ctx, claim)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return fetchResult{ousted: true}
+		return lane.FetchResult{Ousted: true}
 	}
 	if err != nil {
-		return fetchResult{err: err}
+		return lane.FetchResult{Err: err}
 	}
 	targets, err := e.config.Endpoints.Targets(ctx, claim.Endpoint)
-	return fetchResult{err: err, edited: &taken{row: row, target: targets[claim.Endpoint]}}
+	return lane.FetchResult{Err: err, Edited: &lane.Endpoint{Row: row, Target: targets[claim.Endpoint]}}
 }
 
-// choose picks the deliveries that are due, allowed, and have room.
-func (e *Engine) choose(ctx context.Context, o order, front []waiting) (chosen []waiting, err error) {
-	now := e.lease.Now()
-	for _, d := range front {
-		if len(chosen) < o.room[d.Priority] && !latest(d.DueAt, o.opensAt[d.Priority]).After(now) {
-			chosen = append(chosen, d)
-		}
+// retire turns a chunk of the backlog dead, and reports whether the lane must read again.
+func (e *Engine) retire(ctx context.Context, r *lane.FetchRequest, seen []ids.Delivery) (more bool, err error) {
+	retired, err := e.config.Queue.Retire(ctx, r.Claim.Endpoint, string(r.Target.State), r.Read.Busy)
+	if retired || err != nil {
+		return retired, err
 	}
-	if o.probing && len(chosen) > 0 && chosen[0].Priority >= queue.Live {
-		return e.chooseProbe(ctx, o, chosen[0])
+	// An ordered lane's front shows its open request, whose outcome brings the next read.
+	if !slices.ContainsFunc(seen, func(id ids.Delivery) bool { return !slices.Contains(r.Read.Busy, id) }) {
+		return false, nil
 	}
-	return chosen, nil
+	time.Sleep(lane.ErrorPause) // someone holds them locked, and may for seconds
+	return true, nil
 }
 
-// pack loads the payloads of deliveries whose memory is reserved.
-func (e *Engine) pack(ctx context.Context, o order, reserved []waiting) ([]parcel, error) {
-	if len(reserved) == 0 {
+func (e *Engine) awaitMemory(claim capacity.Claim) bool {
+	ctx, cancel := context.WithTimeout(e.life, memoryPatience)
+	defer cancel()
+	return e.resources.Memory.Take(ctx, claim)
+}
+
+func (e *Engine) load(ctx context.Context, tenant string, deliveries []queue.Waiting) ([]queue.Loaded, error) {
+	if len(deliveries) == 0 {
 		return nil, nil
 	}
-	request := loadRequest{tenant: o.target.Tenant}
-	for _, d := range reserved {
-		request.events, request.bytes = append(request.events, d.Event), request.bytes+int(d.weight())
+	request := queue.LoadRequest{Tenant: tenant, Deliveries: deliveries}
+	if bytes := loadWeight(request); bytes > 256<<10 && bytes/len(deliveries) > lane.SmallPayload {
+		return e.largeLoads.Do(ctx, request)
 	}
-	loads := e.loads
-	if request.bytes > 256<<10 && request.bytes/len(request.events) > smallPayload {
-		loads = e.largeLoads
-	}
-	events, err := loads.Do(ctx, request)
-	if err != nil {
-		e.memory.Give(o.target.Tenant, int64(request.bytes))
-		return nil, err
-	}
-	parcels, expires := make([]parcel, len(events)), e.lease.Now().Add(shelfLife)
-	for i := range events {
-		parcels[i] = parcel{waiting: reserved[i], event: events[i], expires: expires}
-	}
-	return parcels, nil
+	return e.loads.Do(ctx, request)
 }
 
-func firstLeftBehind(front []waiting, parcels []parcel) (due [queue.Priorities]time.Time) {
-	for _, d := range front {
-		// Parcels are in the order of the front.
-		if len(parcels) > 0 && parcels[0].ID == d.ID {
-			parcels = parcels[1:]
-		} else if due[d.Priority].IsZero() {
-			due[d.Priority] = d.DueAt
-		}
+func loadWeight(request queue.LoadRequest) (bytes int) {
+	for _, d := range request.Deliveries {
+		bytes += int(lane.Weight(d))
 	}
-	return due
+	return bytes
 }

@@ -3,54 +3,56 @@ package delivery
 import (
 	"log/slog"
 
+	"example.com/postrider/delivery/lane"
 	"example.com/postrider/delivery/policy"
 	"example.com/postrider/internal/observe/metrics"
+	"example.com/postrider/internal/queue"
 )
 
 // report counts and logs an attempt once it is stored. A test is only logged,
 // so that it sets off no alarm.
-func (e *Engine) report(o *outcome, stored recorded) {
+func (e *Engine) report(o *lane.Outcome, stored queue.Recorded) {
 	e.logAttempt(o, stored)
-	if o.test {
+	if o.Of.Test {
 		return
 	}
 	e.config.Metrics.Attempted(metrics.Attempt{
-		Verdict: string(o.verdict.Kind), Cause: o.verdict.Cause, Duration: o.result.Duration,
-		First: stored.Number == 1 && o.requestedBy == nil, SincePublish: o.startedAt.Sub(o.event.Time()),
-		Retry: o.retry, Conflict: o.verdict.AlreadyHad, Suspect: stored.Suspect,
+		Verdict: o.Kind, Cause: o.Cause, Duration: o.Duration,
+		First: stored.Number == 1 && o.RequestedBy == nil, SincePublish: o.StartedAt.Sub(o.Of.EventID.Time()),
+		Retry: o.Of.BudgetAttempts > 0, Conflict: o.AlreadyHad, Suspect: stored.Suspect,
 	})
 }
 
 // logAttempt writes the one line that tells an attempt's whole story.
-func (e *Engine) logAttempt(o *outcome, stored recorded) {
+func (e *Engine) logAttempt(o *lane.Outcome, stored queue.Recorded) {
 	level := slog.LevelInfo
-	if o.verdict.Kind == policy.Dead && !o.test {
+	if policy.Kind(o.Kind) == policy.Dead && !o.Of.Test {
 		level = slog.LevelWarn
 	}
 	if !e.config.Log.Enabled(e.life, level) {
 		return
 	}
 	line := []slog.Attr{
-		slog.String("event_id", o.event.String()),
-		slog.String("delivery_id", o.delivery.String()),
-		slog.String("endpoint_id", o.target.ID.String()),
-		slog.String("tenant", o.target.Tenant),
+		slog.String("event_id", o.Of.EventID.String()),
+		slog.String("delivery_id", o.Delivery.String()),
+		slog.String("endpoint_id", o.Target.ID.String()),
+		slog.String("tenant", o.Target.Tenant),
 		slog.Int("attempt", stored.Number),
-		slog.Int("status_code", o.result.Status),
-		slog.Int64("duration_ms", o.result.Duration.Milliseconds()),
-		slog.String("verdict", string(o.verdict.Kind)),
-		slog.String("correlation_id", o.correlationID),
+		slog.Int("status_code", o.Status),
+		slog.Int64("duration_ms", o.Duration.Milliseconds()),
+		slog.String("verdict", o.Kind),
+		slog.String("correlation_id", o.CorrelationID),
 	}
 	addIf := func(applies bool, attr slog.Attr) {
 		if applies {
 			line = append(line, attr)
 		}
 	}
-	addIf(o.verdict.Cause != "", slog.String("cause", string(o.verdict.Cause)))
-	addIf(o.result.Failure != "", slog.String("error", o.result.Error))
-	addIf(o.verdict.Reason != "", slog.String("reason", o.verdict.Reason))
-	addIf(o.verdict.Kind == policy.Retry, slog.Int64("retry_in_ms", o.wait.Milliseconds()))
-	addIf(o.test, slog.Bool("test", true))
+	addIf(o.Cause != "", slog.String("cause", string(o.Cause)))
+	addIf(o.Status == 0, slog.String("error", o.Error))
+	addIf(o.Reason != "", slog.String("reason", o.Reason))
+	addIf(policy.Kind(o.Kind) == policy.Retry, slog.Int64("retry_in_ms", o.Wait.Milliseconds()))
+	addIf(o.Of.Test, slog.Bool("test", true))
 	addIf(stored.Suspect, slog.Bool("suspect", true))
 	e.config.Log.LogAttrs(e.life, level, "attempt", line...)
 }

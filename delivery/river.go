@@ -45,9 +45,9 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		ErrorHandler: jobErrors{e.config.Log},
 		PollOnly:     !pools.Listens,
 		Queues: map[string]river.QueueConfig{
-			queue.Queue:      {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
-			queue.RunQueue:   {MaxWorkers: river.QueueNumWorkersMax, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
-			queue.ChoreQueue: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
+			queue.LaneJobs:  {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
+			queue.RunJobs:   {MaxWorkers: river.QueueNumWorkersMax, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
+			queue.ChoreJobs: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 		},
 		// River's nightly REINDEX would wait for every long transaction in the
 		// database. The table holds only minutes of jobs, so its indexes stay small.

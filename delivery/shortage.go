@@ -4,12 +4,12 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"example.com/postrider/delivery/lane"
 )
 
 // A request that cannot start because this node has run out of files or memory
 // says nothing about the endpoint. It is no attempt: the lane waits, and tries again.
-
-const shortagePause = time.Second
 
 // shortage is what the node last ran out of.
 type shortage struct {
@@ -32,21 +32,8 @@ func (s *shortage) note(log *slog.Logger, what string) {
 func (s *shortage) current() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(s.at) > 2*shortagePause {
+	if time.Since(s.at) > 2*lane.ShortagePause {
 		return ""
 	}
 	return s.what
-}
-
-// onShortage makes the lane wait, and reports whether the outcome is one to forget.
-func (l *lane) onShortage(o *outcome, now time.Time) (forgotten bool) {
-	l.shortage.note(l.config.Log, o.result.Shortage)
-	l.putBack(func(parcel) bool { return true })
-	l.stale, l.notBefore = true, now.Add(shortagePause)
-	if o.result.Unanswered { // an earlier request of the attempt may have arrived
-		return false
-	}
-	l.memory.Give(l.target.Tenant, o.weight())
-	delete(l.busy, o.delivery)
-	return true
 }

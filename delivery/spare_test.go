@@ -9,29 +9,52 @@ import (
 	kit "example.com/postrider/internal/test/testkit"
 )
 
-func TestASpareJobServesAnotherLane(t *testing.T) {
+// startWithoutLingering returns a node whose lanes sleep as soon as they have
+// sent one event, because a hung lane takes a quarter of its places.
+func startWithoutLingering(t *testing.T) *kit.App {
+	app := kit.Start(t, func(c *node.Config) { c.Delivery.Lanes = 6 })
+	hung := subscribe(app, kit.Hang, kit.Object{"timeout": "60s"})
+	hung.publish()
+	hung.awaitOpen(1)
+	return app
+}
+
+// servedBySpares wants fewer new jobs than half of the wake-ups. Without spares each
+// gets one. With them the first does, and any that the sweep happens to see first.
+func servedBySpares(t *testing.T, app *kit.App, wakeUps int) {
+	t.Helper()
+	if jobs := app.Count(`SELECT count(*) - 1 FROM postrider.river_job WHERE kind = 'lane'`); jobs >= wakeUps/2 {
+		t.Errorf("%d wake-ups took %d jobs", wakeUps, jobs)
+	}
+}
+
+func TestASpareJobServesOtherLanes(t *testing.T) {
 	t.Parallel()
-	app := kit.Start(t)
-	// On a slow machine a spare may have left, or the sweep may come first.
-	kit.Eventually(t, "a job to serve a lane that it was not made for", func() bool {
+	const lanes = 20
+	app := startWithoutLingering(t)
+	for range lanes {
 		s := subscribe(app, kit.Statuses(200), nil)
 		event := s.publish()
-		s.awaitSleep()
 		app.Await(event, "delivered")
+		s.awaitSleep()
 		kit.Equal(t, "arrivals", s.arrived(), []string{event})
-		return app.Count(`SELECT count(*) FROM postrider.river_job WHERE args->>'endpoint_id' = $1`, s.id) == 0
-	})
+	}
+	servedBySpares(t, app, lanes)
 }
 
 func TestASpareJobKeepsAWaitingRetry(t *testing.T) {
 	t.Parallel()
-	app := kit.Start(t)
-	s := subscribe(app, kit.Statuses(500, 200), kit.Object{"retry": distantRetries})
-	app.AwaitAttempts(s.publish(), 1)
-	s.awaitSleep()
-	app.Await(s.publish(), "delivered")
-	s.awaitSleep()
-	kit.Equal(t, "lanes that will wake for the retry", app.Count(`SELECT count(wake_at) FROM postrider.lanes`), 1)
+	const lanes = 10
+	app := startWithoutLingering(t)
+	for range lanes {
+		s := subscribe(app, kit.Statuses(500, 200), kit.Object{"retry": distantRetries})
+		app.AwaitAttempts(s.publish(), 1)
+		s.awaitSleep()
+		app.Await(s.publish(), "delivered")
+		s.awaitSleep()
+	}
+	kit.Equal(t, "lanes that will wake for the retry", app.Count(`SELECT count(wake_at) FROM postrider.lanes`), lanes)
+	servedBySpares(t, app, 2*lanes)
 }
 
 func TestSpareJobsLeaveRoomForLanesWokenElsewhere(t *testing.T) {

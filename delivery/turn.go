@@ -6,62 +6,57 @@ import (
 	"log/slog"
 	"time"
 
-	"example.com/postrider/delivery/policy"
-	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/delivery/lane"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 )
 
-// A turn is one job's time with a lane: taking it, and giving it up.
+// turn runs a lane's decisions. One goroutine owns the lane. Fetching, sending
+// and recording run beside it and report on a channel, so the database never
+// holds up a request, and a request never holds up the database.
+type turn struct {
+	engine   *Engine
+	endpoint ids.Endpoint
+	lane     *lane.Lane
+	term     *queue.Term
+	inbox    *queue.Inbox
+	reports  chan report
+	requests context.Context // ends when the open requests are to be cut short
+}
 
-const (
-	fullTurn    = 3 * time.Minute
-	crowdedTurn = time.Second // when every worker of the node serves a lane
-	// linger keeps an idle lane awake, as waking costs a take and a sleep.
-	linger     = 3 * time.Second
-	errorPause = 250 * time.Millisecond
-)
-
-// taken is a lane with its endpoint. The target is nil if the job was replaced.
-type taken struct {
-	row    queue.Row
-	target *endpoints.Target
+// report is one of the things that a turn waits for. With no field set, it is the alarm.
+type report struct {
+	fetched  *lane.FetchResult
+	answered *lane.Outcome
+	recorded []queue.Recorded
 }
 
 // serve gives a job a turn with a lane, and reports whether the lane is
 // certainly no longer the job's. However the turn ends, the sweep gives the
 // lane another job if it needs one.
-func (e *Engine) serve(ctx context.Context, term *queue.Term, claim queue.Claim, bell *queue.Bell, news queue.Offer) (free bool, err error) {
-	took, err := e.takes.Do(ctx, claim)
-	if took.target == nil {
+func (e *Engine) serve(ctx context.Context, term *queue.Term, claim queue.Claim, inbox *queue.Inbox, news queue.Offer) (free bool, err error) {
+	taken, err := e.takes.Do(ctx, claim)
+	if taken.Target == nil { // another job has the lane
 		return err == nil, err
 	}
 	e.serving.Add(1)
 	defer e.serving.Add(-1)
 
-	now := e.lease.Now()
-	l := &lane{
-		Engine: e, claim: claim, term: term, bell: bell,
-		target: took.target, row: took.row, flow: policy.Flow(took.row.Flow),
-		stale: true, startedAt: now, lastActive: now,
-		busy:     map[ids.Delivery]struct{}{},
-		fetched:  make(chan fetchResult, 1),
-		answered: make(chan *outcome, 8),
-		stored:   make(chan []recorded, 1),
+	requests, cutShort := context.WithCancel(ctx)
+	defer cutShort()
+	defer context.AfterFunc(term.Context(), cutShort)()
+	t := &turn{
+		engine: e, endpoint: claim.Endpoint, term: term, inbox: inbox, reports: make(chan report, 8), requests: requests,
+		lane: lane.New(claim, taken.Row, taken.Target, news, e.resources, e.lease.Now()),
 	}
-	l.requestsCtx, l.cancelRequests = context.WithCancel(ctx)
-	defer l.cancelRequests()
-	defer context.AfterFunc(term.Context(), l.cancelRequests)()
-	l.flow.SeeRevision(l.row.Revision, now)
-	l.beginWith(news)
-	l.run()
-	return l.released, nil
+	t.run(cutShort)
+	return t.lane.Phase() == lane.Released, nil
 }
 
 // take reads the endpoints after their lanes, so none is older than its revision.
-func (e *Engine) take(ctx context.Context, claims []queue.Claim) ([]taken, error) {
-	rows, err := e.config.Lanes.Take(ctx, claims)
+func (e *Engine) take(ctx context.Context, claims []queue.Claim) ([]lane.Endpoint, error) {
+	rows, err := e.config.Queue.Take(ctx, claims)
 	if err != nil {
 		return nil, err
 	}
@@ -69,76 +64,103 @@ func (e *Engine) take(ctx context.Context, claims []queue.Claim) ([]taken, error
 	if err != nil {
 		return nil, err
 	}
-	return db.Column(claims, func(c queue.Claim) taken {
+	return db.Column(claims, func(c queue.Claim) lane.Endpoint {
 		if row, ok := rows[c.Job]; ok {
-			return taken{row: row, target: targets[c.Endpoint]}
+			return lane.Endpoint{Row: row, Target: targets[c.Endpoint]}
 		}
-		return taken{}
+		return lane.Endpoint{}
 	}), nil
 }
 
-func (l *lane) checkTurn(now time.Time) {
-	if !l.term.Valid() {
-		l.oust()
-	}
-	served := now.Sub(l.startedAt)
-	if l.stopping.Load() || l.requestsCtx.Err() != nil || served > fullTurn || served > crowdedTurn && l.crowded() {
-		l.draining = true
+func (t *turn) run(cutShort func()) {
+	timer := time.AfterFunc(time.Hour, func() { t.reports <- report{} })
+	defer timer.Stop()
+	for alarm := (time.Time{}); t.lane.Phase() < lane.Released; {
+		t.inbox.Saw(t.lane.Version())
+		now := t.engine.lease.Now()
+		actions := t.lane.Step(now, t.conditions())
+		t.start(actions)
+		switch phase := t.lane.Phase(); {
+		case actions.Release != nil:
+			t.release(actions.Release)
+			continue
+		case phase == lane.Abandoned:
+			return
+		case phase == lane.Ousted:
+			cutShort()
+		}
+		// An alarm that is early does no harm, so most steps need no new one.
+		if alarm.IsZero() || actions.StepAt.Before(alarm) {
+			alarm = actions.StepAt
+			timer.Reset(alarm.Sub(now))
+		}
+		if rang := t.await(); rang {
+			alarm = time.Time{}
+		}
 	}
 }
 
-func (e *Engine) crowded() bool { return int(e.serving.Load()) >= e.config.Limits.Lanes }
-
-// mayLinger keeps most of the node's places from lanes that get one event now and then.
-func (l *lane) mayLinger() bool {
-	return !l.crowded() && (l.answers > 1 || int(l.serving.Load()) <= l.config.Limits.Lanes/4)
+func (t *turn) conditions() lane.Conditions {
+	e := t.engine
+	return lane.Conditions{
+		LeaseLost: !t.term.Valid(), Stopping: e.stopping.Load() || t.requests.Err() != nil,
+		Serving: int(e.serving.Load()), Places: e.config.Limits.Lanes,
+	}
 }
 
-// oust cuts the open requests short, as another node may be starting its own.
-func (l *lane) oust() {
-	l.ousted, l.draining = true, true
-	l.cancelRequests()
+func (t *turn) start(actions lane.Actions) {
+	e := t.engine
+	for _, attempt := range actions.Send {
+		go func() { t.reports <- report{answered: e.attempt(t.requests, t.term, attempt)} }()
+	}
+	if request := actions.Record; request != nil {
+		go func() { t.reports <- report{recorded: e.record(request)} }()
+	}
+	if request := actions.Fetch; request != nil {
+		go func() { t.reports <- report{fetched: new(e.fetch(request))} }()
+	}
 }
 
-func (l *lane) settled() bool { return len(l.busy) == 0 && !l.fetching }
-
-// leave gives the lane up if it should be, and reports whether the job is over.
-func (l *lane) leave(now time.Time) bool {
-	if l.ousted {
-		return true
+// await passes the next thing that happens on to the lane, unless that is the alarm.
+func (t *turn) await() (alarm bool) {
+	clock := t.engine.lease
+	select {
+	case offer := <-t.inbox.Offers:
+		t.lane.Offered(offer, clock.Now())
+	case <-t.inbox.Nudges:
+		t.lane.Nudged()
+	case r := <-t.reports:
+		switch {
+		case r.answered != nil:
+			t.lane.Answered(r.answered, clock.Now())
+		case r.recorded != nil:
+			t.lane.Recorded(r.recorded)
+		case r.fetched != nil:
+			t.engine.warn("cannot fetch deliveries", t.endpoint, r.fetched.Err)
+			t.lane.Fetched(*r.fetched, clock.Now())
+		default:
+			return true
+		}
 	}
-	next, closedUntil := l.nextFetch(), l.opensAt(queue.Live)
-	dueSoon := next.Before(now.Add(linger))
-	mayGetWork := closedUntil.Before(now.Add(linger)) && now.Sub(l.lastActive) < linger && l.mayLinger()
-	if !l.draining && (dueSoon || mayGetWork) {
-		return false
-	}
-
-	release := queue.Release{FlowChange: l.flowChange(), HandOver: !next.After(now), Version: l.version, ClosedUntil: closedUntil}
-	if !next.Equal(never) {
-		release.WakeAt = next
-	}
-	if l.retiring() {
-		release.ClosedUntil = time.Time{} // a publish that raced the edit must still wake it
-	}
-	var err error
-	l.released, err = l.releases.Do(l.life, release)
-	switch {
-	case l.released || release.HandOver || err != nil && l.draining:
-		return true
-	case err != nil:
-		l.stumble("cannot put a lane to sleep", err)
-		return false
-	}
-	l.stale, l.notBefore = true, time.Time{} // it was woken since the last read
-	return l.draining && l.leave(now)
+	return false
 }
 
-// warn logs a lane's failure. An outage is logged once, by the upkeep, and
-// not by each of thousands of lanes.
+func (t *turn) release(release *queue.Release) {
+	e := t.engine
+	released, err := e.releases.Do(e.life, *release)
+	if t.lane.Released(release, released, err, e.lease.Now()); t.lane.Phase() == lane.Serving {
+		e.warn("cannot put a lane to sleep", t.endpoint, err)
+	}
+}
+
+// warn logs a lane's error, if there is one. An outage is logged once, by the
+// upkeep, and not by each of thousands of lanes.
 func (e *Engine) warn(what string, endpoint ids.Endpoint, err error) {
+	if err == nil {
+		return
+	}
 	level := slog.LevelError
-	if db.Unavailable(err) || errors.Is(err, errErased) {
+	if db.Unavailable(err) || errors.Is(err, queue.ErrErased) {
 		level = slog.LevelDebug
 	}
 	e.config.Log.Log(e.life, level, what, "endpoint_id", endpoint, "error", err)

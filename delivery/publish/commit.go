@@ -3,23 +3,18 @@ package publish
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 )
-
-// errRoutesChanged says that nothing was stored, as an endpoint has been edited.
-var errRoutesChanged = errors.New("the remembered routes are out of date")
 
 // commit stores whatever has queued up, in one transaction and one round trip.
 func (p *Publisher) commit(ctx context.Context, groups []group) ([]reply, error) {
 	tenants := db.Column(slices.Concat(groups...), func(s *submission) string { return s.Tenant })
 	if routes, found := p.routes.recall(tenants); found {
-		if replies, err := p.commitAlong(ctx, groups, routes.ByTenant, &routes.Stamp); !errors.Is(err, errRoutesChanged) {
+		if replies, err := p.commitAlong(ctx, groups, routes.ByTenant, &routes.Stamp); !errors.Is(err, queue.ErrRoutesChanged) {
 			return replies, err
 		}
 	}
@@ -49,19 +44,17 @@ func (p *Publisher) commitAlong(ctx context.Context, groups []group, routes map[
 		return replies, nil
 	}
 
-	var done stored
-	if err := p.config.Pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
-		done = stored{}
-		queueStore(statements, plans, stamp, &done)
-	}); err != nil {
-		return nil, fmt.Errorf("store events: %w", err)
+	rows := make([]*queue.NewEvent, 0, len(plans))
+	for _, planned := range plans {
+		if planned.refusal == nil {
+			rows = append(rows, &planned.row)
+		}
 	}
-	p.config.Lanes.Rouse(done.woken, freshOf(plans))
-	if done.outdated {
-		return nil, errRoutesChanged
+	if err := p.config.Queue.Add(ctx, rows, stamp); err != nil {
+		return nil, err
 	}
 
-	answerRepeats(ctx, p.config.Pools.Path, slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.stored }))
+	answerRepeats(ctx, p.config.Pools.Path, slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.row.Stored }))
 	for i, g := range groups {
 		if replies[i].routes == nil {
 			replies[i].results, plans = db.Column(plans[:len(g)], (*plan).outcome), plans[len(g):]

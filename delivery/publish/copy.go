@@ -78,13 +78,13 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	if s.IdempotencyKey == original.IdempotencyKey {
 		return Receipt{}, problem.Invalid("idempotency_key", "is the original's, and a copy is a new event: give another, or leave it out")
 	}
-	s.copyOf, s.only, s.requestedBy = id, c.Endpoint, &by.Name
+	s.CopyOf, s.Only, s.RequestedBy = id, c.Endpoint, &by.Name
 	stored, err := p.submitOne(ctx, s)
 	if err != nil || stored.Duplicate {
 		return stored.Receipt, err
 	}
 	return stored.Receipt, audit.Write(ctx, tx, audit.Entry{
-		Actor: by.Name, Action: "event.copy", Tenant: s.Tenant, Subject: id.String(), Detail: "as " + s.id.String(), Note: c.Note,
+		Actor: by.Name, Action: "event.copy", Tenant: s.Tenant, Subject: id.String(), Detail: "as " + s.ID.String(), Note: c.Note,
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/bytesize"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -17,21 +18,11 @@ import (
 const maxTags = 20
 
 // Event is what a producer sends.
-type Event struct {
-	Tenant         string    `json:"tenant"`
-	Type           string    `json:"type"`
-	Payload        input.Raw `json:"payload"`
-	IdempotencyKey string    `json:"idempotency_key"`
-	CorrelationID  string    `json:"correlation_id"`
-	Tags           []string  `json:"tags"`
-	Traceparent    string    `json:"-"`
-}
+type Event = queue.Event
 
 // submission is an event that has been checked, on its way to the database.
 type submission struct {
-	Event
-	id     ids.Event
-	sha256 [sha256.Size]byte
+	queue.Accepted
 	// refusal is the answer unless the event turns out to be stored already.
 	refusal       *problem.Error
 	schemaChecked bool
@@ -39,11 +30,6 @@ type submission struct {
 	routes   []endpoints.Route
 	weight   int
 	verdicts map[string]filterVerdict // by the filter's source
-	// only, if set, is the one endpoint that gets the event, whatever it subscribes to.
-	only        ids.Endpoint
-	copyOf      ids.Event
-	test        bool
-	requestedBy *string
 }
 
 func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error) {
@@ -65,7 +51,8 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.Tags, err = checkTags(e.Tags); err != nil {
 		return nil, err
 	}
-	return &submission{Event: e, id: ids.New[ids.Event](), sha256: sha256.Sum256(e.Payload), weight: weightOf(e.Payload, 1, 0)}, nil
+	accepted := queue.Accepted{Event: e, ID: ids.New[ids.Event](), SHA256: sha256.Sum256(e.Payload)}
+	return &submission{Accepted: accepted, weight: weightOf(e.Payload, 1, 0)}, nil
 }
 
 func checkPayload(payload []byte, limit bytesize.Size) error {

@@ -24,7 +24,7 @@ type filterVerdict struct{ reason, detail string }
 
 // mustPassFilter reports whether the route has a filter that decides if it gets the event.
 func (s *submission) mustPassFilter(route endpoints.Route, abandonAfter time.Duration) bool {
-	return route.Filter != nil && s.only.IsZero() && s.refusal == nil && route.Subscribes(s.Type) && !route.Abandoned(abandonAfter)
+	return route.Filter != nil && s.Only.IsZero() && s.refusal == nil && route.Subscribes(s.Type) && !route.Abandoned(abandonAfter)
 }
 
 // unjudged returns the filters that apply to the event and have no verdict yet.
@@ -64,7 +64,7 @@ func (p *Publisher) runPrograms(ctx context.Context, events group) (group, error
 
 // lacksSchemaCheck leaves out tests and alerts, whose type may share a producer's name.
 func (p *Publisher) lacksSchemaCheck(s *submission) bool {
-	return !s.schemaChecked && !s.test && s.Tenant != access.SystemTenant && p.config.Catalogue.HasSchema(s.Type)
+	return !s.schemaChecked && !s.Test && s.Tenant != access.SystemTenant && p.config.Catalogue.HasSchema(s.Type)
 }
 
 func (p *Publisher) checkSchema(ctx context.Context, turn *turns.Turn, s *submission) error {

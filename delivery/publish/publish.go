@@ -24,7 +24,7 @@ import (
 // Config is what a Publisher works with.
 type Config struct {
 	Pools     *db.Pools
-	Lanes     *queue.Store
+	Queue     *queue.Store
 	Backlog   *backlog.Gauge
 	Catalogue *catalogue.Catalogue
 	// MaxPayload is the size of the largest payload accepted.

@@ -46,7 +46,7 @@ func answerRepeats(ctx context.Context, from db.Querier, plans []*plan) {
 			p.err = problem.New(http.StatusServiceUnavailable, "unavailable",
 				"the event that held this key was removed just now: publish again").After(time.Second)
 		// An erased payload has no hash, so any repeat of its key and type is a duplicate.
-		case *first.Type != p.Type || len(first.SHA256) > 0 && !bytes.Equal(first.SHA256, p.sha256[:]):
+		case *first.Type != p.Type || len(first.SHA256) > 0 && !bytes.Equal(first.SHA256, p.SHA256[:]):
 			reused := problem.Invalid("idempotency_key", "%q was used for event %s, which has another type or payload: use a new key for a new event",
 				p.IdempotencyKey, first.ID)
 			reused.Code, reused.EventID = "idempotency_key_reused", first.ID

@@ -41,7 +41,7 @@ func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endp
 	if err != nil {
 		return ids.Delivery{}, err
 	}
-	s.only, s.test, s.requestedBy = to.ID, true, &by.Name
+	s.Only, s.Test, s.RequestedBy = to.ID, true, &by.Name
 	stored, err := p.submitOne(ctx, s)
 	if err != nil {
 		return ids.Delivery{}, err
@@ -50,6 +50,6 @@ func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endp
 		return ids.Delivery{}, problem.NotFound(to.ID) // deleted meanwhile
 	}
 	return stored.delivery, audit.Write(context.WithoutCancel(ctx), p.config.Pools.General, audit.Entry{
-		Actor: by.Name, Action: "endpoint.test", Tenant: to.Tenant, Subject: to.ID.String(), Detail: "with " + s.id.String(),
+		Actor: by.Name, Action: "endpoint.test", Tenant: to.Tenant, Subject: to.ID.String(), Detail: "with " + s.ID.String(),
 	})
 }

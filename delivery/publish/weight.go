@@ -24,7 +24,7 @@ func weightOf(payload []byte, deliveries, passedOver int) int {
 
 // weightAlong counts a delivery for each endpoint that subscribes, whatever its filter will say.
 func (s *submission) weightAlong(routes []endpoints.Route) int {
-	if s.refusal != nil || !s.only.IsZero() {
+	if s.refusal != nil || !s.Only.IsZero() {
 		return weightOf(s.Payload, 1, 0)
 	}
 	deliveries := 0

@@ -12,6 +12,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -110,15 +111,10 @@ func (sv *Service) spreadPending(ctx context.Context, p plan, ordered bool, gap 
 	if err != nil {
 		return err
 	}
-	// In chunks, so that no lock is held for long. A locked delivery is being dealt with.
-	for chunk := range slices.Chunk(all, chunkSize) {
-		if _, err := sv.pools.General.Exec(ctx, `
-			UPDATE postrider.deliveries SET next_attempt_at = greatest(next_attempt_at, now() + $3::interval + place * $4::interval)
-			FROM unnest($1::uuid[], $2::bigint[]) AS item (id, place)
-			WHERE deliveries.id = item.id AND deliveries.id = ANY (ARRAY(
-				SELECT id FROM postrider.deliveries WHERE id = ANY ($1) AND status = 'pending' FOR UPDATE SKIP LOCKED))`,
-			db.Column(chunk, func(w waiting) ids.Delivery { return w.ID }),
-			db.Column(chunk, func(w waiting) int64 { return w.Place }), headStart, gap); err != nil {
+	for chunk := range slices.Chunk(all, chunkSize) { // so that no lock is held for long
+		if err := queue.PutOff(ctx, sv.pools.General, db.Column(chunk, func(w waiting) queue.Delay {
+			return queue.Delay{Delivery: w.ID, For: headStart + time.Duration(w.Place)*gap}
+		})); err != nil {
 			return err
 		}
 	}

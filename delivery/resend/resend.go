@@ -46,9 +46,7 @@ func New(pools *db.Pools, lanes *queue.Store, endpoints *endpoints.Store, sender
 // Close gives up on the runs that are still listing what they match.
 func (sv *Service) Close() { sv.end() }
 
-// Resend starts a new retry budget under the same ids and key. A finished
-// delivery joins the tail of its lane. A pending one keeps its place in the
-// order, and is sent now, past any hold or open breaker.
+// Resend sends a delivery again under the same ids and key, with a new retry budget.
 func (sv *Service) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
 	return sv.act(ctx, by, "delivery.resend", id, note, func(tx *queue.Tx, found subject, note string) error {
 		if found.Erased {
@@ -57,26 +55,9 @@ func (sv *Service) Resend(ctx context.Context, by access.Actor, id ids.Delivery,
 		if err := canSendTo(found.Endpoint, found.EndpointState); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `
-			UPDATE postrider.deliveries SET `+startAgain+`, generation = generation + 1, run_id = NULL, next_attempt_at = now(),
-				seq = CASE WHEN status = 'pending' THEN seq ELSE nextval('postrider.delivery_order') END,
-				priority = CASE WHEN test THEN 0 WHEN status = 'pending' THEN 1 ELSE 2 END
-			WHERE id = $1`, id, by.Name, note); err != nil {
-			return fmt.Errorf("resend delivery: %w", err)
-		}
-		return tx.Wake(ctx, found.Endpoint)
+		return tx.Resend(ctx, id, queue.Asker{Name: by.Name, Note: note})
 	})
 }
-
-// startAgain is what every resend sets, by $2 and with the note $3.
-const startAgain = `
-	status = 'pending', status_since = clock_timestamp(), reason = NULL, suspect = false,
-	budget_attempts = 0, budget_started_at = NULL,
-	requested_by = $2, note = nullif($3, '')`
-
-// putAway is the SET list of a discard by $2 with the note $3.
-const putAway = `
-	status = 'discarded', status_since = now(), next_attempt_at = NULL, requested_by = $2, note = nullif($3, '')`
 
 func canSendTo(endpoint ids.Endpoint, state endpoints.State) error {
 	switch state {
@@ -99,13 +80,7 @@ func (sv *Service) Discard(ctx context.Context, by access.Actor, id ids.Delivery
 		case history.Discarded:
 			return nil
 		}
-		if _, err := tx.Exec(ctx, `UPDATE postrider.deliveries SET `+putAway+` WHERE id = $1`, id, by.Name, note); err != nil {
-			return fmt.Errorf("discard delivery: %w", err)
-		}
-		if found.Status != history.Pending {
-			return nil
-		}
-		return tx.Edited(ctx, found.Endpoint, queue.Edit{}) // the lane may have read it already
+		return tx.Discard(ctx, id, found.Status == history.Pending, queue.Asker{Name: by.Name, Note: note})
 	})
 }
 
@@ -116,10 +91,7 @@ func (sv *Service) Check(ctx context.Context, by access.Actor, id ids.Delivery, 
 		if found.Status != history.Delivered {
 			return problem.Conflict("not_suspect", "delivery %s is %s, and only a delivered one can be suspect", id, found.Status)
 		}
-		_, err := tx.Exec(ctx, `
-			UPDATE postrider.deliveries SET suspect = false, requested_by = $2, note = nullif($3, '') WHERE id = $1 AND suspect`,
-			id, by.Name, note)
-		return err
+		return tx.ClearSuspect(ctx, id, queue.Asker{Name: by.Name, Note: note})
 	})
 }
 

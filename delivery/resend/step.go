@@ -2,6 +2,7 @@ package resend
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -62,7 +63,7 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 			wait, err = awaitRoom(ctx, tx, id)
 			return err
 		}
-		changed, woken, err := apply(ctx, tx, run, items, gap)
+		changed, err := apply(ctx, tx, run, items, gap)
 		if err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 		if err := tx.QueryRow(ctx, `
 			UPDATE postrider.runs SET processed = processed + $2, changed = changed + $3, waiting_since = NULL,
 				next_step_at = greatest(next_step_at, now() - interval '100 milliseconds') + $4
-			WHERE id = $1 RETURNING next_step_at - clock_timestamp()`, id, count, changed, gap*time.Duration(count)).Scan(&wait); err != nil {
+			WHERE id = $1 RETURNING next_step_at - clock_timestamp()`, id, count, changed.Count, gap*time.Duration(count)).Scan(&wait); err != nil {
 			return fmt.Errorf("note a run's progress: %w", err)
 		}
 		if more = run.Processed+count < run.Total; !more {
@@ -78,14 +79,14 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 				return err
 			}
 		}
-		return tell(ctx, tx, run.Kind, woken)
+		return tx.Wake(ctx, changed.Lanes...)
 	})
 	return wait, more, err
 }
 
 // thatFit returns the items, from the first on, that their tenants' backlogs have room for.
-func (sv *Service) thatFit(ctx context.Context, tx pgx.Tx, items []item) ([]item, error) {
-	room, err := sv.limits.RoomForRuns(ctx, tx, slices.Compact(db.Column(items, func(i item) string { return i.Tenant })))
+func (sv *Service) thatFit(ctx context.Context, tx pgx.Tx, items []queue.RunItem) ([]queue.RunItem, error) {
+	room, err := sv.limits.RoomForRuns(ctx, tx, slices.Compact(db.Column(items, func(i queue.RunItem) string { return i.Tenant })))
 	if err != nil {
 		return nil, err
 	}
@@ -106,17 +107,38 @@ func awaitRoom(ctx context.Context, tx pgx.Tx, id ids.Run) (wait time.Duration, 
 	return wait, err
 }
 
-// tell wakes lanes. After a discard they drop what they have read, or they would still send it.
-func tell(ctx context.Context, tx *queue.Tx, kind Kind, endpoints []ids.Endpoint) error {
-	if kind != KindDiscard {
-		return tx.Wake(ctx, endpoints...)
+func nextItems(ctx context.Context, tx pgx.Tx, run progress, count int64) ([]queue.RunItem, error) {
+	items, err := db.Collect(ctx, tx, pgx.RowToStructByPos[queue.RunItem], `
+		SELECT item.*, coalesce(nullif($5, ''), (SELECT tenant FROM postrider.deliveries WHERE id = item.delivery), ''),
+			nextval('postrider.delivery_order')
+		FROM postrider.run_chunks,
+			unnest(event_ids[$3:$4], delivery_ids[$3:$4], generations[$3:$4], statuses[$3:$4]) AS item (event, delivery, generation, status)
+		WHERE run_id = $1 AND number = $2`,
+		run.ID, run.Processed/chunkSize, run.Processed%chunkSize+1, run.Processed%chunkSize+count, run.Tenant)
+	if err == nil && len(items) == 0 {
+		err = errors.New("its list has none")
 	}
-	for _, endpoint := range endpoints {
-		if err := tx.Edited(ctx, endpoint, queue.Edit{}); err != nil {
-			return err
-		}
+	if err != nil {
+		return nil, fmt.Errorf("read a run's next deliveries: %w", err)
 	}
-	return nil
+	return items, nil
+}
+
+// apply resends or discards the items.
+func apply(ctx context.Context, tx *queue.Tx, run progress, items []queue.RunItem, gap time.Duration) (queue.Changed, error) {
+	step := queue.RunStep{Run: run.ID, By: queue.Asker{Name: run.RequestedBy, Note: run.Note}, Items: items, Gap: gap}
+	if run.Kind == KindDiscard {
+		return tx.DiscardAll(ctx, step)
+	}
+	added, err := tx.AddMissing(ctx, step, run.Endpoint)
+	if err != nil {
+		return queue.Changed{}, err
+	}
+	changed, err := tx.ResendAll(ctx, step, run.Kind == KindRecover)
+	if added > 0 {
+		changed.Count, changed.Lanes = changed.Count+added, append(changed.Lanes, run.Endpoint)
+	}
+	return changed, err
 }
 
 // nextSlice returns how many deliveries the next step takes, and how far apart they fall due.

@@ -37,11 +37,13 @@ func (runArgs) Kind() string { return "run" }
 
 // InsertOpts gives the job one attempt: Revive, not River, replaces a lost one.
 func (runArgs) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: queue.RunQueue, MaxAttempts: 1}
+	return river.InsertOpts{Queue: queue.RunJobs, MaxAttempts: 1}
 }
 
 // AddWorker lets a River client work through runs.
-func (sv *Service) AddWorker(workers *river.Workers) { river.AddWorker(workers, river.WorkFunc(sv.work)) }
+func (sv *Service) AddWorker(workers *river.Workers) {
+	river.AddWorker(workers, river.WorkFunc(sv.work))
+}
 
 func (sv *Service) work(ctx context.Context, job *river.Job[runArgs]) error {
 	// Runs that may span tenants take their turns as one tenant without a name.

@@ -37,7 +37,7 @@ type Node struct {
 	pools    *db.Pools
 	sender   *send.Sender
 	users    *users.Store
-	desk     *resend.Service
+	resends  *resend.Service
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
 	mover    *outbox.Mover    // likewise
@@ -145,7 +145,7 @@ func (n *Node) Stop() {
 	stopping.Go(n.stopEngine)
 	stopping.Wait()
 	n.schemaWatch.Stop()
-	n.desk.Close()
+	n.resends.Close()
 	n.stopUpkeep()
 	n.sender.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

@@ -34,15 +34,15 @@ func (n *Node) wire(ctx context.Context) error {
 	if err := endpoints.CheckKey(ctx, n.pools.General, config.Vault); err != nil {
 		return err
 	}
-	laneStore, err := queue.NewStore(n.pools, config.Log)
+	queueStore, err := queue.NewStore(n.pools, config.Log)
 	if err != nil {
 		return err
 	}
-	services, err := n.newServices(ctx, laneStore)
+	services, err := n.newServices(ctx, queueStore)
 	if err != nil {
 		return err
 	}
-	n.users, n.desk = users.NewStore(n.pools.General), services.Resends
+	n.users, n.resends = users.NewStore(n.pools.General), services.Resends
 
 	n.router = api.NewRouter(n.ready, config.Log)
 	api.MountMetrics(n.router, services)
@@ -57,12 +57,12 @@ func (n *Node) wire(ctx context.Context) error {
 		})
 	}
 	if config.Roles.Worker {
-		return n.startWorker(ctx, laneStore, services)
+		return n.startWorker(ctx, queueStore, services)
 	}
 	return nil
 }
 
-func (n *Node) newServices(ctx context.Context, laneStore *queue.Store) (api.Services, error) {
+func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Services, error) {
 	config, pools := n.config, n.pools
 	gauge, eventTypes := backlog.NewGauge(pools, config.Backlog), catalogue.New(pools.General)
 	if err := cmp.Or(gauge.Refresh(ctx), eventTypes.Refresh(ctx)); err != nil {
@@ -71,7 +71,7 @@ func (n *Node) newServices(ctx context.Context, laneStore *queue.Store) (api.Ser
 	n.upkeep.Every(time.Second, "read the backlog", gauge.Refresh)
 	n.upkeep.Every(time.Second, "read the event types' schemas", eventTypes.Refresh)
 
-	endpointStore := endpoints.NewStore(pools, laneStore, config.Vault, config.Endpoints)
+	endpointStore := endpoints.NewStore(pools, queueStore, config.Vault, config.Endpoints)
 	backfills := backfill.NewRunner(pools.Work, endpointStore)
 	if err := backfills.Prepare(ctx); err != nil {
 		return api.Services{}, err
@@ -81,20 +81,20 @@ func (n *Node) newServices(ctx context.Context, laneStore *queue.Store) (api.Ser
 		Keys:      access.NewKeys(pools, config.AdminKey, config.Roles.API),
 		Endpoints: endpointStore,
 		Publisher: publish.New(publish.Config{
-			Pools: pools, Lanes: laneStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
+			Pools: pools, Queue: queueStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
 		}),
 		History:   history.New(pools.General).WithURLs(endpointStore),
-		Resends:   resend.New(pools, laneStore, endpointStore, n.sender, config.Backlog),
+		Resends:   resend.New(pools, queueStore, endpointStore, n.sender, config.Backlog),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
-		Eraser:    retention.NewEraser(pools.General, laneStore, endpointStore),
+		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),
 		Metrics:   metrics.New(pools.Work, Version()),
 		Tracer:    config.Tracer,
 		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
 	}, nil
 }
 
-func (n *Node) startWorker(ctx context.Context, laneStore *queue.Store, services api.Services) (err error) {
+func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, services api.Services) (err error) {
 	config, pools := n.config, n.pools
 	if n.mover, err = outbox.NewMover(ctx, pools, services.Publisher, services.Metrics, config.Log); err != nil {
 		return err
@@ -103,7 +103,7 @@ func (n *Node) startWorker(ctx context.Context, laneStore *queue.Store, services
 
 	watcher := alerts.Watcher{Pool: pools.Work, PublicURL: services.PublicURL, Limits: config.Backlog}
 	n.engine, err = delivery.Start(ctx, delivery.Config{
-		Pools: pools, Lanes: laneStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends,
+		Pools: pools, Queue: queueStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends,
 		Chores: []delivery.Chore{
 			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
 			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},

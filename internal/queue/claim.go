@@ -32,10 +32,10 @@ func inLockOrder[T interface{ lane() ids.Endpoint }](claims []T) []T {
 
 // Row is what a job needs of its lane's row.
 type Row struct {
-	Version       int64
-	OnlyNews      bool // it holds nothing but what the wake-up of this version added
-	Revision      int64
-	Resets        int64
+	Version       int64     // counts the wake-ups
+	OnlyNews      bool      // the lane holds nothing but what the last wake-up added
+	Revision      int64     // counts the changes to what the lane may have read, such as edits and resends
+	Resets        int64     // counts the edits that have cleared its holds
 	InterruptedAt time.Time // set if the last node may have died with requests open
 	Flow          Flow
 }
@@ -60,15 +60,15 @@ func (s *Store) Take(ctx context.Context, claims []Claim) (map[int64]Row, error)
 		clear(taken)
 		statements.Queue(`
 		UPDATE postrider.lanes SET state = 'running', job_id = claim.job_id, node_id = claim.node_id, wake_at = NULL, closed_until = NULL
-		FROM unnest($1::uuid[], $2::bigint[], $3::uuid[]) AS claim (endpoint_id, job_id, node_id)
+		FROM unnest(@endpoint::uuid[], @job::bigint[], @node::uuid[]) AS claim (endpoint_id, job_id, node_id)
 		WHERE lanes.endpoint_id = ANY (ARRAY[claim.endpoint_id]) AND CASE state
 			WHEN 'asleep' THEN wake_at <= now()
 			ELSE lanes.job_id = claim.job_id AND coalesce(lanes.node_id = claim.node_id, true) END
-		RETURNING `+rowColumns,
-			db.Column(claims, Claim.lane),
-			db.Column(claims, func(c Claim) int64 { return c.Job }),
-			db.Column(claims, func(c Claim) ids.Node { return c.Node }),
-		).Query(func(rows pgx.Rows) error {
+		RETURNING `+rowColumns, args{
+			"endpoint": column(claims, Claim.lane),
+			"job":      column(claims, func(c Claim) int64 { return c.Job }),
+			"node":     column(claims, func(c Claim) ids.Node { return c.Node }),
+		}).Query(func(rows pgx.Rows) error {
 			for rows.Next() {
 				job, row, err := scanRow(rows)
 				if err != nil {
@@ -88,14 +88,9 @@ func (s *Store) Take(ctx context.Context, claims []Claim) (map[int64]Row, error)
 // Reread returns the row after an edit, or pgx.ErrNoRows if the claim is lost.
 func (s *Store) Reread(ctx context.Context, claim Claim) (Row, error) {
 	_, row, err := scanRow(s.pools.Path.QueryRow(ctx,
-		`SELECT `+rowColumns+` FROM postrider.lanes WHERE endpoint_id = $1 AND job_id = $2`, claim.Endpoint, claim.Job))
+		`SELECT `+rowColumns+` FROM postrider.lanes WHERE endpoint_id = @endpoint AND job_id = @job`,
+		args{"endpoint": claim.Endpoint, "job": claim.Job}))
 	return row, err
-}
-
-// QueueInterruptionNoted adds the clearing of InterruptedAt to statements.
-func QueueInterruptionNoted(statements *pgx.Batch, claim Claim) {
-	statements.Queue(`UPDATE postrider.lanes SET interrupted_at = NULL WHERE endpoint_id = $1 AND job_id = $2`,
-		claim.Endpoint, claim.Job)
 }
 
 // Release is a job's wish to end.
@@ -106,7 +101,7 @@ type Release struct {
 	HandOver    bool
 	Version     int64
 	WakeAt      time.Time // zero when only a wake-up can bring work
-	ClosedUntil time.Time
+	ClosedUntil time.Time // a publish wakes it no sooner
 }
 
 // releaseSQL saves each flow, unless an edit has cleared the lane's holds since.
@@ -121,7 +116,8 @@ const releaseSQL = `
 		failing_since = CASE lanes.resets WHEN wish.resets THEN wish.failing_since ELSE lanes.failing_since END,
 		catching_up = CASE lanes.resets WHEN wish.resets THEN wish.catching_up ELSE lanes.catching_up END,
 		pace = CASE lanes.resets WHEN wish.resets THEN wish.pace ELSE lanes.pace END
-	FROM unnest(` + flowArrays + `, $9::boolean[], $10::bigint[], $11::timestamptz[], $12::timestamptz[])
+	FROM unnest(` + flowArrays + `,
+			@hand_over::boolean[], @version::bigint[], @wake_at::timestamptz[], @closed_until::timestamptz[])
 		AS wish (` + flowColumns + `, hand_over, version, wake_at, closed_until)
 	WHERE lanes.endpoint_id = ANY (ARRAY[wish.endpoint_id]) AND lanes.job_id = wish.job_id
 		AND (hand_over OR lanes.version = wish.version)
@@ -130,14 +126,14 @@ const releaseSQL = `
 // Release ends jobs' claims, and reports for each whether it ended.
 func (s *Store) Release(ctx context.Context, releases []Release) ([]bool, error) {
 	sorted := inLockOrder(releases)
+	named := flowArgs(db.Column(sorted, func(r Release) FlowChange { return r.FlowChange }))
+	named["hand_over"] = column(sorted, func(r Release) bool { return r.HandOver })
+	named["version"] = column(sorted, func(r Release) int64 { return r.Version })
+	named["wake_at"] = column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.WakeAt) })
+	named["closed_until"] = column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.ClosedUntil) })
 	var released []int64
 	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
-		statements.Queue(releaseSQL, append(flowValues(db.Column(sorted, func(r Release) FlowChange { return r.FlowChange })),
-			db.Column(sorted, func(r Release) bool { return r.HandOver }),
-			db.Column(sorted, func(r Release) int64 { return r.Version }),
-			db.Column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.WakeAt) }),
-			db.Column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.ClosedUntil) }),
-		)...).Query(func(rows pgx.Rows) (err error) {
+		statements.Queue(releaseSQL, named).Query(func(rows pgx.Rows) (err error) {
 			released, err = pgx.CollectRows(rows, pgx.RowTo[int64])
 			return err
 		})

@@ -57,8 +57,8 @@ type FlowChange struct {
 	Flow   Flow
 }
 
-// QueueFlows adds the saving of flows to the statements of db.CommitOnPath.
-func QueueFlows(statements *pgx.Batch, changes []FlowChange) {
+// saveFlows adds the saving of flows to the statements of db.CommitOnPath.
+func saveFlows(statements *pgx.Batch, changes []FlowChange) {
 	if len(changes) == 0 {
 		return
 	}
@@ -69,23 +69,24 @@ func QueueFlows(statements *pgx.Batch, changes []FlowChange) {
 			catching_up = flow.catching_up, pace = flow.pace
 		FROM unnest(`+flowArrays+`) AS flow (`+flowColumns+`)
 		WHERE lanes.endpoint_id = ANY (ARRAY[flow.endpoint_id]) AND lanes.job_id = flow.job_id AND lanes.resets = flow.resets`,
-		flowValues(changes)...)
+		flowArgs(changes))
 }
 
 const (
 	flowColumns = `endpoint_id, job_id, resets, held_until, probe_at, failing_since, catching_up, pace`
-	flowArrays  = `$1::uuid[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::timestamptz[], $6::timestamptz[], $7::boolean[], $8::jsonb[]`
+	flowArrays  = `@endpoint::uuid[], @job::bigint[], @resets::bigint[], @held_until::timestamptz[], @probe_at::timestamptz[],
+		@failing_since::timestamptz[], @catching_up::boolean[], @pace::jsonb[]`
 )
 
-func flowValues(changes []FlowChange) []any {
-	return []any{
-		db.Column(changes, func(c FlowChange) ids.Endpoint { return c.Endpoint }),
-		db.Column(changes, func(c FlowChange) int64 { return c.Job }),
-		db.Column(changes, func(c FlowChange) int64 { return c.Resets }),
-		db.Column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.HeldUntil) }),
-		db.Column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.ProbeAt) }),
-		db.Column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.FailingSince) }),
-		db.Column(changes, func(c FlowChange) bool { return c.Flow.CatchingUp }),
-		db.Column(changes, func(c FlowChange) Pace { return c.Flow.Pace }),
+func flowArgs(changes []FlowChange) args {
+	return args{
+		"endpoint":      column(changes, func(c FlowChange) ids.Endpoint { return c.Endpoint }),
+		"job":           column(changes, func(c FlowChange) int64 { return c.Job }),
+		"resets":        column(changes, func(c FlowChange) int64 { return c.Resets }),
+		"held_until":    column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.HeldUntil) }),
+		"probe_at":      column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.ProbeAt) }),
+		"failing_since": column(changes, func(c FlowChange) pgtype.Timestamptz { return db.NullTime(c.Flow.FailingSince) }),
+		"catching_up":   column(changes, func(c FlowChange) bool { return c.Flow.CatchingUp }),
+		"pace":          column(changes, func(c FlowChange) Pace { return c.Flow.Pace }),
 	}
 }

@@ -22,7 +22,7 @@ func (s *Store) Sweep(ctx context.Context) error {
 	for {
 		// Lanes wake a sweep early and wait out the rest, so retries are on time.
 		// A job that River has just started gets a moment to take its lane.
-		found, err := db.Collect(ctx, s.pools.Path, pgx.RowToStructByPos[sighting], `
+		found, err := db.Collect(ctx, s.pools.Path, pgx.RowToStructByPos[seenLane], `
 			SELECT endpoint_id, state, job_id FROM postrider.lanes
 			WHERE state = 'asleep' AND wake_at <= now() + interval '1 second'
 			UNION ALL
@@ -35,7 +35,7 @@ func (s *Store) Sweep(ctx context.Context) error {
 						AND (job.state = 'available' OR job.state = 'running' AND job.attempted_at > now() - interval '5 seconds')
 					OFFSET 0)
 				END
-			LIMIT $1`, sweepChunk)
+			LIMIT @chunk`, args{"chunk": sweepChunk})
 		if err != nil {
 			return fmt.Errorf("find lanes without a job: %w", err)
 		}
@@ -46,16 +46,16 @@ func (s *Store) Sweep(ctx context.Context) error {
 	}
 }
 
-// sighting is a lane as it was seen without a lock.
-type sighting struct {
+// seenLane is a lane as it was seen without a lock.
+type seenLane struct {
 	Endpoint ids.Endpoint
 	State    string
 	Job      *int64
 }
 
-func (s *Store) queueWoken(ctx context.Context, batch [][]sighting) ([]struct{}, error) {
+func (s *Store) queueWoken(ctx context.Context, batch [][]seenLane) ([]struct{}, error) {
 	seen := slices.Concat(batch...)
-	slices.SortFunc(seen, func(a, b sighting) int { return a.Endpoint.Compare(b.Endpoint) })
+	slices.SortFunc(seen, func(a, b seenLane) int { return a.Endpoint.Compare(b.Endpoint) })
 	_, err := s.requeue(ctx, slices.Compact(seen), waitForLocks)
 	return make([]struct{}, len(batch)), err
 }
@@ -67,20 +67,21 @@ const (
 
 // requeue gives a new job to the lanes that are still as they were seen. That
 // fences out any older job.
-func (s *Store) requeue(ctx context.Context, seen []sighting, lock string) (requeued int, err error) {
+func (s *Store) requeue(ctx context.Context, seen []seenLane, lock string) (requeued int, err error) {
 	if len(seen) == 0 {
 		return 0, nil
 	}
 	err = db.Tx(ctx, s.pools.Path, func(tx pgx.Tx) error {
 		endpoints, err := db.Collect(ctx, tx, pgx.RowTo[ids.Endpoint], `
 			SELECT seen.endpoint_id
-			FROM unnest($1::uuid[], $2::text[], $3::bigint[]) AS seen (endpoint_id, state, job_id), LATERAL (
+			FROM unnest(@endpoint::uuid[], @state::text[], @job::bigint[]) AS seen (endpoint_id, state, job_id), LATERAL (
 				SELECT FROM postrider.lanes
 				WHERE endpoint_id = seen.endpoint_id AND state = seen.state AND job_id IS NOT DISTINCT FROM seen.job_id
-				`+lock+`) AS locked`,
-			db.Column(seen, func(s sighting) ids.Endpoint { return s.Endpoint }),
-			db.Column(seen, func(s sighting) string { return s.State }),
-			db.Column(seen, func(s sighting) *int64 { return s.Job }))
+				`+lock+`) AS locked`, args{
+			"endpoint": column(seen, func(l seenLane) ids.Endpoint { return l.Endpoint }),
+			"state":    column(seen, func(l seenLane) string { return l.State }),
+			"job":      column(seen, func(l seenLane) *int64 { return l.Job }),
+		})
 		if requeued = len(endpoints); err != nil || requeued == 0 {
 			return err
 		}
@@ -94,9 +95,9 @@ func (s *Store) requeue(ctx context.Context, seen []sighting, lock string) (requ
 			UPDATE postrider.lanes SET
 				interrupted_at = CASE state WHEN 'running' THEN now() ELSE interrupted_at END,
 				state = 'queued', job_id = job.id, node_id = NULL, wake_at = NULL, closed_until = NULL
-			FROM unnest($1::uuid[], $2::bigint[]) AS job (endpoint_id, id)
+			FROM unnest(@endpoint::uuid[], @job::bigint[]) AS job (endpoint_id, id)
 			WHERE lanes.endpoint_id = ANY (ARRAY[job.endpoint_id])`,
-			endpoints, db.Column(jobs, func(job *rivertype.JobInsertResult) int64 { return job.Job.ID }))
+			args{"endpoint": endpoints, "job": column(jobs, func(job *rivertype.JobInsertResult) int64 { return job.Job.ID })})
 		return err
 	})
 	if err != nil {
@@ -113,17 +114,17 @@ func (s *Store) Review(ctx context.Context, node ids.Node) error {
 		Job, Version int64
 	}
 	rows, err := db.Collect(ctx, s.pools.Path, pgx.RowToStructByPos[lane],
-		`SELECT endpoint_id, job_id, version FROM postrider.lanes WHERE state <> 'asleep' AND node_id = $1`, node)
+		`SELECT endpoint_id, job_id, version FROM postrider.lanes WHERE state <> 'asleep' AND node_id = @node`, args{"node": node})
 	if err != nil {
 		return fmt.Errorf("read this node's lanes: %w", err)
 	}
-	var unserved []sighting
+	var unserved []seenLane
 	for _, row := range rows {
-		switch bell := s.running.find(row.Job); {
-		case bell == nil:
-			unserved = append(unserved, sighting{Endpoint: row.Endpoint, State: "running", Job: &row.Job})
-		case bell.version.Load() < row.Version:
-			bell.offer(Offer{Endpoint: row.Endpoint, Version: row.Version})
+		switch inbox := s.running.find(row.Job); {
+		case inbox == nil:
+			unserved = append(unserved, seenLane{Endpoint: row.Endpoint, State: "running", Job: &row.Job})
+		case inbox.version.Load() < row.Version:
+			inbox.offer(Offer{Endpoint: row.Endpoint, Version: row.Version})
 		}
 	}
 	_, err = s.requeue(ctx, unserved, skipLocked)

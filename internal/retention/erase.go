@@ -163,21 +163,7 @@ func (e *Eraser) deleteChunk(ctx context.Context, where db.Where) (more bool, er
 		if more = len(events) > 0; err != nil || !more {
 			return err
 		}
-		// The run that last changed a delivery is noted, as 0.1.0 kept no other record of a run's tenants.
-		deliveries, err := db.Collect(ctx, tx, pgx.RowTo[ids.Delivery], `
-			WITH deleted AS (
-				DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
-					SELECT id FROM postrider.deliveries WHERE event_id = ANY ($1) ORDER BY id FOR UPDATE))
-				RETURNING id, tenant, run_id
-			), noted AS (
-				INSERT INTO postrider.run_tenants (tenant, run_id)
-				SELECT DISTINCT tenant, run_id FROM deleted WHERE run_id IS NOT NULL ON CONFLICT DO NOTHING
-			)
-			SELECT id FROM deleted`, events)
-		if err == nil {
-			_, err = tx.Exec(ctx, `DELETE FROM postrider.attempts WHERE delivery_id = ANY ($1)`, deliveries)
-		}
-		return err
+		return queue.RemoveAll(ctx, tx, events)
 	})
 	return more, err
 }

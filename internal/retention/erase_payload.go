@@ -87,7 +87,7 @@ func lockHolders(ctx context.Context, tx pgx.Tx, id ids.Event) (locked []ids.Eve
 }
 
 // erasePayloads returns the endpoints whose lanes may have read one of the payloads.
-func erasePayloads(ctx context.Context, tx pgx.Tx, tenant string, events []ids.Event) (endpoints []ids.Endpoint, err error) {
+func erasePayloads(ctx context.Context, tx *queue.Tx, tenant string, events []ids.Event) ([]ids.Endpoint, error) {
 	var statements pgx.Batch
 	// A refused repeat of an event keeps its own payload, which may be the same.
 	statements.Queue(`
@@ -98,19 +98,8 @@ func erasePayloads(ctx context.Context, tx pgx.Tx, tenant string, events []ids.E
 		UPDATE postrider.events SET payload = NULL, payload_sha256 = '',
 			passed_over = (SELECT jsonb_agg(entry - 'detail') FROM jsonb_array_elements(passed_over) AS entry)
 		WHERE id = ANY ($1)`, events)
-	statements.Queue(`SELECT endpoint_id FROM postrider.deliveries WHERE event_id = ANY ($1) ORDER BY id FOR UPDATE`, events).
-		Query(func(rows pgx.Rows) (err error) {
-			endpoints, err = pgx.CollectRows(rows, pgx.RowTo[ids.Endpoint])
-			return err
-		})
-	statements.Queue(`
-		UPDATE postrider.deliveries SET status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
-			reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
-		WHERE event_id = ANY ($1) AND status = 'pending'`, events)
-	statements.Queue(`UPDATE postrider.deliveries SET erased = true WHERE event_id = ANY ($1)`, events)
-	statements.Queue(`
-		UPDATE postrider.attempts SET response_headers = NULL, response_body = NULL, error = CASE WHEN status_code IS NULL THEN error END
-		WHERE delivery_id IN (SELECT id FROM postrider.deliveries WHERE event_id = ANY ($1))`, events)
-	err = tx.SendBatch(ctx, &statements).Close()
-	return endpoints, err
+	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {
+		return nil, err
+	}
+	return tx.MarkErased(ctx, events)
 }

@@ -1,6 +1,13 @@
 package retention
 
-import "context"
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+)
 
 // traceOldRuns finds the tenants of runs that 0.1.0 stored without any. It
 // needs the tenant's events, so it comes before they are erased.
@@ -27,30 +34,26 @@ func (e *Eraser) traceOldRuns(ctx context.Context, tenant string) error {
 func (e *Eraser) eraseRuns(ctx context.Context, tenant string) error {
 	const touched = `SELECT run_id FROM postrider.run_tenants WHERE tenant = $1`
 	const subjects = `SELECT 'rsd_' || replace(run_id::text, '-', '') FROM postrider.run_tenants WHERE tenant = $1`
-	return e.execAll(ctx, tenant,
+	return db.Pipeline(ctx, e.pool, func(statements *pgx.Batch) {
 		// A run that 0.1.0 started from another run is about the same tenants. Its audit entry names that run.
-		`WITH RECURSIVE traced (run_id) AS (
+		statements.Queue(`WITH RECURSIVE traced (run_id) AS (
 			`+touched+`
 			UNION SELECT right(subject, 32)::uuid FROM postrider.audit WHERE tenant = $1 AND action LIKE 'bulk.%'
 			UNION SELECT id FROM postrider.runs WHERE tenant = $1
 			UNION SELECT right(subject, 32)::uuid
 				FROM postrider.audit JOIN traced ON run_id = substring(lower(detail) FROM 'run=\s*rsd_([0-9a-f]{32})')::uuid
 				WHERE tenant IS NULL AND action LIKE 'bulk.%')
-		 INSERT INTO postrider.run_tenants (tenant, run_id) SELECT $1, run_id FROM traced ON CONFLICT DO NOTHING`,
+		 INSERT INTO postrider.run_tenants (tenant, run_id) SELECT $1, run_id FROM traced ON CONFLICT DO NOTHING`, tenant)
 		// This waits for a step that is under way, after which no step copies the note to a delivery.
-		`UPDATE postrider.runs SET note = NULL, idempotency_key = NULL WHERE id IN (`+touched+`)`,
-		// A note that someone wrote on the delivery later is not the run's.
-		`UPDATE postrider.deliveries SET note = NULL WHERE id = ANY (ARRAY(
-			SELECT deliveries.id FROM postrider.audit JOIN postrider.deliveries ON deliveries.note = audit.note
-				AND run_id = CASE WHEN action LIKE 'bulk.%' THEN right(subject, 32)::uuid END
-			WHERE subject IN (`+subjects+`) ORDER BY deliveries.id FOR UPDATE OF deliveries))`,
-		`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE subject IN (`+subjects+`) AND action LIKE 'bulk.%'`,
-		`WITH erased AS (
+		statements.Queue(`UPDATE postrider.runs SET note = NULL, idempotency_key = NULL WHERE id IN (`+touched+`)`, tenant)
+		queue.EraseRunNotes(statements, tenant)
+		statements.Queue(`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE subject IN (`+subjects+`) AND action LIKE 'bulk.%'`, tenant)
+		statements.Queue(`WITH erased AS (
 			DELETE FROM postrider.runs WHERE tenant = $1 OR tenant IS NULL AND id IN (`+touched+`)
 				AND NOT EXISTS (SELECT FROM postrider.run_tenants WHERE run_id = runs.id AND tenant <> $1)
 				AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE run_id = runs.id)
 			RETURNING id)
-		 DELETE FROM postrider.run_chunks WHERE run_id IN (SELECT id FROM erased)`,
-		`DELETE FROM postrider.run_tenants WHERE tenant = $1`,
-	)
+		 DELETE FROM postrider.run_chunks WHERE run_id IN (SELECT id FROM erased)`, tenant)
+		statements.Queue(`DELETE FROM postrider.run_tenants WHERE tenant = $1`, tenant)
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -62,7 +63,7 @@ func (c *Cleaner) Run(ctx context.Context) error {
 	if err := c.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
 		return err
 	}
-	limits := cutoffs{history: cutoff(now, c.policy.History), dead: cutoff(now, c.policy.Dead)}
+	limits := queue.Cutoffs{History: cutoff(now, c.policy.History), Dead: cutoff(now, c.policy.Dead)}
 	if err := c.removeSmallThings(ctx, limits); err != nil {
 		return fmt.Errorf("remove lapsed records: %w", err)
 	}
@@ -77,9 +78,7 @@ func (c *Cleaner) Run(ctx context.Context) error {
 	return nil
 }
 
-// cutoffs are the times before which things are removed. The zero time removes nothing.
-type cutoffs struct{ history, dead time.Time }
-
+// cutoff is the time before which things are removed. The zero time removes nothing.
 func cutoff(now time.Time, keep time.Duration) time.Time {
 	if keep == 0 {
 		return time.Time{}
@@ -88,10 +87,10 @@ func cutoff(now time.Time, keep time.Duration) time.Time {
 }
 
 // removeSmallThings takes care of the tables that never hold much. River clears its own.
-func (c *Cleaner) removeSmallThings(ctx context.Context, limits cutoffs) error {
+func (c *Cleaner) removeSmallThings(ctx context.Context, limits queue.Cutoffs) error {
 	return db.Pipeline(ctx, c.pool, func(statements *pgx.Batch) {
-		statements.Queue(`DELETE FROM postrider.refusals WHERE id = ANY (ARRAY(SELECT id FROM postrider.refusals WHERE id < $1 LIMIT 5000))`, ids.FirstAt(limits.dead))
-		statements.Queue(`DELETE FROM postrider.runs WHERE id < $1 AND finished_at < least($2, now() - interval '1 hour')`, ids.FirstAt(limits.history), limits.history)
+		statements.Queue(`DELETE FROM postrider.refusals WHERE id = ANY (ARRAY(SELECT id FROM postrider.refusals WHERE id < $1 LIMIT 5000))`, ids.FirstAt(limits.Dead))
+		statements.Queue(`DELETE FROM postrider.runs WHERE id < $1 AND finished_at < least($2, now() - interval '1 hour')`, ids.FirstAt(limits.History), limits.History)
 		statements.Queue(`DELETE FROM postrider.activity WHERE minute < now() - interval '8 days'`)
 		statements.Queue(`DELETE FROM postrider.portal_links WHERE expires_at < now()`)
 		statements.Queue(`DELETE FROM postrider.sign_ins WHERE expires_at < now()`)

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -14,8 +15,8 @@ import (
 const idleChunks = 10
 
 // walk moves the front up to the events that are too young, and the lap some way towards the front.
-func (c *Cleaner) walk(ctx context.Context, limits cutoffs, deadline time.Time) error {
-	behindFront, youngest := c.front, ids.Event(ids.FirstAt(limits.history))
+func (c *Cleaner) walk(ctx context.Context, limits queue.Cutoffs, deadline time.Time) error {
+	behindFront, youngest := c.front, ids.Event(ids.FirstAt(limits.History))
 	for time.Now().Before(deadline) {
 		events, err := c.nextChunk(ctx, c.front, youngest)
 		if err != nil {
@@ -40,10 +41,7 @@ func (c *Cleaner) walk(ctx context.Context, limits cutoffs, deadline time.Time) 
 			break
 		}
 		// Locking a row writes it, so events that are kept for years are only read.
-		due, err := db.Collect(ctx, c.pool, pgx.RowTo[ids.Event], `
-			SELECT kept FROM unnest($1::uuid[]) AS kept
-			WHERE (SELECT bool_or(`+lapsed+`) FROM postrider.deliveries WHERE event_id = kept) IS NOT FALSE`,
-			events, limits.history, limits.dead)
+		due, err := queue.WithLapsed(ctx, c.pool, events, limits)
 		if err != nil {
 			return err
 		}
@@ -78,14 +76,14 @@ func (c *Cleaner) nextChunk(ctx context.Context, after, upTo ids.Event) (events 
 }
 
 // removeDead does not wait for the walk, as dead letters may be kept for less long than history.
-func (c *Cleaner) removeDead(ctx context.Context, limits cutoffs, deadline time.Time) error {
-	for more := !limits.dead.IsZero(); more; {
+func (c *Cleaner) removeDead(ctx context.Context, limits queue.Cutoffs, deadline time.Time) error {
+	for more := !limits.Dead.IsZero(); more; {
 		events, err := db.Collect(ctx, c.pool, pgx.RowTo[ids.Event], `
 			(SELECT event_id FROM postrider.deliveries
 				WHERE (status = 'dead' OR suspect) AND status IN ('dead', 'delivered') AND status_since < $1 ORDER BY status_since LIMIT $3)
 			UNION
 			(SELECT event_id FROM postrider.deliveries WHERE status = 'skipped' AND id < $2 AND status_since < $1 ORDER BY id LIMIT $3)`,
-			limits.dead, ids.FirstAt(limits.dead), chunkEvents/2)
+			limits.Dead, ids.FirstAt(limits.Dead), chunkEvents/2)
 		if err != nil {
 			return err
 		}

@@ -2,12 +2,14 @@ package metrics
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/turns"
 )
 
@@ -40,7 +42,8 @@ func newGauges(pool *pgxpool.Pool) *gauges {
 		SELECT coalesce(extract(epoch FROM now() - min(head.next_attempt_at)), 0)
 		FROM postrider.backlogs JOIN postrider.lanes USING (endpoint_id), LATERAL (
 			SELECT next_attempt_at FROM postrider.deliveries
-			WHERE endpoint_id = backlogs.endpoint_id AND status = 'pending' AND priority = 2 ORDER BY next_attempt_at LIMIT 1) AS head
+			WHERE endpoint_id = backlogs.endpoint_id AND status = 'pending' AND priority = `+fmt.Sprint(queue.Live)+`
+			ORDER BY next_attempt_at LIMIT 1) AS head
 		WHERE head.next_attempt_at < now() AND failing_since IS NULL
 			AND (SELECT state FROM postrider.endpoints WHERE id = backlogs.endpoint_id) = 'active'`)
 	add("open_breakers", "Endpoints whose circuit breaker is open.", `SELECT count(*) FROM postrider.lanes WHERE probe_at IS NOT NULL`)

@@ -1,0 +1,96 @@
+package lane
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/values/ids"
+)
+
+// FetchRequest asks for the next deliveries. It holds a copy of all that the
+// choice depends on, so the lane can go on while the database is read.
+type FetchRequest struct {
+	Claim queue.Claim
+	Endpoint
+	Read queue.ReadRequest
+	// CatchUp asks for waiting retries to be made due before the read.
+	CatchUp bool
+	// Probe is set while the breaker is open, unless the lane is ordered and so must send its head.
+	Probe *queue.ProbeChoice
+
+	gate   Gate
+	room   [queue.Priorities]int
+	memory *capacity.Capacity
+	need   capacity.Need
+}
+
+// Endpoint is an endpoint with its lane's row.
+type Endpoint struct {
+	Target *endpoints.Target
+	Row    queue.Row
+}
+
+// FetchResult is one of: an error, the loss of the lane, an edit, or a read.
+type FetchResult struct {
+	Err    error
+	Ousted bool
+	Edited *Endpoint
+
+	queue.View
+	Loaded        []queue.Loaded // with their memory reserved
+	LoadedAt      time.Time
+	CaughtUp      bool
+	MoreToRetire  bool
+	ShortOfMemory bool
+}
+
+func (l *Lane) newFetchRequest() *FetchRequest {
+	r := &FetchRequest{
+		Claim: l.claim, Endpoint: Endpoint{Target: l.target, Row: l.row}, CatchUp: l.flow.CatchingUp,
+		gate: l.gate(), memory: l.node.Memory, need: l.claimOf(0).Need,
+	}
+	for priority := range r.room {
+		r.room[priority] = l.room(queue.Priority(priority))
+	}
+	r.Read = queue.ReadRequest{
+		Tenant: l.target.Tenant, Endpoint: l.claim.Endpoint, Ordered: l.target.Ordered, Busy: slices.Collect(maps.Keys(l.work.busy)),
+		Limit: slices.Max(r.room[:]) + 1, // one more, to learn when to come back
+	}
+	if l.flow.BreakerOpen() && !l.target.Ordered {
+		r.Probe = &queue.ProbeChoice{Endpoint: l.claim.Endpoint, RefusedTypes: l.flow.RefusedTypes()}
+		if l.flow.FailedLong() {
+			r.Probe.MaxAge = time.Duration(l.target.Retry.MaxAge)
+		}
+	}
+	return r
+}
+
+// retires reports whether an endpoint's waiting deliveries are to be turned dead.
+func retires(target *endpoints.Target) bool {
+	return target.State == endpoints.Disabled || target.State == endpoints.Deleted
+}
+
+// ToRetire returns the deliveries of the front that are to be turned dead.
+func (r *FetchRequest) ToRetire(front []queue.Waiting) (found []ids.Delivery) {
+	for _, d := range front {
+		if retires(r.Target) && (!d.Test || r.Target.State == endpoints.Deleted) {
+			found = append(found, d.ID)
+		}
+	}
+	return found
+}
+
+// Choose picks the deliveries that may go now and have room. If wantsProbe is
+// set, the first of them only stands for a probe, which the caller is to find.
+func (r *FetchRequest) Choose(front []queue.Waiting, now time.Time) (chosen []queue.Waiting, wantsProbe bool) {
+	for _, d := range front {
+		if len(chosen) < r.room[d.Priority] && r.gate.isOpenFor(d, now) {
+			chosen = append(chosen, d)
+		}
+	}
+	return chosen, r.Probe != nil && len(chosen) > 0 && chosen[0].Priority >= queue.Live
+}

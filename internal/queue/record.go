@@ -1,0 +1,177 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
+)
+
+// Outcome is a finished attempt, as it is stored.
+type Outcome struct {
+	Delivery    ids.Delivery
+	Generation  int // of the delivery, when it was read
+	RequestedBy *string
+	URL         string
+	URLVersion  int
+	StartedAt   time.Time
+	Duration    time.Duration
+
+	// What came back. Status is 0 if no answer did.
+	Status int
+	Error  string
+	Header map[string]string
+	Body   []byte
+
+	// What it means for the delivery.
+	Kind          string // delivered, retry, dead or interrupted
+	Reason        string
+	Cause         cause.Cause
+	AlreadyHad    bool
+	MaybeReceived bool
+	Wait          time.Duration // before the retry
+	AskedWait     time.Duration // the part of that which the receiver asked for, and nothing may shorten
+}
+
+// RecordRequest is one lane's outcomes, and its flow if that must commit with them.
+type RecordRequest struct {
+	Tenant   string
+	Outcomes []*Outcome
+	Flow     *FlowChange
+}
+
+// Recorded is a delivery after an outcome was stored.
+type Recorded struct {
+	ID           ids.Delivery
+	Number       int // of the attempt
+	StillPending bool
+	Suspect      bool
+}
+
+// A failure counts only against the budget that it was made under: after a
+// resend or a discard it just adds history. A success always counts, unless a
+// resend was asked for after it came, which must still be sent.
+const (
+	counts = `CASE o.kind
+		WHEN 'delivered' THEN d.status <> 'pending' OR d.generation = o.generation
+			OR d.status_since <= o.started_at + o.duration_ms * interval '1 millisecond'
+		ELSE d.status = 'pending' AND d.generation = o.generation END`
+	spends   = `(o.kind <> 'interrupted' AND ` + counts + `)`
+	finishes = `(o.kind IN ('delivered', 'dead') AND ` + counts + `)`
+)
+
+// recordSQL applies each attempt, and numbers it under its delivery's lock. An
+// outcome stored twice, because a commit's answer was lost, is known by its start time.
+// Nobody is owed a test, so one that fails is discarded, with its reason and cause.
+var recordSQL = withPriorities(`
+	WITH o AS (
+		SELECT unnest(@id::uuid[]) AS id, unnest(@generation::integer[]) AS generation, unnest(@kind::text[]) AS kind,
+			unnest(@reason::text[]) AS reason, unnest(@cause::text[]) AS cause,
+			unnest(@wait::interval[]) AS wait, unnest(@asked_wait::interval[]) AS asked_wait,
+			unnest(@already_had::boolean[]) AS already_had, unnest(@maybe_received::boolean[]) AS maybe_received,
+			unnest(@started_at::timestamptz[]) AS started_at, unnest(@duration_ms::integer[]) AS duration_ms,
+			unnest(@url::text[]) AS url, unnest(@url_version::integer[]) AS url_version, unnest(@requested_by::text[]) AS requested_by,
+			unnest(@status_code::smallint[]) AS status_code, unnest(@error::text[]) AS error,
+			unnest(@headers::json[]) AS headers, unnest(@body::bytea[]) AS body
+	), applied AS (
+		UPDATE postrider.deliveries AS d SET
+			attempt_count = d.attempt_count + 1,
+			last_attempt_at = o.started_at,
+			maybe_received = d.maybe_received OR o.maybe_received OR o.kind = 'delivered' AND NOT o.already_had,
+			suspect = CASE WHEN ` + counts + ` THEN o.already_had AND NOT (d.test OR d.maybe_received OR o.maybe_received) ELSE d.suspect END,
+			status = CASE WHEN NOT ` + finishes + ` THEN d.status WHEN d.test AND o.kind = 'dead' THEN 'discarded' ELSE o.kind END,
+			status_since = CASE WHEN ` + finishes + ` THEN now() ELSE d.status_since END,
+			reason = CASE WHEN ` + counts + ` THEN nullif(o.reason, '') ELSE d.reason END,
+			cause = CASE WHEN ` + spends + ` THEN nullif(o.cause, '') ELSE d.cause END,
+			next_attempt_at = CASE WHEN NOT ` + spends + ` THEN d.next_attempt_at WHEN o.kind = 'retry' THEN now() + o.wait END,
+			not_before = CASE WHEN NOT ` + spends + ` THEN d.not_before WHEN o.kind = 'retry' THEN now() + nullif(o.asked_wait, '0') END,
+			priority = CASE WHEN d.priority = {now} AND ` + spends + ` THEN {live} ELSE d.priority END,
+			budget_attempts = d.budget_attempts + ` + spends + `::integer,
+			budget_started_at = coalesce(d.budget_started_at, CASE WHEN ` + spends + ` THEN o.started_at END)
+		FROM o
+		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
+		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test
+	), history AS (
+		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
+			url, url_version, cause, error, requested_by, response_headers, response_body)
+		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
+			url, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
+			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END
+		FROM applied
+	), chart AS (
+		INSERT INTO postrider.activity (minute, writer, delivered, retried, dead)
+		SELECT date_trunc('minute', now()), pg_backend_pid(), count(*) FILTER (WHERE kind = 'delivered'),
+			count(*) FILTER (WHERE kind = 'retry'), count(*) FILTER (WHERE kind = 'dead')
+		FROM applied WHERE NOT test AND tenant <> '_system' -- or alerts would be about alerts
+		ON CONFLICT (minute, writer) DO UPDATE SET delivered = activity.delivered + excluded.delivered,
+			retried = activity.retried + excluded.retried, dead = activity.dead + excluded.dead
+	)
+	SELECT id, number, pending, suspect FROM applied`)
+
+// Record stores many lanes' outcomes in one commit. It is safe to repeat.
+func (s *Store) Record(ctx context.Context, requests []RecordRequest) ([][]Recorded, error) {
+	var all []*Outcome
+	var flows []FlowChange
+	for _, request := range requests {
+		all = append(all, request.Outcomes...)
+		if request.Flow != nil {
+			flows = append(flows, *request.Flow)
+		}
+	}
+	slices.SortFunc(all, func(a, b *Outcome) int { return a.Delivery.Compare(b.Delivery) })
+	if len(slices.CompactFunc(slices.Clone(all), func(a, b *Outcome) bool { return a.Delivery == b.Delivery })) < len(all) {
+		// They come from a job that lost its lane and from the next. After this error the batcher stores them apart.
+		return nil, errors.New("two outcomes of one delivery in a batch")
+	}
+
+	stored := make(map[ids.Delivery]Recorded, len(all))
+	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
+		clear(stored)
+		statements.Queue(recordSQL, recordArgs(all)).Query(func(rows pgx.Rows) error {
+			var r Recorded
+			return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
+		})
+		saveFlows(statements, flows)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("record attempts: %w", err)
+	}
+	return db.Column(requests, func(request RecordRequest) []Recorded {
+		return db.Column(request.Outcomes, func(o *Outcome) Recorded {
+			if r, ok := stored[o.Delivery]; ok {
+				return r
+			}
+			return Recorded{ID: o.Delivery, StillPending: true} // it was stored before, so the lane must look for itself
+		})
+	}), nil
+}
+
+func recordArgs(all []*Outcome) args {
+	return args{
+		"id":             column(all, func(o *Outcome) ids.Delivery { return o.Delivery }),
+		"generation":     column(all, func(o *Outcome) int { return o.Generation }),
+		"kind":           column(all, func(o *Outcome) string { return o.Kind }),
+		"reason":         column(all, func(o *Outcome) string { return o.Reason }),
+		"cause":          column(all, func(o *Outcome) string { return string(o.Cause) }),
+		"wait":           column(all, func(o *Outcome) time.Duration { return o.Wait }),
+		"asked_wait":     column(all, func(o *Outcome) time.Duration { return o.AskedWait }),
+		"already_had":    column(all, func(o *Outcome) bool { return o.AlreadyHad }),
+		"maybe_received": column(all, func(o *Outcome) bool { return o.MaybeReceived }),
+		"started_at":     column(all, func(o *Outcome) time.Time { return o.StartedAt }),
+		"duration_ms":    column(all, func(o *Outcome) int64 { return o.Duration.Milliseconds() }),
+		"url":            column(all, func(o *Outcome) string { return o.URL }),
+		"url_version":    column(all, func(o *Outcome) int { return o.URLVersion }),
+		"requested_by":   column(all, func(o *Outcome) *string { return o.RequestedBy }),
+		"status_code":    column(all, func(o *Outcome) int { return o.Status }),
+		"error":          column(all, func(o *Outcome) string { return o.Error }),
+		"headers":        column(all, func(o *Outcome) map[string]string { return o.Header }),
+		"body":           column(all, func(o *Outcome) []byte { return o.Body }),
+	}
+}

@@ -10,7 +10,7 @@ import (
 func TestAnotherSchemesKeyIsNoSecret(t *testing.T) {
 	const key = "MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSwMfKQ9r8GKYqrTwjUPD8ILPZIo2La"
 	for text, named := range map[string]string{
-		"whsk_": "whsk_", "whpk_": "whpk_", " WHSK_": "WHSK_", "whsec_whpk_": "whpk_",
+		"whsk_": "whsk_", "whpk_": "whpk_", " WHSK_": "WHSK_", "whsec_whpk_": "whpk_", //nolint:gocritic // the space is the point
 		"WHSEC_": "WHSEC_", "whsec_whsec_": "whsec_", "prk_": "prk_", "sk_live_": "sk_live_",
 	} {
 		for cut := range 4 { // whether the whole is valid base64 depends on its length

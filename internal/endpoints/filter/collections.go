@@ -139,7 +139,7 @@ func (e *evaluation) key(v ref.Val) ref.Val {
 	e.Spend(stepsPerMapKey + bytesOf(v)/comparedPerStep)
 	switch v := v.(type) {
 	case types.Double:
-		if v != v {
+		if v != v { //nolint:gocritic // only NaN differs from itself
 			return types.NewErr("NaN cannot be a key or an index")
 		}
 	case types.Bool, types.Int, types.Uint, types.String:

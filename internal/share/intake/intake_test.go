@@ -2,6 +2,7 @@ package intake_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -102,7 +103,7 @@ func TestSilentConnectionsMakeWayForEachOther(t *testing.T) {
 	}
 	s.expect(http.StatusOK, s.dial(), "/newcomer", 0)
 	s.expect(http.StatusOK, known, "/modest", 0)
-	if _, err := oldest.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := oldest.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Errorf("reading the oldest silent connection gave %v, want it closed", err)
 	}
 }

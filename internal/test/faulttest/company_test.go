@@ -96,7 +96,7 @@ func TestSQLPublishesTheSameNamesInEitherEncoding(t *testing.T) {
 		testkit.Equal(t, "the body", string(receiver.Await(1)[0].Body), `"€\u20ac"`)
 		for tenant, want := range map[string]string{
 			"a\nb": "control character", "€\u0085": "control character", "\u2029": "control character", "\x7f": "control character",
-			"\xfc": "invalid byte sequence", " * ": `tenant "*" is no wildcard: name one tenant, and publish once for each`,
+			"\xfc": "invalid byte sequence", " * ": `tenant "*" is no wildcard: name one tenant, and publish once for each`, //nolint:gocritic // the spaces are the point
 		} {
 			if _, err := app.DB.Exec(t.Context(), publish, tenant); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("in %s the tenant %q gave %v, want %q", encoding, tenant, err, want)

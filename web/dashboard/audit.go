@@ -1,0 +1,44 @@
+package dashboard
+
+import (
+	"cmp"
+
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/web/site"
+)
+
+type auditPage struct {
+	Filter  history.AuditFilter
+	Entries page.Of[history.AuditEntry]
+	Pager   site.Pager
+}
+
+func listAudit(v *site.Visit) error {
+	request, err := v.PageRequest()
+	if err != nil {
+		return err
+	}
+	p := auditPage{Filter: history.AuditFilter{Tenant: v.Field("tenant"), Actor: v.Field("actor"), Subject: v.Field("subject")}}
+	p.Entries, err = v.History.Audit(v.Ctx, v.By.Reach, p.Filter, request)
+	p.Pager = v.Pager(p.Entries.NextCursor)
+	return v.ShowForm(site.Page{Template: "audit", Title: "Audit log", Data: p}, err)
+}
+
+var auditActions = map[string]string{
+	"delivery.resend": "Resent a delivery", "delivery.discard": "Discarded a delivery",
+	"delivery.check": "Checked a suspect", "delivery.try": "Tried a sandbox", "event.copy": "Sent a copy",
+	"bulk.resend": "Started a bulk resend", "bulk.discard": "Started a bulk discard",
+	"bulk.recover": "Started a recovery", "bulk.cancel": "Cancelled a bulk action",
+	"endpoint.create": "Added an endpoint", "endpoint.edit": "Changed an endpoint", "endpoint.delete": "Deleted an endpoint",
+	"endpoint.test": "Sent a test", "endpoint.reveal_secret": "Revealed a secret", "endpoint.rotate_secret": "Rotated a secret",
+	"event.erase": "Erased a payload", "tenant.erase": "Erased a tenant", "refusal.dismiss": "Dismissed a refused event",
+	"event_type.put": "Described an event type", "event_type.delete": "Removed an event type",
+	"portal_link.create": "Made a portal link", "encryption_key.rotate": "Rotated the encryption key",
+	"key.create": "Made an API key", "key.revoke": "Revoked an API key",
+	"user.add": "Added a person", "user.remove": "Removed a person", "user.set_role": "Changed a role",
+	"user.set_password": "Changed a password", "user.sign_out": "Signed a person out",
+}
+
+// tellAction says what an entry of the audit log records.
+func tellAction(action string) string { return cmp.Or(auditActions[action], action) }

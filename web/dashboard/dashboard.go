@@ -1,0 +1,62 @@
+// Package dashboard is the site for staff: support, operators and admins. It
+// speaks about the customer, and its templates may show anything that was loaded.
+package dashboard
+
+import (
+	"embed"
+	"html/template"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/web/display"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// Mount adds the dashboard's routes, and returns its page for an address that none of them has.
+func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc) {
+	s := site.New(services, site.Config{
+		Root:         func(*http.Request) string { return "" },
+		Templates:    templates,
+		Funcs:        templateFuncs(),
+		Frame:        func(v *site.Visit, shared site.Frame) any { return frame{shared, userOf(v)} },
+		NoticeCookie: "postrider_notice",
+		Notices:      notices,
+		Complain:     labels.Complaint,
+		ErrorPage:    errorView,
+	})
+	s.Mount(router, "", routes()...)
+	return s.Serve(site.Get("", signedIn(users.Viewer), site.NoPage))
+}
+
+// frame is what every template of the dashboard gets.
+type frame struct {
+	site.Frame
+	User users.User
+}
+
+// Supports reports whether the visitor may resend, discard, test and recover.
+func (f frame) Supports() bool { return f.User.Role.Includes(users.Support) }
+
+// Administers reports whether the visitor may edit endpoints and manage access.
+func (f frame) Administers() bool { return f.User.Role.Includes(users.Admin) }
+
+func templateFuncs() template.FuncMap {
+	return template.FuncMap{
+		"person":          person,
+		"pathOf":          func(text string) string { return pages.MentionIn(text).Path },
+		"deliveryBadge":   display.DeliveryBadge,
+		"endpointBadge":   display.EndpointBadge,
+		"passedOverBadge": display.PassedOverBadge,
+		"tellAction":      tellAction,
+		"tellFate":        tellFate,
+		"tellHealth":      tellHealth,
+		"tellPassedOver":  tellPassedOver,
+		"tellRepeat":      tellRepeat,
+	}
+}

@@ -1,0 +1,79 @@
+package dashboard
+
+import (
+	"cmp"
+	"strconv"
+
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+// endpointForm adds the settings that only staff may change, as they are typed.
+type endpointForm struct {
+	pages.EndpointFields
+	Timeout, MaxConcurrency, RateLimit, Filter string
+	Ordered                                    bool
+}
+
+func storedEndpointForm(e endpoints.Endpoint) pages.EndpointForm {
+	f := &endpointForm{
+		EndpointFields: pages.StoredFields(e),
+		Timeout:        e.Timeout.String(), MaxConcurrency: strconv.Itoa(e.MaxConcurrency), Ordered: e.Ordered,
+	}
+	if e.Filter != nil {
+		f.Filter = *e.Filter
+	}
+	if e.RateLimit != nil {
+		f.RateLimit = strconv.FormatFloat(*e.RateLimit, 'f', -1, 64)
+	}
+	return f
+}
+
+func typedEndpointForm(v *site.Visit) pages.EndpointForm {
+	return &endpointForm{
+		EndpointFields: pages.TypedFields(v),
+		Timeout:        v.Field("timeout"), MaxConcurrency: v.Field("max_concurrency"), RateLimit: v.Field("rate_limit"),
+		Filter: v.Text("filter"), Ordered: v.Field("ordered") != "",
+	}
+}
+
+// Change reads the form. A field that is left empty gets its default.
+func (f *endpointForm) Change() (endpoints.Change, error) {
+	c, err := f.EndpointFields.Change()
+	c.Ordered, c.Filter = input.Set(f.Ordered), input.Set(f.Filter)
+	err = cmp.Or(
+		err,
+		optional(&c.MaxConcurrency, "max_concurrency", f.MaxConcurrency, "a whole number", strconv.Atoi),
+		optional(&c.RateLimit, "rate_limit", f.RateLimit, "a number", func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }),
+		optional(&c.Timeout, "timeout", f.Timeout, "a length of time such as 15s", func(text string) (duration.Duration, error) {
+			length, err := duration.Parse(text)
+			return duration.Duration(length), err
+		}),
+	)
+	return c, err
+}
+
+func (f *endpointForm) Page() site.Page {
+	title := "Edit an endpoint"
+	if f.ID.IsZero() {
+		title = "Add an endpoint"
+	}
+	return site.Page{Template: "endpoint_form", Title: title, Data: f}
+}
+
+// optional parses a field into a setting. Empty text asks for the setting's default.
+func optional[T any](into *input.Optional[T], field, text, expected string, parse func(string) (T, error)) error {
+	if into.Given = true; text == "" {
+		return nil
+	}
+	value, err := parse(text)
+	if err != nil {
+		return problem.Invalid(field, "must be %s", expected)
+	}
+	into.Value = &value
+	return nil
+}

@@ -1,0 +1,77 @@
+package dashboard
+
+import (
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+func routes() []site.Route {
+	var (
+		get, post = site.Get, site.Post
+
+		anyone                 site.Guard
+		viewer, support, admin = signedIn(users.Viewer), signedIn(users.Support), signedIn(users.Admin)
+
+		bulk     = pages.BulkForm{View: bulkView, Permit: anyAction}
+		recovery = pages.RecoveryForm{View: recoveryView, Find: pages.FindEndpoint, CountsMissing: true}
+		editor   = pages.EndpointEditor{Stored: storedEndpointForm, Typed: typedEndpointForm}
+	)
+	return []site.Route{
+		get("/sign-in", anyone, signInForm),
+		post("/sign-in", anyone, signIn),
+
+		get("/", viewer, showOverview),
+		get("/search", viewer, search),
+		get("/inbox", viewer, showInbox),
+		get("/refusals", viewer, listRefusals),
+		get("/refusals/:id/payload", viewer, downloadRefused),
+		post("/refusals/:id/dismiss", support, dismissRefusal),
+
+		get("/events", viewer, pages.ListEvents(eventsView)),
+		get("/events/:id", viewer, pages.ShowEvent(eventView)),
+		get("/events/:id/payload", viewer, pages.DownloadPayload),
+		get("/events/:id/copy", support, copyForm),
+		post("/events/:id/copy", support, sendCopy).WithPayload(),
+
+		get("/deliveries", viewer, listDeliveries),
+		get("/deliveries/export", viewer, exportDeliveries),
+		get("/deliveries/:id", viewer, pages.ShowDelivery),
+		post("/deliveries/:id", support, pages.ActOnDelivery(anyAction)),
+		get("/deliveries/:id/try", viewer, tryForm),
+		post("/deliveries/:id/try", support, tryDelivery),
+		post("/suspects/check", support, checkSuspects),
+
+		get("/bulk", support, bulk.Preview),
+		post("/bulk", support, bulk.Start),
+		get("/runs/:id", viewer, pages.ShowRun(runView)),
+		post("/runs/:id/cancel", support, pages.CancelRun),
+
+		get("/endpoints", viewer, pages.ListEndpoints(endpointsView)),
+		get("/endpoints/new", admin, editor.New),
+		post("/endpoints", admin, editor.Create),
+		get("/endpoints/:id", viewer, pages.ShowEndpoint(endpointView)),
+		get("/endpoints/:id/edit", admin, editor.Edit),
+		post("/endpoints/:id/edit", admin, editor.Save),
+		post("/endpoints/:id/delete", admin, deleteEndpoint),
+		post("/endpoints/:id/secret", admin, pages.RevealSecret(endpointView)),
+		post("/endpoints/:id/rotate", admin, pages.RotateSecret),
+		post("/endpoints/:id/state", support, setEndpointState),
+		post("/endpoints/:id/test", support, pages.TestEndpoint),
+		get("/endpoints/:id/recover", support, recovery.Preview),
+		post("/endpoints/:id/recover", support, recovery.Start),
+
+		get("/account", viewer, showAccount),
+		post("/account/password", viewer, changePassword),
+		post("/sign-out", viewer, signOut),
+
+		get("/access", admin, showAccess),
+		post("/access/users", admin, actOnUser),
+		post("/access/keys", admin, createKey),
+		post("/access/keys/:id/revoke", admin, revokeKey),
+		get("/audit", admin, listAudit),
+	}
+}
+
+// anyAction permits every action on deliveries, as the routes have asked for the role already.
+func anyAction(pages.Action) error { return nil }

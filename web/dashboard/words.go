@@ -1,0 +1,74 @@
+package dashboard
+
+import (
+	"net/http"
+	"strings"
+
+	"example.com/postrider/internal/values/problem"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+// The notices of what only staff can do.
+const (
+	copied          site.Notice = "copied"
+	dismissed       site.Notice = "dismissed"
+	deleted         site.Notice = "deleted"
+	passwordChanged site.Notice = "password"
+	signedOut       site.Notice = "signed_out"
+	keyRevoked      site.Notice = "key_revoked"
+)
+
+var notices = map[site.Notice]string{
+	pages.Resent:    "It is being sent again.",
+	pages.Discarded: "It was discarded.",
+	pages.Checked:   "Marked as checked.",
+	pages.Tested:    "A test webhook is on its way.",
+	pages.Saved:     "Saved.",
+	pages.Created:   "The endpoint was added. Reveal its secret and give it to the subscriber.",
+	pages.Rotated:   "The secret was rotated. Reveal the new one, and give it to the subscriber before the old one stops signing.",
+	pages.Cancelled: "Stopped. What was already resent is still being sent.",
+	copied:          "The copy was published as this new event.",
+	dismissed:       "The refused event was dismissed.",
+	deleted:         "The endpoint was deleted.",
+	passwordChanged: "Your password was changed, and other browsers were signed out.",
+	signedOut:       "You are signed out.",
+	keyRevoked:      "The key was revoked.",
+}
+
+var labels = site.Labels{
+	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL",
+	"max_concurrency": "“Most at once”", "rate_limit": "“Most a second”", "event_types": "event types", "filter": "the filter",
+}
+
+// person turns an actor's stored name into words.
+func person(actor string) string {
+	switch kind, name, _ := strings.Cut(actor, ":"); kind {
+	case "user":
+		return name
+	case "key":
+		return "the API key “" + name + "”"
+	case "portal":
+		return "the customer (portal link " + name + ")"
+	case "postrider":
+		return "Postrider"
+	default:
+		return actor
+	}
+}
+
+type errorPage struct {
+	Detail  string
+	Missing bool
+}
+
+func errorView(p *problem.Error) site.Page {
+	title := "That did not work"
+	switch p.Status {
+	case http.StatusNotFound:
+		title = "Not found"
+	case http.StatusForbidden:
+		title = "Not allowed"
+	}
+	return site.Page{Template: "error", Title: title, Data: errorPage{labels.Complaint(p), p.Status == http.StatusNotFound}}
+}

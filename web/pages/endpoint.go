@@ -1,0 +1,130 @@
+package pages
+
+import (
+	"net/url"
+	"slices"
+	"time"
+
+	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/web/site"
+	"example.com/postrider/web/story"
+)
+
+const shownLatest = 10
+
+// Endpoint is an endpoint with how it is doing and what it is owed.
+type Endpoint struct {
+	DiagnosedEndpoint
+	Condition story.Health
+	Held      bool // the visitor may not reopen it
+	Owed      Owed
+	Latest    []history.Delivery
+	Runs      []resend.Run // those under way
+	Secret    string       // only when it has just been asked for
+}
+
+// Owed counts the deliveries that an endpoint has not had.
+type Owed struct {
+	Pending, Dead, Skipped, Total int64
+	OldestWait                    *duration.Duration // nil if none is pending
+}
+
+// DiagnosedEndpoint is an endpoint with what most often goes wrong there.
+type DiagnosedEndpoint struct {
+	endpoints.Endpoint
+	// MainCause is empty unless it is failing or disabled.
+	MainCause cause.Cause
+}
+
+// FindEndpoint reads the endpoint that the path names.
+func FindEndpoint(v *site.Visit) (endpoints.Endpoint, error) {
+	var id ids.Endpoint
+	if err := site.PathID(v, &id); err != nil {
+		return endpoints.Endpoint{}, err
+	}
+	return v.Endpoints.Get(v.Ctx, v.By.Reach, id)
+}
+
+// IsHeld reports whether the endpoint was stopped in a way that the visitor may not undo.
+func IsHeld(v *site.Visit, e endpoints.Endpoint) bool { return e.CheckReopen(v.By) != nil }
+
+// Diagnose finds the main cause of each endpoint's trouble.
+func Diagnose(v *site.Visit, list ...endpoints.Endpoint) ([]DiagnosedEndpoint, error) {
+	causes, err := v.History.MainCauses(v.Ctx, v.By.Reach, db.Column(list, func(e endpoints.Endpoint) ids.Endpoint { return e.ID })...)
+	diagnosed := make([]DiagnosedEndpoint, len(list))
+	for i, e := range list {
+		diagnosed[i].Endpoint = e
+		if e.Health.FailingSince != nil || e.State == endpoints.Disabled {
+			diagnosed[i].MainCause = causes[e.ID]
+		}
+	}
+	return diagnosed, err
+}
+
+// ShowEndpoint is the page of the endpoint that the path names.
+func ShowEndpoint(view View[Endpoint]) site.Handler {
+	return func(v *site.Visit) error {
+		endpoint, err := loadEndpoint(v)
+		if err != nil {
+			return err
+		}
+		return v.Show(view(endpoint))
+	}
+}
+
+func loadEndpoint(v *site.Visit) (Endpoint, error) {
+	stored, err := FindEndpoint(v)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	diagnosed, err := Diagnose(v, stored)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	inbox, err := v.History.Inbox(v.Ctx, v.By.Reach, "", stored.ID, 1) // Only its totals are used.
+	if err != nil {
+		return Endpoint{}, err
+	}
+	latest, err := v.History.Deliveries(v.Ctx, v.By.Reach, history.DeliveryFilter{Endpoint: stored.ID.String()}, page.First(shownLatest))
+	if err != nil {
+		return Endpoint{}, err
+	}
+	runs, err := v.Resends.Running(v.Ctx, v.By.Reach)
+	pending := stored.Health.Backlog
+	return Endpoint{
+		DiagnosedEndpoint: diagnosed[0],
+		Condition:         story.HealthOf(stored, time.Now()),
+		Held:              IsHeld(v, stored),
+		Owed: Owed{
+			Pending: pending, Dead: inbox.Dead, Skipped: inbox.Skipped,
+			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,
+		},
+		Latest: latest.Data,
+		Runs:   slices.DeleteFunc(runs, func(run resend.Run) bool { return run.Endpoint == nil || *run.Endpoint != stored.ID }),
+	}, err
+}
+
+// TestEndpoint sends a test webhook, and leads to its delivery or back to the recovery that asked for it.
+func TestEndpoint(v *site.Visit) error {
+	endpoint, err := FindEndpoint(v)
+	if err != nil {
+		return err
+	}
+	delivery, err := v.Publisher.Test(v.Ctx, v.By, endpoint, publish.Sample{}, v.CorrelationID())
+	if err != nil {
+		return err
+	}
+	if v.Field("then") == "recover" {
+		query := url.Values{"test": {delivery.String()}, "since": {v.Field("since")}}
+		return v.SeeOther("/endpoints/" + endpoint.ID.String() + "/recover?" + query.Encode())
+	}
+	return v.Done("/deliveries/"+delivery.String(), Tested)
+}

@@ -1,0 +1,108 @@
+package pages
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/web/display"
+	"example.com/postrider/web/site"
+)
+
+// suggestedRate is the pace that the form starts with, in webhooks a second.
+const suggestedRate = "20"
+
+// Recovery is three steps on one page: test the endpoint, count what it is owed, and send that.
+type Recovery struct {
+	endpoints.Endpoint
+	Test       *Delivery // nil until a test has been sent
+	Since      string
+	Preview    resend.Run
+	Owed       int64 // without the events that it never had a delivery of
+	Missing    bool  // those are to be sent too
+	Rate, Note string
+}
+
+// RecoveryForm counts what an endpoint is owed, and sends it once confirmed.
+type RecoveryForm struct {
+	View View[Recovery]
+	// Find reads the endpoint that the path names, and refuses one that the site's visitors may not recover.
+	Find func(*site.Visit) (endpoints.Endpoint, error)
+	// CountsMissing also counts the events that the endpoint never had a delivery of.
+	CountsMissing bool
+}
+
+// Preview shows the count.
+func (f RecoveryForm) Preview(v *site.Visit) error { return f.show(v, nil) }
+
+// Start begins the run, and leads to its page.
+func (f RecoveryForm) Start(v *site.Visit) error {
+	endpoint, err := f.Find(v)
+	if err != nil {
+		return err
+	}
+	options, err := runOptions(v)
+	var run resend.Run
+	if err == nil {
+		extendWriteDeadline(v)
+		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint.ID, resend.Recovery{Since: v.Field("since"), Missing: v.Field("missing") != ""}, options)
+	}
+	if err != nil {
+		return f.show(v, err)
+	}
+	return v.SeeOther("/runs/" + run.ID.String())
+}
+
+func (f RecoveryForm) show(v *site.Visit, refused error) (err error) {
+	r := Recovery{Since: v.Field("since"), Rate: v.Field("rate"), Note: v.Text("note"), Missing: v.Field("missing") != ""}
+	if r.Endpoint, err = f.Find(v); err != nil {
+		return err
+	}
+	if r.Test, err = loadTest(v); err != nil {
+		return err
+	}
+	if r.Since == "" {
+		since, err := owedSince(v, r.ID)
+		if err != nil {
+			return err
+		}
+		r.Since = display.FormTime(since)
+	}
+	if v.Request().Method == http.MethodGet {
+		r.Rate = suggestedRate
+	}
+	extendWriteDeadline(v)
+	r.Preview, err = v.Resends.Recover(v.Ctx, v.By, r.ID, resend.Recovery{Since: r.Since, Missing: f.CountsMissing}, resend.Options{DryRun: true})
+	r.Owed = r.Preview.Total - r.Preview.Matched.Missing
+	return v.ShowForm(f.View(r), cmp.Or(refused, err))
+}
+
+func loadTest(v *site.Visit) (*Delivery, error) {
+	if v.Field("test") == "" {
+		return nil, nil
+	}
+	var id ids.Delivery
+	if err := input.ID("test", v.Field("test"), &id); err != nil {
+		return nil, err
+	}
+	stored, err := v.History.Delivery(v.Ctx, v.By.Reach, id)
+	if err != nil {
+		return nil, err
+	}
+	test, _, err := loadDelivery(v, stored)
+	return &test, err
+}
+
+// owedSince suggests how far back to go: to the oldest thing that is owed, and at least a day.
+func owedSince(v *site.Visit, endpoint ids.Endpoint) (time.Time, error) {
+	oldest, err := v.History.OldestOwed(v.Ctx, v.By.Reach, endpoint)
+	if yesterday := time.Now().Add(-duration.Day); oldest.IsZero() || oldest.After(yesterday) {
+		return yesterday, err
+	}
+	return oldest, err
+}

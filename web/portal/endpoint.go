@@ -1,0 +1,73 @@
+package portal
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+type endpointPage struct {
+	endpointRow
+	Sentence string
+	Advice   *advice
+	Held     bool // staff have stopped it
+	Owed     owed
+	Latest   []deliveryRow
+	Runs     []runBanner
+	Settings settings
+	Secret   string
+}
+
+type owed struct {
+	Pending, Dead, Skipped, Total int64
+	OldestWait                    *duration.Duration
+}
+
+func endpointView(e pages.Endpoint) site.Page {
+	return site.Page{Template: "endpoint", Title: "Endpoint of " + e.Tenant, Data: endpointPage{
+		endpointRow: newEndpointRow(e.Endpoint),
+		Sentence:    tellHealth(e.Condition),
+		Advice:      advise(e.MainCause),
+		Held:        e.Held,
+		Owed:        owed(e.Owed),
+		Latest:      each(e.Latest, newDeliveryRow),
+		Runs:        each(e.Runs, newRunBanner),
+		Settings:    newSettings(e.Endpoint),
+		Secret:      e.Secret,
+	}}
+}
+
+// settings are those that a customer may read, which are more than they may change.
+type settings struct {
+	EventTypes, HeaderNames []string
+	Filter                  *string
+	LegacySignatureHeader   string
+
+	Ordered        bool
+	MaxConcurrency int
+	RateLimit      *float64
+	Timeout        duration.Duration
+
+	MaxAttempts                    int
+	MaxAge, InitialDelay, MaxDelay duration.Duration
+
+	CreatedAt time.Time
+}
+
+func newSettings(e endpoints.Endpoint) settings {
+	s := settings{
+		EventTypes: e.EventTypes, HeaderNames: slices.Sorted(maps.Keys(e.Headers)), Filter: e.Filter,
+		Ordered: e.Ordered, MaxConcurrency: e.MaxConcurrency, RateLimit: e.RateLimit, Timeout: e.Timeout,
+		MaxAttempts: e.Retry.MaxAttempts, MaxAge: e.Retry.MaxAge, InitialDelay: e.Retry.InitialDelay, MaxDelay: e.Retry.MaxDelay,
+		CreatedAt: e.CreatedAt,
+	}
+	if e.LegacySignature != nil {
+		s.LegacySignatureHeader = e.LegacySignature.Header
+	}
+	return s
+}

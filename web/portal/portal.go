@@ -1,0 +1,68 @@
+// Package portal is the site for a tenant's own people, who come by a link. It
+// speaks to the customer.
+//
+// Its templates get only this package's view types, which copy field by field
+// what a customer may see. So a field that is added to an event, a delivery or
+// an endpoint stays out of the portal until someone adds it here.
+package portal
+
+import (
+	"embed"
+	"html/template"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/web/site"
+)
+
+// Root is the path that the portal lies under.
+const Root = "/portal"
+
+//go:embed templates
+var templates embed.FS
+
+// Mount adds the portal's routes, and returns its answer to an address under Root that none of them has.
+func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc) {
+	s := site.New(services, site.Config{
+		Root:         rootOf,
+		Templates:    templates,
+		Funcs:        template.FuncMap{"person": person},
+		Frame:        newFrame,
+		NoticeCookie: "postrider_portal_notice",
+		Notices:      notices,
+		Complain:     complain,
+		ErrorPage:    errorView,
+	})
+	resume := site.Get("", nil, resumeLink)
+	s.Mount(router, Root, resume, site.Get("/open/:token", nil, openLink))
+	s.Mount(router, linkPrefix+":link", routes()...)
+
+	underLink, elsewhere := s.Serve(site.Get("", byLink, site.NoPage)), s.Serve(resume)
+	return func(c echo.Context) error {
+		if strings.HasPrefix(c.Request().URL.Path, linkPrefix) {
+			return underLink(c)
+		}
+		return elsewhere(c)
+	}
+}
+
+// frame is what every template of the portal gets.
+type frame struct {
+	site.Frame
+	Tenant string // empty until a link has let the visitor in
+}
+
+func newFrame(v *site.Visit, shared site.Frame) any {
+	tenant, _ := v.By.Reach.Bound()
+	return frame{shared, tenant}
+}
+
+// each makes the view of every item in a list.
+func each[Loaded, View any](list []Loaded, view func(Loaded) View) []View {
+	views := make([]View, len(list))
+	for i, item := range list {
+		views[i] = view(item)
+	}
+	return views
+}

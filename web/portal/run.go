@@ -1,0 +1,49 @@
+package portal
+
+import (
+	"time"
+
+	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/web/display"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+// runBanner tells of a run on the page of its endpoint.
+type runBanner struct {
+	ID               *ids.Run
+	Kind             resend.Kind
+	RequestedBy      string
+	Processed, Total int64
+}
+
+func newRunBanner(r resend.Run) runBanner {
+	return runBanner{ID: r.ID, Kind: r.Kind, RequestedBy: r.RequestedBy, Processed: r.Processed, Total: r.Total}
+}
+
+type runPage struct {
+	runBanner
+	CreatedAt time.Time
+	Rate      *float64
+	Endpoint  *ids.Endpoint
+
+	Badge                        display.Badge
+	Finished, Changed, Untouched int64
+	Outcomes                     outcomes
+	WaitingSince                 *time.Time
+	MayCancel                    bool
+	Live                         string
+}
+
+type outcomes struct{ Pending, Delivered, Dead int64 }
+
+var runTitles = map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.KindRecover: "Recovery", resend.KindDiscard: "Bulk discard"}
+
+func runView(r pages.Run) site.Page {
+	return site.Page{Template: "run", Title: runTitles[r.Kind], Data: runPage{
+		runBanner: newRunBanner(r.Run), CreatedAt: r.CreatedAt, Rate: r.Rate, Endpoint: r.Endpoint,
+		Badge: r.Badge, Finished: r.Finished, Changed: r.Changed, Untouched: r.Untouched, Outcomes: outcomes(r.Outcomes),
+		WaitingSince: r.WaitingSince, MayCancel: r.MayCancel, Live: r.Live,
+	}}
+}

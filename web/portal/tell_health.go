@@ -1,0 +1,42 @@
+package portal
+
+import (
+	"cmp"
+
+	"example.com/postrider/web/display"
+	"example.com/postrider/web/story"
+)
+
+// tellHealth says how an endpoint is doing.
+func tellHealth(h story.Health) string {
+	var failing, filter string
+	if since := h.FailingSince; since != nil {
+		failing = "Failing since " + display.Moment(*since) + " (" + display.Relative(*since, h.Now) + ")."
+	}
+	if since := h.FilterFailingSince; since != nil {
+		filter = "Its filter has been failing since " + display.Moment(*since) + ", and the events that it fails on are not sent."
+	}
+	return cmp.Or(display.Sentences(failing, tellObstacle(h), filter), "It is not failing.")
+}
+
+func tellObstacle(h story.Health) string {
+	const skipped = " New events are not sent. They are recorded as skipped, until it has been disabled for longer than history is kept."
+	switch h.Obstacle {
+	case story.DisabledByHand:
+		return "Disabled by our team." + skipped
+	case story.DisabledAsGone:
+		return "Disabled because it answered 410 (“gone for good”)." + skipped
+	case story.DisabledFailing:
+		return "Disabled after five days of nothing but failure." + skipped
+	case story.Paused:
+		return "Paused. Deliveries wait until it is resumed, and none is lost."
+	case story.AskedToWait:
+		return "It asked us to wait until " + display.Moment(h.Until) + "."
+	case story.Probing:
+		return "Until it answers again, only one webhook at a time is tried. The next is due on " + display.Moment(h.Until) + "."
+	case story.Failing:
+		return "Nothing has got through since."
+	default:
+		return ""
+	}
+}

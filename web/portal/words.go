@@ -1,0 +1,65 @@
+package portal
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/problem"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
+
+var notices = map[site.Notice]string{
+	pages.Resent:    "It is being sent again.",
+	pages.Tested:    "A test webhook is on its way.",
+	pages.Saved:     "Saved.",
+	pages.Created:   "The endpoint was added. Reveal its secret at the foot of this page, so that your server can check our signatures.",
+	pages.Rotated:   "The secret was rotated. Reveal the new one below, and put it on your server before the old one stops signing.",
+	pages.Cancelled: "Stopped. What was already resent is still being sent.",
+}
+
+var labels = site.Labels{
+	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL", "event_types": "event types",
+}
+
+// complain says what is wrong with a form, without the mends that only an operator has.
+func complain(p *problem.Error) string {
+	switch {
+	case p.Code == "too_many_endpoints":
+		return "You have as many endpoints as are allowed. Edit one, or ask our support."
+	case p.Code == "endpoint_disabled":
+		return "The endpoint is disabled. Recover it from its page."
+	case p.Field == "url" && strings.Contains(p.Detail, "POSTRIDER_"):
+		return "The URL must start with https://."
+	default:
+		return labels.Complaint(p)
+	}
+}
+
+// person says which side acted. A customer is never told a name.
+func person(actor string) string {
+	if actor == access.SubscriberSide {
+		return "your team"
+	}
+	return "our team"
+}
+
+type errorPage struct {
+	Detail  string
+	Missing bool
+}
+
+func errorView(p *problem.Error) site.Page {
+	title := "That did not work"
+	switch {
+	case errors.Is(p, access.ErrLinkRefused):
+		title = "This link no longer works"
+	case p.Status == http.StatusNotFound:
+		title = "Not found"
+	case p.Status == http.StatusForbidden:
+		title = "Not allowed"
+	}
+	return site.Page{Template: "error", Title: title, Data: errorPage{complain(p), p.Status == http.StatusNotFound}}
+}

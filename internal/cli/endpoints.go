@@ -1,17 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"example.com/postrider/client"
 	"example.com/postrider/internal/values/cause"
-	"example.com/postrider/internal/values/duration"
 )
 
 type endpointsCommand struct {
@@ -62,26 +57,6 @@ type showEndpoint struct{ endpointID }
 
 func (c *showEndpoint) Run(ctx context.Context, parent *endpointsCommand, streams Streams) error {
 	return parent.run(streams, func(s *session) error { return s.showEndpoint(s.api.Endpoint(ctx, c.ID)) })
-}
-
-// showEndpoint prints a call's result, or passes on its error.
-func (s *session) showEndpoint(e client.Endpoint, err error) error {
-	if err != nil {
-		return err
-	}
-	retry := fmt.Sprintf("%d attempts within %v; waits grow from %v to %v", e.Retry.MaxAttempts,
-		duration.Duration(e.Retry.MaxAge), duration.Duration(e.Retry.InitialDelay), duration.Duration(e.Retry.MaxDelay))
-	return s.show(e, []field{
-		{"ID", e.ID}, {"Tenant", e.Tenant}, {"Name", e.Name}, {"URL", e.URL}, {"Description", e.Description},
-		{"State", string(e.State)}, {"Disabled because", e.Health.DisabledReason},
-		{"Event types", cmp.Or(strings.Join(e.EventTypes, ", "), "all")}, {"Filter", e.Filter},
-		{"Headers", strings.Join(slices.Sorted(maps.Keys(e.Headers)), ", ")},
-		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
-		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)}, {"Retries", retry},
-		{"Backlog", fmt.Sprint(e.Health.Backlog)}, {"Oldest wait", unlessZero(e.Health.OldestWait)}, {"Breaker", e.Health.Breaker},
-		{"Held until", when(e.Health.HeldUntil)}, {"Failing since", when(e.Health.FailingSince)},
-		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Secret", e.Secret},
-	})
 }
 
 type revealSecret struct{ endpointID }

@@ -6,45 +6,7 @@ import (
 	"os"
 	"reflect"
 	"strings"
-
-	"example.com/postrider/client"
-	"example.com/postrider/internal/values/duration"
 )
-
-type endpointFlags struct {
-	Description    word              `placeholder:"TEXT" help:"What it is for."`
-	EventType      []word            `sep:"none" aliases:"event-types" placeholder:"TYPE" help:"A type, or a prefix such as 'invoice.*'; several with commas. Default: all."`
-	Filter         word              `placeholder:"CEL" help:"Send only events for which this is true, such as 'payload.total > 100'."`
-	Header         []string          `sep:"none" placeholder:"'NAME: VALUE'" help:"A header to send; repeat it for more. They replace those it had."`
-	Secret         word              `placeholder:"SECRET" help:"A signing secret to import."`
-	State          word              `placeholder:"STATE" help:"active, paused or disabled."`
-	Timeout        duration.Duration `placeholder:"15s" help:"For the whole exchange."`
-	MaxConcurrency int               `placeholder:"N" help:"The most open requests."`
-	RateLimit      float64           `placeholder:"N" help:"The most requests a second."`
-	Ordered        *bool             `negatable:"" help:"Send one at a time, in publish order."`
-	MaxAttempts    int               `placeholder:"N" help:"Attempts before a delivery is given up."`
-	MaxAge         duration.Duration `placeholder:"72h" help:"How long to keep trying."`
-	RetryStatus    []int             `placeholder:"CODE" help:"Further status codes to retry."`
-}
-
-func (f endpointFlags) settings() (client.EndpointSettings, error) {
-	settings := client.EndpointSettings{
-		Description: string(f.Description), EventTypes: split[string](f.EventType), Filter: string(f.Filter), Secret: string(f.Secret),
-		State: client.EndpointState(f.State), Timeout: client.Duration(f.Timeout), MaxConcurrency: f.MaxConcurrency, RateLimit: f.RateLimit,
-		Ordered: f.Ordered, Retry: client.Schedule{MaxAttempts: f.MaxAttempts, MaxAge: client.Duration(f.MaxAge)}, RetryStatuses: f.RetryStatus,
-	}
-	if len(f.Header) > 0 {
-		settings.Headers = map[string]string{}
-	}
-	for _, header := range f.Header {
-		name, value, ok := strings.Cut(header, ":")
-		if _, twice := settings.Headers[name]; !ok || twice {
-			return settings, usageError("--header must look like 'X-Team: billing', with each name given once")
-		}
-		settings.Headers[name] = strings.TrimSpace(value)
-	}
-	return settings, nil
-}
 
 type createEndpoint struct {
 	Target string `arg:"" name:"endpoint-url" help:"Where to send events."`

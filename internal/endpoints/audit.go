@@ -21,33 +21,23 @@ func auditEdit(ctx context.Context, to db.Querier, by access.Actor, before, afte
 		return audit.Write(ctx, to, after.audited(by, "endpoint.delete", after.URL))
 	}
 	var changes []string
-	note := func(text string, was, is any) {
-		if !reflect.DeepEqual(was, is) {
-			changes = append(changes, text)
+	switch reason := after.Health.DisabledReason; {
+	case before.State != after.State && reason != nil && *reason != DisabledByHand:
+		changes = append(changes, fmt.Sprintf("state from %s to %s (%s)", before.State, after.State, *reason))
+	case before.State != after.State:
+		changes = append(changes, fmt.Sprintf("state from %s to %s", before.State, after.State))
+	case !reflect.DeepEqual(before.Health.DisabledReason, reason):
+		changes = append(changes, "kept disabled by hand")
+	}
+	for _, s := range settings {
+		switch {
+		case !s.value.differs(&before, &after):
+		case s.describe != nil:
+			changes = append(changes, s.describe(&before, &after))
+		default:
+			changes = append(changes, s.name)
 		}
 	}
-	state := fmt.Sprintf("state from %s to %s", before.State, after.State)
-	if reason := after.Health.DisabledReason; reason != nil && *reason != DisabledByHand {
-		state += " (" + *reason + ")"
-	}
-	note(state, before.State, after.State)
-	if before.State == after.State {
-		note("kept disabled by hand", before.Health.DisabledReason, after.Health.DisabledReason)
-	}
-	note(fmt.Sprintf("url from %s to %s", before.URL, after.URL), before.Private.URL, after.Private.URL)
-	note("secret", before.Private.Secret, after.Private.Secret)
-	note("headers", fmt.Sprint(before.Private.Headers), fmt.Sprint(after.Private.Headers)) // nil and empty are the same
-	note("legacy_signature", before.Private.Legacy, after.Private.Legacy)
-	note("name", before.Name, after.Name)
-	note("description", before.Description, after.Description)
-	note("event_types", before.EventTypes, after.EventTypes)
-	note("filter", before.Filter, after.Filter)
-	note("timeout", before.Timeout, after.Timeout)
-	note("max_concurrency", before.MaxConcurrency, after.MaxConcurrency)
-	note("rate_limit", before.RateLimit, after.RateLimit)
-	note("ordered", before.Ordered, after.Ordered)
-	note("retry", before.Retry, after.Retry)
-	note("retry_statuses", before.RetryStatuses, after.RetryStatuses)
 	if len(changes) == 0 {
 		return nil
 	}

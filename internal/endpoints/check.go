@@ -3,52 +3,18 @@ package endpoints
 import (
 	"cmp"
 	"slices"
-	"time"
 
-	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 )
 
-func (e *Endpoint) tidyText(storedTypes []string) (err error) {
-	if e.Name != nil {
-		name, err := input.RequiredName("name", *e.Name, "give it some text, or null for none")
-		if err != nil {
-			return err
-		}
-		e.Name = &name
-	}
-	if e.Description, err = input.Prose("description", e.Description, 1024); err != nil {
-		return err
-	}
-	e.EventTypes, err = checkEventTypes(e.EventTypes, storedTypes)
-	return err
-}
+// check returns the value to store, which it may have tidied, or a refusal. It
+// runs at every edit, also for a value that was not given. It must not write to
+// a slice or map that it gets: a default, or a transaction that runs again, shares it.
+type check[T any] func(name string, value, stored T) (T, error)
 
-func (e *Endpoint) checkRanges() error {
-	const (
-		shortest = duration.Duration(10 * time.Millisecond)
-		longest  = duration.Duration(365 * duration.Day)
-	)
-	faults := []error{
-		within("timeout", e.Timeout, duration.Duration(100*time.Millisecond), duration.Duration(time.Minute)),
-		within("max_concurrency", e.MaxConcurrency, 1, 200),
-		within("retry.initial_delay", e.Retry.InitialDelay, shortest, longest),
-		within("retry.factor", e.Retry.Factor, 1, 100),
-		within("retry.max_delay", e.Retry.MaxDelay, shortest, longest),
-		within("retry.max_attempts", e.Retry.MaxAttempts, 1, 10_000),
-		within("retry.max_age", e.Retry.MaxAge, shortest, longest),
-	}
-	if e.RateLimit != nil {
-		faults = append(faults, within("rate_limit", *e.RateLimit, 0.001, 100_000))
-	}
-	e.RetryStatuses = slices.Clone(e.RetryStatuses) // Compact would spoil the change for a transaction that runs again
-	slices.Sort(e.RetryStatuses)
-	e.RetryStatuses = slices.Compact(e.RetryStatuses)
-	for _, status := range e.RetryStatuses {
-		faults = append(faults, within("retry_statuses", status, 300, 599))
-	}
-	return cmp.Or(faults...)
+func between[T cmp.Ordered](least, most T) check[T] {
+	return func(name string, value, _ T) (T, error) { return value, within(name, value, least, most) }
 }
 
 func within[T cmp.Ordered](field string, value, least, most T) error {
@@ -56,4 +22,37 @@ func within[T cmp.Ordered](field string, value, least, most T) error {
 		return nil
 	}
 	return problem.Invalid(field, "is %v, and must be from %v to %v", value, least, most)
+}
+
+func prose(limit int) check[string] {
+	return func(name, text, _ string) (string, error) { return input.Prose(name, text, limit) }
+}
+
+func checkName(name, text, _ string) (string, error) {
+	return input.RequiredName(name, text, "give it some text, or null for none")
+}
+
+// unlessNull accepts null, and checks any other value as a new one.
+func unlessNull[T any](inner check[T]) check[*T] {
+	return func(name string, value, _ *T) (*T, error) {
+		if value == nil {
+			return nil, nil
+		}
+		checked, err := inner(name, *value, *new(T))
+		return &checked, err
+	}
+}
+
+// sortedSet checks each entry as a new one, and drops those that repeat.
+func sortedSet[T cmp.Ordered](each check[T]) check[[]T] {
+	return func(name string, entries, _ []T) (_ []T, err error) {
+		set := append([]T{}, entries...)
+		for i := range set {
+			if set[i], err = each(name, set[i], *new(T)); err != nil {
+				return nil, err
+			}
+		}
+		slices.Sort(set)
+		return slices.Compact(set), nil
+	}
 }

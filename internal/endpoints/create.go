@@ -65,10 +65,7 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		after := blank(before.ID, tenant)
 		after.State, after.Health = before.State, before.Health
 		after.Private.Secret, after.Private.Retiring = before.Private.Secret, before.Private.Retiring
-		if change.EventTypes.Given { // it replaces them, and may repeat an entry that would be refused as a new one
-			after.EventTypes = before.EventTypes
-		}
-		if err := change.apply(&after, before.Private, s.rules.AllowHTTP); err != nil {
+		if err := change.apply(&after, before, s.rules); err != nil {
 			return Saved{}, err
 		}
 		return s.replace(ctx, tx, by, before, after)
@@ -89,7 +86,7 @@ func lockTenant(ctx context.Context, tx *queue.Tx, tenant string) error {
 
 func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
 	t := blank(ids.New[ids.Endpoint](), tenant)
-	if err := change.apply(&t, Private{}, s.rules.AllowHTTP); err != nil {
+	if err := change.apply(&t, t, s.rules); err != nil {
 		return Saved{}, err
 	}
 	if err := inheritLimits(ctx, tx, by, &t); err != nil {

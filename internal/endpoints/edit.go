@@ -17,7 +17,15 @@ import (
 // Saved is an endpoint just written. Secret is set only if it is new.
 type Saved struct {
 	Endpoint
-	Secret string `json:"secret,omitempty"`
+	Secret string
+}
+
+// MarshalJSON adds the secret, which the endpoint's own method would leave out.
+func (s Saved) MarshalJSON() ([]byte, error) {
+	return marshalWithout(s.withheld, struct {
+		endpointFields
+		Secret string `json:"secret,omitempty"`
+	}{endpointFields(s.Endpoint), s.Secret})
 }
 
 // Edit changes the fields that are given.
@@ -29,11 +37,7 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 		if err := change.keepsTenant(t.Tenant); err != nil {
 			return err
 		}
-		before := *t
-		if err := change.apply(t, t.Private, s.rules.AllowHTTP); err != nil {
-			return err
-		}
-		return checkSubscriberEdit(by, before, *t)
+		return change.apply(t, *t, s.rules)
 	})
 	return saved.Endpoint, err
 }
@@ -70,7 +74,7 @@ func (s *Store) Reopen(ctx context.Context, by access.Actor, id ids.Endpoint) er
 		}
 		after := before
 		after.setState(Active, "")
-		if err := checkSubscriberEdit(by, before, after); err != nil {
+		if err := checkCustomerEdit(by, before, after); err != nil {
 			return err
 		}
 		if err := s.save(ctx, tx, &after); err != nil {
@@ -113,15 +117,15 @@ func (c Change) keepsTenant(tenant string) error {
 	return nil
 }
 
-// update locks an endpoint, lets edit change it, and saves it.
-func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, edit func(*queue.Tx, *Target) error) (Saved, error) {
+// update locks an endpoint, lets change work on it, and saves it.
+func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, change func(*queue.Tx, *Target) error) (Saved, error) {
 	return s.write(ctx, func(tx *queue.Tx) (Saved, error) {
 		before, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
 		if err != nil {
 			return Saved{}, err
 		}
 		after := before
-		if err := edit(tx, &after); err != nil {
+		if err := change(tx, &after); err != nil {
 			return Saved{}, err
 		}
 		return s.replace(ctx, tx, by, before, after)
@@ -129,6 +133,9 @@ func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, ed
 }
 
 func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, before, after Target) (Saved, error) {
+	if err := checkCustomerEdit(by, before, after); err != nil {
+		return Saved{}, err
+	}
 	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
 	if after.Private.URLVersion = before.Private.URLVersion; moved {
 		after.Private.URLVersion++

@@ -25,13 +25,13 @@ var (
 
 // checkEventTypes tidies a subscription. Entries that are stored already need
 // not be able to fire, so that their endpoint can still be edited.
-func checkEventTypes(patterns, stored []string) ([]string, error) {
+func checkEventTypes(name string, patterns, stored []string) ([]string, error) {
 	if len(patterns) > maxEventTypes {
-		return nil, problem.Invalid("event_types", "has %d entries, and the limit is %d: use prefixes such as invoice.*", len(patterns), maxEventTypes)
+		return nil, problem.Invalid(name, "has %d entries, and the limit is %d: use prefixes such as invoice.*", len(patterns), maxEventTypes)
 	}
 	checked := []string{}
 	for i, pattern := range patterns {
-		field := fmt.Sprintf("event_types[%d]", i)
+		field := fmt.Sprintf("%s[%d]", name, i)
 		pattern, err := input.Name(field, pattern)
 		if err == nil && !slices.Contains(stored, pattern) {
 			err = checkCanFire(field, pattern)

@@ -25,9 +25,23 @@ var reservedHeaders = []string{
 	"x-idempotency-key", "x-tenant-id",
 }
 
+func editHeaders(e edit) (err error) {
+	now, before := &e.target.Private, e.before.Private
+	given := maskHeaders(now.Headers) // leaving them out keeps them, as masks do
+	e.change.Headers.Apply(&given, nil)
+	moved := splitURL(now.URL).origin() != splitURL(before.URL).origin()
+	if e.change.Headers.Given || moved {
+		now.Headers, err = checkHeaders(given, before.Headers, moved)
+	}
+	return err
+}
+
 // checkHeaders returns the custom headers to store, with each masked value
 // replaced by the one stored before. None follows the endpoint to another origin.
 func checkHeaders(given, before map[string]string, moved bool) (map[string]string, error) {
+	if len(given) == 0 {
+		return nil, nil // as none are read back, so that an edit does not seem to change them
+	}
 	if len(given) > maxHeaders {
 		return nil, problem.Invalid("headers", "has %d entries, and the limit is %d", len(given), maxHeaders)
 	}

@@ -61,7 +61,7 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 // that have deliveries waiting behind a pause or for over a minute. Failing ones
 // come first, the largest backlog on top. One that was disabled by hand is no trouble.
 func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]Endpoint, error) {
-	found, err := db.Collect(ctx, s.pools.General, s.scanShown, selectTargets+` JOIN (
+	found, err := db.Collect(ctx, s.pools.General, s.scanMasked(reach), selectTargets+` JOIN (
 			SELECT endpoint_id, failing_since, coalesce(pending, 0) AS pending
 			FROM postrider.lanes LEFT JOIN postrider.current_backlogs USING (endpoint_id)
 		) AS lane ON endpoint_id = id

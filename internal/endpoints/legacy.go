@@ -11,18 +11,19 @@ import (
 
 const legacyField = "legacy_signature."
 
-// applyLegacy replaces the legacy signature as a whole, but for a secret that
+// editLegacy replaces the legacy signature as a whole, but for a secret that
 // is masked or left out.
-func (c Change) applyLegacy(t *Target, before Private) (err error) {
-	if c.LegacySignature.Given {
-		if t.Private.Legacy, err = checkLegacy(c.LegacySignature.Value, before.Legacy); err != nil {
+func editLegacy(e edit) (err error) {
+	now := &e.target.Private
+	if given := e.change.LegacySignature; given.Given {
+		if now.Legacy, err = checkLegacy(given.Value, e.before.Private.Legacy); err != nil {
 			return err
 		}
 	}
-	if t.LegacySignature = maskLegacy(t.Private.Legacy); t.LegacySignature == nil {
+	if now.Legacy == nil {
 		return nil
 	}
-	if twin, ok := findHeader(t.Private.Headers, t.LegacySignature.Header); ok {
+	if twin, ok := findHeader(now.Headers, now.Legacy.Header); ok {
 		return problem.Invalid(legacyField+"header", "is also the custom header %s: remove that one", twin)
 	}
 	return nil

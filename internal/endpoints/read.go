@@ -112,9 +112,12 @@ func (s *Store) Addresses(ctx context.Context, from db.Querier, reach access.Rea
 	return addresses, nil
 }
 
-func (s *Store) scanShown(row pgx.CollectableRow) (Endpoint, error) {
-	t, err := s.scan(row)
-	return t.Endpoint, err
+// scanMasked is scanFor with the tokens in URLs masked for every reader.
+func (s *Store) scanMasked(reach access.Reach) pgx.RowToFunc[Endpoint] {
+	return func(row pgx.CollectableRow) (Endpoint, error) {
+		t, err := s.scan(row)
+		return t.withholdFrom(reach), err
+	}
 }
 
 func (s *Store) addHealthToAll(ctx context.Context, endpoints []Endpoint) error {

@@ -55,8 +55,8 @@ func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, ro
 	if err := within("grace", grace, 0, duration.Duration(90*duration.Day)); err != nil {
 		return rotated, err
 	}
-	var fresh Target
-	if err := (Change{Secret: rotation.Secret}).applySecret(&fresh); err != nil {
+	var fresh Private
+	if err := fresh.setSecret(rotation.Secret); err != nil {
 		return rotated, err
 	}
 
@@ -69,8 +69,8 @@ func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, ro
 		if err := tx.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
 			return err
 		}
-		rotated = Rotated{Secret: fresh.Private.Secret.Reveal(), GraceEndsAt: now.Add(time.Duration(grace))}
-		if t.Private.rotate(fresh.Private.Secret, now, rotated.GraceEndsAt); len(t.Private.Retiring) > maxRetiring {
+		rotated = Rotated{Secret: fresh.Secret.Reveal(), GraceEndsAt: now.Add(time.Duration(grace))}
+		if t.Private.rotate(fresh.Secret, now, rotated.GraceEndsAt); len(t.Private.Retiring) > maxRetiring {
 			return problem.Conflict("too_many_secrets", "%d earlier secrets still sign: wait for their grace to end, or rotate with a grace of 0s", maxRetiring)
 		}
 		if err := s.save(ctx, tx, &t); err != nil {

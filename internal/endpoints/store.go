@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -37,30 +38,47 @@ func NewStore(pools *db.Pools, lanes *queue.Store, vault *vault.Vault, rules Rul
 	return &Store{pools: pools, lanes: lanes, vault: vault, rules: rules}
 }
 
-const selectTargets = `
-	SELECT id, tenant, name, url, sealed, description, event_types, state, disabled_reason,
-		timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, filter
+var selectTargets = `
+	SELECT id, tenant, url, sealed, state, disabled_reason, created_at, updated_at, ` + listColumns("") + `
 	FROM postrider.endpoints`
+
+var saveTarget = `
+	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, created_at, updated_at, ` + listColumns("") + `)
+	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @created_at, @created_at, ` + listColumns("@") + `)
+	ON CONFLICT (id) DO UPDATE SET
+		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, updated_at = now(),
+		(` + listColumns("") + `) = (` + listColumns("excluded.") + `),
+		subscribed_at = CASE WHEN (endpoints.event_types, endpoints.filter) IS NOT DISTINCT FROM (excluded.event_types, excluded.filter)
+			THEN endpoints.subscribed_at ELSE now() END
+	RETURNING updated_at`
+
+// listColumns names the settings' columns, each after the prefix.
+func listColumns(prefix string) string { return prefix + strings.Join(columnNames, ", "+prefix) }
 
 func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 	var t Target
-	var sealed []byte
-	err := row.Scan(&t.ID, &t.Tenant, &t.Name, &t.URL, &sealed, &t.Description, &t.EventTypes, &t.State, &t.Health.DisabledReason,
-		(*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Ordered, &t.Retry, &t.RetryStatuses, &t.CreatedAt, &t.UpdatedAt, &t.Filter)
-	if err != nil {
+	var encrypted []byte
+	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.CreatedAt, &t.UpdatedAt}
+	into = slices.Grow(into, len(columns))
+	for _, c := range columns {
+		into = append(into, c.scanInto(&t.Endpoint))
+	}
+	if err := row.Scan(into...); err != nil {
 		return t, err
 	}
-	if t.State == Deleted { // a tombstone holds no secret, and its key may have been dropped since
-		t.Headers = maskHeaders(nil)
-		return t, nil
+	if t.State != Deleted { // a tombstone holds no secret, and its key may have been dropped since
+		plain, err := s.vault.Open(encrypted, t.ID[:])
+		if err != nil {
+			return t, fmt.Errorf("open the secret of %s: %w", t.ID, err)
+		}
+		if err := json.Unmarshal(plain, &t.Private); err != nil {
+			return t, err
+		}
 	}
-	plain, err := s.vault.Open(sealed, t.ID[:])
-	if err != nil {
-		return t, fmt.Errorf("open the secret of %s: %w", t.ID, err)
+	for _, setting := range settings {
+		setting.value.show(&t.Endpoint, &t) // which fills in the masked form of those that are sealed
 	}
-	err = json.Unmarshal(plain, &t.Private)
-	t.Headers, t.LegacySignature = maskHeaders(t.Private.Headers), maskLegacy(t.Private.Legacy)
-	return t, err
+	return t, nil
 }
 
 func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
@@ -68,18 +86,14 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
 	if err != nil {
 		return err
 	}
-	err = tx.QueryRow(ctx, `
-		INSERT INTO postrider.endpoints (id, tenant, name, url, sealed, description, event_types, state, disabled_reason,
-			timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, filter)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $16, $17)
-		ON CONFLICT (id) DO UPDATE SET
-			name = $3, url = $4, sealed = $5, description = $6, event_types = $7, state = $8, disabled_reason = $9,
-			timeout = $10, max_concurrency = $11, rate_limit = $12, ordered = $13, retry = $14, retry_statuses = $15,
-			filter = $17, updated_at = now(),
-			subscribed_at = CASE WHEN (endpoints.event_types, endpoints.filter) IS NOT DISTINCT FROM ($7, $17) THEN endpoints.subscribed_at ELSE now() END
-		RETURNING updated_at`,
-		t.ID, t.Tenant, t.Name, t.URL, s.vault.Seal(plain, t.ID[:]), t.Description, t.EventTypes, t.State, t.Health.DisabledReason,
-		time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Ordered, t.Retry, t.RetryStatuses, t.CreatedAt, t.Filter).Scan(&t.UpdatedAt)
+	args := pgx.StrictNamedArgs{
+		"id": t.ID, "tenant": t.Tenant, "url": t.URL, "sealed": s.vault.Seal(plain, t.ID[:]),
+		"state": t.State, "disabled_reason": t.Health.DisabledReason, "created_at": t.CreatedAt,
+	}
+	for i, c := range columns {
+		args[columnNames[i]] = c.argument(&t.Endpoint)
+	}
+	err = tx.QueryRow(ctx, saveTarget, args).Scan(&t.UpdatedAt)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "endpoints_by_name" {
 		return problem.Conflict("name_taken", "name %q belongs to another endpoint of this tenant: choose another, or PUT to that name to update it", *t.Name)
 	}

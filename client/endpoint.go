@@ -17,24 +17,25 @@ const (
 
 // Endpoint is where a tenant's events go. Header values and URL passwords are masked.
 type Endpoint struct {
-	ID             string            `json:"id"`
-	Tenant         string            `json:"tenant"`
-	Name           string            `json:"name,omitempty"`
-	URL            string            `json:"url"`
-	Description    string            `json:"description"`
-	Headers        map[string]string `json:"headers"`
-	EventTypes     []string          `json:"event_types"`
-	Filter         string            `json:"filter,omitempty"`
-	State          EndpointState     `json:"state"`
-	Timeout        Duration          `json:"timeout"`
-	MaxConcurrency int               `json:"max_concurrency"`
-	RateLimit      float64           `json:"rate_limit,omitempty"`
-	Ordered        bool              `json:"ordered"`
-	Retry          Schedule          `json:"retry"`
-	RetryStatuses  []int             `json:"retry_statuses"`
-	CreatedAt      time.Time         `json:"created_at"`
-	UpdatedAt      time.Time         `json:"updated_at"`
-	Health         Health            `json:"health"`
+	ID              string            `json:"id"`
+	Tenant          string            `json:"tenant"`
+	Name            string            `json:"name,omitempty"`
+	URL             string            `json:"url"`
+	Description     string            `json:"description"`
+	Headers         map[string]string `json:"headers"`
+	LegacySignature *LegacySignature  `json:"legacy_signature,omitempty"`
+	EventTypes      []string          `json:"event_types"`
+	Filter          string            `json:"filter,omitempty"`
+	State           EndpointState     `json:"state"`
+	Timeout         Duration          `json:"timeout"`
+	MaxConcurrency  int               `json:"max_concurrency"`
+	RateLimit       float64           `json:"rate_limit,omitempty"`
+	Ordered         bool              `json:"ordered"`
+	Retry           Schedule          `json:"retry"`
+	RetryStatuses   []int             `json:"retry_statuses"`
+	CreatedAt       time.Time         `json:"created_at"`
+	UpdatedAt       time.Time         `json:"updated_at"`
+	Health          Health            `json:"health"`
 	// Secret signs the endpoint's requests. Only the call that created it fills this.
 	Secret string `json:"secret,omitempty"`
 }
@@ -46,6 +47,18 @@ type Schedule struct {
 	MaxDelay     Duration `json:"max_delay,omitzero"`
 	MaxAttempts  int      `json:"max_attempts,omitzero"`
 	MaxAge       Duration `json:"max_age,omitzero"`
+}
+
+// LegacySignature is an older sender's HMAC header, sent beside the standard ones.
+// Both templates may also hold {id} and {timestamp}.
+type LegacySignature struct {
+	Header string `json:"header"`
+	// Secret is raw text, and reads as "****". That, or none, keeps the stored one.
+	Secret    string `json:"secret,omitzero"`
+	Content   string `json:"content,omitzero"`   // what is signed, "{body}" by default
+	Value     string `json:"value,omitzero"`     // of the header, "{signature}" by default
+	Encoding  string `json:"encoding,omitzero"`  // "hex", the default, or "base64"
+	Algorithm string `json:"algorithm,omitzero"` // "sha256", the default, "sha512" or "sha1"
 }
 
 // Health is how an endpoint is doing. What does not apply is zero.
@@ -69,6 +82,8 @@ type EndpointSettings struct {
 	Description string            `json:"description,omitzero"`
 	Headers     map[string]string `json:"headers,omitzero"`
 	Secret      string            `json:"secret,omitzero"`
+	// LegacySignature is replaced as a whole.
+	LegacySignature *LegacySignature `json:"legacy_signature,omitzero"`
 	// EventTypes are names, or prefixes such as "invoice.*". The default is all.
 	EventTypes []string `json:"event_types,omitzero"`
 	// Filter is a CEL expression over type, tags and payload.

@@ -34,7 +34,7 @@ func (t *traffic) backlog(ctx context.Context) (int, error) {
 	var total atomic.Int64
 	err := t.eachEndpoint(ctx, func(ctx context.Context, n int) error {
 		endpoint, err := t.node.Client.Endpoint(ctx, t.endpointIDs[n])
-		total.Add(int64(endpoint.Health.Backlog))
+		total.Add(endpoint.Health.Backlog)
 		return err
 	})
 	return int(total.Load()), err

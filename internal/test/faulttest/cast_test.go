@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/postrider/client"
 	"example.com/postrider/internal/test/rig"
 )
 
@@ -66,14 +67,14 @@ func (r *run) createDoomed() *subscriber {
 // create makes the endpoint, for a tenant of its own unless it names one.
 func (r *run) create(part string, s *subscriber) *subscriber {
 	fields := rig.EndpointFields{
-		Timeout: "60s", MaxConcurrency: s.limit,
-		Retry: rig.Retry{InitialDelay: "50ms", MaxDelay: "1s", MaxAttempts: 1000},
+		Timeout: client.Duration(time.Minute), MaxConcurrency: s.limit,
+		Retry: client.Schedule{InitialDelay: client.Duration(50 * time.Millisecond), MaxDelay: client.Duration(time.Second), MaxAttempts: 1000},
 	}
 	if s.ordered {
 		fields.Ordered, fields.MaxConcurrency = new(true), 20 // order alone must keep it to one
 	}
 	if s.impatient && r.faulty {
-		fields.Timeout = "1s"
+		fields.Timeout = client.Duration(time.Second)
 	}
 	shared, timeout := s.tenant, callTimeout
 	if shared != "" {

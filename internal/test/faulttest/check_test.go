@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/postrider/client"
 	"example.com/postrider/internal/test/rig"
 	"example.com/postrider/internal/test/testkit"
 )
@@ -44,7 +45,7 @@ func with(event string, at float64, answered answer) doctor {
 
 func listed(event, status, reason string) doctor {
 	return func(l *ledger) {
-		l.undelivered = append(l.undelivered, rig.Delivery{EventID: event, EndpointID: "ep", Status: status, Reason: reason})
+		l.undelivered = append(l.undelivered, rig.Delivery{EventID: event, EndpointID: "ep", Status: client.Status(status), Reason: reason})
 	}
 }
 

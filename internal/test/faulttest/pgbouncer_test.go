@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"example.com/postrider/client"
 	"example.com/postrider/internal/test/rig"
 	"example.com/postrider/internal/test/testkit"
 )
@@ -58,7 +60,7 @@ func exercise(t *testing.T, databaseURL, setting string) {
 	// Fewer events than it takes to open the breaker.
 	const events = 15
 	ctx, client, published := t.Context(), nodes[0].Client, 0
-	created, err := client.CreateEndpoint(ctx, rig.EndpointFields{Tenant: "acme", URL: receiver.URL + "/shaky", Retry: rig.Retry{InitialDelay: "20ms"}})
+	created, err := client.CreateEndpoint(ctx, rig.EndpointFields{Tenant: "acme", URL: receiver.URL + "/shaky", Retry: quickRetry})
 	testkit.Must(t, err)
 	publish := func() {
 		for i := range events {
@@ -133,3 +135,5 @@ func awaitDeliveries(t *testing.T, client *rig.Client, status string, count int)
 		return len(listed) == count
 	})
 }
+
+var quickRetry = client.Schedule{InitialDelay: client.Duration(20 * time.Millisecond)}

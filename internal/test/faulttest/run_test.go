@@ -139,7 +139,7 @@ func (r *run) report(l ledger) {
 	r.t.Logf("seed %d, %s: %d faults, %d events acknowledged, %d requests, %d deliveries arrived, %d repeats",
 		*seedFlag, r.now().Round(time.Second), len(l.faults), len(l.acks), len(l.arrivals), len(arrived), repeats)
 	logCounts(r.t, groupBy(l.faults, func(f fault) string { return string(f.kind) }))
-	logCounts(r.t, groupBy(l.undelivered, func(d rig.Delivery) string { return d.Status + " " + d.Reason }))
+	logCounts(r.t, groupBy(l.undelivered, func(d rig.Delivery) string { return string(d.Status) + " " + d.Reason }))
 }
 
 func logCounts[T any](t *testing.T, groups map[string][]T) {

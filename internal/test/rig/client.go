@@ -9,6 +9,17 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"example.com/postrider/client"
+)
+
+// The bodies are the public client's, so that the rig has no list of fields of its own.
+type (
+	Endpoint       = client.Endpoint
+	EndpointFields = client.EndpointSettings
+	Event          = client.Event
+	Published      = client.Receipt
+	Delivery       = client.Delivery
 )
 
 const gzipMagic = "\x1f\x8b"

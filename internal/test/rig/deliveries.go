@@ -6,17 +6,6 @@ import (
 	"net/url"
 )
 
-// Delivery is a delivery as the list shows it.
-type Delivery struct {
-	ID           string `json:"id"`
-	EventID      string `json:"event_id"`
-	EndpointID   string `json:"endpoint_id"`
-	Status       string `json:"status"`
-	Reason       string `json:"reason"`
-	Suspect      bool   `json:"suspect"`
-	AttemptCount int    `json:"attempt_count"`
-}
-
 // DeliveryFilter narrows a list. Empty fields match everything.
 type DeliveryFilter struct {
 	Status, Tenant, Endpoint, Event string

@@ -1,10 +1,15 @@
 // Package eventfile reads events from a file as people save them: one event, an
 // array, JSON Lines or the body of a batch request; compact or pretty-printed;
-// in any Unicode encoding. It holds one event at a time, never changes a
-// payload's bytes, and reads on after a broken event.
+// in UTF-8, or UTF-16 with a byte-order mark. It holds one event at a time and
+// never changes a payload's bytes.
+//
+// A [jsontext.Decoder] reads each event. It cannot go on after an error and
+// counts no lines, so the rest of the package finds where each event starts.
 package eventfile
 
 import (
+	"bufio"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +18,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"example.com/postrider/client"
 	"example.com/postrider/internal/values/input"
 )
+
+const gzipMagic = "\x1f\x8b"
 
 // Record is an event, or the Fault of the text that stands where one should.
 type Record struct {
@@ -47,6 +56,22 @@ func Read(source io.Reader) iter.Seq2[Record, error] {
 			yield(Record{Line: r.line, Column: r.column, Fault: errors.New(`the file ends before the array's "]": it may be cut off`)}, nil)
 		}
 	}
+}
+
+// asUTF8 undoes gzip and UTF-16. UTF-8 passes untouched, so that a fault in it
+// is refused and not replaced.
+func asUTF8(source io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(source)
+	start, err := buffered.Peek(len(gzipMagic))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if source = buffered; string(start) == gzipMagic {
+		if source, err = gzip.NewReader(buffered); err != nil {
+			return nil, err
+		}
+	}
+	return transform.NewReader(source, unicode.BOMOverride(transform.Nop)), nil
 }
 
 type reader struct {
@@ -136,20 +161,11 @@ func (r *reader) explain(err error) error {
 // decode reads an event by the server's own rules, and with its words.
 func decode(text []byte) (client.Event, error) {
 	if !utf8.Valid(text) {
-		return client.Event{}, errors.New("the text is not UTF-8: save the file as UTF-8 or UTF-16")
+		return client.Event{}, errors.New("the text is not UTF-8: save the file as UTF-8, or as UTF-16 with a byte-order mark")
 	}
-	var e struct {
-		Tenant         string    `json:"tenant"`
-		Type           string    `json:"type"`
-		Payload        input.Raw `json:"payload"`
-		IdempotencyKey string    `json:"idempotency_key"`
-		Tags           []string  `json:"tags"`
-		CorrelationID  string    `json:"correlation_id"`
-	}
-	if err := input.Decode(text, &e); err != nil {
+	var event client.Event
+	if err := input.Decode(text, &event); err != nil {
 		return client.Event{}, err
 	}
-	return client.Event{
-		Tenant: e.Tenant, Type: e.Type, Payload: []byte(e.Payload), IdempotencyKey: e.IdempotencyKey, Tags: e.Tags, CorrelationID: e.CorrelationID,
-	}, nil
+	return event, nil
 }

@@ -81,6 +81,22 @@ func TestSourceFailureIsNoCleanEnd(t *testing.T) {
 	}
 }
 
+func TestOtherEncodingsAreRefused(t *testing.T) {
+	t.Parallel()
+	for _, other := range []encoding.Encoding{
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+	} {
+		saved, err := other.NewEncoder().String(`{"payload":1}` + "\n" + `{"payload":2}`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if records, _ := summary(t, strings.NewReader(saved)); len(records) == 0 || strings.Contains(fmt.Sprint(records), "=") {
+			t.Errorf("%v was read as %q", other, records)
+		}
+	}
+}
+
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 // However a file is laid out, encoded and chunked, and wherever some events are
@@ -91,9 +107,7 @@ func TestAnySavedFile(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		text, want := randomFile(random)
 		saved, err := pick(random, encoding.Nop, unicode.UTF8BOM,
-			unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-			unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-			utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+			unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 		).NewEncoder().Bytes([]byte(text))
 		if err != nil {
 			t.Fatal(err)

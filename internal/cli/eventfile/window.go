@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	readSize = 64 << 10
+	readSize = 4 << 10
 	// maxEvent is the largest payload that a server can be set to take, and room for the rest.
 	maxEvent      = 17 << 20
 	byteOrderMark = "\xef\xbb\xbf"
@@ -18,10 +18,9 @@ var errTooLong = errors.New("the event is over 17 MiB long, or is never closed")
 // window is the input from the place that has been reached. It can look a whole
 // event ahead without moving, so a broken event does not take the next with it.
 type window struct {
-	source  io.Reader
-	storage []byte
-	ahead   []byte // the part of storage that is still to be passed
-	err     error  // why there is no more, once there is not
+	source io.Reader
+	ahead  []byte // what has been read and is still to be passed
+	err    error  // why there is no more, once there is not
 	place
 }
 
@@ -61,10 +60,7 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' || isLineEnd(c) }
 // that, so events from a slow pipe come out as they go in.
 func (w *window) has(offset int) bool {
 	for offset >= len(w.ahead) && w.err == nil {
-		if cap(w.ahead)-len(w.ahead) < readSize {
-			w.storage = slices.Grow(w.storage[:0], 2*(len(w.ahead)+readSize))
-			w.ahead = append(w.storage, w.ahead...)
-		}
+		w.ahead = slices.Grow(w.ahead, readSize)
 		var n int
 		n, w.err = w.source.Read(w.ahead[len(w.ahead):][:readSize])
 		w.ahead = w.ahead[:len(w.ahead)+n]

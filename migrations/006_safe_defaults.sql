@@ -161,3 +161,14 @@ CREATE UNLOGGED TABLE postrider.outbox_claims (
 CREATE INDEX outbox_claims_by_expiry ON postrider.outbox_claims (expires_at);
 
 ALTER TABLE postrider.runs ADD waiting_since timestamptz; -- set while the backlog has no room for it
+
+-- The forms that have been sent, so that each acts once.
+CREATE TABLE postrider.submissions (
+    id           bytea PRIMARY KEY,
+    state        text NOT NULL CHECK (state IN ('acting', 'done', 'uncertain')),
+    sent_at      timestamptz NOT NULL DEFAULT now(),
+    result       bytea,      -- sealed with a key that only the sender's request holds
+    result_until timestamptz -- null once the result has lapsed or been erased
+);
+CREATE INDEX submissions_by_age ON postrider.submissions (sent_at);
+CREATE INDEX submissions_with_results ON postrider.submissions (result_until) WHERE result_until IS NOT NULL;

@@ -42,7 +42,7 @@ var routeTable = []struct {
 	{"POST /account/password", "viewer", "current=wrong", 401},
 
 	{"GET /events/:id/copy", "support", "", 200},
-	{"POST /events/:id/copy", "support", "payload={}&once=copy", 303},
+	{"POST /events/:id/copy", "support", "payload={}", 303},
 	{"POST /deliveries/:id", "support", "action=resend", 303},
 	{"POST /deliveries/:id/try", "support", "url=SANDBOX", 200},
 	{"POST /suspects/check", "support", "", 422},

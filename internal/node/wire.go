@@ -11,6 +11,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
@@ -53,7 +54,8 @@ func (n *Node) wire(ctx context.Context) error {
 		web.Mount(n.router, web.Services{
 			Keys: services.Keys, Endpoints: services.Endpoints, Publisher: services.Publisher, History: services.History,
 			Resends: services.Resends, Catalogue: services.Catalogue, Refusals: services.Refusals,
-			Users: n.users, PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
+			Users: n.users, Submissions: submissions.NewStore(n.pools.General),
+			PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		})
 	}
 	if config.Roles.Worker {

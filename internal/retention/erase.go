@@ -11,6 +11,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
@@ -70,6 +71,7 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 		e.eraseAlerts,
 		e.eraseRuns,
 		e.eraseRemains,
+		func(ctx context.Context, _ string) error { return submissions.EraseResults(ctx, e.pool) },
 	} {
 		if err := e.awaitWriters(ctx, tenant); err != nil {
 			return fmt.Errorf("wait for changes that are under way: %w", err)

@@ -10,6 +10,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
@@ -20,6 +21,13 @@ import (
 // receivers' answers, which may quote it. Waiting deliveries turn dead. The
 // events, their keys and their history stay.
 func (e *Eraser) Payload(ctx context.Context, by access.Actor, id ids.Event) error {
+	if err := e.eraseFromEvents(ctx, by, id); err != nil {
+		return err
+	}
+	return submissions.EraseResults(ctx, e.pool) // A sandbox's page shows the payload.
+}
+
+func (e *Eraser) eraseFromEvents(ctx context.Context, by access.Actor, id ids.Event) error {
 	return e.lanes.Tx(ctx, e.pool, func(tx *queue.Tx) error {
 		var tenant string
 		err := tx.QueryRow(ctx, `SELECT tenant FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, by.Reach).Scan(&tenant)

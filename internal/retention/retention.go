@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
@@ -95,5 +96,6 @@ func (c *Cleaner) removeSmallThings(ctx context.Context, limits queue.Cutoffs) e
 		statements.Queue(`DELETE FROM postrider.portal_links WHERE expires_at < now()`)
 		statements.Queue(`DELETE FROM postrider.sign_ins WHERE expires_at < now()`)
 		statements.Queue(`DELETE FROM postrider.sign_in_tries WHERE ends_at < now()`)
+		submissions.RemoveLapsed(statements)
 	})
 }

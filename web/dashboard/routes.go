@@ -54,7 +54,7 @@ func routes() []site.Route {
 		get("/endpoints/:id/edit", admin, editor.Edit),
 		post("/endpoints/:id/edit", admin, editor.Save),
 		post("/endpoints/:id/delete", admin, deleteEndpoint),
-		post("/endpoints/:id/secret", admin, pages.RevealSecret(endpointView)),
+		post("/endpoints/:id/secret", admin, pages.RevealSecret(endpointView)).OnlyReads(),
 		post("/endpoints/:id/rotate", admin, pages.RotateSecret),
 		post("/endpoints/:id/state", support, setEndpointState),
 		post("/endpoints/:id/test", support, pages.TestEndpoint),

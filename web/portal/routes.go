@@ -40,7 +40,7 @@ func routes() []site.Route {
 		get("/endpoints/:id", pages.ShowEndpoint(endpointView)),
 		get("/endpoints/:id/edit", editor.Edit),
 		post("/endpoints/:id/edit", editor.Save),
-		post("/endpoints/:id/secret", pages.RevealSecret(endpointView)),
+		post("/endpoints/:id/secret", pages.RevealSecret(endpointView)).OnlyReads(),
 		post("/endpoints/:id/rotate", pages.RotateSecret),
 		post("/endpoints/:id/test", pages.TestEndpoint),
 		get("/endpoints/:id/recover", recovery.Preview),

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/postrider/internal/share/intake"
 )
 
 // Page is a template, and what to fill it with.
@@ -28,12 +30,13 @@ type Frame struct {
 	CSRF      string
 	Notice    string // what the action that led here did
 	Complaint string // what is wrong with the form on this page
+	Repeat    bool   // the form that led here had been sent before
 
 	section string
 }
 
-// Once is a form's idempotency key, so that a double click acts once.
-func (Frame) Once() string { return "form-" + rand.Text() }
+// Once returns a new once-key, by which repeats of one form are known.
+func (Frame) Once() string { return rand.Text() }
 
 // Under reports whether the page belongs to one of the sections.
 func (f Frame) Under(sections ...string) bool { return slices.Contains(sections, f.section) }
@@ -61,11 +64,32 @@ func (v *Visit) render(status int, page Page, complaint string) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(v.Request().URL.Path, v.Root+"/"), "/")
 	frame := Frame{
 		Title: page.Title, Page: page.Data, Query: page.Query, section: cmp.Or(page.Section, section),
-		CSRF: v.formToken(), Notice: v.takeNotice(), Complaint: complaint,
+		CSRF: v.formToken(), Notice: v.takeNotice(), Complaint: complaint, Repeat: v.takeRepeat(),
 	}
+	html, err := v.fill(page, frame)
+	if err != nil {
+		return err
+	}
+	// A slow reader keeps the page in memory. A form's answer is never refused, as its change may
+	// be committed, and nor is an error page, which may be this very refusal.
+	if v.Request().Method == http.MethodGet && status == http.StatusOK {
+		if err := intake.Add(v.Ctx, len(html)); err != nil {
+			return err
+		}
+	}
+	if v.held != nil && status == http.StatusOK {
+		frame.Repeat = true
+		if v.held.repeatHTML, err = v.fill(page, frame); err != nil {
+			return err
+		}
+	}
+	return v.send(answer{Status: status, HTML: html})
+}
+
+func (v *Visit) fill(page Page, frame Frame) ([]byte, error) {
 	var html bytes.Buffer
 	if err := v.site.templates.write(&html, page.Template, v.Root, v.site.config.Frame(v, frame)); err != nil {
-		return fmt.Errorf("render %s: %w", page.Template, err)
+		return nil, fmt.Errorf("render %s: %w", page.Template, err)
 	}
-	return v.HTMLBlob(status, html.Bytes())
+	return html.Bytes(), nil
 }

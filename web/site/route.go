@@ -23,6 +23,7 @@ type Route struct {
 	guard          Guard
 	handle         Handler
 	carriesPayload bool
+	onlyReads      bool
 }
 
 // Get is the route of a page. With a nil guard, anyone may see it.
@@ -30,7 +31,8 @@ func Get(path string, guard Guard, handle Handler) Route {
 	return Route{method: http.MethodGet, path: path, guard: guard, handle: handle}
 }
 
-// Post is the route of a form. With a nil guard anyone may send it, and it needs no form token.
+// Post is the route of a form, which acts once however often it is sent.
+// With a nil guard anyone may send it, so it needs no form token and is not remembered.
 func Post(path string, guard Guard, handle Handler) Route {
 	return Route{method: http.MethodPost, path: path, guard: guard, handle: handle}
 }
@@ -38,6 +40,12 @@ func Post(path string, guard Guard, handle Handler) Route {
 // WithPayload gives the route's form room for an event's payload.
 func (r Route) WithPayload() Route {
 	r.carriesPayload = true
+	return r
+}
+
+// OnlyReads is for a form that changes nothing. A repeat runs again, so that it never shows what is out of date.
+func (r Route) OnlyReads() Route {
+	r.onlyReads = true
 	return r
 }
 

@@ -14,6 +14,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
@@ -31,7 +32,9 @@ type Services struct {
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Users     *users.Store
-	PublicURL string
+	// Submissions remembers the forms that have been sent.
+	Submissions *submissions.Store
+	PublicURL   string
 	// TrustedProxies are the networks whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
 	Log            *slog.Logger

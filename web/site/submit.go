@@ -33,10 +33,17 @@ func (v *Visit) readForm(carriesPayload bool) error {
 
 // submit is the way to the handler of every POST route, once its guard has let the visitor in.
 func (r Route) submit(v *Visit) error {
-	if r.guard != nil && !hmac.Equal([]byte(v.Request().PostForm.Get("csrf")), []byte(v.formToken())) {
+	if r.guard != nil && !v.hasFormToken() {
 		return problem.Forbidden("this form is from another sign-in or another site, so nothing was done: reload the page and try again")
 	}
-	return r.handle(v)
+	if r.guard == nil || r.onlyReads {
+		return r.handle(v)
+	}
+	return v.actOnce(r.handle)
+}
+
+func (v *Visit) hasFormToken() bool {
+	return hmac.Equal([]byte(v.Request().PostForm.Get(tokenField)), []byte(v.formToken()))
 }
 
 // formToken proves that a form came from a page that was shown to this sign-in or link.

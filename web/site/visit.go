@@ -25,6 +25,7 @@ type Visit struct {
 	Root string
 
 	site *Site
+	held *heldAnswer // set while a form acts
 }
 
 // Admit says who makes the visit, and counts it towards their share of the node.
@@ -52,7 +53,9 @@ func (v *Visit) WriteCookie(name, value string, life time.Duration) {
 }
 
 // SeeOther sends the browser to a path under the root.
-func (v *Visit) SeeOther(path string) error { return v.Redirect(http.StatusSeeOther, v.Root+path) }
+func (v *Visit) SeeOther(path string) error {
+	return v.send(answer{Status: http.StatusSeeOther, Location: v.Root + path})
+}
 
 // Download answers with JSON that the browser saves as name.json.
 func (v *Visit) Download(name string, content []byte) error {

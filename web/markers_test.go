@@ -94,6 +94,8 @@ var crawled = map[string][]string{
 var crawledOnBothSites = map[string][]string{
 	"GET /search":                      {"q=acme", "q=shared", "q=acme+order", "q=order", "q=services", "q=EVENT", "q=DELIVERY", "q=RUN"},
 	"GET /events":                      {"", "tenant=acme&q=order", "type=internal.*"},
+	"GET /time-zone":                   {""},
+	"POST /time-zone":                  {"zone=UTC"},
 	"GET /events/EVENT":                {""},
 	"GET /events/EVENT/payload":        {""},
 	"GET /deliveries":                  {"", "suspect=true", "event=EVENT"},

@@ -32,6 +32,8 @@ var portalTable = []struct {
 	{"GET /search", "q=DELIVERY", 303, 200},
 	{"GET /search", "q=ENDPOINT", 303, 200},
 	{"GET /search", "q=RUN", 303, 200},
+	{"GET /time-zone", "", 200, 200},
+	{"POST /time-zone", "zone=Nowhere", 422, 422},
 	{"GET /events", "q=order", 200, 200},
 	{"GET /events", "tenant=TENANT", 200, 403},
 	{"GET /events/:id", "", 200, 404},

@@ -25,6 +25,8 @@ var routeTable = []struct {
 
 	{"GET /", "viewer", "", 200},
 	{"GET /search", "viewer", "q=acme", 200},
+	{"GET /time-zone", "viewer", "", 200},
+	{"POST /time-zone", "viewer", "zone=UTC", 303},
 	{"GET /inbox", "viewer", "", 200},
 	{"GET /refusals", "viewer", "", 200},
 	{"GET /refusals/:id/payload", "viewer", "", 200},

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/history"
+	"example.com/postrider/web/display"
 )
 
 // chartRange is a span of time that the chart can show.
@@ -41,7 +42,7 @@ type segment struct {
 	Y, Height float64
 }
 
-func newChart(shown chartRange, activity []history.Activity) chart {
+func newChart(shown chartRange, activity []history.Activity, zone display.Zone) chart {
 	c := chart{Range: shown}
 	var tallest int64
 	for _, a := range activity {
@@ -68,11 +69,11 @@ func newChart(shown chartRange, activity []history.Activity) chart {
 		c.Bars = append(c.Bars, b)
 	}
 
-	layout := "15:04 UTC"
+	layout := "15:04"
 	if shown.step > time.Hour {
-		layout = "2 Jan 15:04 UTC"
+		layout = "2 Jan 15:04"
 	}
-	c.Ticks = []string{activity[0].From.Format(layout), activity[len(activity)/2].From.Format(layout), "now"}
+	c.Ticks = []string{zone.Format(activity[0].From, layout), zone.Format(activity[len(activity)/2].From, layout), "now"}
 	return c
 }
 

@@ -54,6 +54,6 @@ func showOverview(v *site.Visit) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Chart = newChart(shown, activity)
+	p.Chart = newChart(shown, activity, v.Zone())
 	return v.Show(site.Page{Template: "overview", Title: "Overview", Data: p})
 }

@@ -22,6 +22,8 @@ func routes() []site.Route {
 		post("/sign-in", anyone, signIn),
 
 		get("/", viewer, showOverview),
+		get("/time-zone", viewer, pages.ShowZones),
+		post("/time-zone", viewer, pages.ChooseZone).OnlyReads(),
 		get("/search", viewer, search),
 		get("/inbox", viewer, showInbox),
 		get("/refusals", viewer, listRefusals),

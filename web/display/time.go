@@ -3,28 +3,25 @@
 package display
 
 import (
-	"strings"
 	"time"
 
 	"example.com/postrider/internal/values/duration"
-	"example.com/postrider/internal/values/input"
 )
 
-// Moment is how every time is shown: in UTC, and saying so.
-func Moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }
+const (
+	momentLayout = "2 Jan 2006, 15:04:05"
+	// momentMark is one of the code points that Unicode keeps for a program's own
+	// use. It tells our times from one that stands in a payload or a note.
+	momentMark = "\uFDD0"
+)
 
-// FormTime is a time as a datetime-local field takes it.
-func FormTime(t time.Time) string { return t.UTC().Format("2006-01-02T15:04") }
+// Moment is how every time is written into a page. It is in UTC and marked, and
+// [Zone.Localize] puts it into the reader's zone as the page is sent. So no
+// sentence needs to know who reads it. It is not for text that is stored.
+func Moment(t time.Time) string { return momentMark + Zone{}.Format(t, momentLayout) }
 
-// TimeField rewrites a time from the URL for a datetime-local field, which would
-// silently drop any other form.
-func TimeField(text string) string {
-	t, err := input.Time("", text)
-	if err != nil || t.IsZero() {
-		return ""
-	}
-	return strings.TrimSuffix(t.Format("2006-01-02T15:04:05.999"), ":00")
-}
+// FormTime is a time, to the minute, as a link or a form carries it.
+func FormTime(t time.Time) string { return t.UTC().Truncate(time.Minute).Format(time.RFC3339) }
 
 // Relative says how far a time lies from now, as in "3 hours ago".
 func Relative(t, now time.Time) string {

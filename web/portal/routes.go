@@ -19,6 +19,8 @@ func routes() []site.Route {
 	)
 	return []site.Route{
 		get("", pages.ListEndpoints(endpointsView)), // The router drops a trailing slash.
+		get("/time-zone", pages.ShowZones),
+		post("/time-zone", pages.ChooseZone).OnlyReads(),
 		get("/search", search),
 
 		get("/events", pages.ListEvents(eventsView)),

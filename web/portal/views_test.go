@@ -20,6 +20,7 @@ func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 		bulkView(pages.Bulk{}), deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}), new(endpointForm).Page(),
 		endpointsView(pages.EndpointList{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),
 		recoveryView(pages.Recovery{}), runView(pages.Run{}), searchView(pages.Search{}),
+		pages.ZonePage("/"),
 	}
 	var checked []string
 	for _, view := range views {

@@ -11,7 +11,10 @@ import (
 )
 
 // Field returns a value of the form, or of the URL's query, without the spaces around it.
-func (v *Visit) Field(name string) string { return strings.TrimSpace(v.Request().Form.Get(name)) }
+// A time that was typed in the visitor's zone comes back in UTC.
+func (v *Visit) Field(name string) string {
+	return v.inUTC(name, strings.TrimSpace(v.Request().Form.Get(name)))
+}
 
 // Fields returns every value of a name, such as the ticked boxes of a group.
 func (v *Visit) Fields(name string) []string { return v.Request().Form[name] }

@@ -31,6 +31,7 @@ type Frame struct {
 	Notice    string // what the action that led here did
 	Complaint string // what is wrong with the form on this page
 	Repeat    bool   // the form that led here had been sent before
+	Admitted  bool   // a guard has let the visitor in
 
 	section string
 }
@@ -64,7 +65,7 @@ func (v *Visit) render(status int, page Page, complaint string) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(v.Request().URL.Path, v.Root+"/"), "/")
 	frame := Frame{
 		Title: page.Title, Page: page.Data, Query: page.Query, section: cmp.Or(page.Section, section),
-		CSRF: v.formToken(), Notice: v.takeNotice(), Complaint: complaint, Repeat: v.takeRepeat(),
+		CSRF: v.formToken(), Notice: v.takeNotice(), Complaint: complaint, Repeat: v.takeRepeat(), Admitted: v.By.Name != "",
 	}
 	html, err := v.fill(page, frame)
 	if err != nil {
@@ -88,8 +89,8 @@ func (v *Visit) render(status int, page Page, complaint string) error {
 
 func (v *Visit) fill(page Page, frame Frame) ([]byte, error) {
 	var html bytes.Buffer
-	if err := v.site.templates.write(&html, page.Template, v.Root, v.site.config.Frame(v, frame)); err != nil {
+	if err := v.site.templates.write(&html, page.Template, v.Root, v.Zone(), v.site.config.Frame(v, frame)); err != nil {
 		return nil, fmt.Errorf("render %s: %w", page.Template, err)
 	}
-	return html.Bytes(), nil
+	return v.Zone().Localize(html.Bytes()), nil
 }

@@ -25,11 +25,21 @@ var sharedParts embed.FS
 // They are parsed when shown, and pooled: if kept, they would be half of an idle node's heap.
 type templates map[string]*sync.Pool
 
-// rootedTemplate is used by one request at a time. Its function "root" gives
-// that request's root, even to parts that are handed no more than a row.
+// rootedTemplate is used by one request at a time. Its functions give that
+// request's root and time zone, even to parts that are handed no more than a row.
 type rootedTemplate struct {
 	*template.Template
 	root string
+	zone display.Zone
+}
+
+func (t *rootedTemplate) requestFuncs() template.FuncMap {
+	return template.FuncMap{
+		"zones": display.ZoneNames,
+		"root":  func() string { return t.root },
+		"zone":  func() string { return t.zone.String() },
+		"field": func(text string) string { return t.zone.Field(text) },
+	}
 }
 
 func newTemplates(own fs.FS, ownFuncs template.FuncMap) templates {
@@ -39,7 +49,7 @@ func newTemplates(own fs.FS, ownFuncs template.FuncMap) templates {
 	for _, file := range files {
 		pools[strings.TrimSuffix(path.Base(file), ".html")] = &sync.Pool{New: func() any {
 			t := &rootedTemplate{}
-			t.Template = template.New("").Funcs(funcs).Funcs(ownFuncs).Funcs(template.FuncMap{"root": func() string { return t.root }})
+			t.Template = template.New("").Funcs(funcs).Funcs(ownFuncs).Funcs(t.requestFuncs())
 			template.Must(t.ParseFS(sharedParts, "templates/*.html"))
 			template.Must(t.ParseFS(own, "templates/parts/*.html", file))
 			return t
@@ -48,10 +58,10 @@ func newTemplates(own fs.FS, ownFuncs template.FuncMap) templates {
 	return pools
 }
 
-func (pools templates) write(to io.Writer, name, root string, frame any) error {
+func (pools templates) write(to io.Writer, name, root string, zone display.Zone, frame any) error {
 	t := pools[name].Get().(*rootedTemplate)
 	defer pools[name].Put(t)
-	t.root = root
+	t.root, t.zone = root, zone
 	return t.ExecuteTemplate(to, "layout", frame)
 }
 
@@ -63,7 +73,6 @@ func sharedFuncs() template.FuncMap {
 		"relative": func(t time.Time) string { return display.Relative(t, time.Now()) },
 		"span":     func(d duration.Duration) string { return display.Span(time.Duration(d)) },
 		"since":    func(t time.Time) string { return display.Span(time.Since(t)) },
-		"field":    display.TimeField,
 		"number":   func(n any) string { return display.Thousands(fmt.Sprint(n)) },
 		"count":    display.Count,
 		"sentence": display.Sentence,

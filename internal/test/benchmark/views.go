@@ -56,6 +56,7 @@ func dashboardViews() []view {
 		each("/runs/{run}", "Recovery", ""),
 		each("/endpoints", "/billing", "", "tenant=acme", "state=paused", "q=billing"),
 		each("/endpoints", emptyPage, "q=nowhere"),
+		each("/time-zone", "<form", ""),
 		each("/endpoints/new", "<form", ""),
 		each("/endpoints/{large}", anEvent, ""),
 		each("/endpoints/{paused}", anEvent, ""),

@@ -27,7 +27,7 @@ var portalTable = []struct {
 	{"GET /search", "q=TENANT+order", 200, 200},
 	{"GET /search", "q=order&tenant=TENANT", 200, 403},
 	{"GET /search", "q=order-1", 200, 200},
-	{"GET /search", "q=HOOK", 200, 200},
+	{"GET /search", "q=HOOK", 303, 200},
 	{"GET /search", "q=EVENT", 303, 200},
 	{"GET /search", "q=DELIVERY", 303, 200},
 	{"GET /search", "q=ENDPOINT", 303, 200},

@@ -41,26 +41,37 @@ func TestSearchTakesWhateverATicketQuotes(t *testing.T) {
 		"for:" + acme.endpoint:        "/events/" + byTag,
 		"imported-" + unknown:         "/events/" + byUnknown,
 		acme.endpoint:                 "/endpoints/" + acme.endpoint,
-		acme.hookURL():                "/endpoints/" + acme.endpoint,
+		"(" + event + ").":            "/events/" + event,
+		"webhook-id: " + event:        "/events/" + event,
+		"X-Correlation-Id: " + sent.Get("X-Correlation-Id"): "/events/" + event,
+		"ORDER-1042-PAID": "/events/" + event,
+		"Hi, we never got order\u00a01042. Could you check?":                        "/events/" + event,
+		"<" + app.BaseURL + "/events/" + event + "#" + delivery + ">":               "/events/" + event,
+		app.BaseURL + "/portal/lnk_" + strings.Repeat("3", 32) + "/events/" + event: "/events/" + event,
+		"endpoint=" + acme.endpoint + " delivery=" + delivery + " status=500":       "/events/" + event,
+		"<" + acme.hookURL() + ">.":                                                 "/endpoints/" + acme.endpoint,
+		acme.hookURL():                                                              "/endpoints/" + acme.endpoint,
 
 		"failed\tid=" + event + strings.Repeat(" at frame", 600): "/events/" + event,
 	} {
 		testkit.Equal(t, "the page for "+text[:min(len(text), 60)], v.search(text).path, want)
 	}
 
+	v.search(event+", "+byTag).says("This names the event "+event, "This names the event "+byTag)
+	v.search(acme.endpoint+" never got order 1042").says("This names the endpoint", "order-1042-paid")
 	publish("mentions", event)
-	v.search(event).says("This is also the id of the event "+event, "mentions")
+	v.search(event).says("This names the event "+event, "mentions")
 	v.search("acme").says("Tenant acme", acme.hookURL(), "order-1042-paid").omits("globex")
 	v.search("noted").says("tagged", "mentions")
 
 	publish("a needle")
-	v.search("needl").omits("order.noted").submit("Search payloads", "tenant", "acme").is(http.StatusOK).says("order.noted").omits("globex")
+	v.search("needl").says("order.noted", "has a needle").submit("Search payloads", "tenant", "acme").is(http.StatusOK).says("order.noted").omits("globex")
 	v.search("acme needl").says("order.noted").omits("globex").
-		submit("Search payloads", "since", "2020-01-01T00:00", "until", "2020-01-02T00:00").says("No event of acme in that span of time")
+		submit("Search payloads", "since", "2020-01-01T00:00", "until", "2020-01-02T00:00").says("Nothing was found in what was searched", "Events outside that span of time")
 
-	v.search("nothing-like-it").says("No id, key, tag, tenant or URL matches.")
+	v.search("nothing-like-it").says("Nothing was found in what was searched.")
 	for prefix, noun := range map[string]string{"evt_": "event", "dlv_": "delivery", "ep_": "endpoint", "rsd_": "bulk resend or discard"} {
-		v.search(prefix+strings.Repeat("2", 32)).says("There is no "+noun+" with this id.", "Search for the order number")
+		v.search(prefix+strings.Repeat("2", 32)).says("No "+noun+" with the id", "is stored now", "Search for the order number")
 	}
 	for _, path := range []string{"/events/" + unknown, "/events/cut-sh", "/no-such-page"} {
 		v.get(path).is(http.StatusNotFound).says("Not found", "search for the order number")

@@ -45,7 +45,8 @@ type Refusal struct {
 // Filter narrows the list. Empty fields match all.
 type Filter struct {
 	Tenant string
-	Text   string // in the key, the correlation id or a tag
+	Text   string   // in the key, the correlation id or a tag
+	Words  []string // one of which must stand whole in those
 	page.Span
 }
 
@@ -66,7 +67,9 @@ func (r *Refusals) List(ctx context.Context, reach access.Reach, filter Filter, 
 	if reach.IsCustomer() || len(text) > input.MaxName { // no key or tag is that long
 		return page.Of[Refusal]{Data: []Refusal{}}, nil
 	}
-	query.Where.AndIf(text != "", `concat_ws(E'\n', idempotency_key, correlation_id, array_to_string(tags, E'\n')) ~ ?`, textsearch.InText(text))
+	const matches = `concat_ws(E'\n', idempotency_key, correlation_id, array_to_string(tags, E'\n')) ~ ?`
+	query.Where.AndIf(text != "", matches, textsearch.InText(text))
+	query.Where.AndIf(len(filter.Words) > 0, matches, textsearch.Whole(textsearch.Any(db.Column(filter.Words, textsearch.InText))))
 	return query.Read(ctx, r.pool, request)
 }
 

@@ -12,9 +12,12 @@ import (
 	"example.com/postrider/internal/values/input"
 )
 
+// MaxSearch is the length in bytes of the longest text that a list of endpoints looks for.
+const MaxSearch = maxURL
+
 // narrowByText looks for text in names, descriptions and URLs.
 func (s *Store) narrowByText(ctx context.Context, where *db.Where, text string) error {
-	text, err := input.Line("q", strings.TrimSpace(text), maxURL)
+	text, err := input.Line("q", strings.TrimSpace(text), MaxSearch)
 	if err != nil || text == "" {
 		return err
 	}

@@ -77,8 +77,12 @@ func TestNamesAndTwinsAreFoundFarBack(t *testing.T) {
 		kit.Must(t, err)
 		return db.Column(events, func(e history.Event) string { return e.IdempotencyKey })
 	}
-	kit.Equal(t, "by tag", keys(reader.Named(t.Context(), access.Only("globex"), []string{"special"}, 3)), []string{"key-1000", "key-996", "key-900"})
-	named, err := reader.Named(t.Context(), access.Everyone(), []string{"key-7", "trace-450"}, 3)
+	byName := func(reach access.Reach, names ...string) ([]history.Event, error) {
+		found, err := reader.Find(t.Context(), reach, history.Search{Names: names}, "", 3)
+		return db.Column(found.Hits, func(hit history.Hit) history.Event { return hit.Event }), err
+	}
+	kit.Equal(t, "by tag", keys(byName(access.Only("globex"), "special")), []string{"key-1000", "key-996", "key-900"})
+	named, err := byName(access.Everyone(), "key-7", "trace-450")
 	kit.Equal(t, "by key and correlation id", keys(named, err), []string{"key-450", "key-7"})
 	kit.Equal(t, "twins in the tenant", keys(reader.Twins(t.Context(), access.Everyone(), named[0])), []string{"key-150", "key-750"})
 }

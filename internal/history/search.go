@@ -3,39 +3,34 @@ package history
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
-	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/input"
 )
 
-// Named returns the newest events whose idempotency key, correlation id or tag
-// is exactly one of the texts.
-func (r *Reader) Named(ctx context.Context, reach access.Reach, texts []string, limit int) ([]Event, error) {
-	query := siftEvents(reach, func(where *db.Where) error {
-		where.And(`(idempotency_key = ANY (?) OR correlation_id = ANY (?) OR tags IS NOT NULL AND tags && ?::text[])`, texts, texts, texts)
-		return nil
+// TenantsLike returns the tenants in reach that may have one of the spellings in
+// another case, and leaves it to the caller to compare them. A tenant with no
+// endpoint is found only as it is spelt, since no index of events ignores case.
+func (r *Reader) TenantsLike(ctx context.Context, reach access.Reach, spellings []string) ([]string, error) {
+	spellings = slices.DeleteFunc(slices.Clone(spellings), func(name string) bool {
+		_, err := input.Name("tenant", name)
+		return err != nil || name == ""
 	})
-	if err := withinTenant(&query.Query, reach, ""); err != nil {
-		return nil, err
-	}
-	events, err := query.Read(ctx, r.from, page.First(limit))
-	if err != nil {
-		return nil, fmt.Errorf("search events by name: %w", err)
-	}
-	return events.Data, r.fitEvents(ctx, reach, events.Data)
-}
-
-// KnowsTenant reports whether a tenant in reach has ever been used.
-func (r *Reader) KnowsTenant(ctx context.Context, reach access.Reach, tenant string) (known bool, err error) {
-	err = r.from.QueryRow(ctx, `
-		SELECT $1::text = coalesce($2, $1) AND (
-			EXISTS (SELECT FROM postrider.endpoints WHERE tenant = $1)
-			OR (SELECT true FROM postrider.events WHERE tenant = ANY (ARRAY[$1]) ORDER BY tenant, id LIMIT 1) IS NOT NULL)`,
-		tenant, reach).Scan(&known)
-	return known, err
+	return db.Collect(ctx, r.from, pgx.RowTo[string], `
+		WITH spellings AS (SELECT DISTINCT name COLLATE "C" AS name FROM unnest($1::text[]) AS name)
+		SELECT tenant FROM (
+			SELECT tenant FROM postrider.endpoints
+			WHERE lower(tenant) IN (SELECT lower(name) FROM spellings)
+				OR (SELECT bool_or(name ~ '[^ -~]') FROM spellings) AND tenant ~ '[^ -~]' -- lower() knows only ASCII here
+			UNION
+			SELECT name FROM spellings
+			WHERE (SELECT true FROM postrider.events WHERE tenant = ANY (ARRAY[name]) ORDER BY tenant, id LIMIT 1)
+		) AS known
+		WHERE tenant = coalesce($2, tenant) ORDER BY tenant`, spellings, reach)
 }
 
 // Twins returns other events of the tenant with the same payload bytes. It

@@ -49,7 +49,7 @@ func (f frame) Administers() bool { return f.User.Role.Includes(users.Admin) }
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"person":          person,
-		"pathOf":          func(text string) string { return pages.MentionIn(text).Path },
+		"pathOf":          pages.PathOf,
 		"deliveryBadge":   display.DeliveryBadge,
 		"endpointBadge":   display.EndpointBadge,
 		"passedOverBadge": display.PassedOverBadge,

@@ -14,6 +14,8 @@ type EventList struct {
 	Since, Until string // as they were typed
 	Events       []EventRow
 	Pager        site.Pager
+	// Search has the tenant that was meant. If there is a text, it also has the results, in place of Events.
+	Search Search
 }
 
 // EventRow is an event in a list, with how its deliveries stand.
@@ -27,7 +29,7 @@ func ListEvents(view View[EventList]) site.Handler {
 	return func(v *site.Visit) error {
 		list := EventList{
 			Filter: history.EventFilter{Tenant: v.Field("tenant"), Type: v.Field("type"), Text: v.Field("q")},
-			Since:  v.Field("since"), Until: v.Field("until"),
+			Since:  v.Field("since"), Until: v.Field("until"), Search: ReadSearch(v),
 		}
 		err := list.load(v)
 		return v.ShowForm(view(list), err)
@@ -35,6 +37,13 @@ func ListEvents(view View[EventList]) site.Handler {
 }
 
 func (list *EventList) load(v *site.Visit) error {
+	if err := list.Search.resolve(v, list.Filter.Tenant); err != nil {
+		return err
+	}
+	if list.Filter.Tenant = list.Search.Tenant; list.Search.Text != "" {
+		return list.Search.findEvents(v)
+	}
+	list.Filter.Text = "" // It held nothing that can be seen.
 	request, err := v.PageRequest()
 	if err != nil {
 		return err

@@ -1,8 +1,9 @@
 package pages
 
 import (
-	"strings"
+	"slices"
 
+	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/site"
 )
@@ -10,51 +11,77 @@ import (
 // Mention is one of our ids, found in a text.
 type Mention struct {
 	ID, Noun, Path string
-	Exists         bool
-	load           site.Handler
+	Exists         bool // and is in reach
+	// ofEvent says that the page is an event's, and alsoShows is the other ids that it tells of.
+	ofEvent   bool
+	alsoShows []string
 }
 
-// MentionIn finds an id anywhere in the text: alone, in an X-Idempotency-Key,
-// or in a pasted line of a log. With none it returns the zero Mention.
-func MentionIn(text string) Mention {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {
-		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z')
-	}) {
-		var (
-			event    ids.Event
-			delivery ids.Delivery
-			endpoint ids.Endpoint
-			run      ids.Run
-		)
-		found := func(noun, section string, load site.Handler) Mention {
-			return Mention{ID: word, Noun: noun, Path: section + word, load: load}
-		}
-		switch id := []byte(word); {
-		case event.UnmarshalText(id) == nil:
-			return found(event.Noun(), "/events/", func(v *site.Visit) error { return errorOf(v.History.Event(v.Ctx, v.By.Reach, event)) })
-		case delivery.UnmarshalText(id) == nil:
-			return found(delivery.Noun(), "/deliveries/", func(v *site.Visit) error { return errorOf(v.History.Delivery(v.Ctx, v.By.Reach, delivery)) })
-		case endpoint.UnmarshalText(id) == nil:
-			return found(endpoint.Noun(), "/endpoints/", func(v *site.Visit) error { return errorOf(v.Endpoints.Get(v.Ctx, v.By.Reach, endpoint)) })
-		case run.UnmarshalText(id) == nil:
-			return found(run.Noun(), "/runs/", func(v *site.Visit) error { return errorOf(v.Resends.Run(v.Ctx, v.By.Reach, run)) })
-		}
-	}
-	return Mention{}
+// PathOf returns the page of the id, or "" if the text is no id of a thing that has one.
+func PathOf(text string) string {
+	m, _ := mentionOf(text)
+	return m.Path
 }
 
-func errorOf[T any](_ T, err error) error { return err }
+// lookUp asks what each id names.
+func lookUp(v *site.Visit, texts []string) (mentions []Mention, err error) {
+	for _, text := range texts {
+		m, load := mentionOf(text)
+		if load == nil {
+			continue
+		}
+		if m.alsoShows, err = load(v); err != nil && !site.IsNotFound(err) {
+			return nil, err
+		}
+		m.Exists = err == nil
+		mentions = append(mentions, m)
+	}
+	return mentions, nil
+}
 
-// lookUp is MentionIn, and also asks whether the id names anything.
-func lookUp(v *site.Visit, text string) (Mention, error) {
-	m := MentionIn(text)
-	if m.ID == "" {
-		return m, nil
+// mentionOf also returns what loads the thing, and gives the other ids on its page.
+func mentionOf(text string) (Mention, func(*site.Visit) ([]string, error)) {
+	var (
+		event    ids.Event
+		delivery ids.Delivery
+		endpoint ids.Endpoint
+		run      ids.Run
+	)
+	switch id := []byte(text); {
+	case event.UnmarshalText(id) == nil:
+		return Mention{ID: text, Noun: event.Noun(), Path: "/events/" + text, ofEvent: true}, func(v *site.Visit) ([]string, error) {
+			detail, err := v.History.Event(v.Ctx, v.By.Reach, event)
+			return idsOf(detail.Deliveries...), err
+		}
+	case delivery.UnmarshalText(id) == nil:
+		return Mention{ID: text, Noun: delivery.Noun(), Path: "/deliveries/" + text, ofEvent: true}, func(v *site.Visit) ([]string, error) {
+			found, err := v.History.Delivery(v.Ctx, v.By.Reach, delivery)
+			return idsOf(found), err
+		}
+	case endpoint.UnmarshalText(id) == nil:
+		return Mention{ID: text, Noun: endpoint.Noun(), Path: "/endpoints/" + text}, func(v *site.Visit) ([]string, error) {
+			_, err := v.Endpoints.Get(v.Ctx, v.By.Reach, endpoint)
+			return nil, err
+		}
+	case run.UnmarshalText(id) == nil:
+		return Mention{ID: text, Noun: run.Noun(), Path: "/runs/" + text}, func(v *site.Visit) ([]string, error) {
+			_, err := v.Resends.Run(v.Ctx, v.By.Reach, run)
+			return nil, err
+		}
+	default:
+		return Mention{}, nil
 	}
-	err := m.load(v)
-	if site.IsNotFound(err) {
-		return m, nil
+}
+
+func idsOf(deliveries ...history.Delivery) (all []string) {
+	for _, d := range deliveries {
+		all = append(all, d.ID.String(), d.Event.String(), d.Endpoint.String())
 	}
-	m.Exists = err == nil
-	return m, err
+	return all
+}
+
+// covers reports whether the mention's page tells of all the others, as an
+// event's does when a line of a log also names its delivery and endpoint.
+func (m Mention) covers(all []Mention) bool {
+	return m.Exists && !slices.ContainsFunc(all, func(other Mention) bool { return other.ID != m.ID && !slices.Contains(m.alsoShows, other.ID) })
 }

@@ -2,151 +2,170 @@ package pages
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
-	"strings"
-	"time"
 
-	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/page"
-	"example.com/postrider/internal/values/duration"
-	"example.com/postrider/internal/values/input"
-	"example.com/postrider/web/display"
+	"example.com/postrider/web/query"
 	"example.com/postrider/web/site"
 )
 
-// SearchLimit is the most hits of one kind that a search shows.
+// SearchLimit is the most hits of one kind that a page of a search shows.
 const SearchLimit = 25
 
-// payloadSpan is how far back payloads are searched when no start is given.
-const payloadSpan = 7 * duration.Day
-
-// Search is whatever a ticket quotes, and what was found for it.
+// Search is whatever a ticket quotes, what was found for it, and what was looked at.
 type Search struct {
-	Typed                      string // as it stands in the search box
-	Text, Tenant, Since, Until string
-	Events                     []EventRow
-	Endpoints                  []endpoints.Endpoint
-	Mention                    Mention
-	IsTenant                   bool // the text names a tenant
-	InPayloads                 bool // payloads were searched too
-	More                       bool // there are more events than are shown
+	Typed              string // as it stands in the search box
+	Type, Since, Until string
+	query.Query        // without the tenant's name
+	Scope
+
+	Mentions      []Mention
+	Groups        []Group
+	Endpoints     []endpoints.Endpoint
+	MoreEndpoints bool
+	Latest        []EventRow // of a tenant that is all that was asked for
+
+	// Searched is false until events have been looked for, so that a page that was refused claims nothing.
+	Searched bool
+	ByName   bool             // keys, tags and correlation ids of any age were looked for
+	Read     *history.Stretch // nil if no payload was read
+	// These links are empty if there is no such page.
+	First, More, Further string
+
+	address url.URL
 }
 
-// ReadSearch reads the query, and looks up the id in it if there is one.
-func ReadSearch(v *site.Visit) (s Search, err error) {
-	s = Search{Typed: v.Field("q"), Tenant: v.Field("tenant"), Since: v.Field("since"), Until: v.Field("until")}
-	s.Text = strings.Trim(s.Typed, "\"'`“”‘’<>")
-	s.Mention, err = lookUp(v, s.Text)
-	return s, err
+// Group is the events that were found for one reason.
+type Group struct {
+	query.Term // its Text is empty for those that have the text as a key, tag or correlation id
+	Events     []EventRow
 }
 
-// Answer goes straight to the one clear answer if there is one, and else shows
-// the results. It takes the error that Find returned.
-func (s *Search) Answer(v *site.Visit, results site.Page, err error) error {
-	// A pasted log can be refused as too long to search for, and still hold an id.
-	if path := s.onlyAnswer(); path != "" && v.Field("tenant") == "" && (err == nil || site.Refusal(err) != nil) {
-		return v.SeeOther(path)
-	}
-	return v.ShowForm(results, err)
-}
-
-// onlyAnswer returns the page of the one thing that the text can mean, or "".
-func (s *Search) onlyAnswer() string {
-	oneEvent := len(s.Events) == 1 && len(s.Endpoints) == 0
-	switch {
-	case s.IsTenant:
-		return ""
-	case s.Mention.Exists && len(s.Events)+len(s.Endpoints) == 0:
-		return s.Mention.Path
-	case s.InPayloads:
-		return ""
-	case oneEvent && (!s.Mention.Exists || s.namesOnly(s.Events[0].Event)):
-		return "/events/" + s.Events[0].ID.String()
-	case len(s.Endpoints) == 1 && len(s.Events) == 0 && strings.Contains(s.Text, "/"):
-		return "/endpoints/" + s.Endpoints[0].ID.String()
-	default:
-		return ""
+// ReadSearch reads the form.
+func ReadSearch(v *site.Visit) Search {
+	return Search{
+		Typed: v.Field("q"), Query: query.Read(v.Field("q")), Scope: Scope{Tenant: v.Field("tenant")},
+		Type: v.Field("type"), Since: v.Field("since"), Until: v.Field("until"), address: *v.Request().URL,
 	}
 }
 
-// namesOnly reports whether the text is the event's key or tag, and merely contains an id.
-func (s *Search) namesOnly(event history.Event) bool {
-	return !strings.EqualFold(s.Text, s.Mention.ID) && (event.IdempotencyKey == s.Text || slices.Contains(event.Tags, s.Text))
+// IsTenant reports whether a tenant is all that was asked for.
+func (s Search) IsTenant() bool { return s.Text == "" && s.Tenant != "" }
+
+// IsFirst reports whether this is the first page of the results.
+func (s Search) IsFirst() bool { return s.First == "" }
+
+// Sought returns the texts that were looked for inside events.
+func (s Search) Sought() (texts []string) {
+	for _, term := range s.Terms {
+		if !slices.Contains(texts, term.Text) {
+			texts = append(texts, term.Text)
+		}
+	}
+	return texts
 }
 
-// Find looks for events and endpoints.
+// EndpointText is what endpoints were searched for.
+func (s Search) EndpointText() string { return cmp.Or(s.URL, s.Text) }
+
+// With returns the address of the first page of this search, with some fields
+// changed: name, value, name, value. An empty value takes the field out.
+func (s Search) With(changes ...string) string {
+	fields := s.address.Query()
+	fields.Del("cursor")
+	for change := range slices.Chunk(changes, 2) {
+		if fields.Set(change[0], change[1]); change[1] == "" {
+			fields.Del(change[0])
+		}
+	}
+	return s.address.Path + "?" + fields.Encode()
+}
+
+// Find works out whose events are meant, and looks for events and endpoints.
 func (s *Search) Find(v *site.Visit) (err error) {
-	if s.Text, err = input.Line("the search", s.Text, 4096); err != nil || s.Text == "" {
+	if err = s.resolve(v, s.Tenant); err != nil {
 		return err
 	}
-	reach := v.By.Reach
-	if s.Tenant == "" {
-		if s.IsTenant, err = v.History.KnowsTenant(v.Ctx, reach, s.Text); err != nil {
+	if v.Field("tenant") == "" && v.Field("everywhere") == "" {
+		if err = s.takeTenantFromText(v); err != nil {
 			return err
 		}
 	}
-	// "acme 1042" looks for 1042 in what acme was sent.
-	if first, rest, _ := strings.Cut(s.Text, " "); s.Tenant == "" && rest != "" && !s.IsTenant {
-		if known, err := v.History.KnowsTenant(v.Ctx, reach, first); err != nil {
-			return err
-		} else if known {
-			s.Tenant, s.Text = first, strings.TrimSpace(rest)
-		}
+	switch {
+	case s.IsTenant():
+		err = s.findLatest(v)
+	case s.Text != "":
+		err = s.findEvents(v)
+	default:
+		return nil
 	}
-	if reach, err = reach.Within(s.Tenant); err != nil {
+	if err != nil || !s.IsFirst() || len(s.EndpointText()) > endpoints.MaxSearch {
 		return err
 	}
-	s.Tenant, _ = reach.Bound()
-
-	filter := endpoints.Filter{Tenant: s.Tenant, Text: s.Text}
-	if s.IsTenant {
-		filter = endpoints.Filter{Tenant: s.Text}
-	}
-	found, err := v.Endpoints.List(v.Ctx, v.By.Reach, filter, page.First(SearchLimit))
-	if err != nil {
-		return err
-	}
-	events, err := s.findEvents(v, reach)
-	if err != nil {
-		return err
-	}
-	s.Endpoints, s.More = found.Data, len(events) > SearchLimit
-	s.Events, err = eventRows(v, events[:min(len(events), SearchLimit)])
+	found, err := v.Endpoints.List(v.Ctx, v.By.Reach, endpoints.Filter{Tenant: s.Tenant, Text: s.EndpointText()}, page.First(SearchLimit))
+	s.Endpoints, s.MoreEndpoints = found.Data, found.NextCursor != nil
 	return err
 }
 
-// Spellings is for a ticket that says "Order 1042" or "#1042" where the tag is order-1042, or 1042.
-func Spellings(text string) (joined, last string) {
-	joined = strings.ToLower(strings.NewReplacer(" #", "-", " ", "-").Replace(strings.TrimRight(text, ".,")))
-	return joined, strings.Trim(text[strings.LastIndexByte(text, ' ')+1:], "#.,")
+func (s *Search) findLatest(v *site.Visit) error {
+	span, err := page.ParseSpan(s.Since, s.Until)
+	if err != nil {
+		return err
+	}
+	events, err := v.History.Events(v.Ctx, v.By.Reach, history.EventFilter{Tenant: s.Tenant, Type: s.Type, Span: span}, page.First(SearchLimit))
+	if err == nil {
+		s.Latest, err = eventRows(v, events.Data)
+	}
+	return err
 }
 
-func (s *Search) findEvents(v *site.Visit, reach access.Reach) ([]history.Event, error) {
-	joined, last := Spellings(s.Text)
-	names := []string{s.Text, strings.ReplaceAll(s.Text, " ", "-"), joined, last}
-	if strings.Trim(s.Text, "#0123456789") == "" {
-		names = append(names, "order-"+last)
+func (s *Search) findEvents(v *site.Visit) (err error) {
+	search := history.Search{Tenant: s.Tenant, Type: s.Type, Names: s.Names}
+	if search.Span, err = page.ParseSpan(s.Since, s.Until); err != nil {
+		return err
 	}
-	events, err := v.History.Named(v.Ctx, reach, names, SearchLimit+1)
-	if err != nil || s.Tenant == "" && !s.IsTenant {
-		return events, err
+	for _, term := range s.Terms {
+		search.Terms = append(search.Terms, history.Term(term))
 	}
+	cursor := v.Field("cursor")
+	if cursor != "" {
+		s.First = s.With()
+	} else if s.Mentions, err = lookUp(v, s.IDs); err != nil {
+		return err
+	}
+	if s.OnlyIDs && s.mentioned() != nil && v.Field("payloads") == "" {
+		search.Terms = nil // An id that leads somewhere is not worth reading payloads for, unless that is asked.
+	}
+	found, err := v.History.Find(v.Ctx, v.By.Reach, search, cursor, SearchLimit)
+	if err != nil {
+		return err
+	}
+	s.Searched, s.ByName, s.Read = true, found.ByName, found.Read
+	if found.More != "" {
+		s.More = s.With("cursor", found.More)
+	}
+	if found.Further != "" {
+		s.Further = s.With("cursor", found.Further)
+	}
+	return s.group(v, found.Hits)
+}
 
-	filter := history.EventFilter{Tenant: s.Text}
-	if !s.IsTenant {
-		s.InPayloads, s.Since = true, cmp.Or(s.Since, display.FormTime(time.Now().Add(-payloadSpan)))
-		filter = history.EventFilter{Tenant: s.Tenant, Text: s.Text}
+func (s *Search) group(v *site.Visit, hits []history.Hit) error {
+	events := make([]history.Event, len(hits))
+	for i, hit := range hits {
+		events[i] = hit.Event
 	}
-	if filter.Span, err = page.ParseSpan(s.Since, s.Until); err != nil {
-		return nil, err
-	}
-	more, err := v.History.Events(v.Ctx, v.By.Reach, filter, page.First(SearchLimit+1))
-	for _, event := range more.Data {
-		if !slices.ContainsFunc(events, func(named history.Event) bool { return named.ID == event.ID }) {
-			events = append(events, event)
+	rows, err := eventRows(v, events)
+	reasons := append([]query.Term{{}}, s.Terms...)
+	for i, row := range rows {
+		if i == 0 || hits[i].Rank != hits[i-1].Rank {
+			s.Groups = append(s.Groups, Group{Term: reasons[hits[i].Rank]})
 		}
+		last := &s.Groups[len(s.Groups)-1]
+		last.Events = append(last.Events, row)
 	}
-	return events, err
+	return err
 }

@@ -13,12 +13,13 @@ type eventsPage struct {
 	Type, Text, Since, Until string
 	Events                   []eventRow
 	Pager                    site.Pager
+	Search                   searchPage
 }
 
 func eventsView(list pages.EventList) site.Page {
 	return site.Page{Template: "events", Title: "Events", Data: eventsPage{
 		Type: list.Filter.Type, Text: list.Filter.Text, Since: list.Since, Until: list.Until,
-		Events: each(list.Events, newEventRow), Pager: list.Pager,
+		Events: each(list.Events, newEventRow), Pager: list.Pager, Search: newSearchPage(list.Search),
 	}}
 }
 

@@ -79,7 +79,7 @@ type Query[T any] struct {
 func (q Query[T]) Read(ctx context.Context, from db.Querier, r Request) (Of[T], error) {
 	q.Where.AndIf(r.before != uuid.Nil, q.Key+" < ?", r.before)
 	rows, err := db.Collect(ctx, from, q.Scan,
-		fmt.Sprintf("%s WHERE %s ORDER BY %s LIMIT %d", q.Select, q.Where.SQL(), q.order(), r.size()+1), q.Where.Args()...)
+		fmt.Sprintf("%s WHERE %s ORDER BY %s LIMIT %d", q.Select, q.Where.SQL(), q.Order(), r.size()+1), q.Where.Args()...)
 	return q.cut(rows, r), err
 }
 
@@ -91,7 +91,8 @@ func (q *Query[T]) Within(column, sqlType string, value any) {
 	q.lead = column + " DESC, "
 }
 
-func (q Query[T]) order() string { return q.lead + q.Key + " DESC" }
+// Order is what follows ORDER BY, newest first.
+func (q Query[T]) Order() string { return q.lead + q.Key + " DESC" }
 
 // cut takes up to one row more than a page, which shows that another follows.
 func (q Query[T]) cut(rows []T, r Request) Of[T] {

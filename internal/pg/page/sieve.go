@@ -42,9 +42,9 @@ func (s Sieve[T]) Read(ctx context.Context, from Source, r Request) (Of[T], erro
 	if all.SQL() == s.Where.SQL() {
 		return s.Query.Read(ctx, from, First(r.limit))
 	}
-	rows, err := db.Collect(ctx, from, s.Scan, s.newestOf(r, s.order(), fmt.Sprintf(
+	rows, err := db.Collect(ctx, from, s.Scan, s.newestOf(r, s.Order(), fmt.Sprintf(
 		`(SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) AS latest WHERE %s`,
-		s.Table, s.Where.SQL(), s.order(), glancePages*min(r.size(), maxLimit), all.SQL())), all.Args()...)
+		s.Table, s.Where.SQL(), s.Order(), glancePages*min(r.size(), maxLimit), all.SQL())), all.Args()...)
 	if err == nil && len(rows) <= r.size() {
 		rows, err = s.gather(ctx, from, r, all)
 	}

@@ -27,6 +27,40 @@ func InText(text string) string {
 // stands in a string of other JSON.
 func InJSON(text string) string { return pattern(text, inJSON) }
 
+// lookalikes are the marks that typography puts for a space, an apostrophe and a hyphen.
+var lookalikes = map[rune]string{' ': "\u00a0\u202f\t\n", '\'': "‘’", '-': "‐‑–"}
+
+// Loosely is InJSON that also matches the lookalikes of a mark, and any run of spaces for one.
+func Loosely(text string) string {
+	return pattern(text, func(r rune) string {
+		choices := []string{inJSON(r)}
+		for _, other := range lookalikes[r] {
+			choices = append(choices, inJSON(other))
+		}
+		switch {
+		case r == ' ':
+			return anyOf(choices) + "+"
+		case len(choices) > 1:
+			return anyOf(choices)
+		default:
+			return choices[0]
+		}
+	})
+}
+
+// Whole keeps a pattern from matching inside a longer word or number: 1042 is
+// not in 104200 or 1042.50. It knows only the letters and digits of ASCII.
+func Whole(pattern string) string {
+	const (
+		before = `(?:^|[^0-9A-Za-z.]|(?:^|[^0-9])\.|\\[nrt]|\\u[0-9A-Fa-f]{4})`
+		after  = `(?:$|[^0-9A-Za-z.]|\.(?:$|[^0-9]))`
+	)
+	return before + pattern + after
+}
+
+// Any matches whatever one of the patterns does. There must be at least one.
+func Any(patterns []string) string { return anyOf(patterns) }
+
 func pattern(text string, spell func(rune) string) string {
 	var all strings.Builder
 	for _, r := range norm.NFC.String(text) {

@@ -6,6 +6,7 @@
 //
 //   - site, which takes a request, checks its form and renders the answer;
 //   - pages, which loads and acts for the pages that both sites have;
+//   - query, which reads what is pasted into a search box;
 //   - story, which works out what happened to an event, as facts without words;
 //   - display, which formats times, numbers and badges.
 package web

@@ -40,7 +40,7 @@ func dashboardViews() []view {
 		each("/inbox", emptyPage, "tenant=nobody"),
 		each("/events", anEvent, "", "{deep}", "tenant=acme", "type=account.closed", "{4 hours}"),
 		each("/events", "{event}", "tenant=acme&q=ref-{order}&{4 hours}"),
-		each("/events", emptyPage, "tenant=nobody", "type=never.sent"),
+		each("/events", emptyPage, "tenant=nobody", "type=never.sent", "q=nothing"),
 		each("/events/{event}", "{delivery}", ""),
 		each("/events/{event}/payload", "ref-{order}", ""),
 		each("/events/{event}/copy", "ref-{order}", ""),
@@ -73,16 +73,17 @@ func dashboardViews() []view {
 	)
 }
 
-// Payload text is read, not indexed, so its cost follows the tenant's events in
-// the span: here four hours of the largest tenant, and the week of an ordinary one.
+// Payload text is read, not indexed, so each search reads a bounded stretch. The spans
+// are four hours of the largest tenant, and the week of an ordinary one.
 func searchViews() []view {
 	return slices.Concat(
 		each("/search", "{event}", "q={event}", "q={delivery}", "q={key}", "q={trace}", "q=order-{order}", "q=order {order}",
+			"q=Acme never got order {order}.",
 			"q=ref-{order}&tenant=acme&{4 hours}", "q=acme ref-{order}&{4 hours}"),
 		each("/search", "{large}", "q={large}", "q={url}", "q=acme"),
 		each("/search", "Recovery", "q={run}"),
 		each("/search", anEvent, "q=europe", "q=imported", "q=tenant-20", "q=tenant-20 customer", "q=tenant-20 europe", "q=acme europe"),
-		each("/search", emptyPage, "q=nothing", "q=tenant-20 nothing&{week}", "q=acme nothing&{4 hours}"),
+		each("/search", emptyPage, "q=nothing", "q=acme nothing", "q=tenant-20 nothing&{week}", "q=acme nothing&{4 hours}"),
 	)
 }
 

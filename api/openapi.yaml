@@ -2142,8 +2142,29 @@ components:
     Health:
       type: object
       additionalProperties: false
-      required: [breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since, filter_failing_since, disabled_reason]
+      required: [rating, recent_failures, breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since,
+        filter_failing_since, disabled_reason, old_secret_until]
       properties:
+        rating:
+          description: |
+            How its last 20 attempts went, without tests. `failing`: the last three failed, or all did, or the breaker is open.
+            `unreliable`: at least three and a quarter of them failed, the last within six hours. The count starts afresh
+            when the URL changes, and when the endpoint is enabled or recovered.
+          type: string
+          enum: [healthy, unreliable, failing]
+        recent_failures:
+          description: Null if none of those attempts failed, or the last failure was six hours ago.
+          type: [object, 'null']
+          additionalProperties: false
+          required: [failed, attempts, last_at, cause]
+          properties:
+            failed: {type: integer, minimum: 1}
+            attempts: {type: integer, minimum: 1, maximum: 20}
+            last_at: {$ref: '#/components/schemas/Time'}
+            cause: {$ref: '#/components/schemas/Cause'}
+        old_secret_until:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: Set while a secret from before a rotation still signs.
         breaker:
           description: While it is open, one delivery at a time probes the endpoint and the rest wait.
           type: string
@@ -2155,7 +2176,7 @@ components:
           $ref: '#/components/schemas/TimeOrNull'
           description: Set while the receiver's `Retry-After` holds the endpoint.
         backlog: {type: integer, minimum: 0, description: Pending deliveries.}
-        oldest_wait: {type: [string, 'null'], description: How long the first of them has been pending., examples: [2m3.5s]}
+        oldest_wait: {type: [string, 'null'], description: How long the first of them has been pending. A resend does not shorten it., examples: [2m3.5s]}
         failing_since:
           $ref: '#/components/schemas/TimeOrNull'
           description: The first failure since the last success. Tests do not count, either way.
@@ -2214,12 +2235,15 @@ components:
     DeliveryFields:
       type: object
       required: [id, event_id, endpoint_id, endpoint_url, tenant, type, status, reason, cause, suspect, test,
-        interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at]
+        interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at, idempotency_key, tags, last_attempt_url]
       properties:
         id: {$ref: '#/components/schemas/DeliveryId'}
         event_id: {$ref: '#/components/schemas/EventId'}
         endpoint_id: {$ref: '#/components/schemas/EndpointId'}
         endpoint_url: {type: string, description: 'The endpoint''s URL now, masked. Each attempt has the one that it used.'}
+        last_attempt_url: {type: [string, 'null'], description: 'Where its last attempt went, masked. Null if it has had none.'}
+        idempotency_key: {type: string, description: Of its event.}
+        tags: {type: array, items: {type: string}, description: Of its event.}
         tenant: {$ref: '#/components/schemas/Name'}
         type: {$ref: '#/components/schemas/Name'}
         status: {$ref: '#/components/schemas/DeliveryStatus'}

@@ -40,6 +40,11 @@ type Delivery struct {
 	Note          string    `json:"note,omitempty"`
 	StatusSince   time.Time `json:"status_since"`
 	CreatedAt     time.Time `json:"created_at"`
+	// These two are its event's.
+	IdempotencyKey string   `json:"idempotency_key"`
+	Tags           []string `json:"tags"`
+	// LastAttemptURL is where it last went. EndpointURL is where it would go now.
+	LastAttemptURL string `json:"last_attempt_url,omitempty"`
 	// Only [Client.Delivery] fills this.
 	Attempts []Attempt `json:"attempts,omitzero"`
 }

@@ -63,14 +63,25 @@ type LegacySignature struct {
 
 // Health is how an endpoint is doing. What does not apply is zero.
 type Health struct {
-	Breaker            string    `json:"breaker"` // "closed" or "open"
-	NextProbeAt        time.Time `json:"next_probe_at,omitzero"`
-	HeldUntil          time.Time `json:"held_until,omitzero"`
-	Backlog            int64     `json:"backlog"`
-	OldestWait         Duration  `json:"oldest_wait,omitzero"`
-	FailingSince       time.Time `json:"failing_since,omitzero"`
-	FilterFailingSince time.Time `json:"filter_failing_since,omitzero"`
-	DisabledReason     string    `json:"disabled_reason,omitempty"`
+	Rating             string         `json:"rating"` // "healthy", "unreliable" or "failing"
+	RecentFailures     RecentFailures `json:"recent_failures,omitzero"`
+	Breaker            string         `json:"breaker"` // "closed" or "open"
+	NextProbeAt        time.Time      `json:"next_probe_at,omitzero"`
+	HeldUntil          time.Time      `json:"held_until,omitzero"`
+	Backlog            int64          `json:"backlog"`
+	OldestWait         Duration       `json:"oldest_wait,omitzero"`
+	FailingSince       time.Time      `json:"failing_since,omitzero"`
+	FilterFailingSince time.Time      `json:"filter_failing_since,omitzero"`
+	DisabledReason     string         `json:"disabled_reason,omitempty"`
+	OldSecretUntil     time.Time      `json:"old_secret_until,omitzero"` // while a secret from before a rotation still signs
+}
+
+// RecentFailures says how many of an endpoint's latest attempts failed, and when and why the last did.
+type RecentFailures struct {
+	Failed   int       `json:"failed"`
+	Attempts int       `json:"attempts"`
+	LastAt   time.Time `json:"last_at"`
+	Cause    string    `json:"cause"`
 }
 
 // EndpointSettings creates or changes an endpoint. A zero field is not sent, so

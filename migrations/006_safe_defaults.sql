@@ -172,3 +172,6 @@ CREATE TABLE postrider.submissions (
 );
 CREATE INDEX submissions_by_age ON postrider.submissions (sent_at);
 CREATE INDEX submissions_with_results ON postrider.submissions (result_until) WHERE result_until IS NOT NULL;
+
+-- A resend moves status_since. If the delivery was pending already, this keeps when its wait began.
+ALTER TABLE postrider.deliveries ADD pending_since timestamptz;

@@ -36,6 +36,8 @@ func TestInChromium(t *testing.T) {
 		{"what is stuck right now", whatIsStuck},
 		{"select all, resend and cancel", selectAllAndCancel},
 		{"a question before what cannot be undone", asksFirst},
+		{"in my own time zone", inMyOwnZone},
+		{"a moved endpoint's history", movedEndpointsHistory},
 		{"by keyboard", byKeyboard},
 		{"a subscriber helps themselves", walkThePortal},
 		{"on a phone, in the dark", onAPhone}, // last, as the tab stays small
@@ -109,7 +111,7 @@ func downAllNight(b *tab, app *testkit.App) {
 	c.answer(http.StatusOK)
 
 	b.search(c.hookURL())
-	b.sees(".fate", "Main cause: 500 Internal Server Error", "Failing since", "It is owed 5 webhooks.")
+	b.sees(".fate", "Latest failure: 500 Internal Server Error", "Failing since", "It is owed 5 webhooks.")
 	b.click("Recover")
 	b.sees("#owed", "Pending 0", "Dead 3", "Skipped 2", "Never created 0")
 	b.click("Send a test")

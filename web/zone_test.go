@@ -69,3 +69,19 @@ func TestNoTemplateNamesAZoneOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func inMyOwnZone(b *tab, app *testkit.App) {
+	newCustomer(b.t, app, "teahouse", testkit.Statuses(200), nil).settle("pot-1", "delivered")
+	choose := func(zone string) {
+		b.click("Change the time zone")
+		evaluate[string](b, `document.querySelector("select[name=zone]").value = %q`, zone)
+		b.click("Save")
+	}
+	b.open("/events?tenant=teahouse&since=2020-01-01T00:00Z")
+	choose("Asia/Tokyo")
+	b.click("Filter")
+	b.sees("main", "pot-1-paid", "JST (UTC+9)", "From (Asia/Tokyo)")
+	testkit.Equal(b.t, "the field", evaluate[string](b, `document.querySelector("[name=since]").value`), "2020-01-01T09:00")
+	choose("UTC")
+	testkit.Equal(b.t, "the field", evaluate[string](b, `document.querySelector("[name=since]").value`), "2020-01-01T00:00")
+}

@@ -126,9 +126,9 @@ func (l *Lane) Answered(o *Outcome, now time.Time) {
 }
 
 func (l *Lane) learnFrom(o *Outcome, now time.Time) {
-	wasFailing := l.flow.Failing()
+	hadFailures := l.flow.Failing() || l.flow.Recent.Failed != 0
 	l.flow.Observe(o.lesson, l.target.MaxConcurrency, now)
-	l.flowChanged = l.flowChanged || wasFailing || l.flow.Failing()
+	l.flowChanged = l.flowChanged || hadFailures || l.flow.Failing()
 	switch verdict := o.lesson.Verdict; {
 	case retires(l.target) || verdict.Kind == policy.Interrupted:
 	case verdict.Reason == policy.ReasonGone:

@@ -94,7 +94,8 @@ func (r *Refusals) Dismiss(ctx context.Context, by access.Actor, id ids.Refusal)
 	return db.Tx(ctx, r.pool, func(tx pgx.Tx) error {
 		entry := audit.Entry{Actor: by.Name, Action: "refusal.dismiss", Subject: id.String()}
 		err := tx.QueryRow(ctx, `
-			DELETE FROM postrider.refusals WHERE id = $1 AND tenant = coalesce($2, tenant) RETURNING tenant, type || ', ' || code`,
+			DELETE FROM postrider.refusals WHERE id = $1 AND tenant = coalesce($2, tenant)
+			RETURNING tenant, type || ', ' || code || ', key ' || idempotency_key`,
 			id, by.Reach).Scan(&entry.Tenant, &entry.Detail)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return problem.NotFound(id)

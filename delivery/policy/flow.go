@@ -42,10 +42,12 @@ type Attempt struct {
 
 // Observe learns from an attempt that ended now.
 func (f *Flow) Observe(a Attempt, maxConcurrency int, now time.Time) {
+	if a.Verdict.Kind == Interrupted {
+		return
+	}
+	f.noteRecent(a.Verdict, now)
 	aboutTheEvent := false // and not about the endpoint
 	switch {
-	case a.Verdict.Kind == Interrupted:
-		return
 	case a.Verdict.Kind == Delivered:
 		f.noteTaken(a, now)
 		f.succeed(maxConcurrency, now)

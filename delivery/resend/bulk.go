@@ -65,7 +65,10 @@ func (sv *Service) planSelection(ctx context.Context, reach access.Reach, kind K
 	if p, err = planOf(reach, kind, s); err != nil {
 		return p, err
 	}
-	if p.tenant, err = reach.Filter(s.Tenant); err != nil || p.endpoint.UnmarshalText([]byte(s.Endpoint)) != nil {
+	if p.tenant, err = reach.Filter(s.Tenant); err == nil && p.tenant == "" && len(s.IDs) > 0 {
+		p.tenant, err = soleTenant(ctx, sv.pools.General, s.IDs)
+	}
+	if err != nil || p.endpoint.UnmarshalText([]byte(s.Endpoint)) != nil {
 		return p, err
 	}
 	state, tenant, err := sv.endpoints.StateOf(ctx, reach, p.endpoint)

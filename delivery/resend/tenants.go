@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -17,6 +18,13 @@ type named struct {
 	event      ids.Event
 	run        ids.Run
 	deliveries []ids.Delivery
+}
+
+// soleTenant returns the tenant that all the deliveries belong to, or "" if there is no such tenant.
+func soleTenant(ctx context.Context, from db.Querier, deliveries []ids.Delivery) (tenant string, err error) {
+	err = from.QueryRow(ctx, `
+		SELECT CASE WHEN min(tenant) = max(tenant) THEN min(tenant) ELSE '' END FROM postrider.deliveries WHERE id = ANY ($1)`, deliveries).Scan(&tenant)
+	return tenant, err
 }
 
 // noteNamedTenants records whom a run is about, for an erasure to find it by.

@@ -51,9 +51,12 @@ type listDeliveries struct {
 
 func (c *listDeliveries) Run(ctx context.Context, parent *deliveriesCommand, streams Streams) error {
 	return parent.run(streams, func(s *session) error {
-		header := []string{"ID", "CREATED", "TENANT", "TYPE", "STATUS", "ATTEMPTS", "URL"}
+		header := []string{"ID", "CREATED", "TENANT", "TYPE", "STATUS", "ATTEMPTS", "URL", "KEY"}
 		return printList(s, s.api.Deliveries(ctx, c.filter()), c.Limit, header, func(d client.Delivery) []string {
-			return []string{d.ID, when(d.CreatedAt), d.Tenant, d.Type, standing(d), strconv.Itoa(d.AttemptCount), d.EndpointURL}
+			return []string{
+				d.ID, when(d.CreatedAt), d.Tenant, d.Type, standing(d), strconv.Itoa(d.AttemptCount),
+				cmp.Or(d.LastAttemptURL, d.EndpointURL), d.IdempotencyKey,
+			}
 		})
 	})
 }
@@ -85,7 +88,8 @@ func (c *showDelivery) Run(ctx context.Context, parent *deliveriesCommand, strea
 func (s *session) showDelivery(d client.Delivery) error {
 	err := s.show(d, []field{
 		{"ID", d.ID}, {"Status", standing(d)}, {"Next attempt", when(d.NextAttemptAt)}, {"Tenant", d.Tenant}, {"Type", d.Type},
-		{"Event", d.EventID}, {"Endpoint", d.EndpointID}, {"URL", d.EndpointURL}, {"Created", when(d.CreatedAt)},
+		{"Event", d.EventID}, {"Endpoint", d.EndpointID}, {"URL", cmp.Or(d.LastAttemptURL, d.EndpointURL)},
+		{"Key", d.IdempotencyKey}, {"Tags", strings.Join(d.Tags, ", ")}, {"Created", when(d.CreatedAt)},
 		{"Requested by", d.RequestedBy}, {"Note", d.Note},
 	})
 	if err != nil || s.json || len(d.Attempts) == 0 {

@@ -46,9 +46,9 @@ type listEndpoints struct {
 func (c *listEndpoints) Run(ctx context.Context, parent *endpointsCommand, streams Streams) error {
 	return parent.run(streams, func(s *session) error {
 		found := s.api.Endpoints(ctx, client.EndpointFilter{Tenant: string(c.Tenant), State: client.EndpointState(c.State), Text: string(c.Search)})
-		header := []string{"ID", "TENANT", "NAME", "STATE", "BACKLOG", "FAILING SINCE", "URL"}
+		header := []string{"ID", "TENANT", "NAME", "STATE", "BACKLOG", "FAILING SINCE", "URL", "HEALTH"}
 		return printList(s, found, c.Limit, header, func(e client.Endpoint) []string {
-			return []string{e.ID, e.Tenant, e.Name, string(e.State), fmt.Sprint(e.Health.Backlog), when(e.Health.FailingSince), e.URL}
+			return []string{e.ID, e.Tenant, e.Name, string(e.State), fmt.Sprint(e.Health.Backlog), when(e.Health.FailingSince), e.URL, e.Health.Rating}
 		})
 	})
 }

@@ -64,8 +64,16 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 		{"Headers", strings.Join(slices.Sorted(maps.Keys(e.Headers)), ", ")},
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
 		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)}, {"Retries", retry},
+		{"Health", e.Health.Rating}, {"Recent failures", recentFailures(e.Health.RecentFailures)},
 		{"Backlog", fmt.Sprint(e.Health.Backlog)}, {"Oldest wait", unlessZero(e.Health.OldestWait)}, {"Breaker", e.Health.Breaker},
 		{"Held until", when(e.Health.HeldUntil)}, {"Failing since", when(e.Health.FailingSince)},
-		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Secret", e.Secret},
+		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Old secret until", when(e.Health.OldSecretUntil)}, {"Secret", e.Secret},
 	})
+}
+
+func recentFailures(r client.RecentFailures) string {
+	if r.Failed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of the last %d attempts, most recently %s", r.Failed, r.Attempts, r.Cause)
 }

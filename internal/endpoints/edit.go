@@ -140,6 +140,7 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 	if after.Private.URLVersion = before.Private.URLVersion; moved {
 		after.Private.URLVersion++
 	}
+	after.Health.OldSecretUntil = after.Private.lastGraceEnd()
 	if err := s.save(ctx, tx, &after); err != nil {
 		return Saved{}, err
 	}
@@ -149,6 +150,7 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 	return Saved{Endpoint: after.shownTo(by.Reach)}, tx.Edited(ctx, after.ID, queue.Edit{
 		ClearHolds:   moved || newState,
 		ClearFailure: moved || after.State == Active,
+		KeepRecent:   !moved && before.State != Disabled,
 		RetryNow:     moved,
 	})
 }

@@ -7,12 +7,16 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/ids"
 )
 
 // Health is how delivery to an endpoint is going.
 type Health struct {
+	Rating             queue.Rating       `json:"rating"`
+	RecentFailures     *RecentFailures    `json:"recent_failures"`
 	Breaker            string             `json:"breaker"` // "closed" or "open"
 	NextProbeAt        *time.Time         `json:"next_probe_at"`
 	HeldUntil          *time.Time         `json:"held_until"`
@@ -21,57 +25,95 @@ type Health struct {
 	FailingSince       *time.Time         `json:"failing_since"`
 	FilterFailingSince *time.Time         `json:"filter_failing_since"`
 	DisabledReason     *string            `json:"disabled_reason"`
+	OldSecretUntil     *time.Time         `json:"old_secret_until"`
 }
 
+// DownSince is FailingSince if the endpoint is rated as failing. Else it is nil, as one failure among successes is no outage.
+func (h Health) DownSince() *time.Time {
+	if h.Rating != queue.Failing {
+		return nil
+	}
+	return h.FailingSince
+}
+
+// RecentFailures says how many of an endpoint's latest attempts failed, and when and why the last did.
+type RecentFailures struct {
+	Failed   int         `json:"failed"`
+	Attempts int         `json:"attempts"`
+	LastAt   time.Time   `json:"last_at"`
+	Cause    cause.Cause `json:"cause"`
+}
+
+// ratingSQL brings the rating on a lane's row up to now. Failing lasts until a
+// success or an edit ends it, and unreliable until the failures have lapsed.
+// A lane that has been failing since before there were ratings has none.
+var ratingSQL = fmt.Sprintf(`CASE
+	WHEN probe_at IS NOT NULL OR failing_since IS NOT NULL AND coalesce(pace #>> '{recent,rating}', 'failing') = 'failing' THEN 'failing'
+	WHEN pace #>> '{recent,rating}' <> 'healthy' AND (pace #>> '{recent,failed_at}')::timestamptz > now() - interval '%d seconds' THEN 'unreliable'
+	ELSE 'healthy' END`, queue.RecentSpan/time.Second)
+
+var selectHealth = `
+	SELECT wanted.place, now(), ` + ratingSQL + `, coalesce(pace->'recent', '{}'),
+		probe_at, CASE WHEN held_until > now() THEN held_until END, failing_since,
+		(SELECT filter_failing_since FROM postrider.endpoints WHERE id = wanted.id),
+		coalesce(backlog.pending, 0), ` + queue.PendingSinceSQL("wanted.id") + `
+	FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place)
+	JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
+	LEFT JOIN (SELECT * FROM postrider.current_backlogs WHERE endpoint_id = ANY ($1) OFFSET 0) AS backlog
+		ON backlog.endpoint_id = wanted.id`
+
 func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) error {
-	rows, err := from.Query(ctx, `
-		SELECT wanted.place, probe_at, CASE WHEN held_until > now() THEN held_until END, failing_since,
-			(SELECT filter_failing_since FROM postrider.endpoints WHERE id = wanted.id),
-			coalesce(backlog.pending, 0),
-			(SELECT greatest(date_trunc('milliseconds', now() - status_since), '0') FROM postrider.deliveries
-			 WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 1)
-		FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place)
-		JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
-		LEFT JOIN (SELECT * FROM postrider.current_backlogs WHERE endpoint_id = ANY ($1) OFFSET 0) AS backlog
-			ON backlog.endpoint_id = wanted.id`,
-		db.Column(endpoints, func(e *Endpoint) ids.Endpoint { return e.ID }))
+	rows, err := from.Query(ctx, selectHealth, db.Column(endpoints, func(e *Endpoint) ids.Endpoint { return e.ID }))
 	if err != nil {
 		return fmt.Errorf("read endpoints' health: %w", err)
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var place int
-		var wait *time.Duration
+		var (
+			place        int
+			now          time.Time
+			recent       queue.Recent
+			pendingSince *time.Time
+		)
 		health := Health{Breaker: "closed"}
-		if err := rows.Scan(&place, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince, &health.FilterFailingSince,
-			&health.Backlog, &wait); err != nil {
+		if err := rows.Scan(&place, &now, &health.Rating, &recent, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince,
+			&health.FilterFailingSince, &health.Backlog, &pendingSince); err != nil {
 			return fmt.Errorf("read an endpoint's health: %w", err)
 		}
 		if health.NextProbeAt != nil {
 			health.Breaker = "open"
 		}
+		if pendingSince != nil {
+			health.OldestWait = new(duration.Duration(max(now.Sub(*pendingSince), 0).Truncate(time.Millisecond)))
+		}
+		if recent.Failed != 0 && !recent.Lapsed(now) {
+			health.RecentFailures = &RecentFailures{recent.Failures(), recent.Attempts, recent.FailedAt.UTC(), recent.Cause}
+		}
 		endpoint := endpoints[place-1]
-		health.OldestWait, health.DisabledReason = (*duration.Duration)(wait), endpoint.Health.DisabledReason
+		health.DisabledReason = endpoint.Health.DisabledReason
+		if until := endpoint.Health.OldSecretUntil; until != nil && until.After(now) {
+			health.OldSecretUntil = until
+		}
 		endpoint.Health = health
 	}
 	return rows.Err()
 }
 
-// Troubled returns the endpoints in reach that are failing, whose filter is, or
-// that have deliveries waiting behind a pause or for over a minute. Failing ones
-// come first, the largest backlog on top. One that was disabled by hand is no trouble.
+// Troubled returns the endpoints in reach that are failing or unreliable, whose filter is failing, that
+// have asked us to wait, or that have deliveries waiting behind a pause or for over a minute. Those with
+// failures come first, the largest backlog on top. One that was disabled by hand is no trouble.
 func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]Endpoint, error) {
 	found, err := db.Collect(ctx, s.pools.General, s.scanMasked(reach), selectTargets+` JOIN (
-			SELECT endpoint_id, failing_since, coalesce(pending, 0) AS pending
+			SELECT endpoint_id, failing_since, held_until, `+ratingSQL+` <> 'healthy' AS unwell, coalesce(pending, 0) AS pending
 			FROM postrider.lanes LEFT JOIN postrider.current_backlogs USING (endpoint_id)
 		) AS lane ON endpoint_id = id
 		WHERE tenant = coalesce($1, tenant) AND CASE state
 			WHEN 'deleted' THEN false
 			WHEN 'disabled' THEN disabled_reason <> 'manual'
-			ELSE failing_since IS NOT NULL OR filter_failing_since IS NOT NULL OR pending > 0 AND (state = 'paused' OR now() - interval '1 minute' > (
-				SELECT status_since FROM postrider.deliveries WHERE endpoint_id = endpoints.id AND status = 'pending' ORDER BY seq LIMIT 1))
+			ELSE unwell OR filter_failing_since IS NOT NULL OR held_until > now()
+				OR pending > 0 AND (state = 'paused' OR now() - interval '1 minute' > `+queue.PendingSinceSQL("endpoints.id")+`)
 			END
-		ORDER BY state = 'disabled', coalesce(failing_since, filter_failing_since) IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit)
+		ORDER BY state = 'disabled', NOT unwell AND filter_failing_since IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit)
 	if err != nil {
 		return nil, fmt.Errorf("find troubled endpoints: %w", err)
 	}

@@ -33,6 +33,16 @@ func (p Private) Secrets(at time.Time) []signing.Secret {
 	return secrets
 }
 
+// lastGraceEnd is when the last of the earlier secrets stops signing, which may have passed. It is nil if there is none.
+func (p Private) lastGraceEnd() (end *time.Time) {
+	for _, old := range p.Retiring {
+		if end == nil || old.Until.After(*end) {
+			end = new(old.Until.UTC())
+		}
+	}
+	return end
+}
+
 // Rotation says how to replace a secret. Both fields are optional.
 type Rotation struct {
 	Grace  *duration.Duration `json:"grace"`

@@ -75,6 +75,7 @@ func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 			return t, err
 		}
 	}
+	t.Health.OldSecretUntil = t.Private.lastGraceEnd()
 	for _, setting := range settings {
 		setting.value.show(&t.Endpoint, &t) // which fills in the masked form of those that are sealed
 	}

@@ -3,13 +3,16 @@ package history
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 )
 
 // AuditEntry is one action by a person or a key.
@@ -27,6 +30,8 @@ type AuditEntry struct {
 // AuditFilter narrows the audit log. Empty fields match all.
 type AuditFilter struct {
 	Tenant, Actor, Action, Subject string
+	// Who is an actor's name in any case, with or without its kind, such as "user:". A kind alone finds all of that kind.
+	Who string
 	page.Span
 }
 
@@ -41,10 +46,22 @@ func (r *Reader) Audit(ctx context.Context, reach access.Reach, filter AuditFilt
 	if err := cmp.Or(
 		reach.Narrow(where, "tenant", filter.Tenant),
 		narrowByName(where, "actor", filter.Actor, "actor = ?"),
+		narrowByWho(where, filter.Who),
 		narrowByName(where, "action", filter.Action, "action = ?"),
 		narrowByName(where, "subject", filter.Subject, "subject = ?"),
 	); err != nil {
 		return page.Of[AuditEntry]{}, err
 	}
 	return query.Read(ctx, r.from, request)
+}
+
+func narrowByWho(where *db.Where, text string) error {
+	who, err := input.Line("actor", strings.TrimSpace(text), 2*input.MaxName)
+	if strings.HasSuffix(who, ":") {
+		where.And("actor ^@ ?", who)
+	} else {
+		// The database may fold only ASCII, and people's names are stored in lower case.
+		where.AndIf(who != "", "lower(actor) IN (lower(?), lower(?), ?, ?)", who, "key:"+who, "user:"+strings.ToLower(who), "portal:"+strings.ToLower(who))
+	}
+	return err
 }

@@ -47,11 +47,27 @@ type Delivery struct {
 	Note          *string      `json:"note"`
 	StatusSince   time.Time    `json:"status_since"`
 	CreatedAt     time.Time    `json:"created_at"`
+
+	// These two are its event's.
+	IdempotencyKey string   `json:"idempotency_key"`
+	Tags           []string `json:"tags"`
+	// LastAttemptURL is where it last went, and nil if it has gone nowhere. EndpointURL is where it would go now.
+	LastAttemptURL *string `json:"last_attempt_url"`
+	LastURLVersion int     `json:"-"`
+}
+
+// WentElsewhere reports whether the last attempt went to a URL that the endpoint no longer has.
+func (d Delivery) WentElsewhere() bool {
+	return d.LastAttemptURL != nil && *d.LastAttemptURL != d.EndpointURL
 }
 
 const selectDeliveries = `
 	SELECT id, event_id, endpoint_id, coalesce((SELECT url FROM postrider.endpoints WHERE id = endpoint_id), ''), tenant, type,
-		status, reason, cause, suspect, test, interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at
+		status, reason, cause, suspect, test, interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at,
+		coalesce((SELECT idempotency_key FROM postrider.events WHERE id = event_id), ''),
+		coalesce((SELECT tags FROM postrider.events WHERE id = event_id), '{}'),
+		(SELECT url FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),
+		coalesce((SELECT url_version FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count), 0)
 	FROM postrider.deliveries`
 
 // Delivery returns one delivery in reach.

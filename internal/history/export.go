@@ -107,6 +107,7 @@ func (e Export) write(ctx context.Context, w io.Writer) (err error) {
 var csvHeader = []string{
 	"id", "created_at", "tenant", "type", "event_id", "endpoint_id", "endpoint_url",
 	"status", "reason", "cause", "suspect", "attempt_count", "requested_by", "note",
+	"idempotency_key", "tags", "last_attempt_url",
 }
 
 func csvRow(d Delivery) []string {
@@ -114,6 +115,7 @@ func csvRow(d Delivery) []string {
 		d.ID.String(), d.CreatedAt.Format(time.RFC3339Nano), d.Tenant, d.Type, d.Event.String(), d.Endpoint.String(), d.EndpointURL,
 		string(d.Status), orEmpty(d.Reason), orEmpty(d.Cause), strconv.FormatBool(d.Suspect), strconv.Itoa(d.AttemptCount),
 		orEmpty(d.RequestedBy), orEmpty(d.Note),
+		d.IdempotencyKey, strings.Join(d.Tags, ", "), orEmpty(d.LastAttemptURL),
 	}
 	for i, cell := range row {
 		// A spreadsheet would run a cell that starts like a formula.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 )
@@ -43,9 +44,7 @@ type Backlog struct {
 // Backlog returns how much waits, and since when.
 func (r *Reader) Backlog(ctx context.Context, reach access.Reach) (b Backlog, err error) {
 	err = r.from.QueryRow(ctx, `
-		SELECT coalesce(sum(pending), 0), min((
-			SELECT status_since FROM postrider.deliveries
-			WHERE endpoint_id = backlog.endpoint_id AND status = 'pending' ORDER BY seq LIMIT 1))
+		SELECT coalesce(sum(pending), 0), min(`+queue.PendingSinceSQL("backlog.endpoint_id")+`)
 		FROM postrider.current_backlogs AS backlog
 		WHERE pending > 0 AND ($1::text IS NULL OR endpoint_id IN (SELECT id FROM postrider.endpoints WHERE tenant = $1))`,
 		reach).Scan(&b.Pending, &b.OldestSince)
@@ -125,23 +124,24 @@ func (r *Reader) Suspects(ctx context.Context, reach access.Reach) (count int64,
 	return count, err
 }
 
-// MainCauses returns, for each endpoint that has one, what most often went
-// wrong with its latest failing deliveries.
-func (r *Reader) MainCauses(ctx context.Context, reach access.Reach, endpoints ...ids.Endpoint) (map[ids.Endpoint]cause.Cause, error) {
-	// ANY and the order pick the index by endpoint, as in page.Query.Within.
+// LatestCauses returns, for each endpoint, what went wrong at its last failed attempt, if it has had one.
+func (r *Reader) LatestCauses(ctx context.Context, reach access.Reach, endpoints ...ids.Endpoint) (map[ids.Endpoint]cause.Cause, error) {
+	// The lane knows, unless it was last served by a version that did not note it. Then a sample of
+	// its deliveries tells. ANY and the order pick the index by endpoint, as in page.Query.Within.
 	rows, _ := r.from.Query(ctx, `
-		SELECT wanted.id, main.cause FROM unnest($1::uuid[]) AS wanted (id), LATERAL (
-			SELECT mode() WITHIN GROUP (ORDER BY cause) AS cause FROM (
-				(SELECT cause, tenant, test FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[wanted.id]) ORDER BY endpoint_id DESC, id DESC LIMIT 100)
+		SELECT wanted.id, coalesce(pace #>> '{recent,cause}', (
+			SELECT cause FROM (
+				(SELECT cause, last_attempt_at, test FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[wanted.id]) ORDER BY endpoint_id DESC, id DESC LIMIT 100)
 				UNION ALL
-				(SELECT cause, tenant, test FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
-			) AS sample WHERE NOT test AND cause NOT LIKE 'endpoint%' AND tenant = coalesce($2, tenant)) AS main
-		WHERE main.cause IS NOT NULL`, endpoints, reach)
+				(SELECT cause, last_attempt_at, test FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
+			) AS sample WHERE NOT test AND cause NOT LIKE 'endpoint%' AND cause <> 'erased' ORDER BY last_attempt_at DESC NULLS LAST LIMIT 1), '')
+		FROM postrider.endpoints AS wanted JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
+		WHERE wanted.id = ANY ($1) AND tenant = coalesce($2, tenant)`, endpoints, reach)
 	causes := map[ids.Endpoint]cause.Cause{}
 	var endpoint ids.Endpoint
-	var main cause.Cause
-	if err := db.Each(rows, []any{&endpoint, &main}, func() { causes[endpoint] = main }); err != nil {
-		return nil, fmt.Errorf("find the main causes: %w", err)
+	var latest cause.Cause
+	if err := db.Each(rows, []any{&endpoint, &latest}, func() { causes[endpoint] = latest }); err != nil {
+		return nil, fmt.Errorf("find the latest causes: %w", err)
 	}
 	return causes, nil
 }

@@ -57,6 +57,9 @@ func (r *Reader) fitDeliveries(ctx context.Context, reach access.Reach, deliveri
 	for i := range deliveries {
 		d := &deliveries[i]
 		d.EndpointURL = cmp.Or(addresses[d.Endpoint].URL, d.EndpointURL)
+		if d.LastAttemptURL != nil { // Package backfill may not have masked it yet.
+			d.LastAttemptURL = new(withTokens(endpoints.MaskURL(*d.LastAttemptURL), d.LastURLVersion, addresses[d.Endpoint]))
+		}
 		if reach.IsCustomer() {
 			d.RequestedBy, d.Note = sideOf(d.RequestedBy), nil
 		}
@@ -79,10 +82,7 @@ func (a storedAttempt) fit(reach access.Reach, present endpoints.Address) Attemp
 		endpoints.QuotableOf(a.URL, nil).Conceal(cmp.Or(a.Error, new("")), a.ResponseHeaders, &a.body)
 		a.URL = masked
 	}
-	// An earlier URL's tokens are kept nowhere.
-	if a.urlVersion == present.Version && a.URL == endpoints.MaskURL(present.URL) {
-		a.URL = present.URL
-	}
+	a.URL = withTokens(a.URL, a.urlVersion, present)
 	if a.ResponseBody = ReadableBody(a.ResponseHeaders, a.body); a.ResponseHeaders == nil {
 		a.ResponseHeaders = map[string]string{}
 	}
@@ -95,6 +95,14 @@ func (a storedAttempt) fit(reach access.Reach, present endpoints.Address) Attemp
 		a.Error = new(a.Cause.Phrase())
 	}
 	return a.Attempt
+}
+
+// withTokens gives an attempt's masked URL its tokens if it is the present one. An earlier URL's are kept nowhere.
+func withTokens(masked string, version int, present endpoints.Address) string {
+	if version == present.Version && masked == endpoints.MaskURL(present.URL) {
+		return present.URL
+	}
+	return masked
 }
 
 func sideOf(actor *string) *string {

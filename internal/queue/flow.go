@@ -20,7 +20,7 @@ type Flow struct {
 	Pace
 }
 
-// Pace is the part of Flow that no SQL reads. It is stored as JSON.
+// Pace is the part of Flow that is stored as JSON.
 type Pace struct {
 	Window     float64        `json:"window,omitzero"`
 	ShrunkAt   time.Time      `json:"shrunk_at,omitzero"` // the last overload
@@ -31,6 +31,7 @@ type Pace struct {
 	CaughtUpAt time.Time      `json:"caught_up_at,omitzero"`
 	Revision   int64          `json:"revision,omitzero"` // of the row, when the lane last looked
 	Refused    []RefusedType  `json:"refused,omitempty"` // the one refused last is at the end
+	Recent     Recent         `json:"recent,omitzero"`
 	Streak
 }
 

@@ -16,7 +16,8 @@ type Asker struct{ Name, Note string }
 const (
 	signed     = `requested_by = @by, note = nullif(@note, '')`
 	startAgain = `status = 'pending', status_since = clock_timestamp(), reason = NULL, suspect = false,
-		budget_attempts = 0, budget_started_at = NULL, ` + signed
+		budget_attempts = 0, budget_started_at = NULL,
+		pending_since = CASE WHEN status = 'pending' THEN coalesce(pending_since, status_since) END, ` + signed
 	putAway = `status = 'discarded', status_since = now(), next_attempt_at = NULL, ` + signed
 )
 
@@ -52,4 +53,11 @@ func (tx *Tx) ClearSuspect(ctx context.Context, id ids.Delivery, by Asker) error
 	_, err := tx.Exec(ctx, `UPDATE postrider.deliveries SET suspect = false, `+signed+` WHERE id = @id AND suspect`,
 		args{"id": id, "by": by.Name, "note": by.Note})
 	return err
+}
+
+// PendingSinceSQL is since when an endpoint's oldest pending delivery has been
+// pending, or null. It takes the SQL of the endpoint's id.
+func PendingSinceSQL(endpoint string) string {
+	return `(SELECT coalesce(pending_since, status_since) FROM postrider.deliveries
+		WHERE endpoint_id = ` + endpoint + ` AND status = 'pending' ORDER BY seq LIMIT 1)`
 }

@@ -116,6 +116,7 @@ func (tx *Tx) Wake(ctx context.Context, endpoints ...ids.Endpoint) error {
 type Edit struct {
 	ClearHolds   bool // end the hold, close the breaker, start the window again
 	ClearFailure bool // forget since when it has been failing
+	KeepRecent   bool // go on counting its latest attempts, which ClearHolds otherwise forgets
 	RetryNow     bool // make waiting retries due even if no hold kept them back
 	Paced        bool // leave waiting retries to the caller, who makes them due at its own pace
 }
@@ -127,9 +128,13 @@ func (tx *Tx) Edited(ctx context.Context, endpoint ids.Endpoint, edit Edit) erro
 			UPDATE postrider.lanes SET
 				catching_up = NOT @paced AND (catching_up OR @retry_now OR probe_at IS NOT NULL OR coalesce(held_until > now(), false)),
 				failing_since = CASE WHEN NOT @clear_failure THEN failing_since END,
-				held_until = NULL, probe_at = NULL, pace = '{}', resets = resets + 1
+				pace = CASE WHEN @keep_recent AND pace ? 'recent' THEN jsonb_build_object('recent', pace->'recent') ELSE '{}' END,
+				held_until = NULL, probe_at = NULL, resets = resets + 1
 			WHERE endpoint_id = @endpoint`,
-			args{"endpoint": endpoint, "clear_failure": edit.ClearFailure, "retry_now": edit.RetryNow, "paced": edit.Paced}); err != nil {
+			args{
+				"endpoint": endpoint, "clear_failure": edit.ClearFailure, "keep_recent": edit.KeepRecent,
+				"retry_now": edit.RetryNow, "paced": edit.Paced,
+			}); err != nil {
 			return fmt.Errorf("clear holds: %w", err)
 		}
 	}

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"cmp"
+	"regexp"
 
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/page"
@@ -10,6 +11,7 @@ import (
 
 type auditPage struct {
 	Filter  history.AuditFilter
+	Who     string // as it was typed
 	Entries page.Of[history.AuditEntry]
 	Pager   site.Pager
 }
@@ -19,10 +21,27 @@ func listAudit(v *site.Visit) error {
 	if err != nil {
 		return err
 	}
-	p := auditPage{Filter: history.AuditFilter{Tenant: v.Field("tenant"), Actor: v.Field("actor"), Subject: v.Field("subject")}}
+	p := auditPage{Who: v.Field("actor")}
+	p.Filter = history.AuditFilter{Tenant: v.Field("tenant"), Who: actorCalled(p.Who), Subject: v.Field("subject")}
 	p.Entries, err = v.History.Audit(v.Ctx, v.By.Reach, p.Filter, request)
 	p.Pager = v.Pager(p.Entries.NextCursor)
 	return v.ShowForm(site.Page{Template: "audit", Title: "Audit log", Data: p}, err)
+}
+
+var (
+	keyInWords      = regexp.MustCompile(`(?i)^(?:the )?API key [“"]?(.+?)[”"]?$`)
+	customerInWords = regexp.MustCompile(`(?i)^the customer(?: \(portal link (.+)\))?$`)
+)
+
+// actorCalled undoes [person], so that the name that an entry shows finds it.
+func actorCalled(words string) string {
+	if found := keyInWords.FindStringSubmatch(words); found != nil {
+		return "key:" + found[1]
+	}
+	if found := customerInWords.FindStringSubmatch(words); found != nil {
+		return "portal:" + found[1]
+	}
+	return words
 }
 
 var auditActions = map[string]string{
@@ -34,8 +53,9 @@ var auditActions = map[string]string{
 	"endpoint.test": "Sent a test", "endpoint.reveal_secret": "Revealed a secret", "endpoint.rotate_secret": "Rotated a secret",
 	"event.erase": "Erased a payload", "tenant.erase": "Erased a tenant", "refusal.dismiss": "Dismissed a refused event",
 	"event_type.put": "Described an event type", "event_type.delete": "Removed an event type",
-	"portal_link.create": "Made a portal link", "encryption_key.rotate": "Rotated the encryption key",
-	"key.create": "Made an API key", "key.revoke": "Revoked an API key",
+	"portal_link.create": "Made a portal link", "portal_link.revoke": "Revoked a portal link",
+	"encryption_key.rotate": "Rotated the encryption key",
+	"key.create":            "Made an API key", "key.revoke": "Revoked an API key",
 	"user.add": "Added a person", "user.remove": "Removed a person", "user.set_role": "Changed a role",
 	"user.set_password": "Changed a password", "user.sign_out": "Signed a person out",
 }

@@ -52,6 +52,7 @@ func templateFuncs() template.FuncMap {
 		"pathOf":          pages.PathOf,
 		"deliveryBadge":   display.DeliveryBadge,
 		"endpointBadge":   display.EndpointBadge,
+		"failureRate":     display.FailureRate,
 		"passedOverBadge": display.PassedOverBadge,
 		"tellAction":      tellAction,
 		"tellFate":        tellFate,

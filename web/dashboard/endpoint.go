@@ -18,6 +18,10 @@ func endpointView(endpoint pages.Endpoint) site.Page {
 	return site.Page{Template: "endpoint", Title: "Endpoint of " + endpoint.Tenant, Data: endpoint}
 }
 
+func deletedEndpointView(endpoint pages.DeletedEndpoint) site.Page {
+	return site.Page{Template: "endpoint_deleted", Title: "Deleted endpoint of " + endpoint.Tenant, Data: endpoint}
+}
+
 func setEndpointState(v *site.Visit) error {
 	var id ids.Endpoint
 	if err := site.PathID(v, &id); err != nil {

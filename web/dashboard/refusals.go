@@ -14,6 +14,7 @@ type refusalsPage struct {
 	Filter   outbox.Filter
 	Refusals []outbox.Refusal
 	Pager    site.Pager
+	Here     string // for a dismissal to come back to
 }
 
 func listRefusals(v *site.Visit) error {
@@ -21,7 +22,7 @@ func listRefusals(v *site.Visit) error {
 	if err != nil {
 		return err
 	}
-	p := refusalsPage{Filter: outbox.Filter{Tenant: v.Field("tenant"), Text: v.Field("q")}}
+	p := refusalsPage{Here: v.Here(), Filter: outbox.Filter{Tenant: v.Field("tenant"), Text: v.Field("q")}}
 	if p.inboxCounts, err = countInbox(v); err != nil {
 		return err
 	}
@@ -50,5 +51,5 @@ func dismissRefusal(v *site.Visit) error {
 	if err := v.Refusals.Dismiss(v.Ctx, v.By, id); err != nil {
 		return err
 	}
-	return v.Done("/refusals", dismissed)
+	return v.Done(v.Back("/refusals"), dismissed)
 }

@@ -52,7 +52,7 @@ func routes() []site.Route {
 		get("/endpoints", viewer, pages.ListEndpoints(endpointsView)),
 		get("/endpoints/new", admin, editor.New),
 		post("/endpoints", admin, editor.Create),
-		get("/endpoints/:id", viewer, pages.ShowEndpoint(endpointView)),
+		get("/endpoints/:id", viewer, pages.ShowEndpoint(endpointView, deletedEndpointView)),
 		get("/endpoints/:id/edit", admin, editor.Edit),
 		post("/endpoints/:id/edit", admin, editor.Save),
 		post("/endpoints/:id/delete", admin, deleteEndpoint),

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/web/story"
 )
@@ -112,10 +113,12 @@ func EndpointBadge(e endpoints.Endpoint) Badge {
 		return Badge{"Paused", quiet}
 	case e.Health.HeldUntil != nil:
 		return Badge{"Asked to wait", warning}
-	case e.Health.FailingSince != nil:
+	case e.Health.Rating == queue.Failing:
 		return Badge{"Failing", bad}
 	case e.Health.FilterFailingSince != nil:
 		return Badge{"Filter failing", bad}
+	case e.Health.Rating == queue.Unreliable:
+		return Badge{"Unreliable", warning}
 	case e.Health.OldestWait != nil && *e.Health.OldestWait > behindAfter:
 		return Badge{"Behind", waiting}
 	default:

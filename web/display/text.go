@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/postrider/internal/endpoints"
 )
 
 // Count gives a whole number, of any integer type, its noun: "1 attempt", "1,200 attempts".
@@ -50,4 +52,28 @@ func Payload(payload []byte) (text string, cut bool) {
 		return indented.String(), false
 	}
 	return strings.ToValidUTF8(string(payload[:min(len(payload), limit)]), ""), len(payload) > limit
+}
+
+// FailureRate says how many of an endpoint's latest attempts failed, or nothing if none did.
+func FailureRate(recent *endpoints.RecentFailures) string {
+	switch {
+	case recent == nil:
+		return ""
+	case recent.Attempts == 1:
+		return "its last attempt failed"
+	default:
+		return fmt.Sprintf("%d of its last %d attempts failed", recent.Failed, recent.Attempts)
+	}
+}
+
+// RecentFailures is FailureRate as a sentence, with the time of the last failure.
+func RecentFailures(recent *endpoints.RecentFailures) string {
+	if recent == nil {
+		return ""
+	}
+	when := " on "
+	if recent.Failed > 1 {
+		when = ", most recently on "
+	}
+	return Sentence(FailureRate(recent) + when + Moment(recent.LastAt))
 }

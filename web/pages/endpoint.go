@@ -11,6 +11,7 @@ import (
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/ids"
@@ -37,11 +38,11 @@ type Owed struct {
 	OldestWait                    *duration.Duration // nil if none is pending
 }
 
-// DiagnosedEndpoint is an endpoint with what most often goes wrong there.
+// DiagnosedEndpoint is an endpoint with what went wrong there last.
 type DiagnosedEndpoint struct {
 	endpoints.Endpoint
-	// MainCause is empty unless it is failing or disabled.
-	MainCause cause.Cause
+	// Cause is empty unless it is rated as failing or unreliable, or its failures have disabled it.
+	Cause cause.Cause
 }
 
 // FindEndpoint reads the endpoint that the path names.
@@ -56,28 +57,58 @@ func FindEndpoint(v *site.Visit) (endpoints.Endpoint, error) {
 // IsHeld reports whether the endpoint was stopped in a way that the visitor may not undo.
 func IsHeld(v *site.Visit, e endpoints.Endpoint) bool { return e.CheckReopen(v.By) != nil }
 
-// Diagnose finds the main cause of each endpoint's trouble.
+// Diagnose finds the present cause of each endpoint's trouble.
 func Diagnose(v *site.Visit, list ...endpoints.Endpoint) ([]DiagnosedEndpoint, error) {
-	causes, err := v.History.MainCauses(v.Ctx, v.By.Reach, db.Column(list, func(e endpoints.Endpoint) ids.Endpoint { return e.ID })...)
+	causes, err := v.History.LatestCauses(v.Ctx, v.By.Reach, db.Column(list, func(e endpoints.Endpoint) ids.Endpoint { return e.ID })...)
 	diagnosed := make([]DiagnosedEndpoint, len(list))
 	for i, e := range list {
 		diagnosed[i].Endpoint = e
-		if e.Health.FailingSince != nil || e.State == endpoints.Disabled {
-			diagnosed[i].MainCause = causes[e.ID]
+		if e.Health.Rating != queue.Healthy || e.State == endpoints.Disabled && *e.Health.DisabledReason != endpoints.DisabledByHand {
+			diagnosed[i].Cause = causes[e.ID]
 		}
 	}
 	return diagnosed, err
 }
 
-// ShowEndpoint is the page of the endpoint that the path names.
-func ShowEndpoint(view View[Endpoint]) site.Handler {
+// ShowEndpoint is the page of the endpoint that the path names, even if it has been deleted.
+func ShowEndpoint(view View[Endpoint], deleted View[DeletedEndpoint]) site.Handler {
 	return func(v *site.Visit) error {
 		endpoint, err := loadEndpoint(v)
+		if site.IsNotFound(err) {
+			return showDeleted(v, deleted)
+		}
 		if err != nil {
 			return err
 		}
 		return v.Show(view(endpoint))
 	}
+}
+
+// DeletedEndpoint is what is left of an endpoint, with the last of its history.
+type DeletedEndpoint struct {
+	endpoints.Tombstone
+	Latest []history.Delivery
+}
+
+func showDeleted(v *site.Visit, view View[DeletedEndpoint]) error {
+	var id ids.Endpoint
+	if err := site.PathID(v, &id); err != nil {
+		return err
+	}
+	tombstone, err := v.Endpoints.Tombstone(v.Ctx, v.By.Reach, id)
+	if err != nil {
+		return err
+	}
+	latest, err := latestDeliveries(v, id)
+	if err != nil {
+		return err
+	}
+	return v.Show(view(DeletedEndpoint{tombstone, latest}))
+}
+
+func latestDeliveries(v *site.Visit, endpoint ids.Endpoint) ([]history.Delivery, error) {
+	latest, err := v.History.Deliveries(v.Ctx, v.By.Reach, history.DeliveryFilter{Endpoint: endpoint.String()}, page.First(shownLatest))
+	return latest.Data, err
 }
 
 func loadEndpoint(v *site.Visit) (Endpoint, error) {
@@ -93,7 +124,7 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
-	latest, err := v.History.Deliveries(v.Ctx, v.By.Reach, history.DeliveryFilter{Endpoint: stored.ID.String()}, page.First(shownLatest))
+	latest, err := latestDeliveries(v, stored.ID)
 	if err != nil {
 		return Endpoint{}, err
 	}
@@ -107,7 +138,7 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 			Pending: pending, Dead: inbox.Dead, Skipped: inbox.Skipped,
 			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,
 		},
-		Latest: latest.Data,
+		Latest: latest,
 		Runs:   slices.DeleteFunc(runs, func(run resend.Run) bool { return run.Endpoint == nil || *run.Endpoint != stored.ID }),
 	}, err
 }

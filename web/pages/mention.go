@@ -61,6 +61,9 @@ func mentionOf(text string) (Mention, func(*site.Visit) ([]string, error)) {
 	case endpoint.UnmarshalText(id) == nil:
 		return Mention{ID: text, Noun: endpoint.Noun(), Path: "/endpoints/" + text}, func(v *site.Visit) ([]string, error) {
 			_, err := v.Endpoints.Get(v.Ctx, v.By.Reach, endpoint)
+			if site.IsNotFound(err) {
+				_, err = v.Endpoints.Tombstone(v.Ctx, v.By.Reach, endpoint)
+			}
 			return nil, err
 		}
 	case run.UnmarshalText(id) == nil:

@@ -51,6 +51,10 @@ type deliveryRow struct {
 	ID                ids.Delivery
 	Event             ids.Event
 	Type, EndpointURL string
+	IdempotencyKey    string
+	Tags              []string
+	LastAttemptURL    *string
+	WentElsewhere     bool
 	Badge             display.Badge
 	Cause             string // its title, or empty
 	AttemptCount      int
@@ -60,6 +64,7 @@ type deliveryRow struct {
 func newDeliveryRow(d history.Delivery) deliveryRow {
 	row := deliveryRow{
 		ID: d.ID, Event: d.Event, Type: d.Type, EndpointURL: d.EndpointURL,
+		IdempotencyKey: d.IdempotencyKey, Tags: d.Tags, LastAttemptURL: d.LastAttemptURL, WentElsewhere: d.WentElsewhere(),
 		Badge: display.DeliveryBadge(d), AttemptCount: d.AttemptCount, CreatedAt: d.CreatedAt,
 	}
 	if d.Cause != nil {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
 )
@@ -21,6 +22,8 @@ type endpointPage struct {
 	Runs     []runBanner
 	Settings settings
 	Secret   string
+
+	OldSecretUntil *time.Time
 }
 
 type owed struct {
@@ -32,13 +35,28 @@ func endpointView(e pages.Endpoint) site.Page {
 	return site.Page{Template: "endpoint", Title: "Endpoint of " + e.Tenant, Data: endpointPage{
 		endpointRow: newEndpointRow(e.Endpoint),
 		Sentence:    tellHealth(e.Condition),
-		Advice:      advise(e.MainCause),
+		Advice:      advise(e.Cause),
 		Held:        e.Held,
 		Owed:        owed(e.Owed),
 		Latest:      each(e.Latest, newDeliveryRow),
 		Runs:        each(e.Runs, newRunBanner),
 		Settings:    newSettings(e.Endpoint),
 		Secret:      e.Secret,
+
+		OldSecretUntil: e.Health.OldSecretUntil,
+	}}
+}
+
+type deletedEndpointPage struct {
+	ID               ids.Endpoint
+	URL, Description string
+	DeletedAt        time.Time
+	Latest           []deliveryRow
+}
+
+func deletedEndpointView(e pages.DeletedEndpoint) site.Page {
+	return site.Page{Template: "endpoint_deleted", Title: "Deleted endpoint", Data: deletedEndpointPage{
+		ID: e.ID, URL: e.URL, Description: e.Description, DeletedAt: e.DeletedAt, Latest: each(e.Latest, newDeliveryRow),
 	}}
 }
 

@@ -23,6 +23,7 @@ type endpointRow struct {
 	ID               ids.Endpoint
 	URL, Description string
 	Badge            display.Badge
+	FailureRate      string
 	Pending          int64
 	FailingSince     *time.Time
 }
@@ -30,6 +31,7 @@ type endpointRow struct {
 func newEndpointRow(e endpoints.Endpoint) endpointRow {
 	return endpointRow{
 		ID: e.ID, URL: e.URL, Description: e.Description,
-		Badge: display.EndpointBadge(e), Pending: e.Health.Backlog, FailingSince: e.Health.FailingSince,
+		Badge: display.EndpointBadge(e), Pending: e.Health.Backlog, FailingSince: e.Health.DownSince(),
+		FailureRate: display.FailureRate(e.Health.RecentFailures),
 	}
 }

@@ -39,7 +39,7 @@ func routes() []site.Route {
 		get("/endpoints", pages.ListEndpoints(endpointsView)),
 		get("/endpoints/new", editor.New),
 		post("/endpoints", editor.Create),
-		get("/endpoints/:id", pages.ShowEndpoint(endpointView)),
+		get("/endpoints/:id", pages.ShowEndpoint(endpointView, deletedEndpointView)),
 		get("/endpoints/:id/edit", editor.Edit),
 		post("/endpoints/:id/edit", editor.Save),
 		post("/endpoints/:id/secret", pages.RevealSecret(endpointView)).OnlyReads(),

@@ -16,7 +16,7 @@ func tellHealth(h story.Health) string {
 	if since := h.FilterFailingSince; since != nil {
 		filter = "Its filter has been failing since " + display.Moment(*since) + ", and the events that it fails on are not sent."
 	}
-	return cmp.Or(display.Sentences(failing, tellObstacle(h), filter), "It is not failing.")
+	return cmp.Or(display.Sentences(failing, tellObstacle(h), display.RecentFailures(h.Recent), filter), "It is not failing.")
 }
 
 func tellObstacle(h story.Health) string {

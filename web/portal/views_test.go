@@ -17,7 +17,8 @@ import (
 // A struct of another package would bring along whatever field it is given later.
 func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 	views := []site.Page{
-		bulkView(pages.Bulk{}), deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}), new(endpointForm).Page(),
+		bulkView(pages.Bulk{}), deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}),
+		deletedEndpointView(pages.DeletedEndpoint{}), new(endpointForm).Page(),
 		endpointsView(pages.EndpointList{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),
 		recoveryView(pages.Recovery{}), runView(pages.Run{}), searchView(pages.Search{}),
 		pages.ZonePage("/"),

@@ -28,12 +28,14 @@ type Health struct {
 	Until time.Time
 	// FailingSince and FilterFailingSince are nil unless that is so at Now.
 	FailingSince, FilterFailingSince *time.Time
-	Now                              time.Time
+	// Recent is nil unless some of its latest attempts failed.
+	Recent *endpoints.RecentFailures
+	Now    time.Time
 }
 
 // HealthOf tells how an endpoint is doing.
 func HealthOf(e endpoints.Endpoint, now time.Time) Health {
-	health := Health{FailingSince: e.Health.FailingSince, FilterFailingSince: e.Health.FilterFailingSince, Now: now}
+	health := Health{FailingSince: e.Health.DownSince(), FilterFailingSince: e.Health.FilterFailingSince, Recent: e.Health.RecentFailures, Now: now}
 	switch {
 	case e.State == endpoints.Disabled:
 		// A disabled endpoint is sent nothing, whatever its filter does.
@@ -44,7 +46,7 @@ func HealthOf(e endpoints.Endpoint, now time.Time) Health {
 		health.Obstacle, health.Until = AskedToWait, *e.Health.HeldUntil
 	case e.Health.NextProbeAt != nil:
 		health.Obstacle, health.Until = Probing, *e.Health.NextProbeAt
-	case e.Health.FailingSince != nil:
+	case health.FailingSince != nil:
 		health.Obstacle = Failing
 	}
 	return health

@@ -65,7 +65,7 @@ func (c check) endpoints(ctx context.Context) error {
 	if err != nil || len(changes) == 0 {
 		return err
 	}
-	causes, err := history.New(c.tx).MainCauses(ctx, access.Everyone(), db.Column(changes, func(e endpointChange) ids.Endpoint { return e.Endpoint })...)
+	causes, err := history.New(c.tx).LatestCauses(ctx, access.Everyone(), db.Column(changes, func(e endpointChange) ids.Endpoint { return e.Endpoint })...)
 	if err != nil {
 		return err
 	}

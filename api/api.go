@@ -115,6 +115,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/deliveries/:id/curl", h.getCurl, reader)
 
 	router.POST("/v1/resends", startRun(h.Resends.ResendAll), admin)
+	router.GET("/v1/resends", h.listRuns, reader)
 	router.GET("/v1/resends/:id", h.getRun, reader)
 	router.POST("/v1/resends/:id/cancel", h.cancelRun, admin)
 	router.POST("/v1/discards", startRun(h.Resends.DiscardAll), admin)

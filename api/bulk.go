@@ -100,6 +100,15 @@ func answerRun(c echo.Context) func(resend.Run, error) error {
 	}
 }
 
+func (h handlers) listRuns(c echo.Context) error {
+	var f resend.RunFilter
+	request, err := listQuery(c, filters{"tenant": &f.Tenant, "state": &f.State, "endpoint": &f.Endpoint})
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK)(h.Resends.Runs(c.Request().Context(), actor(c).Reach, f, request))
+}
+
 func (h handlers) getRun(c echo.Context) error {
 	var id ids.Run
 	if err := pathID(c, &id); err != nil {

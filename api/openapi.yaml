@@ -1090,6 +1090,34 @@ paths:
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/resends:
+    get:
+      operationId: listRuns
+      tags: [Runs]
+      summary: List runs of every kind
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - {name: state, in: query, schema: {type: string, enum: [running, done, cancelled]}}
+        - name: endpoint
+          in: query
+          description: Runs that name this endpoint, and those under way that have any of its deliveries on their list.
+          schema: {$ref: '#/components/schemas/EndpointId'}
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of runs, newest first.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RunPage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     post:
       operationId: resendDeliveries
       tags: [Runs]
@@ -1155,6 +1183,7 @@ paths:
       summary: Stop a run where it is
       description: |
         What it has resent stays pending. A run that is over is left as it is.
+        A recovery that has pending deliveries still to release leaves its endpoint paused, as they would all go at once.
       security: [{apiKey: [admin]}]
       responses:
         '200':
@@ -2235,7 +2264,7 @@ components:
     DeliveryFields:
       type: object
       required: [id, event_id, endpoint_id, endpoint_url, tenant, type, status, reason, cause, suspect, test,
-        interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at, idempotency_key, tags, last_attempt_url]
+        interrupted, attempt_count, next_attempt_at, awaits_run, requested_by, note, status_since, created_at, idempotency_key, tags, last_attempt_url]
       properties:
         id: {$ref: '#/components/schemas/DeliveryId'}
         event_id: {$ref: '#/components/schemas/EventId'}
@@ -2262,7 +2291,8 @@ components:
         attempt_count: {type: integer, minimum: 0}
         next_attempt_at:
           $ref: '#/components/schemas/TimeOrNull'
-          description: The earliest time of the next attempt. Null unless pending.
+          description: The earliest time of the next attempt. Null unless pending, and while `awaits_run`.
+        awaits_run: {type: boolean, description: 'It is pending, and waits for its turn in a recovery.'}
         requested_by: {$ref: '#/components/schemas/RequestedBy'}
         note: {type: [string, 'null'], description: 'From the last resend, discard or check.'}
         status_since: {$ref: '#/components/schemas/Time'}
@@ -2386,7 +2416,7 @@ components:
       type: object
       additionalProperties: false
       required: [id, kind, state, dry_run, tenant, endpoint_id, rate, total, matched, processed, changed, outcomes,
-        requested_by, note, created_at, finished_at, waiting_since]
+        requested_by, note, created_at, finished_at, waiting_since, paused_endpoint, already_running]
       properties:
         id:
           description: Null for a dry run.
@@ -2422,14 +2452,17 @@ components:
         processed: {type: integer, minimum: 0, description: 'How many it has come to.'}
         changed: {type: integer, minimum: 0, description: 'How many of those it resent or discarded. The rest were dealt with meanwhile.'}
         outcomes:
-          description: Where the resent deliveries stand now, less any that were resent again since.
+          description: What came of the resends. Once the run is over and none is pending, these never change.
           type: object
           additionalProperties: false
-          required: [pending, delivered, dead]
+          required: [pending, delivered, dead, withdrawn]
           properties:
             pending: {type: integer, minimum: 0}
             delivered: {type: integer, minimum: 0}
             dead: {type: integer, minimum: 0}
+            withdrawn: {type: integer, minimum: 0, description: 'Discarded, removed or resent by someone else before they had a result.'}
+        paused_endpoint: {type: boolean, description: Cancelling this recovery paused its endpoint.}
+        already_running: {type: boolean, description: 'A start found the run of another request, so its own `rate` and `note` were not used.'}
         requested_by: {type: string, examples: ['key:support']}
         note: {type: [string, 'null']}
         waiting_since:
@@ -2439,6 +2472,14 @@ components:
             - type: 'null'
         created_at: {$ref: '#/components/schemas/Time'}
         finished_at: {$ref: '#/components/schemas/TimeOrNull'}
+
+    RunPage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Run'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
     AuditEntry:
       type: object

@@ -67,6 +67,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"resendDelivery": absent("delivery"), "discardDelivery": absent("delivery"), "checkDelivery": absent("delivery"),
 		"tryDelivery":      {{theirs["delivery"], kit.Object{"url": nowhere}, 404}},
 		"resendDeliveries": bulk, "discardDeliveries": bulk,
+		"listRuns":  list,
 		"getRun":    append(absent("run"), attempt{unboundRun, empty, 404}),
 		"cancelRun": append(absent("run"), attempt{unboundRun, empty, 404}),
 		"createKey": {{"", kit.Object{"name": "a", "scopes": []string{"read"}, "tenant": "globex"}, 403}},
@@ -106,6 +107,9 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 				if name := parameter.Value.Name; name == "tenant" {
 					try(method, path+"?tenant=globex", empty, 403)
 				} else if value, ok := filters[name]; ok {
+					if name == "state" && operation.OperationID == "listRuns" {
+						value = "running"
+					}
 					try(method, path+"?"+name+"="+url.QueryEscape(value), empty, 200)
 				}
 			}

@@ -36,6 +36,7 @@ type Delivery struct {
 	Interrupted   bool      `json:"interrupted"`
 	AttemptCount  int       `json:"attempt_count"`
 	NextAttemptAt time.Time `json:"next_attempt_at,omitzero"`
+	AwaitsRun     bool      `json:"awaits_run,omitzero"` // it waits for its turn in a recovery, and has no NextAttemptAt
 	RequestedBy   string    `json:"requested_by,omitempty"`
 	Note          string    `json:"note,omitempty"`
 	StatusSince   time.Time `json:"status_since"`

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"iter"
 	"maps"
 	"net/http"
 	"time"
@@ -40,6 +41,10 @@ type Run struct {
 	FinishedAt  time.Time `json:"finished_at,omitzero"`
 	// WaitingSince is set while the run is held up by a backlog that has no room for it.
 	WaitingSince time.Time `json:"waiting_since,omitzero"`
+	// PausedEndpoint says that cancelling this recovery paused its endpoint.
+	PausedEndpoint bool `json:"paused_endpoint,omitzero"`
+	// AlreadyRunning says that a start found another call's run, and that its own options were not applied.
+	AlreadyRunning bool `json:"already_running,omitzero"`
 }
 
 // Matched counts what a run matched at its start.
@@ -53,11 +58,12 @@ type Matched struct {
 	Unsendable int64 `json:"unsendable"` // left out, as their endpoint is disabled or deleted
 }
 
-// Outcomes counts where a run's resent deliveries stand now.
+// Outcomes counts what came of a run's resends. Once none is pending, the counts never change.
 type Outcomes struct {
 	Pending   int64 `json:"pending"`
 	Delivered int64 `json:"delivered"`
 	Dead      int64 `json:"dead"`
+	Withdrawn int64 `json:"withdrawn"` // discarded, removed or resent by someone else before they had a result
 }
 
 // RunOptions are what every kind of run takes.
@@ -100,7 +106,20 @@ func (c *Client) Run(ctx context.Context, id string) (Run, error) {
 	return call[Run](ctx, c, request{method: http.MethodGet, path: "/resends/{}", id: id})
 }
 
-// CancelRun stops a run where it is. What it has resent stays pending.
+// RunFilter narrows a list of runs. Empty fields match all.
+type RunFilter struct {
+	Tenant     string
+	EndpointID string
+	State      RunState
+}
+
+// Runs lists runs, newest first.
+func (c *Client) Runs(ctx context.Context, f RunFilter) iter.Seq2[Run, error] {
+	return list[Run](ctx, c, "/resends", filters{"tenant": f.Tenant, "endpoint": f.EndpointID, "state": string(f.State)})
+}
+
+// CancelRun stops a run where it is. What it has resent stays pending. A recovery
+// with pending deliveries still to release leaves its endpoint paused.
 func (c *Client) CancelRun(ctx context.Context, id string) (Run, error) {
 	return call[Run](ctx, c, request{method: http.MethodPost, path: "/resends/{}/cancel", id: id})
 }

@@ -140,6 +140,7 @@ func (e *Engine) startUpkeep() {
 	e.upkeep.Every(time.Second, "renew the lease", e.lease.Renew)
 	e.upkeep.Every(time.Second, "sweep lanes", store.Sweep)
 	e.upkeep.Every(2*time.Second, "revive bulk runs", e.config.Resends.Revive)
+	e.upkeep.Every(2*time.Second, "settle bulk runs", e.config.Resends.Settle)
 	review := func(ctx context.Context) error { return store.Review(ctx, e.node()) }
 	if e.config.Pools.Listens {
 		e.upkeep.Every(time.Second, "review this node's lanes", review)

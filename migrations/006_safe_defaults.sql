@@ -175,3 +175,51 @@ CREATE INDEX submissions_with_results ON postrider.submissions (result_until) WH
 
 -- A resend moves status_since. If the delivery was pending already, this keeps when its wait began.
 ALTER TABLE postrider.deliveries ADD pending_since timestamptz;
+
+-- A customer may end the pause that came of their cancelling a recovery.
+ALTER TABLE postrider.endpoints ADD paused_by_customer boolean NOT NULL DEFAULT false;
+
+-- A run keeps its results: how each delivery that it released left 'pending'.
+ALTER TABLE postrider.runs
+    ADD delivered bigint NOT NULL DEFAULT 0,
+    ADD dead bigint NOT NULL DEFAULT 0,
+    ADD withdrawn bigint NOT NULL DEFAULT 0, -- discarded, erased or resent by someone else first
+    ADD parks boolean NOT NULL DEFAULT false, -- its endpoint may have parked deliveries
+    ADD paused_endpoint boolean NOT NULL DEFAULT false;
+CREATE INDEX runs_to_unpark ON postrider.runs (id) WHERE parks;
+CREATE INDEX runs_by_tenant ON postrider.runs (tenant, id);
+UPDATE postrider.runs SET (delivered, dead, withdrawn) = (
+    SELECT count(*) FILTER (WHERE status = 'delivered'), count(*) FILTER (WHERE status = 'dead'),
+        greatest(0, changed - count(*) FILTER (WHERE status IN ('pending', 'delivered', 'dead')))
+    FROM postrider.deliveries WHERE run_id = runs.id)
+WHERE kind <> 'discard';
+
+-- Results that are yet to be added to their run. Appending them locks nothing.
+CREATE TABLE postrider.run_results (
+    run_id uuid NOT NULL,
+    result text NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
+
+-- +goose StatementBegin
+CREATE FUNCTION postrider.note_run_result() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO postrider.run_results VALUES (OLD.run_id,
+        CASE WHEN NEW.run_id = OLD.run_id AND NEW.status IN ('delivered', 'dead') THEN NEW.status ELSE 'withdrawn' END);
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER note_run_result AFTER UPDATE ON postrider.deliveries FOR EACH ROW
+    WHEN (OLD.run_id IS NOT NULL AND OLD.status = 'pending' AND (NEW.status <> 'pending' OR NEW.run_id IS DISTINCT FROM OLD.run_id))
+    EXECUTE FUNCTION postrider.note_run_result();
+CREATE TRIGGER note_run_removal AFTER DELETE ON postrider.deliveries FOR EACH ROW
+    WHEN (OLD.run_id IS NOT NULL AND OLD.status = 'pending') EXECUTE FUNCTION postrider.note_run_result();
+
+-- The endpoints, and their groups of dead letters, that a run under way is about.
+CREATE TABLE postrider.run_groups (
+    run_id      uuid NOT NULL REFERENCES postrider.runs ON DELETE CASCADE,
+    endpoint_id uuid NOT NULL,
+    status      text NOT NULL,
+    cause       text
+);
+CREATE INDEX run_groups_by_run ON postrider.run_groups (run_id);
+CREATE INDEX run_groups_by_endpoint ON postrider.run_groups (endpoint_id);

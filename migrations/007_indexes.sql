@@ -5,3 +5,5 @@
 -- +goose Up
 DROP INDEX CONCURRENTLY IF EXISTS postrider.outbox_by_tenant;
 CREATE INDEX CONCURRENTLY outbox_by_tenant ON postrider.outbox (tenant COLLATE "C", id);
+DROP INDEX CONCURRENTLY IF EXISTS postrider.erased_dead_letters;
+CREATE INDEX CONCURRENTLY erased_dead_letters ON postrider.deliveries (endpoint_id, status, cause) WHERE erased AND status IN ('dead', 'skipped');

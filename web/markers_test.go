@@ -76,6 +76,7 @@ var crawled = map[string][]string{
 	"POST /v1/resends":                     {`{"dry_run":true}`},
 	"POST /v1/discards":                    {`{"dry_run":true}`},
 	"GET /v1/resends/RUN":                  {""},
+	"GET /v1/resends":                      {"", "endpoint=ENDPOINT"},
 	"POST /v1/resends/SPARE/cancel":        {""},
 
 	"POST /v1/keys": {`{"name":"spare","scopes":["read"]}`}, "GET /v1/keys": {""}, "DELETE /v1/keys/SPARE": {""}, "GET /v1/audit": {"limit=250"},
@@ -103,6 +104,7 @@ var crawledOnBothSites = map[string][]string{
 	"POST /deliveries/SPARE":           {"action=resend"},
 	"GET /bulk":                        {"action=resend&endpoint=ENDPOINT", "action=resend&event=EVENT"},
 	"POST /bulk":                       {"action=resend&endpoint=ENDPOINT&rate=fast"},
+	"GET /runs":                        {"", "endpoint=ENDPOINT"},
 	"GET /runs/RUN":                    {""},
 	"POST /runs/SPARE/cancel":          {""},
 	"GET /endpoints":                   {""},

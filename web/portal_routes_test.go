@@ -58,6 +58,8 @@ var portalTable = []struct {
 	{"POST /bulk", "action=resend-selected&id=DELIVERY", 303, 303},
 	{"POST /bulk", "action=discard", 403, 403},
 	{"POST /bulk", "action=discard-selected&id=DELIVERY", 403, 403},
+	{"GET /runs", "tenant=TENANT", 200, 403},
+	{"GET /runs", "endpoint=ENDPOINT", 200, 200},
 	{"GET /runs/:id", "", 200, 404},
 	{"POST /runs/:id/cancel", "", 303, 404},
 	{"GET /endpoints/new", "tenant=TENANT", 200, 200},

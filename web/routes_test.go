@@ -37,6 +37,7 @@ var routeTable = []struct {
 	{"GET /deliveries/export", "viewer", "", 200},
 	{"GET /deliveries/:id", "viewer", "", 303},
 	{"GET /deliveries/:id/try", "viewer", "", 200},
+	{"GET /runs", "viewer", "", 200},
 	{"GET /runs/:id", "viewer", "", 200},
 	{"GET /endpoints", "viewer", "", 200},
 	{"GET /endpoints/:id", "viewer", "", 200},

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -20,6 +20,14 @@ type Options struct {
 	// IdempotencyKey makes a repeat of the request find its run even after the
 	// run has ended. While it is running, no key is needed for that.
 	IdempotencyKey string `json:"idempotency_key"`
+	// Shown, if set, is the dry run that a person has confirmed. The run then takes nothing that it did not count.
+	Shown *Shown `json:"-"`
+}
+
+// Shown is the moment and the total of a dry run.
+type Shown struct {
+	At    time.Time
+	Total int64
 }
 
 // Selection is the deliveries that a bulk resend or discard is about.
@@ -34,7 +42,7 @@ func (sv *Service) ResendAll(ctx context.Context, by access.Actor, selection Sel
 	if err != nil {
 		return Run{}, err
 	}
-	plan.candidates = candidates(plan.where, `NOT erased AND endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`)
+	plan.sendable = `NOT erased AND endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`
 	return sv.start(ctx, by, plan, options)
 }
 
@@ -48,13 +56,7 @@ func (sv *Service) DiscardAll(ctx context.Context, by access.Actor, selection Se
 		return Run{}, problem.Invalid("status", "includes delivered, and what has arrived cannot be discarded")
 	}
 	plan.where.And("status NOT IN ('delivered', 'discarded')")
-	plan.candidates = candidates(plan.where, "true")
 	return sv.start(ctx, by, plan, options)
-}
-
-// candidates selects what a run will work through, in the columns that start expects.
-func candidates(where db.Where, sendable string) string {
-	return `SELECT event_id, id, generation, status, ` + sendable + ` AS sendable FROM postrider.deliveries WHERE ` + where.SQL()
 }
 
 func (sv *Service) planSelection(ctx context.Context, reach access.Reach, kind Kind, s Selection) (p plan, err error) {
@@ -79,7 +81,7 @@ func (sv *Service) planSelection(ctx context.Context, reach access.Reach, kind K
 }
 
 func planOf(reach access.Reach, kind Kind, s Selection) (p plan, err error) {
-	p = plan{kind: kind, description: s.String()}
+	p = plan{kind: kind, sendable: "true", description: s.String()}
 	p.where, err = s.Where(reach)
 	// Where has checked these, so one that does not parse was left out.
 	p.named.deliveries = s.IDs

@@ -36,14 +36,14 @@ func missingSpan(owed Selection) (page.Span, error) {
 	return span, err
 }
 
-// withMissing adds the events that the endpoint should have had to the candidates.
-func (sv *Service) withMissing(ctx context.Context, p plan, endpoint endpoints.Endpoint, owed Selection, span page.Span) (plan, error) {
+// missingEvents is a query for the events that the endpoint should have had. Its arguments go on from those of before.
+func (sv *Service) missingEvents(ctx context.Context, before db.Where, endpoint endpoints.Endpoint, owed Selection, span page.Span) (string, db.Where, error) {
 	const ofType = `EXISTS (SELECT FROM unnest(?::text[]) AS pattern
 		WHERE type = pattern OR right(pattern, 1) = '*' AND type ^@ left(pattern, -1))`
 	var event ids.Event
 	oneEvent, oneType := event.UnmarshalText([]byte(owed.Event)) == nil, strings.Trim(owed.Type, " ")
 
-	events := p.where.Continued()
+	events := before.Continued()
 	if endpoint.Filter != nil {
 		events = db.Where{} // for a query of its own, below
 	}
@@ -58,14 +58,12 @@ func (sv *Service) withMissing(ctx context.Context, p plan, endpoint endpoints.E
 	if endpoint.Filter != nil {
 		passing, err := sv.passing(ctx, endpoint, events)
 		if err != nil {
-			return p, fmt.Errorf("put missing events to the endpoint's filter: %w", err)
+			return "", before, fmt.Errorf("put missing events to the endpoint's filter: %w", err)
 		}
-		events = p.where.Continued()
+		events = before.Continued()
 		events.And("id = ANY (?)", passing)
 	}
-	p.candidates += ` UNION ALL SELECT id, NULL, 0, 'missing', true FROM postrider.events WHERE ` + events.SQL()
-	p.where = events // which has the arguments of both queries
-	return p, nil
+	return `SELECT id, NULL, 0, 'missing', true, NULL, NULL FROM postrider.events WHERE ` + events.SQL(), events, nil
 }
 
 // passing returns the events that a filter lets through. As when publishing,

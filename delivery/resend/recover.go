@@ -2,12 +2,7 @@ package resend
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
-	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
@@ -46,28 +41,42 @@ func (sv *Service) Recover(ctx context.Context, by access.Actor, id ids.Endpoint
 	}
 	p.tenant, p.endpoint = endpoint.Tenant, id
 	p.where.And("(status = 'pending' OR status IN ('dead', 'skipped')) AND NOT test AND NOT erased") // each half has its own index
-	p.candidates = candidates(p.where, "true")
 	if recovery.Missing {
 		span, err := missingSpan(owed)
 		if err != nil {
 			return Run{}, err
 		}
 		p.description += " missing=true"
-		p.widen = func(ctx context.Context, p plan) (plan, error) { return sv.withMissing(ctx, p, endpoint, owed, span) }
+		p.missing = func(ctx context.Context, before db.Where) (string, db.Where, error) {
+			return sv.missingEvents(ctx, before, endpoint, owed, span)
+		}
 	}
-	// Before the list is made, or events skipped in between would be on no list.
 	p.prepare = func(ctx context.Context) error {
-		if err := endpoint.CheckReopen(by); err != nil { // a refusal must leave the waiting deliveries' times alone
+		if err := endpoint.CheckReopen(by); err != nil || endpoint.State != endpoints.Disabled {
 			return err
 		}
-		if options.Rate != nil {
-			if err := sv.spreadPending(ctx, p, endpoint.Ordered, gapOf(*options.Rate)); err != nil {
-				return fmt.Errorf("pace waiting deliveries: %w", err)
-			}
+		// This comes before the list is made, or events skipped in between would be on no list.
+		return sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) error { return sv.endpoints.Reopen(ctx, tx, by, id) })
+	}
+	p.open = func(ctx context.Context, tx *queue.Tx, run Run) error {
+		if err := park(ctx, tx, run); err != nil {
+			return err
 		}
-		return sv.endpoints.Reopen(ctx, by, id)
+		return sv.endpoints.Reopen(ctx, tx, by, id)
 	}
 	return sv.start(ctx, by, p, options)
+}
+
+// park keeps pending deliveries back until the run comes to them. After an
+// outage most of them are due, and would all go the moment the holds end.
+func park(ctx context.Context, tx *queue.Tx, run Run) error {
+	if run.Rate == nil || run.Matched.Pending == 0 {
+		return nil
+	}
+	if _, err := tx.Exec(ctx, `UPDATE postrider.runs SET parks = true WHERE id = $1`, run.ID); err != nil {
+		return err
+	}
+	return tx.Park(ctx, *run.ID)
 }
 
 func (r Recovery) selection(reach access.Reach, endpoint endpoints.Endpoint) (Selection, error) {
@@ -84,39 +93,4 @@ func (r Recovery) selection(reach access.Reach, endpoint endpoints.Endpoint) (Se
 	}
 	s.Tenant, s.Endpoint, s.Since, s.Until = "", endpoint.ID.String(), r.Since, r.Until
 	return s, nil
-}
-
-// headStart lets a run come to a waiting delivery before its lane does.
-const headStart = 2 * time.Second
-
-// spreadPending puts each waiting delivery off until its turn in the run. After
-// an outage most of them are due, and would all go the moment the holds end.
-// An ordered endpoint gets them before what is resent, so there they count alone.
-func (sv *Service) spreadPending(ctx context.Context, p plan, ordered bool, gap time.Duration) error {
-	type waiting struct {
-		ID    ids.Delivery
-		Place int64
-	}
-	p, err := p.widened(ctx)
-	if err != nil {
-		return err
-	}
-	where := p.where
-	query := `
-		SELECT id, place FROM (
-			SELECT id, status, row_number() OVER (ORDER BY event_id, id) - 1 AS place
-			FROM (` + p.candidates + `) AS candidates WHERE status = 'pending' OR NOT ` + where.Arg(ordered) + `
-		) AS placed WHERE status = 'pending' ORDER BY place DESC` // the first turns last, so that they are still ahead at the end
-	all, err := db.Collect(ctx, sv.pools.General, pgx.RowToStructByPos[waiting], query, where.Args()...)
-	if err != nil {
-		return err
-	}
-	for chunk := range slices.Chunk(all, chunkSize) { // so that no lock is held for long
-		if err := queue.PutOff(ctx, sv.pools.General, db.Column(chunk, func(w waiting) queue.Delay {
-			return queue.Delay{Delivery: w.ID, For: headStart + time.Duration(w.Place)*gap}
-		})); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -10,7 +10,9 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 )
 
@@ -36,7 +38,7 @@ type Run struct {
 	ID       *ids.Run      `json:"id"`
 	Kind     Kind          `json:"kind"`
 	State    string        `json:"state"`
-	DryRun   bool          `json:"dry_run" db:"-"`
+	DryRun   bool          `json:"dry_run"`
 	Tenant   *string       `json:"tenant"`
 	Endpoint *ids.Endpoint `json:"endpoint_id"`
 	Rate     *float64      `json:"rate"`
@@ -52,8 +54,11 @@ type Run struct {
 	FinishedAt  *time.Time `json:"finished_at"`
 	// WaitingSince is set while the run is held up by a backlog that has no room for it.
 	WaitingSince *time.Time `json:"waiting_since"`
-	// Outcomes is where the resent deliveries stand now.
-	Outcomes Outcomes `json:"outcomes" db:"-"`
+	// PausedEndpoint says that cancelling this recovery paused its endpoint, as pending deliveries were still to be released.
+	PausedEndpoint bool     `json:"paused_endpoint"`
+	Outcomes       Outcomes `json:"outcomes"`
+	// AlreadyRunning is set in the answer to a start that found another request's run, and so did nothing.
+	AlreadyRunning bool `json:"already_running"`
 }
 
 // Matched counts what a run matched at its start.
@@ -73,50 +78,56 @@ func (m Matched) total() int64 {
 	return m.Pending + m.Delivered + m.Dead + m.Discarded + m.Skipped + m.Missing
 }
 
-// Outcomes counts resent deliveries by their status.
+// Outcomes counts what came of a run's resends. Each delivery leaves Pending
+// once, so when none is left there, the counts never change again.
 type Outcomes struct {
 	Pending   int64 `json:"pending"`
 	Delivered int64 `json:"delivered"`
 	Dead      int64 `json:"dead"`
+	// Withdrawn were discarded, removed or resent by someone else before they had a result.
+	Withdrawn int64 `json:"withdrawn"`
 }
 
+// selectRuns adds the results that have yet to be folded into each run.
 const selectRuns = `
 	SELECT id, kind, state, tenant, endpoint_id, rate, total, matched, processed, changed, requested_by, note, created_at, finished_at,
-		CASE state WHEN 'running' THEN waiting_since END
-	FROM postrider.runs`
+		CASE state WHEN 'running' THEN waiting_since END, paused_endpoint,
+		delivered + coalesce(more_delivered, 0), dead + coalesce(more_dead, 0), withdrawn + coalesce(more_withdrawn, 0)
+	FROM postrider.runs LEFT JOIN (SELECT ` + resultCounts + ` FROM postrider.run_results GROUP BY run_id) AS unfolded ON run_id = id`
+
+const resultCounts = `run_id, count(*) FILTER (WHERE result = 'delivered') AS more_delivered,
+	count(*) FILTER (WHERE result = 'dead') AS more_dead, count(*) FILTER (WHERE result = 'withdrawn') AS more_withdrawn`
+
+// scanRun leaves the sender's names and notes out of what a customer reads.
+func scanRun(reach access.Reach) pgx.RowToFunc[Run] {
+	return func(row pgx.CollectableRow) (r Run, err error) {
+		o := &r.Outcomes
+		err = row.Scan(&r.ID, &r.Kind, &r.State, &r.Tenant, &r.Endpoint, &r.Rate, &r.Total, &r.Matched, &r.Processed, &r.Changed,
+			&r.RequestedBy, &r.Note, &r.CreatedAt, &r.FinishedAt, &r.WaitingSince, &r.PausedEndpoint, &o.Delivered, &o.Dead, &o.Withdrawn)
+		if r.Kind != KindDiscard {
+			o.Pending = r.Changed - o.Delivered - o.Dead - o.Withdrawn
+		}
+		if reach.IsCustomer() {
+			r.RequestedBy, r.Note = access.SideOf(r.RequestedBy), nil
+		}
+		return r, err
+	}
+}
 
 // Run returns a run in reach, with its progress.
-func (sv *Service) Run(ctx context.Context, reach access.Reach, id ids.Run) (run Run, err error) {
-	// Both reads are of one moment, or the outcomes could outnumber what was processed.
-	oneMoment := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	err = pgx.BeginTxFunc(ctx, sv.pools.General, oneMoment, func(tx pgx.Tx) (err error) {
-		if run, err = findRun(ctx, tx, reach, id, ""); err != nil {
-			return err
-		}
-		return tx.QueryRow(ctx, `
-			SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'delivered'), count(*) FILTER (WHERE status = 'dead')
-			FROM postrider.deliveries WHERE run_id = $1`, id).Scan(&run.Outcomes.Pending, &run.Outcomes.Delivered, &run.Outcomes.Dead)
-	})
-	return run, err
+func (sv *Service) Run(ctx context.Context, reach access.Reach, id ids.Run) (Run, error) {
+	return findRun(ctx, sv.pools.General, reach, id, "")
 }
 
 func findRun(ctx context.Context, from db.Querier, reach access.Reach, id ids.Run, lock string) (Run, error) {
-	found, err := db.Collect(ctx, from, pgx.RowToStructByPos[Run], selectRuns+` WHERE id = $1 AND ($2::text IS NULL OR tenant = $2) `+lock, id, reach)
+	found, err := db.Collect(ctx, from, scanRun(reach), selectRuns+` WHERE id = $1 AND ($2::text IS NULL OR tenant = $2) `+lock, id, reach)
 	if err != nil {
 		return Run{}, fmt.Errorf("read run: %w", err)
 	}
 	if len(found) == 0 {
 		return Run{}, problem.NotFound(id)
 	}
-	return found[0].seenWith(reach), nil
-}
-
-// seenWith leaves the sender's names and notes out of what a customer reads.
-func (r Run) seenWith(reach access.Reach) Run {
-	if reach.IsCustomer() {
-		r.RequestedBy, r.Note = access.SideOf(r.RequestedBy), nil
-	}
-	return r
+	return found[0], nil
 }
 
 // MayBeCancelledBy keeps a subscriber from stopping what the sender started.
@@ -124,39 +135,35 @@ func (r Run) MayBeCancelledBy(by access.Actor) bool {
 	return !by.Subscriber || r.RequestedBy == access.SubscriberSide
 }
 
-// Running lists the runs in reach that are under way.
-func (sv *Service) Running(ctx context.Context, reach access.Reach) ([]Run, error) {
-	runs, err := db.Collect(ctx, sv.pools.General, pgx.RowToStructByPos[Run],
-		selectRuns+` WHERE state = 'running' AND ($1::text IS NULL OR tenant = $1) ORDER BY id DESC LIMIT 50`, reach)
-	return db.Column(runs, func(run Run) Run { return run.seenWith(reach) }), err
+// RunFilter narrows a list of runs. Empty fields match all.
+type RunFilter struct {
+	Tenant string
+	State  string
+	// Endpoint finds the runs that name it, and those under way that have any of its deliveries on their list.
+	Endpoint string
 }
 
-// Cancel stops a run where it is. What it has resent already stays pending.
-// A run that is over is left as it is.
-func (sv *Service) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run, error) {
-	if err := db.Tx(ctx, sv.pools.General, func(tx pgx.Tx) error {
-		run, err := findRun(ctx, tx, by.Reach, id, "FOR UPDATE")
-		if err != nil || run.State != Running {
-			return err
-		}
-		if !run.MayBeCancelledBy(by) {
-			return problem.Forbidden("only our support can stop what they started: ask them")
-		}
-		if err := finish(ctx, tx, id, Cancelled); err != nil {
-			return err
-		}
-		return audit.Write(ctx, tx, run.audited(by, "cancel", fmt.Sprintf("after %d of %d", run.Processed, run.Total)))
-	}); err != nil {
-		return Run{}, err
+// Runs lists the runs in reach, newest first.
+func (sv *Service) Runs(ctx context.Context, reach access.Reach, filter RunFilter, request page.Request) (list page.Of[Run], err error) {
+	query := page.Query[Run]{Select: selectRuns, Key: "id", Scan: scanRun(reach), ID: func(r Run) [16]byte { return *r.ID }}
+	if err := reach.Narrow(&query.Where, "tenant", filter.Tenant); err != nil {
+		return list, err
 	}
-	return sv.Run(ctx, by.Reach, id)
-}
-
-func finish(ctx context.Context, tx pgx.Tx, id ids.Run, state string) error {
-	_, err := tx.Exec(ctx, `
-		WITH spent AS (DELETE FROM postrider.run_chunks WHERE run_id = $1)
-		UPDATE postrider.runs SET state = $2, finished_at = now() WHERE id = $1`, id, state)
-	return err
+	if filter.State != "" {
+		state, err := input.Choice("state", filter.State, Running, Done, Cancelled)
+		if err != nil {
+			return list, err
+		}
+		query.Where.And("state = ?", state)
+	}
+	if filter.Endpoint != "" {
+		var endpoint ids.Endpoint
+		if err := input.ID("endpoint", filter.Endpoint, &endpoint); err != nil {
+			return list, err
+		}
+		query.Where.And("(endpoint_id = ? OR id IN (SELECT run_id FROM postrider.run_groups WHERE endpoint_id = ?))", endpoint, endpoint)
+	}
+	return query.Read(ctx, sv.pools.General, request)
 }
 
 func (r Run) audited(by access.Actor, verb, detail string) audit.Entry {

@@ -1,6 +1,7 @@
 package resend
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -33,30 +35,9 @@ const (
 // moves its write deadline.
 const StartTimeout = time.Hour
 
-// plan is a run that has yet to start.
-type plan struct {
-	kind        Kind
-	tenant      string
-	endpoint    ids.Endpoint
-	named       named
-	description string // for the audit log
-	where       db.Where
-	candidates  string                      // a query over where's arguments
-	prepare     func(context.Context) error // runs before a real start, once the request is known to be good
-	// widen adds candidates that depend on the moment. It runs after prepare, and a run is not known by what it adds.
-	widen func(context.Context, plan) (plan, error)
-}
-
-func (p plan) widened(ctx context.Context) (plan, error) {
-	if p.widen == nil {
-		return p, nil
-	}
-	return p.widen(ctx, p)
-}
-
 // countSQL ends a statement that has the candidates as a table.
 const countSQL = `
-	SELECT coalesce(jsonb_object_agg(status, count), '{}') FROM (
+	SELECT coalesce(jsonb_object_agg(status, count), '{}'), now() FROM (
 		SELECT CASE WHEN sendable THEN status ELSE 'unsendable' END AS status, count(*) FROM candidates GROUP BY 1) AS counts`
 
 // start writes down what matches, in one statement and so as of one moment.
@@ -84,17 +65,17 @@ func (sv *Service) start(request context.Context, by access.Actor, p plan, optio
 				cancel()
 			}
 		})()
-		p, err := p.widened(ctx)
+		found, err := p.candidates(ctx)
 		if err != nil {
 			return Run{}, err
 		}
-		err = sv.pools.General.QueryRow(ctx, `WITH candidates AS (`+p.candidates+`)`+countSQL, p.where.Args()...).Scan(&run.Matched)
+		err = sv.pools.General.QueryRow(ctx, `WITH candidates AS (`+found.sql+`)`+countSQL, found.where.Args()...).Scan(&run.Matched, &run.CreatedAt)
 		run.Total = run.Matched.total()
 		return run, err
 	}
 
 	run.ID = new(id)
-	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %t %s %q", p.kind, p.tenant, p.widen != nil, p.candidates, fmt.Sprint(p.where.Args())))
+	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %t %s %q", p.kind, p.tenant, p.missing != nil, p.matches(), fmt.Sprint(p.where.Args())))
 	// A repeat must not prepare again: its endpoint may have been disabled since.
 	earlier, err := findEarlier(request, sv.pools.General, fingerprint[:], options)
 	if err == nil && earlier.IsZero() {
@@ -106,36 +87,50 @@ func (sv *Service) start(request context.Context, by access.Actor, p plan, optio
 	if err != nil {
 		return Run{}, err
 	}
-	if !earlier.IsZero() {
-		return sv.Run(ctx, by.Reach, earlier)
+	if earlier.IsZero() {
+		if earlier, err = sv.store(ctx, by, run, p, fingerprint[:], options); err != nil {
+			return Run{}, err
+		}
 	}
-	if p, err = p.widened(ctx); err != nil {
-		return Run{}, err
+	run, err = sv.Run(ctx, by.Reach, cmp.Or(earlier.ID, id))
+	run.AlreadyRunning = !earlier.IsZero() && !earlier.SameKey
+	return run, err
+}
+
+// store writes the run and its list, unless another request has come first.
+func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, fingerprint []byte, options Options) (earlier earlierRun, err error) {
+	if shown := options.Shown; shown != nil {
+		p.where.And("status_since <= ?", shown.At)
 	}
-	err = db.Tx(ctx, sv.pools.General, func(tx pgx.Tx) error {
-		id = *run.ID
-		earlier, err := claim(ctx, tx, run, fingerprint[:], options)
-		if err != nil || !earlier.IsZero() {
-			id = earlier
+	found, err := p.candidates(ctx)
+	if err != nil {
+		return earlier, err
+	}
+	err = sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) (err error) {
+		if earlier, err = claim(ctx, tx, run, fingerprint, options); err != nil || !earlier.IsZero() {
 			return err
 		}
-		if err := noteNamedTenants(ctx, tx, id, p); err != nil {
+		if err := noteNamedTenants(ctx, tx, *run.ID, p); err != nil {
 			return err
 		}
-		if run.Matched, err = snapshot(ctx, tx, id, p); err != nil {
+		if run.Matched, err = snapshot(ctx, tx, *run.ID, p, found); err != nil {
 			return fmt.Errorf("write down what matches: %w", err)
+		}
+		run.Total = run.Matched.total()
+		if shown := options.Shown; shown != nil && (run.Total > shown.Total || run.Total == 0) {
+			return problem.Conflict("selection_changed", "these deliveries have changed since they were counted, so nothing was done")
 		}
 		if err := sv.begin(ctx, tx, run); err != nil {
 			return err
 		}
-		entry := run.audited(by, string(p.kind), fmt.Sprintf("%d deliveries: %s", run.Matched.total(), p.description))
+		entry := run.audited(by, string(p.kind), fmt.Sprintf("%d deliveries: %s", run.Total, p.description))
 		entry.Note = options.Note
-		return audit.Write(ctx, tx, entry)
+		if err := audit.Write(ctx, tx, entry); err != nil || p.open == nil {
+			return err
+		}
+		return p.open(ctx, tx, run)
 	})
-	if err != nil {
-		return Run{}, err
-	}
-	return sv.Run(ctx, by.Reach, id)
+	return earlier, err
 }
 
 func (o *Options) check() (err error) {
@@ -164,16 +159,24 @@ func checkRunLimits(ctx context.Context, from db.Querier, reach access.Reach) er
 	return err
 }
 
-// findEarlier returns the run that the same request started, if there is one.
-func findEarlier(ctx context.Context, from db.Querier, fingerprint []byte, options Options) (earlier ids.Run, err error) {
-	err = from.QueryRow(ctx, `
-		SELECT (SELECT id FROM postrider.runs WHERE fingerprint = $1 AND (state = 'running' OR idempotency_key = $2) ORDER BY id LIMIT 1)`,
-		fingerprint, options.IdempotencyKey).Scan(&earlier)
+// earlierRun is a run of the same filters that makes a new one needless.
+type earlierRun struct {
+	ID      ids.Run
+	SameKey bool // so it is this very request's
+}
+
+func (e earlierRun) IsZero() bool { return e.ID.IsZero() }
+
+func findEarlier(ctx context.Context, from db.Querier, fingerprint []byte, options Options) (earlier earlierRun, err error) {
+	rows, _ := from.Query(ctx, `
+		SELECT id, coalesce(idempotency_key = $2, false) FROM postrider.runs
+		WHERE fingerprint = $1 AND (state = 'running' OR idempotency_key = $2) ORDER BY id LIMIT 1`, fingerprint, options.IdempotencyKey)
+	err = db.Each(rows, []any{&earlier.ID, &earlier.SameKey}, func() {})
 	return earlier, err
 }
 
 // claim stores the run, unless the same request has already started one.
-func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options Options) (earlier ids.Run, err error) {
+func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options Options) (earlier earlierRun, err error) {
 	// Repeats wait here for the first, and must not hold the pool's connections for as long as it may take.
 	waiting, cancel := context.WithTimeout(ctx, repeatPatience)
 	defer cancel()
@@ -192,28 +195,34 @@ func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options 
 }
 
 // snapshot lists the candidates in the order of their events, which an ordered
-// endpoint then receives them in.
-func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan) (matched Matched, err error) {
-	where := p.where
-	runArg := where.Arg(id) + "::uuid"
+// endpoint then receives them in. A recovery has those that are pending first:
+// they are first in an ordered lane, and they take up the room that the rest wait for.
+func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan, found candidates) (matched Matched, err error) {
+	order := "event_id, id"
+	if p.kind == KindRecover {
+		order = "status <> 'pending', " + order
+	}
+	runArg := found.where.Arg(id) + "::uuid"
 	err = tx.QueryRow(ctx, fmt.Sprintf(`
-		WITH candidates AS (%s), tenants AS (%s), chunks AS (
+		WITH candidates AS (%[1]s), tenants AS (%[2]s), chunks AS (
 			INSERT INTO postrider.run_chunks (run_id, number, event_ids, delivery_ids, generations, statuses)
-			SELECT %s, place / %d, array_agg(event_id ORDER BY place), array_agg(id ORDER BY place),
+			SELECT %[3]s, place / %[4]d, array_agg(event_id ORDER BY place), array_agg(id ORDER BY place),
 				array_agg(generation ORDER BY place), array_agg(status ORDER BY place)
-			FROM (SELECT *, row_number() OVER (ORDER BY event_id, id) - 1 AS place FROM candidates WHERE sendable) AS placed
+			FROM (SELECT *, row_number() OVER (ORDER BY %[5]s) - 1 AS place FROM candidates WHERE sendable) AS placed
 			GROUP BY 2
-		)`+countSQL, p.candidates, matchedTenantsSQL(p, runArg), runArg, chunkSize), where.Args()...).Scan(&matched)
+		), groups AS (
+			INSERT INTO postrider.run_groups (run_id, endpoint_id, status, cause)
+			SELECT DISTINCT %[3]s, endpoint_id, status, cause FROM candidates WHERE sendable AND id IS NOT NULL
+		)`+countSQL, found.sql, matchedTenantsSQL(p, runArg), runArg, chunkSize, order), found.where.Args()...).Scan(&matched, nil)
 	return matched, err
 }
 
 func (sv *Service) begin(ctx context.Context, tx pgx.Tx, run Run) error {
-	total := run.Matched.total()
 	if _, err := tx.Exec(ctx, `UPDATE postrider.runs SET matched = $2, total = $3, next_step_at = clock_timestamp() WHERE id = $1`,
-		run.ID, run.Matched, total); err != nil {
+		run.ID, run.Matched, run.Total); err != nil {
 		return fmt.Errorf("start run: %w", err)
 	}
-	if total == 0 {
+	if run.Total == 0 {
 		return finish(ctx, tx, *run.ID, Done)
 	}
 	return sv.queue(ctx, tx, runArgs{Run: *run.ID})

@@ -19,6 +19,7 @@ type Commands struct {
 	Endpoints  endpointsCommand  `cmd:"" help:"List, add and change endpoints."`
 	Deliveries deliveriesCommand `cmd:"" help:"List deliveries, and show their attempts."`
 	Resend     resendCommand     `cmd:"" help:"Send deliveries again, by id or in bulk."`
+	Runs       runsCommand       `cmd:"" help:"List bulk resends, recoveries and discards, or cancel one."`
 	Keys       keysCommand       `cmd:"" help:"List, make and revoke API keys."`
 	Portal     portalCommand     `cmd:"" help:"Make and revoke links to a tenant's portal."`
 }

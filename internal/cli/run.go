@@ -21,6 +21,9 @@ func (f runFlags) options() client.RunOptions {
 
 // follow waits for the run if asked to, and prints it.
 func (f runFlags) follow(ctx context.Context, s *session, run client.Run) error {
+	if run.AlreadyRunning {
+		s.note("This run was under way already, so --rate and --note were not used.")
+	}
 	if id := run.ID; f.Wait && run.State == client.Running {
 		s.startProgress(run.Total)
 		err := poll(ctx, func() (over bool, err error) {
@@ -39,10 +42,31 @@ func (f runFlags) follow(ctx context.Context, s *session, run client.Run) error 
 	if run.DryRun {
 		return s.say(run, "%d would be resent. Nothing was sent.", run.Total)
 	}
+	return showRun(s, run)
+}
+
+func showRun(s *session, run client.Run) error {
+	if run.PausedEndpoint {
+		defer s.note("Cancelling paused %s, as pending deliveries were still to go. Recover it again, or make it active.", run.EndpointID)
+	}
 	return s.show(run, []field{
 		{"Run", run.ID}, {"State", string(run.State)},
-		{"Progress", fmt.Sprintf("%d of %d, %d resent", run.Processed, run.Total, run.Changed)},
-		{"Outcomes", fmt.Sprintf("%d delivered, %d pending, %d dead", run.Outcomes.Delivered, run.Outcomes.Pending, run.Outcomes.Dead)},
+		{"Progress", fmt.Sprintf("%d of %d, %d %s", run.Processed, run.Total, run.Changed, doneBy(run))},
+		{"Outcomes", outcomesOf(run)},
 		{"Note", run.Note},
 	})
+}
+
+func doneBy(run client.Run) string {
+	if run.Kind == "discard" {
+		return "discarded"
+	}
+	return "resent"
+}
+
+func outcomesOf(run client.Run) string {
+	if run.Kind == "discard" {
+		return ""
+	}
+	return fmt.Sprintf("%d delivered, %d pending, %d dead", run.Outcomes.Delivered, run.Outcomes.Pending, run.Outcomes.Dead)
 }

@@ -108,5 +108,5 @@ func (e *Endpoint) setState(state State, ifDisabled string) {
 	case e.State != Disabled || ifDisabled == DisabledByHand:
 		e.Health.DisabledReason = &ifDisabled
 	}
-	e.State = state
+	e.State, e.pausedByCustomer = state, false
 }

@@ -21,6 +21,7 @@ func (t Target) withholdFrom(reach access.Reach) Endpoint {
 		return t.Endpoint
 	}
 	shown := Endpoint{ID: t.ID, Tenant: t.Tenant, State: t.State, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt, Health: t.Health}
+	shown.pausedByCustomer = t.pausedByCustomer
 	for _, s := range settings {
 		if s.customer == closed {
 			shown.withheld = append(shown.withheld, s.name)
@@ -64,7 +65,7 @@ func checkCustomerEdit(by access.Actor, before, after Target) error {
 			return problem.Forbidden("%s is set by the sender: ask their support to change it", s.name)
 		}
 	}
-	byHand := before.State == Paused || before.State == Disabled && *before.Health.DisabledReason == DisabledByHand
+	byHand := before.State == Paused && !before.pausedByCustomer || before.State == Disabled && *before.Health.DisabledReason == DisabledByHand
 	if after.State != before.State && (byHand || after.State != Active) {
 		return problem.Forbidden("only the sender can pause or switch off an endpoint, or undo that: ask their support")
 	}

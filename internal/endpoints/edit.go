@@ -64,29 +64,6 @@ func (s *Store) DeleteAll(ctx context.Context, by access.Actor, tenant string) e
 	return err
 }
 
-// Reopen makes an endpoint active and clears its holds, for a recovery. Its
-// waiting retries keep their times: the recovery brings them on at its own pace.
-func (s *Store) Reopen(ctx context.Context, by access.Actor, id ids.Endpoint) error {
-	return s.lanes.Tx(ctx, s.pools.General, func(tx *queue.Tx) error {
-		before, err := s.find(ctx, tx, by.Reach, id, "FOR UPDATE")
-		if err != nil {
-			return err
-		}
-		after := before
-		after.setState(Active, "")
-		if err := checkCustomerEdit(by, before, after); err != nil {
-			return err
-		}
-		if err := s.save(ctx, tx, &after); err != nil {
-			return err
-		}
-		if err := auditEdit(ctx, tx, by, before, after); err != nil {
-			return err
-		}
-		return tx.Edited(ctx, id, queue.Edit{ClearHolds: true, ClearFailure: true, Paced: true})
-	})
-}
-
 var errOutdated = errors.New("the endpoint has changed")
 
 // Disable is a lane's own decision. It does nothing if the endpoint got a new

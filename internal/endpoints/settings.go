@@ -39,6 +39,8 @@ type Endpoint struct {
 	Health          Health            `json:"health"`
 
 	withheld []string // names the settings that its reader may not see
+	// pausedByCustomer marks a pause that came of the customer's cancelling a recovery, which they may end.
+	pausedByCustomer bool
 }
 
 // Change is what a caller sends to create or edit an endpoint. A field that is

@@ -39,14 +39,14 @@ func NewStore(pools *db.Pools, lanes *queue.Store, vault *vault.Vault, rules Rul
 }
 
 var selectTargets = `
-	SELECT id, tenant, url, sealed, state, disabled_reason, created_at, updated_at, ` + listColumns("") + `
+	SELECT id, tenant, url, sealed, state, disabled_reason, paused_by_customer, created_at, updated_at, ` + listColumns("") + `
 	FROM postrider.endpoints`
 
 var saveTarget = `
-	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, created_at, updated_at, ` + listColumns("") + `)
-	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @created_at, @created_at, ` + listColumns("@") + `)
+	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, paused_by_customer, created_at, updated_at, ` + listColumns("") + `)
+	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @paused_by_customer, @created_at, @created_at, ` + listColumns("@") + `)
 	ON CONFLICT (id) DO UPDATE SET
-		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, updated_at = now(),
+		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, paused_by_customer = @paused_by_customer, updated_at = now(),
 		(` + listColumns("") + `) = (` + listColumns("excluded.") + `),
 		subscribed_at = CASE WHEN (endpoints.event_types, endpoints.filter) IS NOT DISTINCT FROM (excluded.event_types, excluded.filter)
 			THEN endpoints.subscribed_at ELSE now() END
@@ -58,7 +58,7 @@ func listColumns(prefix string) string { return prefix + strings.Join(columnName
 func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 	var t Target
 	var encrypted []byte
-	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.CreatedAt, &t.UpdatedAt}
+	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.pausedByCustomer, &t.CreatedAt, &t.UpdatedAt}
 	into = slices.Grow(into, len(columns))
 	for _, c := range columns {
 		into = append(into, c.scanInto(&t.Endpoint))
@@ -89,7 +89,7 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
 	}
 	args := pgx.StrictNamedArgs{
 		"id": t.ID, "tenant": t.Tenant, "url": t.URL, "sealed": s.vault.Seal(plain, t.ID[:]),
-		"state": t.State, "disabled_reason": t.Health.DisabledReason, "created_at": t.CreatedAt,
+		"state": t.State, "disabled_reason": t.Health.DisabledReason, "paused_by_customer": t.pausedByCustomer, "created_at": t.CreatedAt,
 	}
 	for i, c := range columns {
 		args[columnNames[i]] = c.argument(&t.Endpoint)

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
@@ -43,6 +44,7 @@ type Delivery struct {
 	Interrupted   bool         `json:"interrupted"`
 	AttemptCount  int          `json:"attempt_count"`
 	NextAttemptAt *time.Time   `json:"next_attempt_at"`
+	AwaitsRun     bool         `json:"awaits_run"` // in place of that time, while it waits for its turn in a recovery
 	RequestedBy   *string      `json:"requested_by"`
 	Note          *string      `json:"note"`
 	StatusSince   time.Time    `json:"status_since"`
@@ -63,7 +65,9 @@ func (d Delivery) WentElsewhere() bool {
 
 const selectDeliveries = `
 	SELECT id, event_id, endpoint_id, coalesce((SELECT url FROM postrider.endpoints WHERE id = endpoint_id), ''), tenant, type,
-		status, reason, cause, suspect, test, interrupted, attempt_count, next_attempt_at, requested_by, note, status_since, created_at,
+		status, reason, cause, suspect, test, interrupted, attempt_count,
+		nullif(next_attempt_at, ` + queue.Parked + `), coalesce(next_attempt_at = ` + queue.Parked + `, false),
+		requested_by, note, status_since, created_at,
 		coalesce((SELECT idempotency_key FROM postrider.events WHERE id = event_id), ''),
 		coalesce((SELECT tags FROM postrider.events WHERE id = event_id), '{}'),
 		(SELECT url FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),

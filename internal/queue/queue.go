@@ -3,7 +3,9 @@
 //
 //	add.go      a publish adds events and their deliveries
 //	record.go   an attempt's outcome is stored
-//	resend.go   a person or a run resends, discards or checks deliveries
+//	resend.go   a person resends, discards or checks a delivery
+//	run.go      a run resends or discards a slice of its list
+//	park.go     a recovery keeps pending deliveries back until their turn
 //	tidy.go     a lane hurries, marks or retires its backlog
 //	remove.go   retention and erasure take deliveries away
 //	wake.go     whoever gives a lane work wakes it, in the same transaction

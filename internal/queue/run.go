@@ -126,22 +126,3 @@ func (tx *Tx) AddMissing(ctx context.Context, step RunStep, endpoint ids.Endpoin
 	}
 	return int(added.RowsAffected()), nil
 }
-
-// Delay is how long from now a pending delivery is to wait at least.
-type Delay struct {
-	Delivery ids.Delivery
-	For      time.Duration
-}
-
-// PutOff delays pending deliveries. One that is locked is being dealt with, and is left alone.
-func PutOff(ctx context.Context, on db.Querier, delays []Delay) error {
-	_, err := on.Exec(ctx, `
-		UPDATE postrider.deliveries SET next_attempt_at = greatest(next_attempt_at, now() + delay)
-		FROM unnest(@id::uuid[], @delay::interval[]) AS item (id, delay)
-		WHERE deliveries.id = item.id AND deliveries.id = ANY (ARRAY(
-			SELECT id FROM postrider.deliveries WHERE id = ANY (@id) AND status = 'pending' FOR UPDATE SKIP LOCKED))`, args{
-		"id":    column(delays, func(d Delay) ids.Delivery { return d.Delivery }),
-		"delay": column(delays, func(d Delay) time.Duration { return d.For }),
-	})
-	return err
-}

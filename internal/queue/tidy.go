@@ -23,7 +23,7 @@ func (s *Store) CatchUp(ctx context.Context, endpoint ids.Endpoint) (done bool, 
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries
 			WHERE endpoint_id = @endpoint AND status = 'pending' AND priority IN ({live}, {bulk}) AND next_attempt_at > now()
-				AND next_attempt_at > coalesce(not_before, now())
+				AND next_attempt_at > coalesce(not_before, now()) AND next_attempt_at < `+Parked+`
 			LIMIT @chunk FOR UPDATE SKIP LOCKED))`), args{"endpoint": endpoint, "chunk": tidyChunk})
 	if err != nil {
 		return false, fmt.Errorf("make waiting retries due: %w", err)

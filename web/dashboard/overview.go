@@ -32,7 +32,7 @@ func showOverview(v *site.Visit) (err error) {
 	if p.inboxCounts, err = countInbox(v); err != nil {
 		return err
 	}
-	if p.Runs, err = v.Resends.Running(v.Ctx, reach); err != nil {
+	if p.Runs, err = pages.RunsUnderWay(v, ""); err != nil {
 		return err
 	}
 	troubled, err := v.Endpoints.Troubled(v.Ctx, reach, shownTroubles+1)

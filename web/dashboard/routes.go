@@ -46,6 +46,7 @@ func routes() []site.Route {
 
 		get("/bulk", support, bulk.Preview),
 		post("/bulk", support, bulk.Start),
+		get("/runs", viewer, pages.ListRuns(runsView)),
 		get("/runs/:id", viewer, pages.ShowRun(runView)),
 		post("/runs/:id/cancel", support, pages.CancelRun),
 
@@ -61,7 +62,7 @@ func routes() []site.Route {
 		post("/endpoints/:id/state", support, setEndpointState),
 		post("/endpoints/:id/test", support, pages.TestEndpoint),
 		get("/endpoints/:id/recover", support, recovery.Preview),
-		post("/endpoints/:id/recover", support, recovery.Start),
+		post("/endpoints/:id/recover", support, recovery.Submit),
 
 		get("/account", viewer, showAccount),
 		post("/account/password", viewer, changePassword),

@@ -19,3 +19,7 @@ var runTitles = map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.
 func runView(run pages.Run) site.Page {
 	return site.Page{Template: "run", Title: runTitles[run.Kind], Data: run}
 }
+
+func runsView(list pages.RunList) site.Page {
+	return site.Page{Template: "runs", Title: "Bulk actions", Data: list}
+}

@@ -20,20 +20,23 @@ const (
 )
 
 var notices = map[site.Notice]string{
-	pages.Resent:    "It is being sent again.",
-	pages.Discarded: "It was discarded.",
-	pages.Checked:   "Marked as checked.",
-	pages.Tested:    "A test webhook is on its way.",
-	pages.Saved:     "Saved.",
-	pages.Created:   "The endpoint was added. Reveal its secret and give it to the subscriber.",
-	pages.Rotated:   "The secret was rotated. Reveal the new one, and give it to the subscriber before the old one stops signing.",
-	pages.Cancelled: "Stopped. What was already resent is still being sent.",
-	copied:          "The copy was published as this new event.",
-	dismissed:       "The refused event was dismissed.",
-	deleted:         "The endpoint was deleted.",
-	passwordChanged: "Your password was changed, and other browsers were signed out.",
-	signedOut:       "You are signed out.",
-	keyRevoked:      "The key was revoked.",
+	pages.Resent:         "It is being sent again.",
+	pages.Discarded:      "It was discarded.",
+	pages.Checked:        "Marked as checked.",
+	pages.Tested:         "A test webhook is on its way.",
+	pages.Saved:          "Saved.",
+	pages.Created:        "The endpoint was added. Reveal its secret and give it to the subscriber.",
+	pages.Rotated:        "The secret was rotated. Reveal the new one, and give it to the subscriber before the old one stops signing.",
+	pages.Cancelled:      "Cancelled. It goes no further, and what it has done stands.",
+	pages.OverAlready:    "It had come to its end already, so there was nothing to cancel.",
+	pages.AlreadyRunning: "This was under way already, so nothing new was started, and your pace and note were not used. To change the pace, cancel it and start again.",
+	pages.SomeLeftOut:    "Some of those that you confirmed had changed since they were counted, and were left out.",
+	copied:               "The copy was published as this new event.",
+	dismissed:            "The refused event was dismissed.",
+	deleted:              "The endpoint was deleted.",
+	passwordChanged:      "Your password was changed, and other browsers were signed out.",
+	signedOut:            "You are signed out.",
+	keyRevoked:           "The key was revoked.",
 }
 
 var labels = site.Labels{

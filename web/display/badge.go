@@ -137,6 +137,8 @@ func RunBadge(run resend.Run) Badge {
 		return Badge{"Sending", waiting}
 	case run.Outcomes.Dead > 0:
 		return Badge{"Done, with failures", warning}
+	case run.Kind != resend.KindDiscard && run.Outcomes.Delivered < run.Total:
+		return Badge{"Done", quiet}
 	default:
 		return Badge{"Done", good}
 	}

@@ -2,9 +2,11 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/values/cause"
@@ -39,6 +41,7 @@ func (f BulkForm) Preview(v *site.Visit) error { return f.show(v, nil) }
 func (f BulkForm) Start(v *site.Visit) error {
 	bulk, err := f.read(v)
 	options, badOptions := runOptions(v)
+	options.Shown = readShown(v)
 	var run resend.Run
 	if err = cmp.Or(err, badOptions); err == nil {
 		run, err = bulk.run(v, options)
@@ -46,7 +49,20 @@ func (f BulkForm) Start(v *site.Visit) error {
 	if err != nil {
 		return f.show(v, err)
 	}
-	return v.SeeOther("/runs/" + run.ID.String())
+	return showStarted(v, run, options.Shown)
+}
+
+// Shown is the form's note of what it counted and when, so that confirming it takes no more than that.
+func (b Bulk) Shown() string {
+	return fmt.Sprintf("%d@%d", b.Preview.Total, b.Preview.CreatedAt.UnixMicro())
+}
+
+func readShown(v *site.Visit) *resend.Shown {
+	var total, at int64
+	if _, err := fmt.Sscanf(v.Field("shown"), "%d@%d", &total, &at); err != nil {
+		return nil
+	}
+	return &resend.Shown{Total: total, At: time.UnixMicro(at)}
 }
 
 func (f BulkForm) show(v *site.Visit, refused error) error {

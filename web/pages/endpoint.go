@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"net/url"
-	"slices"
 	"time"
 
 	"example.com/postrider/delivery/publish"
@@ -128,7 +126,7 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
-	runs, err := v.Resends.Running(v.Ctx, v.By.Reach)
+	runs, err := RunsUnderWay(v, stored.ID.String())
 	pending := stored.Health.Backlog
 	return Endpoint{
 		DiagnosedEndpoint: diagnosed[0],
@@ -139,11 +137,11 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,
 		},
 		Latest: latest,
-		Runs:   slices.DeleteFunc(runs, func(run resend.Run) bool { return run.Endpoint == nil || *run.Endpoint != stored.ID }),
+		Runs:   runs,
 	}, err
 }
 
-// TestEndpoint sends a test webhook, and leads to its delivery or back to the recovery that asked for it.
+// TestEndpoint sends a test webhook, and leads to its delivery.
 func TestEndpoint(v *site.Visit) error {
 	endpoint, err := FindEndpoint(v)
 	if err != nil {
@@ -152,10 +150,6 @@ func TestEndpoint(v *site.Visit) error {
 	delivery, err := v.Publisher.Test(v.Ctx, v.By, endpoint, publish.Sample{}, v.CorrelationID())
 	if err != nil {
 		return err
-	}
-	if v.Field("then") == "recover" {
-		query := url.Values{"test": {delivery.String()}, "since": {v.Field("since")}}
-		return v.SeeOther("/endpoints/" + endpoint.ID.String() + "/recover?" + query.Encode())
 	}
 	return v.Done("/deliveries/"+delivery.String(), Tested)
 }

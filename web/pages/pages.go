@@ -30,5 +30,4 @@ const (
 	Created   site.Notice = "created"
 	Saved     site.Notice = "saved"
 	Rotated   site.Notice = "rotated"
-	Cancelled site.Notice = "cancelled"
 )

@@ -2,14 +2,16 @@ package pages
 
 import (
 	"cmp"
-	"net/http"
+	"net/url"
 	"time"
 
+	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
 )
@@ -40,22 +42,57 @@ type RecoveryForm struct {
 // Preview shows the count.
 func (f RecoveryForm) Preview(v *site.Visit) error { return f.show(v, nil) }
 
-// Start begins the run, and leads to its page.
-func (f RecoveryForm) Start(v *site.Visit) error {
+// Submit is for all of the form's buttons, so that none loses what was typed
+// under another. One sends a test, one counts again, and the last starts the run.
+func (f RecoveryForm) Submit(v *site.Visit) error {
 	endpoint, err := f.Find(v)
 	if err != nil {
 		return err
 	}
+	switch {
+	case v.Field("step") == "test":
+		test, err := v.Publisher.Test(v.Ctx, v.By, endpoint, publish.Sample{}, v.CorrelationID())
+		if err != nil {
+			return f.show(v, err)
+		}
+		return showAgain(v, endpoint.ID, test.String())
+	case v.Field("step") == "count":
+		return showAgain(v, endpoint.ID, v.Field("test"))
+	case sinceWasEdited(v):
+		return f.show(v, problem.Conflict("not_counted", "the time was changed after the count, so nothing was sent: check the new count below, and send again"))
+	default:
+		return f.start(v, endpoint.ID)
+	}
+}
+
+// sinceWasEdited compares times, as a browser may spell the field's value in its own way.
+func sinceWasEdited(v *site.Visit) bool {
+	counted, _ := input.Time("counted", v.Field("counted"))
+	typed, err := input.Time("since", v.Request().Form.Get("since"))
+	return err == nil && !counted.IsZero() && !typed.Equal(counted)
+}
+
+func showAgain(v *site.Visit, endpoint ids.Endpoint, test string) error {
+	query := url.Values{"rate": {v.Field("rate")}}
+	for name, value := range map[string]string{"test": test, "since": v.Field("since"), "missing": v.Field("missing"), "note": v.Text("note")} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	return v.SeeOther("/endpoints/" + endpoint.String() + "/recover?" + query.Encode())
+}
+
+func (f RecoveryForm) start(v *site.Visit, endpoint ids.Endpoint) error {
 	options, err := runOptions(v)
 	var run resend.Run
 	if err == nil {
 		extendWriteDeadline(v)
-		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint.ID, resend.Recovery{Since: v.Field("since"), Missing: v.Field("missing") != ""}, options)
+		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint, resend.Recovery{Since: v.Field("since"), Missing: v.Field("missing") != ""}, options)
 	}
 	if err != nil {
 		return f.show(v, err)
 	}
-	return v.SeeOther("/runs/" + run.ID.String())
+	return showStarted(v, run, nil)
 }
 
 func (f RecoveryForm) show(v *site.Visit, refused error) (err error) {
@@ -73,7 +110,7 @@ func (f RecoveryForm) show(v *site.Visit, refused error) (err error) {
 		}
 		r.Since = display.FormTime(since)
 	}
-	if v.Request().Method == http.MethodGet {
+	if !v.Request().Form.Has("rate") {
 		r.Rate = suggestedRate
 	}
 	extendWriteDeadline(v)

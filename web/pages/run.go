@@ -6,9 +6,18 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
+)
+
+// The notices about a run.
+const (
+	Cancelled      site.Notice = "cancelled"
+	OverAlready    site.Notice = "run_over"     // so there was nothing to cancel
+	AlreadyRunning site.Notice = "run_found"    // so nothing new was started
+	SomeLeftOut    site.Notice = "run_narrower" // of those that were counted, as they had changed since
 )
 
 // Run is a bulk run with its progress.
@@ -16,8 +25,9 @@ type Run struct {
 	resend.Run
 	Badge     display.Badge
 	Finished  int64 // towards the total, for the progress bar
-	Untouched int64
-	MayCancel bool // it is running, and the visitor may stop it
+	Untouched int64 // those that had been dealt with when it came to them
+	Unreached int64 // those that it never came to, as it was cancelled
+	MayCancel bool  // it is running, and the visitor may stop it
 	// Live changes when the page would. It is empty once nothing more will happen.
 	Live string
 }
@@ -29,15 +39,65 @@ func ShowRun(view View[Run]) site.Handler {
 		if err != nil {
 			return err
 		}
-		running := stored.State == resend.Running
-		run := Run{
-			Run: stored, Badge: display.RunBadge(stored), MayCancel: running && stored.MayBeCancelledBy(v.By),
-			Finished: stored.Processed - stored.Outcomes.Pending, Untouched: stored.Processed - stored.Changed,
+		return v.Show(view(newRun(v, stored)))
+	}
+}
+
+func newRun(v *site.Visit, stored resend.Run) Run {
+	running := stored.State == resend.Running
+	run := Run{
+		Run: stored, Badge: display.RunBadge(stored), MayCancel: running && stored.MayBeCancelledBy(v.By),
+		Finished: stored.Processed - stored.Outcomes.Pending, Untouched: stored.Processed - stored.Changed,
+	}
+	if stored.State == resend.Cancelled {
+		run.Unreached = stored.Total - stored.Processed
+	}
+	if running || run.Outcomes.Pending > 0 {
+		run.Live = fmt.Sprint(run.State, run.Processed, run.Outcomes, run.WaitingSince != nil)
+	}
+	return run
+}
+
+// RunList is a page of runs.
+type RunList struct {
+	Filter resend.RunFilter
+	Runs   []Run
+	Pager  site.Pager
+}
+
+// ListRuns is the page of the runs in reach, newest first.
+func ListRuns(view View[RunList]) site.Handler {
+	return func(v *site.Visit) error {
+		request, err := v.PageRequest()
+		if err != nil {
+			return err
 		}
-		if running || run.Outcomes.Pending > 0 {
-			run.Live = fmt.Sprint(run.State, run.Processed, run.Outcomes)
+		list := RunList{Filter: resend.RunFilter{Tenant: v.Field("tenant"), State: v.Field("state"), Endpoint: v.Field("endpoint")}}
+		found, err := v.Resends.Runs(v.Ctx, v.By.Reach, list.Filter, request)
+		for _, stored := range found.Data {
+			list.Runs = append(list.Runs, newRun(v, stored))
 		}
-		return v.Show(view(run))
+		list.Pager = v.Pager(found.NextCursor)
+		return v.ShowForm(view(list), err)
+	}
+}
+
+// RunsUnderWay returns the latest running runs: of one endpoint, or of all if that is empty.
+func RunsUnderWay(v *site.Visit, endpoint string) ([]resend.Run, error) {
+	const shown = 10
+	found, err := v.Resends.Runs(v.Ctx, v.By.Reach, resend.RunFilter{State: resend.Running, Endpoint: endpoint}, page.First(shown))
+	return found.Data, err
+}
+
+// showStarted leads to the run that a form has started, or has found under way.
+func showStarted(v *site.Visit, run resend.Run, shown *resend.Shown) error {
+	switch path := "/runs/" + run.ID.String(); {
+	case run.AlreadyRunning:
+		return v.Done(path, AlreadyRunning)
+	case shown != nil && run.Total < shown.Total:
+		return v.Done(path, SomeLeftOut)
+	default:
+		return v.SeeOther(path)
 	}
 }
 
@@ -47,8 +107,11 @@ func CancelRun(v *site.Visit) error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.Resends.Cancel(v.Ctx, v.By, *run.ID); err != nil {
+	if run, err = v.Resends.Cancel(v.Ctx, v.By, *run.ID); err != nil {
 		return err
+	}
+	if run.State != resend.Cancelled {
+		return v.Done("/runs/"+run.ID.String(), OverAlready)
 	}
 	return v.Done("/runs/"+run.ID.String(), Cancelled)
 }

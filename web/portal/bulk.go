@@ -8,11 +8,11 @@ import (
 )
 
 type bulkPage struct {
-	Action, Rate string
-	Ticked       []ids.Delivery
-	Criteria     []criterion
-	Total        int64
-	Matched      matched
+	Action, Rate, Shown string
+	Ticked              []ids.Delivery
+	Criteria            []criterion
+	Total               int64
+	Matched             matched
 }
 
 type criterion struct{ Name, Value, Shown string }
@@ -26,7 +26,7 @@ func newMatched(m resend.Matched) matched {
 
 func bulkView(b pages.Bulk) site.Page {
 	return site.Page{Template: "bulk", Title: "Confirm", Data: bulkPage{
-		Action: b.Action, Rate: b.Rate, Ticked: b.Selection.IDs,
+		Action: b.Action, Rate: b.Rate, Shown: b.Shown(), Ticked: b.Selection.IDs,
 		Criteria: each(b.Criteria, func(c pages.Criterion) criterion { return criterion(c) }),
 		Total:    b.Preview.Total, Matched: newMatched(b.Preview.Matched),
 	}}

@@ -33,6 +33,7 @@ func routes() []site.Route {
 
 		get("/bulk", bulk.Preview),
 		post("/bulk", bulk.Start),
+		get("/runs", pages.ListRuns(runsView)),
 		get("/runs/:id", pages.ShowRun(runView)),
 		post("/runs/:id/cancel", pages.CancelRun),
 
@@ -46,7 +47,7 @@ func routes() []site.Route {
 		post("/endpoints/:id/rotate", pages.RotateSecret),
 		post("/endpoints/:id/test", pages.TestEndpoint),
 		get("/endpoints/:id/recover", recovery.Preview),
-		post("/endpoints/:id/recover", recovery.Start),
+		post("/endpoints/:id/recover", recovery.Submit),
 	}
 }
 

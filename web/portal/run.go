@@ -28,22 +28,35 @@ type runPage struct {
 	Rate      *float64
 	Endpoint  *ids.Endpoint
 
-	Badge                        display.Badge
-	Finished, Changed, Untouched int64
-	Outcomes                     outcomes
-	WaitingSince                 *time.Time
-	MayCancel                    bool
-	Live                         string
+	Badge                                   display.Badge
+	Finished, Changed, Untouched, Unreached int64
+	Outcomes                                outcomes
+	WaitingSince                            *time.Time
+	MayCancel, PausedEndpoint               bool
+	Live                                    string
 }
 
-type outcomes struct{ Pending, Delivered, Dead int64 }
+type outcomes struct{ Pending, Delivered, Dead, Withdrawn int64 }
 
 var runTitles = map[resend.Kind]string{resend.KindResend: "Bulk resend", resend.KindRecover: "Recovery", resend.KindDiscard: "Bulk discard"}
 
-func runView(r pages.Run) site.Page {
-	return site.Page{Template: "run", Title: runTitles[r.Kind], Data: runPage{
+func newRunPage(r pages.Run) runPage {
+	return runPage{
 		runBanner: newRunBanner(r.Run), CreatedAt: r.CreatedAt, Rate: r.Rate, Endpoint: r.Endpoint,
-		Badge: r.Badge, Finished: r.Finished, Changed: r.Changed, Untouched: r.Untouched, Outcomes: outcomes(r.Outcomes),
-		WaitingSince: r.WaitingSince, MayCancel: r.MayCancel, Live: r.Live,
-	}}
+		Badge: r.Badge, Finished: r.Finished, Changed: r.Changed, Untouched: r.Untouched, Unreached: r.Unreached, Outcomes: outcomes(r.Outcomes),
+		WaitingSince: r.WaitingSince, MayCancel: r.MayCancel, PausedEndpoint: r.PausedEndpoint, Live: r.Live,
+	}
+}
+
+func runView(r pages.Run) site.Page {
+	return site.Page{Template: "run", Title: runTitles[r.Kind], Data: newRunPage(r)}
+}
+
+type runsPage struct {
+	Runs  []runPage
+	Pager site.Pager
+}
+
+func runsView(list pages.RunList) site.Page {
+	return site.Page{Template: "runs", Title: "Bulk actions", Data: runsPage{Runs: each(list.Runs, newRunPage), Pager: list.Pager}}
 }

@@ -20,7 +20,7 @@ func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 		bulkView(pages.Bulk{}), deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}),
 		deletedEndpointView(pages.DeletedEndpoint{}), new(endpointForm).Page(),
 		endpointsView(pages.EndpointList{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),
-		recoveryView(pages.Recovery{}), runView(pages.Run{}), searchView(pages.Search{}),
+		recoveryView(pages.Recovery{}), runView(pages.Run{}), runsView(pages.RunList{}), searchView(pages.Search{}),
 		pages.ZonePage("/"),
 	}
 	var checked []string

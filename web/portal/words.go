@@ -12,12 +12,15 @@ import (
 )
 
 var notices = map[site.Notice]string{
-	pages.Resent:    "It is being sent again.",
-	pages.Tested:    "A test webhook is on its way.",
-	pages.Saved:     "Saved.",
-	pages.Created:   "The endpoint was added. Reveal its secret at the foot of this page, so that your server can check our signatures.",
-	pages.Rotated:   "The secret was rotated. Reveal the new one below, and put it on your server before the old one stops signing.",
-	pages.Cancelled: "Stopped. What was already resent is still being sent.",
+	pages.Resent:         "It is being sent again.",
+	pages.Tested:         "A test webhook is on its way.",
+	pages.Saved:          "Saved.",
+	pages.Created:        "The endpoint was added. Reveal its secret at the foot of this page, so that your server can check our signatures.",
+	pages.Rotated:        "The secret was rotated. Reveal the new one below, and put it on your server before the old one stops signing.",
+	pages.Cancelled:      "Cancelled. It goes no further, and what it has done stands.",
+	pages.OverAlready:    "It had come to its end already, so there was nothing to cancel.",
+	pages.AlreadyRunning: "This was under way already, so nothing new was started, and your pace was not used. To change the pace, cancel it and start again.",
+	pages.SomeLeftOut:    "Some of those that you confirmed had changed since they were counted, and were left out.",
 }
 
 var labels = site.Labels{

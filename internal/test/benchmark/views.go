@@ -53,6 +53,7 @@ func dashboardViews() []view {
 		each("/bulk", "<h1>Resend", "action=resend", "action=resend&tenant=acme", "action=resend&status=dead&endpoint={large}&cause=http_503",
 			"action=resend&type=invoice.*", "action=resend-selected&id={delivery}"),
 		each("/bulk", "<h1>Discard", "action=discard", "action=discard&status=pending"),
+		each("/runs", "Recovery", ""),
 		each("/runs/{run}", "Recovery", ""),
 		each("/endpoints", "/billing", "", "tenant=acme", "state=paused", "q=billing"),
 		each("/endpoints", emptyPage, "q=nowhere"),

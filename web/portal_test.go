@@ -211,7 +211,7 @@ func TestThePortalSpeaksToSubscribers(t *testing.T) {
 	acme.refuse(app, "order-1")
 
 	v := newVisitor(t, app).enter(acme.link())
-	v.open("/portal/events/"+event).says("Discarded by our team", "asked for by our team", "after attempt 1 had reached your server")
+	v.open("/portal/events/"+event).says("Discarded by our team", "asked for by our team", "your server answered 400 Bad Request")
 	v.open("/portal/runs/" + run).says("Started by our team")
 	queue, seen := []string{"/portal/", "/portal/search?q=order-1", "/portal/search?q=acme", "/portal/deliveries?cause=http_401"}, map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {

@@ -55,7 +55,7 @@ func TestTheEventPageSaysWhyItCameTwice(t *testing.T) {
 		v, c := support.in(t), newCustomer(t, app, "manual", testkit.Statuses(200), nil)
 		event, delivery := c.settle("order-1", "delivered")
 		v.open("/events/" + event).submit("Resend").follow()
-		only(tells(v, event, "by support on WHEN (attempt 2), after attempt 1 had reached the receiver."), manual)
+		only(tells(v, event, "by support on WHEN (attempt 2), after attempt 1 reached the receiver, which answered 200."), manual)
 		c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/deliveries/"+delivery+"/resend", nil)
 		tells(v, event, "by the API key “")
 	})
@@ -76,7 +76,7 @@ func TestTheEventPageSaysWhyItCameTwice(t *testing.T) {
 	t.Run(shared, func(t *testing.T) {
 		c := newCustomer(t, app, "shared", testkit.Statuses(200), nil)
 		c.api.Endpoint("shared", c.hookURL(), nil)
-		only(tells(support.in(t), c.publish("order-1"), "More than one endpoint of this tenant points to "+c.hookURL()), shared)
+		only(tells(support.in(t), c.publish("order-1"), "More than one endpoint of this tenant pointed to "+c.hookURL()), shared)
 	})
 	t.Run("URLs that are alike once masked", func(t *testing.T) {
 		v, c := support.in(t), newCustomer(t, app, "masked", testkit.Statuses(200), nil)
@@ -87,7 +87,7 @@ func TestTheEventPageSaysWhyItCameTwice(t *testing.T) {
 		only(v.open("/events/"+event), nothing)
 
 		app.Edit(c.endpoint, object{"url": c.URL + "/?channel=billing"})
-		p := tells(v, c.publish("order-2"), "More than one endpoint of this tenant points to "+c.URL+"/?channel=****")
+		p := tells(v, c.publish("order-2"), "More than one endpoint of this tenant pointed to "+c.URL+"/?channel=****")
 		p.omits("billing")
 	})
 }

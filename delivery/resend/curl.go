@@ -2,13 +2,16 @@ package resend
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
 )
 
@@ -19,7 +22,15 @@ func (sv *Service) Curl(ctx context.Context, reach access.Reach, id ids.Delivery
 	if err != nil {
 		return "", err
 	}
+	legacy, err := sv.LegacyHeader(ctx, reach, delivery.Endpoint)
+	if err != nil {
+		return "", err
+	}
 	var script strings.Builder
+	if legacy != "" {
+		// A comment would not do, as some shells run one that is pasted.
+		fmt.Fprintf(&script, "echo %s >&2\n", quote("This leaves out the legacy signature, which real webhooks carry in "+legacy+"."))
+	}
 	fmt.Fprintf(&script, "body=%s\n", quotePayload(string(webhook.Payload)))
 	fmt.Fprintf(&script, `now=$(date +%%s)
 key=$(printf %%s "${WEBHOOK_SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \n')
@@ -28,13 +39,26 @@ printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
   --header "Webhook-Timestamp: $now" \
   --header "Webhook-Signature: v1,$signature" \
 `, webhook.Event)
-	for _, header := range sv.Headers(webhook, time.Now()) {
+	for _, header := range sv.headersOf(webhook).Of(webhook.Delivery, webhook.Attempt, time.Now()) {
 		if header.Name != signing.HeaderTimestamp {
 			fmt.Fprintf(&script, "  --header %s \\\n", quote(header.Name+": "+header.Value))
 		}
 	}
 	fmt.Fprintf(&script, "  --url %s\n", curlTarget(delivery.EndpointURL))
 	return script.String(), nil
+}
+
+// LegacyHeader names the header of an endpoint's legacy signature, which neither
+// Curl nor Try sends. It is empty if the endpoint has none, or was deleted.
+func (sv *Service) LegacyHeader(ctx context.Context, reach access.Reach, id ids.Endpoint) (string, error) {
+	endpoint, err := sv.endpoints.Get(ctx, reach, id)
+	if p, ok := errors.AsType[*problem.Error](err); ok && p.Status == http.StatusNotFound {
+		return "", nil
+	}
+	if err != nil || endpoint.LegacySignature == nil {
+		return "", err
+	}
+	return endpoint.LegacySignature.Header, nil
 }
 
 var credentials = regexp.MustCompile(`^([^/]*//)[^/?]*@`)

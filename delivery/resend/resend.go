@@ -48,7 +48,12 @@ func (sv *Service) Close() { sv.end() }
 
 // Resend sends a delivery again under the same ids and key, with a new retry budget.
 func (sv *Service) Resend(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return sv.act(ctx, by, "delivery.resend", id, note, func(tx *queue.Tx, found subject, note string) error {
+	return sv.ResendShown(ctx, by, id, AnyVersion, note)
+}
+
+// ResendShown is Resend, unless the delivery has changed since it was shown.
+func (sv *Service) ResendShown(ctx context.Context, by access.Actor, id ids.Delivery, shown Version, note string) (history.Delivery, error) {
+	return sv.act(ctx, by, "delivery.resend", id, shown, note, func(tx *queue.Tx, found subject, note string) error {
 		if found.Erased {
 			return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
 		}
@@ -73,7 +78,12 @@ func canSendTo(endpoint ids.Endpoint, state endpoints.State) error {
 // Discard gives a delivery up for good, though it can still be resent. A
 // request that is already open runs on, and counts if it succeeds.
 func (sv *Service) Discard(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return sv.act(ctx, by, "delivery.discard", id, note, func(tx *queue.Tx, found subject, note string) error {
+	return sv.DiscardShown(ctx, by, id, AnyVersion, note)
+}
+
+// DiscardShown is Discard, unless the delivery has changed since it was shown.
+func (sv *Service) DiscardShown(ctx context.Context, by access.Actor, id ids.Delivery, shown Version, note string) (history.Delivery, error) {
+	return sv.act(ctx, by, "delivery.discard", id, shown, note, func(tx *queue.Tx, found subject, note string) error {
 		switch found.Status {
 		case history.Delivered:
 			return problem.Conflict("already_delivered", "delivery %s has arrived, so there is nothing to discard", id)
@@ -87,7 +97,12 @@ func (sv *Service) Discard(ctx context.Context, by access.Actor, id ids.Delivery
 // Check clears a delivery's suspect mark, once someone has made sure that the
 // subscriber has it.
 func (sv *Service) Check(ctx context.Context, by access.Actor, id ids.Delivery, note string) (history.Delivery, error) {
-	return sv.act(ctx, by, "delivery.check", id, note, func(tx *queue.Tx, found subject, note string) error {
+	return sv.CheckShown(ctx, by, id, AnyVersion, note)
+}
+
+// CheckShown is Check, unless the delivery has changed since it was shown.
+func (sv *Service) CheckShown(ctx context.Context, by access.Actor, id ids.Delivery, shown Version, note string) (history.Delivery, error) {
+	return sv.act(ctx, by, "delivery.check", id, shown, note, func(tx *queue.Tx, found subject, note string) error {
 		if found.Status != history.Delivered {
 			return problem.Conflict("not_suspect", "delivery %s is %s, and only a delivered one can be suspect", id, found.Status)
 		}
@@ -101,11 +116,13 @@ type subject struct {
 	EndpointState endpoints.State
 	Status        history.Status
 	Erased        bool
+	Generation    int
+	Suspect       bool
 }
 
 // act locks a delivery in reach, changes it, and returns it as it then stands.
 // The endpoint needs no lock: if it is disabled meanwhile, its lane retires the delivery.
-func (sv *Service) act(ctx context.Context, by access.Actor, action string, id ids.Delivery, note string,
+func (sv *Service) act(ctx context.Context, by access.Actor, action string, id ids.Delivery, shown Version, note string,
 	change func(*queue.Tx, subject, string) error,
 ) (after history.Delivery, err error) {
 	if note, err = input.Prose("note", note, input.MaxNote); err != nil {
@@ -114,14 +131,17 @@ func (sv *Service) act(ctx context.Context, by access.Actor, action string, id i
 	err = sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) error {
 		var found subject
 		err := tx.QueryRow(ctx, `
-			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased
+			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased, generation, suspect
 			FROM postrider.deliveries WHERE id = $1 AND tenant = coalesce($2, tenant) FOR UPDATE`,
-			id, by.Reach).Scan(&found.Endpoint, &found.EndpointState, &found.Status, &found.Erased)
+			id, by.Reach).Scan(&found.Endpoint, &found.EndpointState, &found.Status, &found.Erased, &found.Generation, &found.Suspect)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return problem.NotFound(id)
 		}
 		if err != nil {
 			return fmt.Errorf("lock delivery: %w", err)
+		}
+		if err := shown.check(found); err != nil {
+			return err
 		}
 		if err := change(tx, found, note); err != nil {
 			return err

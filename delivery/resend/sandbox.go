@@ -3,7 +3,6 @@ package resend
 import (
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"example.com/postrider/delivery/send"
@@ -76,28 +75,13 @@ func (sv *Service) webhookOf(ctx context.Context, reach access.Reach, id ids.Del
 		return delivery, send.Webhook{}, err
 	}
 	payload, err := reader.Payload(ctx, reach, delivery.Event)
-	return delivery, WebhookOf(event.Event, payload, id, delivery.AttemptCount+1), err
+	return delivery, newWebhook(event.Event, payload, id, delivery.AttemptCount+1), err
 }
 
-// WebhookOf is what an attempt sends.
-func WebhookOf(event history.Event, payload []byte, delivery ids.Delivery, attempt int) send.Webhook {
+// newWebhook is what an attempt sends.
+func newWebhook(event history.Event, payload []byte, delivery ids.Delivery, attempt int) send.Webhook {
 	return send.Webhook{
 		Event: event.ID, Tenant: event.Tenant, Type: event.Type, CorrelationID: event.CorrelationID,
 		Payload: payload, Delivery: delivery, Attempt: attempt,
 	}
-}
-
-// Header is one line of a request.
-type Header struct{ Name, Value string }
-
-// Headers returns, by name, Postrider's headers for an attempt at the given
-// time. The signature is left out: it is not kept, as it would let a reader
-// replay the webhook.
-func (sv *Service) Headers(webhook send.Webhook, at time.Time) (headers []Header) {
-	header := sv.sender.Sign(webhook, standIn(""), at).Header
-	header.Del(signing.HeaderSignature)
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		headers = append(headers, Header{name, header.Get(name)})
-	}
-	return headers
 }

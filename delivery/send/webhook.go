@@ -11,6 +11,13 @@ import (
 	"example.com/postrider/signing"
 )
 
+// The headers that depend on the payload, the delivery and the attempt.
+const (
+	HeaderIdempotencyKey = "X-Idempotency-Key"
+	HeaderDelivery       = "X-Delivery-Id"
+	HeaderAttempt        = "X-Delivery-Attempt"
+)
+
 // Webhook is one attempt's worth of an event.
 type Webhook struct {
 	Event         ids.Event
@@ -40,13 +47,13 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 		signing.HeaderID:        {id},
 		signing.HeaderTimestamp: {signing.Timestamp(at)},
 		signing.HeaderSignature: {signing.Sign(id, at, w.Payload, to.Private.Secrets(at)...)},
-		"X-Idempotency-Key":     {signing.IdempotencyKey(s.config.Namespace, id, w.Payload)},
+		HeaderIdempotencyKey:    {signing.IdempotencyKey(s.config.Namespace, id, w.Payload)},
 		"X-Event-Id":            {id},
 		"X-Event-Type":          {w.Type},
 		"X-Event-Time":          {w.Event.Time().Format(time.RFC3339Nano)},
 		"X-Tenant-Id":           {w.Tenant},
-		"X-Delivery-Id":         {w.Delivery.String()},
-		"X-Delivery-Attempt":    {strconv.Itoa(w.Attempt)},
+		HeaderDelivery:          {w.Delivery.String()},
+		HeaderAttempt:           {strconv.Itoa(w.Attempt)},
 		"X-Correlation-Id":      {w.CorrelationID},
 	}
 	tracing.SetHeaders(header, w.Traceparent)

@@ -11,8 +11,10 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Attempt is one request and what came of it.
@@ -28,6 +30,7 @@ type Attempt struct {
 	ResponseHeaders map[string]string `json:"response_headers"`
 	ResponseBody    string            `json:"response_body"` // decoded as it declares; else it may hold any bytes
 	RequestedBy     *string           `json:"requested_by"`
+	Place           Place             `json:"-"`
 }
 
 // DeliveryDetail is a delivery with its attempts, oldest first.
@@ -45,23 +48,65 @@ type storedAttempt struct {
 
 // WithAttempts adds the attempts that the delivery had when it was read.
 func (r *Reader) WithAttempts(ctx context.Context, reach access.Reach, delivery Delivery) (DeliveryDetail, error) {
-	addresses, err := r.addresses(ctx, reach, delivery.Endpoint)
-	if err != nil {
-		return DeliveryDetail{}, err
+	attempts, err := r.Attempts(ctx, reach, AttemptRange{Of: delivery, First: 1, Last: delivery.AttemptCount})
+	return DeliveryDetail{Delivery: delivery, Attempts: append([]Attempt{}, attempts[delivery.ID]...)}, err
+}
+
+// AttemptRange names some attempts of a delivery that the caller has read, by their numbers.
+type AttemptRange struct {
+	Of          Delivery
+	First, Last int
+}
+
+// Attempts returns the attempts in the ranges with their answers, oldest first.
+func (r *Reader) Attempts(ctx context.Context, reach access.Reach, ranges ...AttemptRange) (map[ids.Delivery][]Attempt, error) {
+	return r.readAttempts(ctx, reach, ranges, `error, response_headers, response_body`)
+}
+
+// attemptFacts is Attempts without the answers' text, which is nearly all of their size.
+func (r *Reader) attemptFacts(ctx context.Context, reach access.Reach, ranges []AttemptRange) (map[ids.Delivery][]Attempt, error) {
+	return r.readAttempts(ctx, reach, ranges, `NULL::text, NULL::json, NULL::bytea`)
+}
+
+func (r *Reader) readAttempts(ctx context.Context, reach access.Reach, ranges []AttemptRange, answer string) (map[ids.Delivery][]Attempt, error) {
+	if len(ranges) == 0 {
+		return nil, nil
 	}
-	attempts, err := db.Collect(ctx, r.from, func(row pgx.CollectableRow) (Attempt, error) {
+	// Places are worked out from the whole URLs, whoever reads.
+	addresses, err := r.addresses(ctx, reach.WithURLTokens(), db.Column(ranges, func(wanted AttemptRange) ids.Endpoint { return wanted.Of.Endpoint })...)
+	if err != nil {
+		return nil, err
+	}
+	// OFFSET keeps each range a look-up of its own, so that no plan reads the whole table.
+	rows, _ := r.from.Query(ctx, `
+		SELECT wanted.position - 1, number, started_at, duration_ms, url, coalesce(url_version, 0), status_code, cause,
+			maybe_received, requested_by, `+answer+`
+		FROM unnest($1::uuid[], $2::integer[], $3::integer[]) WITH ORDINALITY AS wanted (id, first, last, position), LATERAL (
+			SELECT * FROM postrider.attempts WHERE delivery_id = wanted.id AND number BETWEEN wanted.first AND wanted.last OFFSET 0
+		) AS found ORDER BY wanted.position, number`,
+		db.Column(ranges, func(wanted AttemptRange) ids.Delivery { return wanted.Of.ID }),
+		db.Column(ranges, func(wanted AttemptRange) int { return wanted.First }),
+		db.Column(ranges, func(wanted AttemptRange) int { return wanted.Last }))
+	attempts, places := map[ids.Delivery][]Attempt{}, placeMemory{}
+	_, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (none struct{}, err error) {
 		var a storedAttempt
-		err := row.Scan(&a.Number, &a.StartedAt, &a.DurationMS, &a.URL, &a.urlVersion, &a.StatusCode, &a.Cause, &a.Error,
-			&a.MaybeReceived, &a.ResponseHeaders, &a.body, &a.RequestedBy)
-		return a.fit(reach, addresses[delivery.Endpoint]), err
-	}, `
-		SELECT number, started_at, duration_ms, url, coalesce(url_version, 0), status_code, cause, error,
-			maybe_received, response_headers, response_body, requested_by
-		FROM postrider.attempts WHERE delivery_id = $1 AND number <= $2 ORDER BY number`, delivery.ID, delivery.AttemptCount)
+		var position int
+		if err := row.Scan(&position, &a.Number, &a.StartedAt, &a.DurationMS, &a.URL, &a.urlVersion, &a.StatusCode, &a.Cause,
+			&a.MaybeReceived, &a.RequestedBy, &a.Error, &a.ResponseHeaders, &a.body); err != nil {
+			return none, err
+		}
+		delivery := ranges[position].Of
+		present := addresses[delivery.Endpoint]
+		if a.Place = places.of(delivery.Endpoint, a, present); !reach.SeesURLTokens() {
+			present = endpoints.Address{}
+		}
+		attempts[delivery.ID] = append(attempts[delivery.ID], a.fit(reach, present))
+		return none, nil
+	})
 	if err != nil {
-		return DeliveryDetail{}, fmt.Errorf("read attempts: %w", err)
+		return nil, fmt.Errorf("read attempts: %w", err)
 	}
-	return DeliveryDetail{Delivery: delivery, Attempts: attempts}, nil
+	return attempts, nil
 }
 
 var (

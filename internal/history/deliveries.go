@@ -56,6 +56,10 @@ type Delivery struct {
 	// LastAttemptURL is where it last went, and nil if it has gone nowhere. EndpointURL is where it would go now.
 	LastAttemptURL *string `json:"last_attempt_url"`
 	LastURLVersion int     `json:"-"`
+
+	// Generation counts its resends, and BudgetAttempts the attempts that have counted since the last.
+	Generation     int `json:"-"`
+	BudgetAttempts int `json:"-"`
 }
 
 // WentElsewhere reports whether the last attempt went to a URL that the endpoint no longer has.
@@ -71,7 +75,8 @@ const selectDeliveries = `
 		coalesce((SELECT idempotency_key FROM postrider.events WHERE id = event_id), ''),
 		coalesce((SELECT tags FROM postrider.events WHERE id = event_id), '{}'),
 		(SELECT url FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),
-		coalesce((SELECT url_version FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count), 0)
+		coalesce((SELECT url_version FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count), 0),
+		generation, budget_attempts
 	FROM postrider.deliveries`
 
 // Delivery returns one delivery in reach.

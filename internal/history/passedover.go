@@ -27,6 +27,7 @@ type PassedOver struct {
 	URL      string       `json:"endpoint_url,omitempty"`
 	Reason   string       `json:"reason"`
 	Detail   string       `json:"detail,omitempty"`
+	Deleted  bool         `json:"-"` // the endpoint is, by now
 }
 
 // EncodePassedOver gives the stored form, or nil for none.
@@ -40,7 +41,7 @@ func EncodePassedOver(list []PassedOver) []byte {
 
 func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, error) {
 	list, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[PassedOver], `
-		SELECT endpoints.id, endpoints.url, entry.reason, coalesce(entry.detail, '')
+		SELECT endpoints.id, endpoints.url, entry.reason, coalesce(entry.detail, ''), endpoints.state = 'deleted'
 		FROM postrider.events, jsonb_to_recordset(passed_over) AS entry (endpoint_id text, reason text, detail text)
 		JOIN postrider.endpoints ON endpoints.id = right(entry.endpoint_id, 32)::uuid
 		WHERE events.id = $1

@@ -58,6 +58,8 @@ func templateFuncs() template.FuncMap {
 		"tellFate":        tellFate,
 		"tellHealth":      tellHealth,
 		"tellPassedOver":  tellPassedOver,
-		"tellRepeat":      tellRepeat,
+		"tellAttempts":    tellAttempts,
+		"tellCopy":        tellCopy,
+		"tellCopyState":   tellCopyState,
 	}
 }

@@ -11,11 +11,6 @@ type deliveriesPage struct {
 	Cause cause.Cause // the one that the list is filtered by
 }
 
-type suspectsPage struct {
-	pages.DeliveryList
-	inboxCounts
-}
-
 // listDeliveries shows a list of suspects as a tab of the inbox, and any other as a plain list.
 func listDeliveries(v *site.Visit) error {
 	request, err := v.PageRequest()
@@ -23,11 +18,10 @@ func listDeliveries(v *site.Visit) error {
 		return err
 	}
 	list, err := pages.LoadDeliveries(v, request)
-	if err != nil || !list.Filter.WantsSuspects() {
-		return v.ShowForm(site.Page{Template: "deliveries", Title: "Deliveries", Data: deliveriesPage{list, cause.Cause(list.Filter.Cause)}}, err)
+	if list.Filter.WantsSuspects() {
+		return showSuspects(v, list, err)
 	}
-	counts, err := countInbox(v)
-	return v.ShowForm(site.Page{Template: "suspects", Title: "Suspect deliveries", Section: "suspects", Data: suspectsPage{list, counts}}, err)
+	return v.ShowForm(site.Page{Template: "deliveries", Title: "Deliveries", Data: deliveriesPage{list, cause.Cause(list.Filter.Cause)}}, err)
 }
 
 func exportDeliveries(v *site.Visit) error {
@@ -36,17 +30,4 @@ func exportDeliveries(v *site.Visit) error {
 		export.ForSpreadsheets().ServeHTTP(v.Response(), v.Request())
 	}
 	return err
-}
-
-func checkSuspects(v *site.Visit) error {
-	ticked, err := pages.TickedDeliveries(v)
-	if err != nil {
-		return err
-	}
-	for _, id := range ticked {
-		if _, err := v.Resends.Check(v.Ctx, v.By, id, v.Text("note")); err != nil {
-			return err
-		}
-	}
-	return v.Done("/deliveries?suspect=true", pages.Checked)
 }

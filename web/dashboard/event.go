@@ -16,32 +16,61 @@ func eventsView(list pages.EventList) site.Page {
 
 type eventPage struct {
 	pages.Event
+	Twice   twice
 	Summary string
 }
 
 func eventView(event pages.Event) site.Page {
-	return site.Page{Template: "event", Title: event.Type + " for " + event.Tenant, Data: eventPage{event, summarize(event)}}
+	told := tellTwice(event.Twice)
+	return site.Page{Template: "event", Title: event.Type + " for " + event.Tenant, Data: eventPage{event, told, summarize(event, told)}}
 }
 
 // summarize writes the page as plain text for a ticket. Tickets are passed around, so it masks the tokens in URLs.
-func summarize(e pages.Event) string {
+func summarize(e pages.Event, told twice) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Event %s (%s, key %s) for %s was published on %s.\n", e.ID, e.Type, e.IdempotencyKey, e.Tenant, display.Moment(e.CreatedAt))
+	fmt.Fprintf(&text, "Event %s (%s, key %s) for %s was published on %s.", e.ID, e.Type, e.IdempotencyKey, e.Tenant, display.Moment(e.CreatedAt))
+	if e.CopyOf != nil {
+		fmt.Fprintf(&text, " It is a copy of %s.", e.CopyOf)
+	}
+	text.WriteString("\n")
 	for _, d := range e.Deliveries {
-		fmt.Fprintf(&text, "- %s: %s\n", d.EndpointURL, tellFate(d.Fate))
+		name := d.URL
+		if d.AttemptCount == 0 {
+			name = nameEndpoint(d.URL, d.Deleted)
+		}
+		fmt.Fprintf(&text, "- %s: %s\n", name, tellFate(d.Fate))
+		for _, line := range tellAttempts(d.Attempts) {
+			fmt.Fprintf(&text, "  - %s\n", line)
+		}
 	}
 	for _, passed := range e.PassedOver {
-		fmt.Fprintf(&text, "- %s: %s\n", passed.URL, tellPassedOver(passed, e.Type))
+		fmt.Fprintf(&text, "- %s: %s\n", nameEndpoint(passed.URL, passed.Deleted), tellPassedOver(passed, e.Type))
 	}
-	if len(e.Deliveries)+len(e.PassedOver) == 0 {
+	if len(e.Deliveries)+len(e.PassedOver)+e.DeliveryCount == 0 {
 		text.WriteString("- Not sent anywhere: the tenant had no endpoints.\n")
 	}
 	if e.Erased {
 		text.WriteString("- Its payload has been erased.\n")
 	}
-	for _, repeat := range e.Repeats {
-		told := tellRepeat(repeat)
-		fmt.Fprintf(&text, "- %s: %s\n", told.Heading, told.Text)
+	for _, c := range e.Copies {
+		fmt.Fprintf(&text, "- %s\n", tellCopy(c))
+	}
+	if e.OlderCopies > 0 {
+		fmt.Fprintf(&text, "- Not listed: %s.\n", display.Count(e.OlderCopies, "older copy", "older copies"))
+	}
+	if len(told.Reasons) > 0 {
+		fmt.Fprintf(&text, "Could it have arrived twice? %s\n", told.Answer)
+	}
+	for _, reason := range told.Reasons {
+		fmt.Fprintf(&text, "- %s: %s\n", reason.Heading, reason.Text)
 	}
 	return endpoints.MaskURLsIn(text.String()) + e.Address
+}
+
+// nameEndpoint is for an endpoint with no attempt on record, whose URL at the time is therefore not known.
+func nameEndpoint(url string, deleted bool) string {
+	if deleted {
+		return "The deleted endpoint last at " + url
+	}
+	return "The endpoint now at " + url
 }

@@ -39,7 +39,7 @@ func routes() []site.Route {
 		get("/deliveries", viewer, listDeliveries),
 		get("/deliveries/export", viewer, exportDeliveries),
 		get("/deliveries/:id", viewer, pages.ShowDelivery),
-		post("/deliveries/:id", support, pages.ActOnDelivery(anyAction)),
+		post("/deliveries/:id", support, pages.ActOnDelivery(anyAction, eventView)),
 		get("/deliveries/:id/try", viewer, tryForm),
 		post("/deliveries/:id/try", support, tryDelivery),
 		post("/suspects/check", support, checkSuspects),

@@ -11,7 +11,7 @@ import (
 
 // tellFate answers "did it arrive?" in sentences that can go into a ticket.
 func tellFate(f story.Fate) string {
-	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess))
+	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess), tellDoubt(f), tellSince(f))
 }
 
 func tellOutcome(f story.Fate) string {
@@ -22,15 +22,21 @@ func tellOutcome(f story.Fate) string {
 	case story.DeliveredUnrecorded:
 		return "Delivered on " + when + "."
 	case story.AlreadyHad:
-		return fmt.Sprintf("Delivered. The receiver answered 409 (“we already have this”) on %s, at attempt %d.", when, f.Accepted.Number)
+		return fmt.Sprintf("Delivered. The receiver answered 409 (“we already have this”) on %s, at attempt %d.", when, f.Accepted.Number) + tellCheck(f)
 	case story.PossiblyLost:
 		return fmt.Sprintf("Possibly lost. The receiver answered 409 (“we already have this”) on %s, at attempt %d, "+
-			"but it had never accepted an earlier attempt. Ask the customer whether they processed it; if not, send a copy.", when, f.Accepted.Number)
+			"but it had never accepted an earlier attempt.", when, f.Accepted.Number) + adviseOnSuspect(f)
 	case story.NotSentYet:
+		if f.Doubt != nil {
+			return "No attempt is on record yet."
+		}
 		return "Not sent yet."
 	case story.Retrying:
 		return fmt.Sprintf("Not delivered yet, after %s. The last one failed because %s.", attempts, failure)
 	case story.BeingResent:
+		if f.By != nil {
+			return fmt.Sprintf("Being sent again. That was asked for by %s on %s.", person(*f.By), when)
+		}
 		return "Being sent again."
 	case story.Exhausted:
 		return fmt.Sprintf("Not delivered. Given up on %s, after %s. The last one failed because %s.", when, attempts, failure)
@@ -39,7 +45,11 @@ func tellOutcome(f story.Fate) string {
 	case story.Gone:
 		return fmt.Sprintf("Not delivered. The receiver answered 410 (“gone for good”) on %s, which disables the endpoint.", when)
 	case story.Blocked:
-		return fmt.Sprintf("Not sent. On %s the URL led to a private address, which Postrider does not call.", when)
+		verdict := "Not delivered."
+		if f.Attempts == 1 && f.Doubt == nil {
+			verdict = "Not sent."
+		}
+		return fmt.Sprintf("%s On %s the URL led to a private address, which Postrider does not call.", verdict, when)
 	case story.Erased:
 		return fmt.Sprintf("Not delivered. The payload was erased on %s, while it was waiting.", when)
 	case story.EndpointDisabled:
@@ -59,8 +69,8 @@ func tellOutcome(f story.Fate) string {
 
 func tellDiscard(f story.Fate) string {
 	var by, note string
-	if f.DiscardedBy != nil {
-		by = " by " + person(*f.DiscardedBy)
+	if f.By != nil {
+		by = " by " + person(*f.By)
 	}
 	if f.Note != nil {
 		note = " Note: “" + *f.Note + "”"
@@ -77,6 +87,8 @@ func tellWait(w story.Wait) string {
 		return "The endpoint is switched off, so it is about to become a dead letter."
 	case story.ForResume:
 		return "The endpoint is paused, and it will be sent when the endpoint is resumed."
+	case story.ForRecovery:
+		return "It waits for its turn in a recovery."
 	case story.ForHoldToEnd:
 		return "The receiver asked us to wait, so sending goes on " + until + "."
 	case story.ForProbe:
@@ -98,6 +110,61 @@ func tellEarlierSuccess(a *history.Attempt) string {
 		return ""
 	}
 	return fmt.Sprintf("That was a resend: attempt %d had been delivered on %s.", a.Number, display.Moment(a.StartedAt))
+}
+
+func tellCheck(f story.Fate) string {
+	if f.By == nil {
+		return ""
+	}
+	return " It was suspect, and " + person(*f.By) + " marked it as checked."
+}
+
+func adviseOnSuspect(f story.Fate) string {
+	switch {
+	case f.Copy.StandsIn():
+		return ""
+	case f.CanCopy:
+		return " Ask the customer whether they processed it; if not, send a copy."
+	default:
+		return " Ask the customer whether they processed it."
+	}
+}
+
+// tellDoubt keeps "not delivered" from denying a request that may have arrived.
+func tellDoubt(f story.Fate) string {
+	switch {
+	case f.Doubt != nil && f.Doubt.IsCrash():
+		return "It may have arrived all the same: one of Postrider's servers stopped while it may have been sending it."
+	case f.Doubt != nil:
+		return fmt.Sprintf("It may have arrived all the same: attempt %d sent a request, and the receiver's own answer to it never came.", f.Doubt.Number)
+	case f.Unread > 0:
+		return "This leaves out the oldest " + display.Count(f.Unread, "attempt", "attempts") + ", so it may have arrived before."
+	default:
+		return ""
+	}
+}
+
+// tellSince says what has changed since the outcome, and so what there is to do now.
+func tellSince(f story.Fate) string {
+	var copied, changed, moved string
+	switch f.Copy.State {
+	case story.CopyDelivered:
+		copied = "A copy was delivered on " + display.Moment(f.Copy.At) + "."
+	case story.CopyUnderWay:
+		copied = "A copy is on its way."
+	}
+	switch f.Change {
+	case story.Deleted:
+		changed = "The endpoint has since been deleted."
+	case story.Disabled:
+		changed = "The endpoint is disabled now."
+	case story.Enabled:
+		changed = "The endpoint is no longer disabled."
+	}
+	if f.MovedTo != "" {
+		moved = "The endpoint's URL has since been changed to " + f.MovedTo + "."
+	}
+	return display.Sentences(copied, changed, moved)
 }
 
 // tellFailure returns a clause that can follow "because".

@@ -9,9 +9,10 @@ import (
 
 type tryPage struct {
 	history.Delivery
-	Curl    string
-	Sandbox string
-	Trial   *resend.Trial
+	Curl         string
+	LegacyHeader string // empty unless the endpoint has a legacy signature
+	Sandbox      string
+	Trial        *resend.Trial
 }
 
 func loadTryPage(v *site.Visit) (p tryPage, err error) {
@@ -19,6 +20,9 @@ func loadTryPage(v *site.Visit) (p tryPage, err error) {
 		return p, err
 	}
 	p.Sandbox = v.Field("url")
+	if p.LegacyHeader, err = v.Resends.LegacyHeader(v.Ctx, v.By.Reach, p.Endpoint); err != nil {
+		return p, err
+	}
 	p.Curl, err = v.Resends.Curl(v.Ctx, v.By.Reach, p.ID)
 	return p, err
 }

@@ -12,6 +12,8 @@ import (
 // The notices of what only staff can do.
 const (
 	copied          site.Notice = "copied"
+	someChecked     site.Notice = "some_checked"
+	noneChecked     site.Notice = "none_checked"
 	dismissed       site.Notice = "dismissed"
 	deleted         site.Notice = "deleted"
 	passwordChanged site.Notice = "password"
@@ -37,6 +39,8 @@ var notices = map[site.Notice]string{
 	passwordChanged:      "Your password was changed, and other browsers were signed out.",
 	signedOut:            "You are signed out.",
 	keyRevoked:           "The key was revoked.",
+	someChecked:          "Some had changed since the page was shown, and were left alone. The others were marked as checked.",
+	noneChecked:          "Nothing was done, because what you ticked had changed since the page was shown.",
 }
 
 var labels = site.Labels{

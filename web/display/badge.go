@@ -46,7 +46,7 @@ func DeliveryBadge(d history.Delivery) Badge {
 		return Badge{"Suspect", warning}
 	case d.Status == history.Delivered:
 		return Badge{"Delivered", good}
-	case d.Status == history.Pending && d.AttemptCount > 0 && d.Cause != nil:
+	case d.Status == history.Pending && d.BudgetAttempts > 0:
 		return Badge{"Retrying", waiting}
 	case d.Status == history.Pending:
 		return Badge{"Pending", waiting}

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -26,7 +27,8 @@ func ShowDelivery(v *site.Visit) error {
 }
 
 // ActOnDelivery resends, discards or checks the delivery that the path names.
-func ActOnDelivery(permit Permit) site.Handler {
+// If that has changed since the form was shown, it shows the event as it is now instead.
+func ActOnDelivery(permit Permit, view View[Event]) site.Handler {
 	return func(v *site.Visit) error {
 		delivery, err := FindDelivery(v)
 		if err != nil {
@@ -39,16 +41,37 @@ func ActOnDelivery(permit Permit) site.Handler {
 		if err := permit(action); err != nil {
 			return err
 		}
-		act, notice := v.Resends.Resend, Resent
+		act, notice := v.Resends.ResendShown, Resent
 		switch action {
 		case Discard:
-			act, notice = v.Resends.Discard, Discarded
+			act, notice = v.Resends.DiscardShown, Discarded
 		case Check:
-			act, notice = v.Resends.Check, Checked
+			act, notice = v.Resends.CheckShown, Checked
 		}
-		if _, err := act(v.Ctx, v.By, delivery.ID, v.Text("note")); err != nil {
+		_, err = act(v.Ctx, v.By, delivery.ID, resend.Version(v.Field("shown")), v.Text("note"))
+		if resend.IsChanged(err) {
+			return showChanged(v, view, delivery, err)
+		}
+		if err != nil {
 			return err
 		}
 		return v.Done("/events/"+delivery.Event.String(), notice)
 	}
+}
+
+func showChanged(v *site.Visit, view View[Event], delivery history.Delivery, refusal error) error {
+	stored, err := v.History.Event(v.Ctx, v.By.Reach, delivery.Event)
+	if err != nil {
+		return err
+	}
+	event, err := loadEvent(v, stored)
+	if err != nil {
+		return err
+	}
+	for i, d := range event.Deliveries {
+		if d.ID == delivery.ID {
+			event.Deliveries[i].TypedNote = v.Text("note")
+		}
+	}
+	return v.ShowForm(view(event), refusal)
 }

@@ -1,65 +1,59 @@
 package pages
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
-	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
 	"example.com/postrider/web/story"
 )
 
-// shownAttempts keeps a page small. The first and the latest tell the story.
-const shownAttempts = 40
-
 // Event is an event with all that became of it.
 type Event struct {
 	history.Event
 	Deliveries []Delivery // those that need a person come first
 	PassedOver []history.PassedOver
-	Copies     []ids.Event
-	Repeats    []story.Repeat
-	Payload    string
-	PayloadCut bool
-	Address    string // of this page, in full
+	Copies     []story.Copy
+	// OlderCopies counts those that were not read.
+	OlderCopies int
+	// OriginalKept is set for a copy whose original still has a page.
+	OriginalKept bool
+	Twice        story.Twice
+	Payload      string
+	PayloadCut   bool
+	Address      string // of this page, in full
 	// Live changes when the page would. It is empty if nothing is pending.
 	Live string
 }
 
 // Delivery is an event's way to one endpoint.
 type Delivery struct {
-	history.Delivery
-	Fate  story.Fate
-	Badge display.Badge
-	// ToMend is the cause to give advice on. It is empty if there is nothing to do.
-	ToMend   cause.Cause
+	story.Delivery
+	Badge    display.Badge
+	Version  resend.Version
 	Deleted  bool // its endpoint is
 	Disabled bool // its endpoint is, so a resend would be refused
 	Held     bool // the visitor may not reopen its endpoint
-	Timeline []Attempt
-	Hidden   int // attempts left out of the timeline
-}
-
-// Attempt is an attempt with the headers that it was sent with.
-type Attempt struct {
-	history.Attempt
-	Badge display.Badge
-	Sent  []resend.Header
+	Timeline Timeline
+	// TypedNote is the note of an action that was refused.
+	TypedNote string
 }
 
 // ShowEvent is the page of the event that the path names.
 func ShowEvent(view View[Event]) site.Handler {
 	return func(v *site.Visit) error {
-		event, err := loadEvent(v)
+		stored, err := FindEvent(v)
+		if err != nil {
+			return err
+		}
+		event, err := loadEvent(v, stored)
 		if err != nil {
 			return err
 		}
@@ -76,107 +70,82 @@ func FindEvent(v *site.Visit) (history.EventDetail, error) {
 	return v.History.Event(v.Ctx, v.By.Reach, id)
 }
 
-func loadEvent(v *site.Visit) (Event, error) {
-	stored, err := FindEvent(v)
-	if err != nil {
-		return Event{}, err
-	}
+func loadEvent(v *site.Visit, stored history.EventDetail) (Event, error) {
 	payload, err := v.History.Payload(v.Ctx, v.By.Reach, stored.ID)
 	if p := site.Refusal(err); p != nil && p.Status == http.StatusGone {
 		stored.Erased = true // That may have happened since the event was read.
 	} else if err != nil {
 		return Event{}, err
 	}
+	facts, err := loadFacts(v, stored)
+	if err != nil {
+		return Event{}, err
+	}
 
+	account := story.AccountOf(facts)
 	event := Event{
-		Event: stored.Event, PassedOver: stored.PassedOver, Copies: stored.Copies,
-		Address: v.PublicURL + v.Root + "/events/" + stored.ID.String(),
+		Event: stored.Event, PassedOver: stored.PassedOver, Twice: account.Twice,
+		Copies: account.Copies, OlderCopies: max(0, len(stored.Copies)-len(account.Copies)), OriginalKept: facts.HasOriginal(),
+		Address: v.PublicURL + v.Root + "/events/" + stored.ID.String(), Live: liveMark(facts.Family),
 	}
 	event.Payload, event.PayloadCut = display.Payload(payload)
-	var details []history.DeliveryDetail
-	for _, d := range stored.Deliveries {
-		delivery, detail, err := loadDelivery(v, d)
-		if err != nil {
-			return Event{}, err
-		}
-		if event.Erased {
-			delivery.ToMend = "" // The advice would be to resend.
-		}
-		delivery.Timeline, delivery.Hidden = timeline(v, event.Event, payload, detail)
-		event.Deliveries, details = append(event.Deliveries, delivery), append(details, detail)
-		if d.Status == history.Pending {
-			event.Live += fmt.Sprint(d.ID, d.AttemptCount, " ")
-		}
+	for _, d := range account.Deliveries {
+		event.Deliveries = append(event.Deliveries, newDelivery(v, d, facts.Endpoints[d.Endpoint]))
 	}
 	slices.SortStableFunc(event.Deliveries, func(a, b Delivery) int { return display.ByUrgency(a.Badge, b.Badge) })
-	event.Repeats, err = findRepeats(v, stored, details)
-	return event, err
+	return event, loadTimelines(v, event.Deliveries, v.Resends.Headers(event.Event, payload))
 }
 
-// loadDelivery reads a delivery's attempts and its endpoint, and works out its fate. It leaves the timeline empty.
-func loadDelivery(v *site.Visit, d history.Delivery) (Delivery, history.DeliveryDetail, error) {
-	detail, err := v.History.WithAttempts(v.Ctx, v.By.Reach, d)
-	if err != nil {
-		return Delivery{}, detail, err
-	}
-	delivery := Delivery{Delivery: detail.Delivery, Badge: display.DeliveryBadge(detail.Delivery)}
-	if detail.Cause != nil && (detail.Status != history.Discarded || story.IsFailedTest(detail.Delivery)) {
-		delivery.ToMend = *detail.Cause
-	}
-	switch endpoint, err := v.Endpoints.Get(v.Ctx, v.By.Reach, d.Endpoint); {
-	case site.IsNotFound(err):
-		delivery.Fate, delivery.Deleted = story.FateOf(detail, nil, time.Now()), true
-	case err != nil:
-		return Delivery{}, detail, err
-	default:
-		delivery.Fate = story.FateOf(detail, &endpoint, time.Now())
-		delivery.Disabled, delivery.Held = endpoint.State == endpoints.Disabled, IsHeld(v, endpoint)
-	}
-	return delivery, detail, nil
-}
-
-func timeline(v *site.Visit, event history.Event, payload []byte, d history.DeliveryDetail) (shown []Attempt, hidden int) {
-	hidden = max(0, len(d.Attempts)-shownAttempts)
-	for i, a := range d.Attempts {
-		if i == 0 || i > hidden {
-			sent := v.Resends.Headers(resend.WebhookOf(event, payload, d.ID, a.Number), a.StartedAt)
-			shown = append(shown, Attempt{a, display.AttemptBadge(a), sent})
+func loadFacts(v *site.Visit, stored history.EventDetail) (facts story.Facts, err error) {
+	facts = story.Facts{PassedOver: stored.PassedOver, Endpoints: map[ids.Endpoint]*endpoints.Endpoint{}, Now: time.Now()}
+	for _, d := range stored.Deliveries {
+		if facts.Endpoints[d.Endpoint], err = endpointOf(v, d); err != nil {
+			return facts, err
 		}
 	}
-	return shown, hidden
+	facts.Family, err = v.History.Family(v.Ctx, v.By.Reach, stored)
+	return facts, err
 }
 
-func findRepeats(v *site.Visit, event history.EventDetail, deliveries []history.DeliveryDetail) ([]story.Repeat, error) {
-	twins, err := v.History.Twins(v.Ctx, v.By.Reach, event.Event)
-	if err != nil {
-		return nil, err
+// endpointOf returns nil if the endpoint was deleted.
+func endpointOf(v *site.Visit, d history.Delivery) (*endpoints.Endpoint, error) {
+	endpoint, err := v.Endpoints.Get(v.Ctx, v.By.Reach, d.Endpoint)
+	if site.IsNotFound(err) {
+		return nil, nil
 	}
-	urls, err := wholeURLs(v, event.Deliveries)
-	if err != nil {
-		return nil, err
-	}
-	return story.Repeats(event, deliveries, twins, urls), nil
+	return &endpoint, err
 }
 
-// wholeURLs returns the URLs of the deliveries' endpoints with their tokens, as two that
-// differ may be alike once masked. They are for comparing, and must not be shown.
-func wholeURLs(v *site.Visit, deliveries []history.Delivery) (map[ids.Endpoint]string, error) {
-	whole := map[ids.Endpoint]string{}
-	if len(deliveries) < 2 {
-		return whole, nil
+// loadDelivery gives the account of one delivery apart from its event, and leaves the timeline empty.
+func loadDelivery(v *site.Visit, d history.Delivery) (Delivery, error) {
+	details, err := v.History.WithFacts(v.Ctx, v.By.Reach, d)
+	if err != nil {
+		return Delivery{}, err
 	}
-	for _, d := range deliveries {
-		if whole[d.Endpoint] = d.EndpointURL; !strings.Contains(d.EndpointURL, "****") {
-			continue
-		}
-		endpoint, err := v.Endpoints.Get(v.Ctx, v.By.Reach.WithURLTokens(), d.Endpoint)
-		if err != nil && !site.IsNotFound(err) {
-			return nil, err
-		}
-		// A deleted endpoint's tokens are gone, so its URL is taken to be like no other.
-		whole[d.Endpoint] = cmp.Or(endpoint.URL, d.Endpoint.String())
+	endpoint, err := endpointOf(v, d)
+	if err != nil {
+		return Delivery{}, err
 	}
-	return whole, nil
+	return newDelivery(v, story.DeliveryOf(details[0], endpoint, nil, time.Now()), endpoint), nil
+}
+
+func newDelivery(v *site.Visit, d story.Delivery, endpoint *endpoints.Endpoint) Delivery {
+	delivery := Delivery{Delivery: d, Badge: display.DeliveryBadge(d.Delivery), Version: resend.VersionOf(d.Delivery), Deleted: endpoint == nil}
+	if endpoint != nil {
+		delivery.Disabled, delivery.Held = endpoint.State == endpoints.Disabled, IsHeld(v, *endpoint)
+	}
+	return delivery
+}
+
+func liveMark(family history.Family) (mark string) {
+	for _, record := range append([]history.Record{family.Record}, family.Relatives...) {
+		for _, d := range record.Deliveries {
+			if d.Status == history.Pending {
+				mark += fmt.Sprint(d.ID, d.AttemptCount, d.Generation, " ")
+			}
+		}
+	}
+	return mark
 }
 
 // DownloadPayload sends the exact bytes of the event that the path names.

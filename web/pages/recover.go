@@ -131,7 +131,7 @@ func loadTest(v *site.Visit) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	test, _, err := loadDelivery(v, stored)
+	test, err := loadDelivery(v, stored)
 	return &test, err
 }
 

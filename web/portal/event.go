@@ -18,7 +18,9 @@ type eventPage struct {
 	Tags                                []string
 	CreatedAt                           time.Time
 	CopyOf                              *ids.Event
-	Copies                              []ids.Event
+	OriginalKept                        bool
+	Copies                              []copyLine
+	OlderCopies                         int
 
 	Payload            string
 	PayloadSize        int
@@ -26,56 +28,65 @@ type eventPage struct {
 
 	Deliveries []deliveryCard
 	PassedOver []passedOverCard
-	Repeats    []repeat
+	Twice      twice
 	Live       string
 }
 
 func eventView(e pages.Event) site.Page {
 	return site.Page{Template: "event", Title: e.Type + " for " + e.Tenant, Data: eventPage{
 		ID: e.ID, Type: e.Type, IdempotencyKey: e.IdempotencyKey, CorrelationID: e.CorrelationID, Tags: e.Tags,
-		CreatedAt: e.CreatedAt, CopyOf: e.CopyOf, Copies: e.Copies,
+		CreatedAt: e.CreatedAt, CopyOf: e.CopyOf, OriginalKept: e.OriginalKept, OlderCopies: e.OlderCopies,
+		Copies:  each(e.Copies, func(c story.Copy) copyLine { return copyLine{c.ID, tellCopy(c)} }),
 		Payload: e.Payload, PayloadSize: e.PayloadSize, PayloadCut: e.PayloadCut, Erased: e.Erased,
 		Deliveries: each(e.Deliveries, newDeliveryCard),
 		PassedOver: each(e.PassedOver, func(passed history.PassedOver) passedOverCard {
-			return passedOverCard{passed.Endpoint, passed.URL, display.PassedOverBadge(passed), tellPassedOver(passed, e.Type)}
+			return passedOverCard{passed.Endpoint, passed.URL, passed.Deleted, display.PassedOverBadge(passed), tellPassedOver(passed, e.Type)}
 		}),
-		Repeats: each(e.Repeats, func(r story.Repeat) repeat { return repeat{tellRepeat(r), r.Twin.ID} }),
-		Live:    e.Live,
+		Twice: tellTwice(e.Twice),
+		Live:  e.Live,
 	}}
 }
 
 type deliveryCard struct {
 	ID                      ids.Delivery
 	Endpoint                ids.Endpoint
-	EndpointURL             string
+	URL, Version            string
 	Status                  history.Status
 	Badge                   display.Badge
 	Sentence                string
+	History                 []string
 	Advice                  *advice
 	Deleted, Disabled, Held bool
-	Timeline                []attempt
-	Hidden                  int
+	// Copied is set if a copy has done, or is doing, what a resend would.
+	Copied   bool
+	Timeline timeline
 }
 
 func newDeliveryCard(d pages.Delivery) deliveryCard {
 	return deliveryCard{
-		ID: d.ID, Endpoint: d.Endpoint, EndpointURL: d.EndpointURL, Status: d.Status,
-		Badge: d.Badge, Sentence: tellFate(d.Fate), Advice: advise(d.ToMend),
-		Deleted: d.Deleted, Disabled: d.Disabled, Held: d.Held,
-		Timeline: each(d.Timeline, newAttempt), Hidden: d.Hidden,
+		ID: d.ID, Endpoint: d.Endpoint, URL: d.URL, Version: string(d.Version), Status: d.Status,
+		Badge: d.Badge, Sentence: tellFate(d.Fate), History: tellAttempts(d.Attempts), Advice: advise(d.ToMend),
+		Deleted: d.Deleted, Disabled: d.Disabled, Held: d.Held, Copied: d.Fate.Copy.StandsIn(),
+		Timeline: timeline{each(d.Timeline.Attempts, newAttempt), d.Timeline.Hidden, d.Timeline.Earlier, d.Timeline.Later},
 	}
 }
 
 type passedOverCard struct {
 	Endpoint ids.Endpoint
 	URL      string
+	Deleted  bool
 	Badge    display.Badge
 	Sentence string
 }
 
-type repeat struct {
-	explanation
-	Twin ids.Event // zero unless another event is the reason
+type copyLine struct {
+	ID       ids.Event
+	Sentence string
+}
+
+type timeline struct {
+	Attempts               []attempt
+	Hidden, Earlier, Later int
 }
 
 type attempt struct {

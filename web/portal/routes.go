@@ -29,7 +29,7 @@ func routes() []site.Route {
 
 		get("/deliveries", listDeliveries),
 		get("/deliveries/:id", pages.ShowDelivery),
-		post("/deliveries/:id", pages.ActOnDelivery(onlyResends)),
+		post("/deliveries/:id", pages.ActOnDelivery(onlyResends, eventView)),
 
 		get("/bulk", bulk.Preview),
 		post("/bulk", bulk.Start),

@@ -11,7 +11,7 @@ import (
 
 // tellFate answers "did it arrive?" for the people who were to get it.
 func tellFate(f story.Fate) string {
-	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess))
+	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess), tellDoubt(f), tellSince(f))
 }
 
 func tellOutcome(f story.Fate) string {
@@ -22,15 +22,21 @@ func tellOutcome(f story.Fate) string {
 	case story.DeliveredUnrecorded:
 		return "Delivered on " + when + "."
 	case story.AlreadyHad:
-		return fmt.Sprintf("Delivered. Your server answered 409 (“we already have this”) on %s, at attempt %d.", when, f.Accepted.Number)
+		return fmt.Sprintf("Delivered. Your server answered 409 (“we already have this”) on %s, at attempt %d.", when, f.Accepted.Number) + tellCheck(f)
 	case story.PossiblyLost:
 		return fmt.Sprintf("Possibly lost. Your server answered 409 (“we already have this”) on %s, at attempt %d, "+
-			"but it had never accepted an earlier attempt. Check that you processed it; if not, ask our support for a copy.", when, f.Accepted.Number)
+			"but it had never accepted an earlier attempt.", when, f.Accepted.Number) + adviseOnSuspect(f)
 	case story.NotSentYet:
+		if f.Doubt != nil {
+			return "No attempt is on record yet."
+		}
 		return "Not sent yet."
 	case story.Retrying:
 		return fmt.Sprintf("Not delivered yet, after %s. The last one failed because %s.", attempts, failure)
 	case story.BeingResent:
+		if f.By != nil {
+			return fmt.Sprintf("Being sent again. That was asked for by %s on %s.", person(*f.By), when)
+		}
 		return "Being sent again."
 	case story.Exhausted:
 		return fmt.Sprintf("Not delivered. Given up on %s, after %s. The last one failed because %s.", when, attempts, failure)
@@ -39,7 +45,11 @@ func tellOutcome(f story.Fate) string {
 	case story.Gone:
 		return fmt.Sprintf("Not delivered. Your server answered 410 (“gone for good”) on %s, which disables the endpoint.", when)
 	case story.Blocked:
-		return fmt.Sprintf("Not sent. On %s the URL led to a private address, which we do not call.", when)
+		verdict := "Not delivered."
+		if f.Attempts == 1 && f.Doubt == nil {
+			verdict = "Not sent."
+		}
+		return fmt.Sprintf("%s On %s the URL led to a private address, which we do not call.", verdict, when)
 	case story.Erased:
 		return fmt.Sprintf("Not delivered. The payload was erased on %s, while it was waiting.", when)
 	case story.EndpointDisabled:
@@ -58,10 +68,10 @@ func tellOutcome(f story.Fate) string {
 }
 
 func tellDiscard(f story.Fate) string {
-	if f.DiscardedBy == nil {
+	if f.By == nil {
 		return "Discarded on " + display.Moment(f.At) + "."
 	}
-	return "Discarded by " + person(*f.DiscardedBy) + " on " + display.Moment(f.At) + "."
+	return "Discarded by " + person(*f.By) + " on " + display.Moment(f.At) + "."
 }
 
 func tellWait(w story.Wait) string {
@@ -73,6 +83,8 @@ func tellWait(w story.Wait) string {
 		return "The endpoint is switched off, so it is about to be given up."
 	case story.ForResume:
 		return "The endpoint is paused, and it will be sent when the endpoint is resumed."
+	case story.ForRecovery:
+		return "It waits for its turn in a recovery."
 	case story.ForHoldToEnd:
 		return "Your server asked us to wait, so sending goes on " + until + "."
 	case story.ForProbe:
@@ -94,6 +106,61 @@ func tellEarlierSuccess(a *history.Attempt) string {
 		return ""
 	}
 	return fmt.Sprintf("That was a resend: attempt %d had been delivered on %s.", a.Number, display.Moment(a.StartedAt))
+}
+
+func tellCheck(f story.Fate) string {
+	if f.By == nil {
+		return ""
+	}
+	return " It was suspect, and " + person(*f.By) + " marked it as checked."
+}
+
+func adviseOnSuspect(f story.Fate) string {
+	switch {
+	case f.Copy.StandsIn():
+		return ""
+	case f.CanCopy:
+		return " Check that you processed it; if not, ask our support for a copy."
+	default:
+		return " Check that you processed it."
+	}
+}
+
+// tellDoubt keeps "not delivered" from denying a request that may have arrived.
+func tellDoubt(f story.Fate) string {
+	switch {
+	case f.Doubt != nil && f.Doubt.IsCrash():
+		return "It may have arrived all the same: one of our servers stopped while it may have been sending it."
+	case f.Doubt != nil:
+		return fmt.Sprintf("It may have arrived all the same: attempt %d sent a request, and your server's own answer to it never came.", f.Doubt.Number)
+	case f.Unread > 0:
+		return "This leaves out the oldest " + display.Count(f.Unread, "attempt", "attempts") + ", so it may have arrived before."
+	default:
+		return ""
+	}
+}
+
+// tellSince says what has changed since the outcome, and so what there is to do now.
+func tellSince(f story.Fate) string {
+	var copied, changed, moved string
+	switch f.Copy.State {
+	case story.CopyDelivered:
+		copied = "A copy was delivered on " + display.Moment(f.Copy.At) + "."
+	case story.CopyUnderWay:
+		copied = "A copy is on its way."
+	}
+	switch f.Change {
+	case story.Deleted:
+		changed = "The endpoint has since been deleted."
+	case story.Disabled:
+		changed = "The endpoint is disabled now."
+	case story.Enabled:
+		changed = "The endpoint is no longer disabled."
+	}
+	if f.MovedTo != "" {
+		moved = "The endpoint's URL has since been changed to " + f.MovedTo + "."
+	}
+	return display.Sentences(copied, changed, moved)
 }
 
 // tellFailure returns a clause that can follow "because".

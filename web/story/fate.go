@@ -1,6 +1,3 @@
-// Package story works out what happened to an event from what is stored: did it
-// arrive, what comes next, and could it have arrived twice? It gives facts and
-// does no I/O. Each site makes its own sentences of them.
 package story
 
 import (
@@ -37,6 +34,17 @@ const (
 	TestFailed                  // a test has one attempt
 )
 
+// Change is what has become of the endpoint since a delivery ended without arriving.
+type Change int
+
+// The changes.
+const (
+	NoChange Change = iota
+	Deleted
+	Disabled
+	Enabled
+)
+
 // Fate is what became of an event at one endpoint.
 type Fate struct {
 	Outcome Outcome
@@ -48,20 +56,34 @@ type Fate struct {
 	Accepted history.Attempt
 	// LastFailure is the cause of the latest attempt that failed, or empty if none did.
 	LastFailure cause.Cause
-	// EarlierSuccess is set if it had been delivered before a resend died or was discarded.
+	// EarlierSuccess is set if it had been delivered before a resend that has not been.
 	EarlierSuccess *history.Attempt
-	// DiscardedBy and Note are set, if they are known, for a delivery that was discarded.
-	DiscardedBy, Note *string
+	// Doubt is set if it was never accepted, and may have arrived all the same.
+	Doubt *Request
+	// Unread counts the attempts that were not looked at, if it is not delivered. Any of them may have arrived.
+	Unread int
+	// By and Note are set, if they are known, for a delivery that was discarded, is being resent, or was checked.
+	By, Note *string
 	// Wait is what a pending delivery waits for.
 	Wait Wait
+
+	Change Change
+	// MovedTo is the endpoint's URL now, if the latest attempt went to an earlier one.
+	MovedTo string
+	// Copy is the copy that did best at this endpoint, if this delivery failed or is suspect.
+	Copy CopyDelivery
+	// CanCopy is set if a copy could be sent, and none has done the job.
+	CanCopy bool
 }
 
-// FateOf tells what became of a delivery. The endpoint is nil if it was deleted.
-func FateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Time) Fate {
+func fateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Time) Fate {
 	fate := Fate{At: d.StatusSince, Attempts: d.AttemptCount}
 	for _, a := range d.Attempts {
 		if !succeeded(a) {
 			fate.LastFailure = *a.Cause
+		}
+		if fate.MovedTo = ""; endpoint != nil && !a.Place.Present {
+			fate.MovedTo = endpoint.URL
 		}
 	}
 	switch {
@@ -74,17 +96,50 @@ func FateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Tim
 		if fate.Outcome = outcomeOfDelivered(d, fate.Accepted); fate.Outcome != DeliveredUnrecorded {
 			fate.At = fate.Accepted.StartedAt
 		}
+		if wasChecked(d, fate) {
+			fate.By, fate.Note = d.RequestedBy, d.Note
+		}
+		return fate
 	case d.Status == history.Pending:
-		fate.Outcome, fate.Attempts, fate.Wait = outcomeOfPending(d), len(d.Attempts), waitOf(d.Delivery, endpoint, now)
+		fate.Outcome, fate.Wait = outcomeOfPending(d.Delivery), waitOf(d.Delivery, endpoint, now)
+		if fate.Outcome == BeingResent {
+			fate.By = d.RequestedBy
+		}
 	case d.Status == history.Dead:
-		fate.Outcome, fate.EarlierSuccess = outcomeOfDead(*d.Reason), firstSuccess(d)
+		fate.Outcome = outcomeOfDead(*d.Reason)
+		fate.Change = changeSince(fate.Outcome, endpoint)
 	case d.Status == history.Skipped:
-		fate.Outcome = Skipped
+		fate.Outcome, fate.Change = Skipped, changeSince(Skipped, endpoint)
 	default:
-		fate.Outcome, fate.EarlierSuccess = Discarded, firstSuccess(d)
-		fate.DiscardedBy, fate.Note = d.RequestedBy, d.Note
+		fate.Outcome, fate.By, fate.Note = Discarded, d.RequestedBy, d.Note
+	}
+	if fate.EarlierSuccess = firstSuccess(d); fate.EarlierSuccess == nil {
+		fate.Doubt, fate.Unread = latestUnanswered(requestsOf(d)), unread(d)
 	}
 	return fate
+}
+
+// wasChecked finds a 409 that nothing before it explains. That made the delivery suspect, and only a person clears the mark.
+func wasChecked(d history.DeliveryDetail, fate Fate) bool {
+	return fate.Outcome == AlreadyHad && !d.Test && unread(d) == 0 && !slices.ContainsFunc(requestsOf(d), func(r Request) bool {
+		return r.Arrival == Unanswered || r.Arrival == Taken && !isConflict(r.Attempt)
+	})
+}
+
+func changeSince(outcome Outcome, endpoint *endpoints.Endpoint) Change {
+	wasOff := outcome == Skipped || outcome == EndpointDisabled || outcome == Gone
+	switch {
+	case outcome == EndpointDeleted:
+		return NoChange
+	case endpoint == nil:
+		return Deleted
+	case wasOff && endpoint.State != endpoints.Disabled:
+		return Enabled
+	case !wasOff && endpoint.State == endpoints.Disabled:
+		return Disabled
+	default:
+		return NoChange
+	}
 }
 
 // IsFailedTest tells a test that ended by failing from one that a person discarded while it waited.
@@ -98,21 +153,21 @@ func outcomeOfDelivered(d history.DeliveryDetail, accepted history.Attempt) Outc
 		return PossiblyLost
 	case accepted.StatusCode == nil:
 		return DeliveredUnrecorded
-	case *accepted.StatusCode == http.StatusConflict:
+	case isConflict(accepted):
 		return AlreadyHad
 	default:
 		return Delivered
 	}
 }
 
-func outcomeOfPending(d history.DeliveryDetail) Outcome {
+func outcomeOfPending(d history.Delivery) Outcome {
 	switch {
-	case len(d.Attempts) == 0:
+	case d.AttemptCount == 0:
 		return NotSentYet
-	case d.Cause != nil:
-		return Retrying
-	default:
+	case d.Generation > 0 && d.BudgetAttempts == 0:
 		return BeingResent
+	default:
+		return Retrying
 	}
 }
 
@@ -135,7 +190,7 @@ func outcomeOfDead(reason string) Outcome {
 	}
 }
 
-func succeeded(a history.Attempt) bool { return a.Cause == nil }
+func isConflict(a history.Attempt) bool { return valueOf(a.StatusCode) == http.StatusConflict }
 
 func firstSuccess(d history.DeliveryDetail) *history.Attempt {
 	if i := slices.IndexFunc(d.Attempts, succeeded); i >= 0 {

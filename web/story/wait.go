@@ -16,6 +16,7 @@ const (
 	SendingNow              // nothing holds it up
 	AboutToDie              // its endpoint is disabled or deleted
 	ForResume               // its endpoint is paused
+	ForRecovery             // a recovery has yet to release it
 	ForHoldToEnd            // the receiver asked us to wait
 	ForProbe                // the endpoint's breaker is open
 	ForRetry                // its next attempt is not due yet
@@ -33,13 +34,15 @@ type Wait struct {
 }
 
 func waitOf(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) Wait {
-	switch due := *d.NextAttemptAt; {
+	switch due := valueOf(d.NextAttemptAt); {
 	case d.Test:
 		return Wait{Reason: SendingNow}
 	case endpoint == nil || endpoint.State == endpoints.Disabled:
 		return Wait{Reason: AboutToDie}
 	case endpoint.State == endpoints.Paused:
 		return Wait{Reason: ForResume}
+	case d.AwaitsRun:
+		return Wait{Reason: ForRecovery}
 	case endpoint.Health.HeldUntil != nil && endpoint.Health.HeldUntil.After(due):
 		return Wait{Reason: ForHoldToEnd, Until: *endpoint.Health.HeldUntil, Now: now}
 	case endpoint.Health.NextProbeAt != nil:

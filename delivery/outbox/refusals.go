@@ -69,7 +69,7 @@ func (r *Refusals) List(ctx context.Context, reach access.Reach, filter Filter, 
 	}
 	const matches = `concat_ws(E'\n', idempotency_key, correlation_id, array_to_string(tags, E'\n')) ~ ?`
 	query.Where.AndIf(text != "", matches, textsearch.InText(text))
-	query.Where.AndIf(len(filter.Words) > 0, matches, textsearch.Whole(textsearch.Any(db.Column(filter.Words, textsearch.InText))))
+	query.Where.AndIf(len(filter.Words) > 0, matches, textsearch.AnyWhole(filter.Words))
 	return query.Read(ctx, r.pool, request)
 }
 

@@ -23,9 +23,6 @@ import (
 
 const searchTimeout = 10 * time.Second
 
-// eventContent is what a search for text reads of an event.
-const eventContent = `concat_ws(E'\n', idempotency_key, array_to_string(tags, E'\n'), convert_from(payload, 'UTF8'))`
-
 // Event is an event without its payload.
 type Event struct {
 	ID             ids.Event  `json:"id"`
@@ -171,6 +168,6 @@ func (f EventFilter) narrowByText(where *db.Where, reach access.Reach) error {
 	if tenant, err := reach.Filter(f.Tenant); err != nil || tenant == "" {
 		return cmp.Or(err, error(problem.Missing("tenant", "q searches the events of one tenant")))
 	}
-	where.And(eventContent+` ~ ?`, textsearch.InJSON(text))
+	where.And(`concat_ws(E'\n', idempotency_key, array_to_string(tags, E'\n'), convert_from(payload, 'UTF8')) ~ ?`, textsearch.InJSON(text))
 	return nil
 }

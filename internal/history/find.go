@@ -1,19 +1,14 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
-	"example.com/postrider/internal/pg/textsearch"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -52,8 +47,6 @@ type Found struct {
 	More, Further string
 }
 
-const hasName = `(idempotency_key = ANY (?) OR correlation_id = ANY (?) OR tags IS NOT NULL AND tags && ?::text[])`
-
 // Find returns the page at the cursor, with at most limit hits by name and as many by term.
 func (r *Reader) Find(ctx context.Context, reach access.Reach, search Search, cursor string, limit int) (Found, error) {
 	at, err := parsePlace(cursor)
@@ -71,42 +64,37 @@ func (r *Reader) Find(ctx context.Context, reach access.Reach, search Search, cu
 
 func (r *Reader) find(ctx context.Context, reach access.Reach, search Search, at place, limit int) (found Found, err error) {
 	if found.ByName = at.newest.IsZero(); found.ByName {
-		if found.Hits, err = r.findByName(ctx, reach, search, at.after, limit+1); err != nil {
+		if found.Hits, err = r.findByName(ctx, reach, search, at.after.id, limit+1); err != nil {
 			return found, fmt.Errorf("search events by name: %w", err)
 		}
 		if len(found.Hits) > limit {
-			found.Hits, found.More = found.Hits[:limit], place{after: found.Hits[limit-1].ID}.String()
+			found.Hits, found.More = found.Hits[:limit], place{after: match{id: found.Hits[limit-1].ID}}.String()
 			return found, nil
 		}
 	}
 	if len(search.Terms) == 0 {
 		return found, nil
 	}
-	stretch, err := r.measure(ctx, reach, search, at)
+	stretch, matches, err := r.read(ctx, reach, search, at)
 	if err != nil {
-		return found, fmt.Errorf("choose the events to search: %w", err)
+		return found, fmt.Errorf("search events by text: %w", err)
 	}
 	if found.Read = &stretch; !stretch.next.IsZero() {
 		found.Further = place{newest: stretch.next}.String()
 	}
-	if stretch.Events == 0 {
-		return found, nil
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.compare(at.after) <= 0 })
+	if slices.SortFunc(matches, match.compare); len(matches) > limit {
+		matches = matches[:limit]
+		found.More = place{newest: stretch.Newest, oldest: stretch.Oldest, after: matches[limit-1]}.String()
 	}
-	hits, err := r.findByTerm(ctx, reach, search, stretch, at, limit+1)
-	if err != nil {
-		return found, fmt.Errorf("search events by text: %w", err)
-	}
-	if len(hits) > limit {
-		hits = hits[:limit]
-		found.More = place{newest: stretch.Newest, oldest: stretch.Oldest, rank: hits[limit-1].Rank, after: hits[limit-1].ID}.String()
-	}
+	hits, err := r.hitsOf(ctx, reach, matches)
 	found.Hits = append(found.Hits, hits...)
-	return found, nil
+	return found, err
 }
 
 func (r *Reader) findByName(ctx context.Context, reach access.Reach, search Search, after ids.Event, limit int) ([]Hit, error) {
 	query := siftEvents(reach, func(where *db.Where) error {
-		where.And(hasName, search.Names, search.Names, search.Names)
+		where.And(`(idempotency_key = ANY (?) OR correlation_id = ANY (?) OR tags IS NOT NULL AND tags && ?::text[])`, search.Names, search.Names, search.Names)
 		return narrowByType(where, search.Type)
 	})
 	search.Narrow(&query.Where, "id")
@@ -121,59 +109,15 @@ func (r *Reader) findByName(ctx context.Context, reach access.Reach, search Sear
 	return db.Column(events.Data, func(e Event) Hit { return Hit{Event: e} }), err
 }
 
-func (r *Reader) findByTerm(ctx context.Context, reach access.Reach, search Search, stretch Stretch, at place, limit int) ([]Hit, error) {
-	where, order, err := search.scope(reach)
-	where.And("id BETWEEN ? AND ?", stretch.Oldest, stretch.Newest)
-	if err := cmp.Or(err, narrowByType(&where, search.Type)); err != nil {
-		return nil, err
-	}
-	// One pattern passes over most events, so that few are tried against every term.
-	var patterns []string
-	var ranks strings.Builder
-	for i, term := range search.Terms {
-		pattern := textsearch.Loosely(term.Text)
-		if !slices.Contains(patterns, pattern) {
-			patterns = append(patterns, pattern)
-		}
-		if !term.Partial {
-			pattern = textsearch.Whole(pattern)
-		}
-		fmt.Fprintf(&ranks, " WHEN content ~ %s THEN %d", where.Arg(pattern), i+1)
-	}
-	matches := where.Continued()
-	matches.And("content ~ ?", textsearch.Any(patterns))
-	matches.And("NOT "+hasName, search.names(), search.names(), search.names())
-	unseen := matches.Continued()
-	unseen.And("rank IS NOT NULL")
-	unseen.AndIf(at.rank > 0, "(rank > ? OR rank = ? AND id < ?)", at.rank, at.rank, at.after)
-
-	type ranked struct {
-		ID   ids.Event
-		Rank int
-	}
-	// OFFSET 0 has each payload unpacked once, and each rank worked out once.
-	best, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[ranked], fmt.Sprintf(`
-		SELECT id, rank FROM (
-			SELECT id, CASE %s END AS rank FROM (
-				SELECT id, idempotency_key, correlation_id, tags, %s AS content FROM postrider.events WHERE %s ORDER BY %s OFFSET 0) AS stretch
-			WHERE %s OFFSET 0) AS matches
-		WHERE %s ORDER BY rank, id DESC LIMIT %d`,
-		ranks.String(), eventContent, where.SQL(), order, matches.SQL(), unseen.SQL(), limit), unseen.Args()...)
-	if err != nil || len(best) == 0 {
-		return nil, err
-	}
-
+// hitsOf leaves out a match that has been removed since it was read.
+func (r *Reader) hitsOf(ctx context.Context, reach access.Reach, matches []match) (hits []Hit, err error) {
 	var chosen db.Where
-	chosen.And("id = ANY (?)", db.Column(best, func(b ranked) [16]byte { return b.ID }))
+	chosen.And("id = ANY (?)", db.Column(matches, func(m match) [16]byte { return m.id }))
 	events, err := r.eventsWhere(ctx, reach, chosen)
-	var hits []Hit
-	for _, b := range best {
-		if i := slices.IndexFunc(events, func(e Event) bool { return e.ID == b.ID }); i >= 0 {
-			hits = append(hits, Hit{events[i], b.Rank})
+	for _, m := range matches {
+		if i := slices.IndexFunc(events, func(e Event) bool { return e.ID == m.id }); i >= 0 {
+			hits = append(hits, Hit{events[i], m.rank})
 		}
 	}
 	return hits, err
 }
-
-// names is never nil, which SQL would take for unknown.
-func (s Search) names() []string { return append([]string{}, s.Names...) }

@@ -1,9 +1,9 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,7 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
-	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -22,7 +23,7 @@ type stretchSize struct{ events, bytes int }
 // Every search reads a first stretch, so it must be quick. One who asks to look further back will wait a moment.
 var (
 	firstStretch = stretchSize{events: 10_000, bytes: 4 << 20}
-	laterStretch = stretchSize{events: 100_000, bytes: 64 << 20}
+	laterStretch = stretchSize{events: 100_000, bytes: 32 << 20}
 )
 
 // Stretch is the consecutive events that a search read. It counts only those
@@ -34,86 +35,106 @@ type Stretch struct {
 	next           ids.Event // the newest of those that are older
 }
 
-// scope returns the events that a search may read, and the order that an index has them in.
-func (s Search) scope(reach access.Reach) (where db.Where, order string, err error) {
-	query := siftEvents(reach, nil).Query
-	s.Narrow(&query.Where, "id")
-	err = withinTenant(&query, reach, s.Tenant)
-	return query.Where, query.Order(), err
+// match is an event that holds a term.
+type match struct {
+	id   ids.Event
+	rank int
 }
 
-// measure chooses the stretch by its events' sizes, and reads no payload.
-func (r *Reader) measure(ctx context.Context, reach access.Reach, search Search, at place) (s Stretch, err error) {
-	scope, order, err := search.scope(reach)
-	if err != nil {
-		return s, err
+// compare puts the best rank first, and within it the newest.
+func (m match) compare(other match) int { return cmp.Or(m.rank-other.rank, other.id.Compare(m.id)) }
+
+// read goes through the stretch at a place, and returns its matches but for those that have one of the names.
+func (r *Reader) read(ctx context.Context, reach access.Reach, search Search, at place) (s Stretch, matches []match, err error) {
+	scope := siftEvents(reach, nil).Query
+	search.Narrow(&scope.Where, "id")
+	if err := withinTenant(&scope, reach, search.Tenant); err != nil {
+		return s, nil, err
 	}
-	size, where := firstStretch, scope
+	rows, err := r.queryStretch(ctx, scope, search.Type, at)
+	if err != nil {
+		return s, nil, err
+	}
+	var (
+		event   content
+		ranker  = newRanker(search)
+		largest int
+	)
+	_, err = pgx.ForEachRow(rows, event.columns(), func() error {
+		if s.Oldest = event.id; s.Events == 0 {
+			s.Newest = event.id
+		}
+		if s.Events++; !event.wanted {
+			return nil
+		}
+		if event.payload == nil {
+			s.Erased++
+		}
+		// The request holds one payload at a time, as it came and folded.
+		if growth := len(event.payload) - largest; growth > 0 {
+			if err := intake.Add(ctx, 3*growth); err != nil {
+				return err
+			}
+			largest += growth
+		}
+		if rank := ranker.rank(&event); rank > 0 {
+			matches = append(matches, match{event.id, rank})
+		}
+		return nil
+	})
+	// A stretch that is being paged may have been removed meanwhile.
+	if edge := cmp.Or(s.Oldest, at.oldest); err == nil && !edge.IsZero() {
+		var older page.Of[Event]
+		if older, err = scope.Read(ctx, r.from, page.After(edge, 1)); len(older.Data) > 0 {
+			s.next = older.Data[0].ID
+		}
+	}
+	return s, matches, err
+}
+
+// queryStretch adds up sizes that the rows' headers give, so no payload beyond the bound is unpacked or sent.
+// Events of another type count towards the bound, as passing over them is work too.
+func (r *Reader) queryStretch(ctx context.Context, scope page.Query[Event], eventType string, at place) (pgx.Rows, error) {
+	size, where := firstStretch, scope.Where
 	if !at.newest.IsZero() {
 		size = laterStretch
 		where.And("id <= ?", at.newest)
 	}
 	where.AndIf(!at.oldest.IsZero(), "id >= ?", at.oldest)
-	rows, err := r.from.Query(ctx, fmt.Sprintf(`
-		SELECT id, payload IS NULL, coalesce(octet_length(payload), 0) + octet_length(idempotency_key) + coalesce(octet_length(array_to_string(tags, ' ')), 0)
-		FROM postrider.events WHERE %s ORDER BY %s LIMIT %d`, where.SQL(), order, size.events), where.Args()...)
-	if err != nil {
-		return s, err
+	wanted := where.Continued()
+	if err := narrowByType(&wanted, eventType); err != nil {
+		return nil, err
 	}
-	var (
-		id           ids.Event
-		erased       bool
-		bytes, total int
-	)
-	_, err = pgx.ForEachRow(rows, []any{&id, &erased, &bytes}, func() error {
-		if total += bytes; s.Events == 0 {
-			s.Newest = id
-		} else if total > size.bytes {
-			return nil
-		}
-		s.Oldest = id
-		s.Events++
-		if erased {
-			s.Erased++
-		}
-		return nil
-	})
-	// A stretch that is being paged may have been removed meanwhile.
-	edge := s.Oldest
-	if s.Events == 0 {
-		edge = at.oldest
-	}
-	if err != nil || edge.IsZero() {
-		return s, err
-	}
-	scope.And("id < ?", edge)
-	err = r.from.QueryRow(ctx, `SELECT id FROM postrider.events WHERE `+scope.SQL()+` ORDER BY `+order+` LIMIT 1`, scope.Args()...).Scan(&s.next)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return s, nil
-	}
-	return s, err
+	return r.from.Query(ctx, fmt.Sprintf(`
+		SELECT id, wanted, idempotency_key, correlation_id, tags, CASE WHEN wanted THEN payload END FROM (
+			SELECT *, sum(size) OVER (ORDER BY %[3]s ROWS UNBOUNDED PRECEDING) AS total FROM (
+				SELECT tenant, id, %[1]s AS wanted, idempotency_key, correlation_id, array_to_string(tags, E'\n') AS tags, payload,
+					coalesce(octet_length(payload), 0) + octet_length(idempotency_key) + octet_length(correlation_id)
+						+ coalesce(octet_length(array_to_string(tags, ' ')), 0) AS size
+				FROM postrider.events WHERE %[2]s ORDER BY %[3]s LIMIT %[4]d) AS newest) AS summed
+		WHERE total <= %[5]d OR total = size ORDER BY %[3]s`,
+		wanted.SQL(), where.SQL(), scope.Order(), size.events, size.bytes), wanted.Args()...)
 }
 
 // place is where a search goes on. With no newest, it is still among the hits by name.
 // While a stretch is paged both its ends are fixed, so that new events cause no gap and no repeat.
 type place struct {
 	newest, oldest ids.Event
-	after          ids.Event // the last hit that was shown
-	rank           int       // of that hit
+	after          match // the last that was shown
 }
 
 func (p place) String() string {
-	return base64.RawURLEncoding.EncodeToString(slices.Concat(p.newest[:], p.oldest[:], p.after[:], []byte{byte(p.rank)}))
+	return base64.RawURLEncoding.EncodeToString(slices.Concat(p.newest[:], p.oldest[:], p.after.id[:], []byte{byte(p.after.rank)}))
 }
 
 func parsePlace(cursor string) (p place, err error) {
 	if cursor == "" {
 		return p, nil
 	}
-	const idSize = len(p.after)
+	const idSize = len(p.newest)
 	raw, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err != nil || len(raw) != 3*idSize+1 {
 		return p, problem.New(http.StatusUnprocessableEntity, "invalid_value", "this link to a later page is not whole: search again")
 	}
-	return place{newest: ids.Event(raw), oldest: ids.Event(raw[idSize:]), after: ids.Event(raw[2*idSize:]), rank: int(raw[3*idSize])}, nil
+	return place{ids.Event(raw), ids.Event(raw[idSize:]), match{ids.Event(raw[2*idSize:]), int(raw[3*idSize])}}, nil
 }

@@ -54,10 +54,6 @@ func Read(pasted string) Query {
 	}
 	q := read(text)
 	q.URL = address
-	// A payload may have the wide letters and digits that tidying replaces.
-	if wide, err := input.Line("", trim(pasted), maxPhrase); err == nil && strings.ContainsFunc(wide, isWide) {
-		q.Terms = slices.Insert(q.Terms, 0, Term{Text: wide})
-	}
 	q.Names = addName(q.Names, strings.TrimSpace(pasted))
 	return q
 }

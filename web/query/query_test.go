@@ -55,7 +55,7 @@ func TestRead(t *testing.T) {
 		{pasted: "they never got the “Blue Widget” one", terms: list{"Blue Widget"}},
 		{pasted: "Mu\u0308ller’s webhook is missing", terms: list{"Müller"}},
 		{pasted: "ЗАКАЗ №1042", terms: list{"1042"}, names: list{"заказ-1042"}},
-		{pasted: "注文１０４２が届かない", terms: list{"注文１０４２が届かない", "注文1042が届かない", "1042"}},
+		{pasted: "注文１０４２が届かない", terms: list{"注文1042が届かない", "1042"}},
 		{pasted: "X-Correlation-Id: Trace-abc", terms: list{"Trace-abc"}, names: list{"Trace-abc", "trace-abc"}},
 		{pasted: "the key is `9f1c2b7e-5a1d-4c3b-8e2f-0a1b2c3d4e5f`.", terms: list{"9f1c2b7e-5a1d-4c3b-8e2f-0a1b2c3d4e5f"}},
 		{pasted: ".*", terms: list{".*"}},

@@ -26,7 +26,7 @@ func tidy(text string) string {
 			return '\''
 		case strings.ContainsRune("‐‑‒–−", r):
 			return '-'
-		case isWide(r):
+		case r >= '！' && r <= '～':
 			return r - '！' + '!'
 		default:
 			return r
@@ -77,7 +77,5 @@ func Among(texts, wanted []string) (found []string) {
 }
 
 func fold(text string) string { return cases.Fold().String(tidy(text)) }
-
-func isWide(r rune) bool { return r >= '！' && r <= '～' }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

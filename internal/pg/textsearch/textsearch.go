@@ -1,6 +1,7 @@
 // Package textsearch turns what a person searches for into a pattern for
 // Postgres's "~". The pattern lists each character's spellings, so a search does
 // not depend on the database's locale or encoding, as lower() and ILIKE do.
+// [Folded] does the same for text that has been read from the database.
 package textsearch
 
 import (
@@ -27,39 +28,14 @@ func InText(text string) string {
 // stands in a string of other JSON.
 func InJSON(text string) string { return pattern(text, inJSON) }
 
-// lookalikes are the marks that typography puts for a space, an apostrophe and a hyphen.
-var lookalikes = map[rune]string{' ': "\u00a0\u202f\t\n", '\'': "‘’", '-': "‐‑–"}
-
-// Loosely is InJSON that also matches the lookalikes of a mark, and any run of spaces for one.
-func Loosely(text string) string {
-	return pattern(text, func(r rune) string {
-		choices := []string{inJSON(r)}
-		for _, other := range lookalikes[r] {
-			choices = append(choices, inJSON(other))
-		}
-		switch {
-		case r == ' ':
-			return anyOf(choices) + "+"
-		case len(choices) > 1:
-			return anyOf(choices)
-		default:
-			return choices[0]
-		}
-	})
+// AnyWhole is InText for one of several texts, which must not be inside a longer word or number.
+func AnyWhole(texts []string) string {
+	var choices []string
+	for _, text := range texts {
+		choices = append(choices, InText(text))
+	}
+	return `(?:^|[^0-9A-Za-z])` + anyOf(choices) + `(?:$|[^0-9A-Za-z])`
 }
-
-// Whole keeps a pattern from matching inside a longer word or number: 1042 is
-// not in 104200 or 1042.50. It knows only the letters and digits of ASCII.
-func Whole(pattern string) string {
-	const (
-		before = `(?:^|[^0-9A-Za-z.]|(?:^|[^0-9])\.|\\[nrt]|\\u[0-9A-Fa-f]{4})`
-		after  = `(?:$|[^0-9A-Za-z.]|\.(?:$|[^0-9]))`
-	)
-	return before + pattern + after
-}
-
-// Any matches whatever one of the patterns does. There must be at least one.
-func Any(patterns []string) string { return anyOf(patterns) }
 
 func pattern(text string, spell func(rune) string) string {
 	var all strings.Builder

@@ -31,7 +31,7 @@ func (h handlers) createEndpoint(c echo.Context) error {
 	if err := decode(c, &change); err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated)(h.Endpoints.Create(c.Request().Context(), actor(c), change))
+	return answerTagged(c, http.StatusCreated)(h.Endpoints.Create(c.Request().Context(), actor(c), change))
 }
 
 func (h handlers) upsertEndpoint(c echo.Context) error {
@@ -39,11 +39,11 @@ func (h handlers) upsertEndpoint(c echo.Context) error {
 	if err := decode(c, &body); err != nil {
 		return err
 	}
-	saved, err := h.Endpoints.Upsert(c.Request().Context(), actor(c), pathText(c, "id"), pathText(c, "name"), body.Change)
+	saved, err := h.Endpoints.If(ifMatch(c)).Upsert(c.Request().Context(), actor(c), pathText(c, "id"), pathText(c, "name"), body.Change)
 	if saved.Secret != "" {
-		return answer(c, http.StatusCreated)(saved, err)
+		return answerTagged(c, http.StatusCreated)(saved, err)
 	}
-	return answer(c, http.StatusOK)(saved, err)
+	return answerTagged(c, http.StatusOK)(saved, err)
 }
 
 func (h handlers) listEndpoints(c echo.Context) error {
@@ -60,7 +60,7 @@ func (h handlers) getEndpoint(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Endpoints.Get(c.Request().Context(), actor(c).Reach, id))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.Get(c.Request().Context(), actor(c).Reach, id))
 }
 
 func (h handlers) editEndpoint(c echo.Context) error {
@@ -69,7 +69,7 @@ func (h handlers) editEndpoint(c echo.Context) error {
 	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Endpoints.Edit(c.Request().Context(), actor(c), id, body.Change))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.If(ifMatch(c)).Edit(c.Request().Context(), actor(c), id, body.Change))
 }
 
 func (h handlers) deleteEndpoint(c echo.Context) error {
@@ -77,7 +77,7 @@ func (h handlers) deleteEndpoint(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return noContent(c, h.Endpoints.Delete(c.Request().Context(), actor(c), id))
+	return noContent(c, h.Endpoints.If(ifMatch(c)).Delete(c.Request().Context(), actor(c), id))
 }
 
 func (h handlers) revealSecret(c echo.Context) error {
@@ -95,7 +95,7 @@ func (h handlers) rotateSecret(c echo.Context) error {
 	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &rotation, 0)); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Endpoints.Rotate(c.Request().Context(), actor(c), id, rotation))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.If(ifMatch(c)).Rotate(c.Request().Context(), actor(c), id, rotation))
 }
 
 func (h handlers) testEndpoint(c echo.Context) error {

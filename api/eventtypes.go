@@ -23,15 +23,15 @@ func (h handlers) putEventType(c echo.Context) error {
 	if err := decodeOptional(c, &body, h.Publisher.MaxPayload()); err != nil {
 		return err
 	}
-	entry, created, err := h.Catalogue.Put(c.Request().Context(), actor(c), pathText(c, "name"), body.Definition)
+	entry, created, err := h.Catalogue.Put(c.Request().Context(), actor(c), pathText(c, "name"), body.Definition, ifMatch(c))
 	if created {
-		return answer(c, http.StatusCreated)(entry, err)
+		return answerTagged(c, http.StatusCreated)(entry, err)
 	}
-	return answer(c, http.StatusOK)(entry, err)
+	return answerTagged(c, http.StatusOK)(entry, err)
 }
 
 func (h handlers) getEventType(c echo.Context) error {
-	return answer(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), pathText(c, "name")))
+	return answerTagged(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), pathText(c, "name")))
 }
 
 func (h handlers) listEventTypes(c echo.Context) error {
@@ -44,5 +44,5 @@ func (h handlers) listEventTypes(c echo.Context) error {
 }
 
 func (h handlers) deleteEventType(c echo.Context) error {
-	return noContent(c, h.Catalogue.Delete(c.Request().Context(), actor(c), pathText(c, "name")))
+	return noContent(c, h.Catalogue.Delete(c.Request().Context(), actor(c), pathText(c, "name"), ifMatch(c)))
 }

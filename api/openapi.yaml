@@ -377,17 +377,21 @@ paths:
       tags: [Event types]
       summary: Read an event type
       security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '200':
           description: The event type.
           headers:
             X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/EventType'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -398,6 +402,8 @@ paths:
       description: |
         The catalogue is shared by all tenants, so a key that is bound to one cannot change it.
       security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       requestBody:
         content:
           application/json:
@@ -407,6 +413,7 @@ paths:
           description: Created.
           headers:
             X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/EventType'}
@@ -414,12 +421,14 @@ paths:
           description: Replaced.
           headers:
             X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/EventType'}
         '400': {$ref: '#/components/responses/BadRequest'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
@@ -430,6 +439,8 @@ paths:
       tags: [Event types]
       summary: Remove an event type
       security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '204':
           description: Removed. Events of the type can still be published.
@@ -438,6 +449,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -503,11 +515,14 @@ paths:
       tags: [Endpoints]
       summary: Read an endpoint
       security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '200': {$ref: '#/components/responses/Endpoint'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -523,6 +538,8 @@ paths:
         An event published after the answer obeys the change at once, and waiting deliveries within 2 seconds.
         A new URL or state clears holds.
       security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       requestBody:
         required: true
         content:
@@ -535,6 +552,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
@@ -546,6 +564,8 @@ paths:
       summary: Delete an endpoint
       description: Wipes its secrets and frees its name. Its history stays, and its waiting deliveries turn dead with the reason `endpoint_deleted`.
       security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '204':
           description: Deleted.
@@ -554,6 +574,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -592,6 +613,8 @@ paths:
         The old secret signs beside the new one until the grace ends, and no older one outlasts that. At most four
         earlier secrets sign at once; one more is 409 `too_many_secrets`.
       security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       requestBody:
         content:
           application/json:
@@ -601,6 +624,7 @@ paths:
           description: The new secret.
           headers:
             X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Rotated'}
@@ -609,6 +633,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
@@ -809,6 +834,8 @@ paths:
         For scripts that run twice. An omitted `state` or `secret`, or a masked value, means unchanged.
         Any other setting that is left out goes back to its default.
       security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       requestBody:
         required: true
         content:
@@ -821,6 +848,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}
@@ -1513,6 +1541,10 @@ components:
       description: The caller's correlation id, or a new one.
       required: true
       schema: {$ref: '#/components/schemas/Name'}
+    ETag:
+      description: The version of the endpoint or event type, for `If-Match`. Every write changes it, and an endpoint's health does not.
+      required: true
+      schema: {type: string}
     RetryAfter:
       description: Seconds to wait before sending the same request again.
       required: true
@@ -1526,6 +1558,11 @@ components:
     RefusalId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/RefusalId'}}
     TenantId: {name: id, in: path, required: true, description: The tenant., schema: {$ref: '#/components/schemas/Name'}, example: acme}
     EventTypeName: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}, example: invoice.paid}
+    IfMatch:
+      name: If-Match
+      in: header
+      description: Act only on this version. It is an `ETag` with its quotes, a list of them, or `*` for any that exists. A weak tag never matches.
+      schema: {type: string}
     OptionalIdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -1586,6 +1623,7 @@ components:
       description: The endpoint, with header values and its URL's password masked.
       headers:
         X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        ETag: {$ref: '#/components/headers/ETag'}
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Endpoint'}
@@ -1593,6 +1631,7 @@ components:
       description: Created. Give `secret` to the subscriber.
       headers:
         X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        ETag: {$ref: '#/components/headers/ETag'}
       content:
         application/json:
           schema: {$ref: '#/components/schemas/EndpointWithSecret'}
@@ -1659,6 +1698,14 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
           example: {type: 'about:blank', title: Gone, status: 410, code: erased, detail: the payload of event evt_019cb8f2a1c07d3e9b5a4c6d8e0f1a2b was erased}
+    PreconditionFailed:
+      description: '`If-Match` does not name the current version. Nothing was changed.'
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example: {type: 'about:blank', title: Precondition Failed, status: 412, code: precondition_failed, field: If-Match, detail: 'If-Match is not the current version, so nothing was changed: read it again, and send the new ETag'}
     TooLarge:
       description: The payload is past its limit, or the rest of the body is past 256 KiB. Gzip counts at its full size.
       headers:
@@ -2615,6 +2662,8 @@ components:
         - too_many_secrets
         # 409, 410
         - erased
+        # 412
+        - precondition_failed
         # 413, 415
         - too_large
         - unsupported_encoding

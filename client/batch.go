@@ -114,7 +114,7 @@ type batchAnswer struct {
 
 // tryBatch sends one request, and returns the items that are worth sending again.
 func (c *Client) tryBatch(ctx context.Context, items []item) (refused []item, err error) {
-	raw, err := c.try(ctx, http.MethodPost, "/events/batch", batchBody(items))
+	raw, err := c.try(ctx, request{method: http.MethodPost, path: "/events/batch"}, batchBody(items))
 	if err != nil {
 		return nil, err
 	}

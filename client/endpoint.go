@@ -38,6 +38,8 @@ type Endpoint struct {
 	Health          Health            `json:"health"`
 	// Secret signs the endpoint's requests. Only the call that created it fills this.
 	Secret string `json:"secret,omitempty"`
+	// ETag names this version of the settings, for [EndpointSettings.IfMatch]. A list leaves it empty.
+	ETag string `json:"-"`
 }
 
 // Schedule is how the server retries an endpoint's deliveries.
@@ -109,6 +111,9 @@ type EndpointSettings struct {
 	// Reset names fields to put back to their defaults, as JSON spells them:
 	// "filter", "rate_limit". A field that is also given a value takes the value.
 	Reset []string `json:"-"`
+	// IfMatch is an [Endpoint.ETag]. An update or a put then fails with [ErrChanged] if
+	// the endpoint has been written since, and a lost answer is not retried.
+	IfMatch string `json:"-"`
 }
 
 // MarshalJSON writes null for each field that Reset names.

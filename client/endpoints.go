@@ -10,7 +10,7 @@ import (
 // CreateEndpoint adds an endpoint, and returns it with its secret. A repeat
 // would add another, so a lost answer is not retried: [Client.PutEndpoint] is.
 func (c *Client) CreateEndpoint(ctx context.Context, settings EndpointSettings) (Endpoint, error) {
-	return call[Endpoint](ctx, c, request{method: http.MethodPost, path: "/endpoints", body: settings, once: true})
+	return c.callEndpoint(ctx, request{method: http.MethodPost, path: "/endpoints", body: settings, once: true})
 }
 
 // PutEndpoint creates or updates the endpoint with the settings' Tenant and
@@ -24,12 +24,12 @@ func (c *Client) PutEndpoint(ctx context.Context, settings EndpointSettings) (En
 		return Endpoint{}, invalid("name", "is required to find an endpoint by name")
 	}
 	path := "/tenants/" + url.PathEscape(settings.Tenant) + "/endpoints/" + url.PathEscape(settings.Name)
-	return call[Endpoint](ctx, c, request{method: http.MethodPut, path: path, body: settings})
+	return c.callEndpoint(ctx, request{method: http.MethodPut, path: path, body: settings, ifMatch: settings.IfMatch})
 }
 
 // Endpoint returns an endpoint, with its health.
 func (c *Client) Endpoint(ctx context.Context, id string) (Endpoint, error) {
-	return call[Endpoint](ctx, c, request{method: http.MethodGet, path: "/endpoints/{}", id: id})
+	return c.callEndpoint(ctx, request{method: http.MethodGet, path: "/endpoints/{}", id: id})
 }
 
 // EndpointFilter narrows [Client.Endpoints]. A zero field matches everything.
@@ -46,13 +46,30 @@ func (c *Client) Endpoints(ctx context.Context, f EndpointFilter) iter.Seq2[Endp
 
 // UpdateEndpoint changes the settings that are not zero.
 func (c *Client) UpdateEndpoint(ctx context.Context, id string, settings EndpointSettings) (Endpoint, error) {
-	return call[Endpoint](ctx, c, request{method: http.MethodPatch, path: "/endpoints/{}", id: id, body: settings})
+	return c.callEndpoint(ctx, request{method: http.MethodPatch, path: "/endpoints/{}", id: id, body: settings, ifMatch: settings.IfMatch})
 }
 
 // DeleteEndpoint deletes an endpoint. Its waiting deliveries become dead letters.
 func (c *Client) DeleteEndpoint(ctx context.Context, id string) error {
 	_, err := c.send(ctx, request{method: http.MethodDelete, path: "/endpoints/{}", id: id})
 	return err
+}
+
+// DeleteEndpointIf is DeleteEndpoint, and fails with [ErrChanged] unless the endpoint still has that [Endpoint.ETag].
+func (c *Client) DeleteEndpointIf(ctx context.Context, id, etag string) error {
+	if etag == "" {
+		return invalid("etag", "is empty: read the endpoint by its id, as a list gives none")
+	}
+	_, err := c.send(ctx, request{method: http.MethodDelete, path: "/endpoints/{}", id: id, ifMatch: etag})
+	return err
+}
+
+// callEndpoint is call for an answer that is one endpoint, with its ETag.
+func (c *Client) callEndpoint(ctx context.Context, r request) (Endpoint, error) {
+	r.etag = new(string)
+	endpoint, err := call[Endpoint](ctx, c, r)
+	endpoint.ETag = *r.etag
+	return endpoint, err
 }
 
 // EndpointSecret returns the secret that signs an endpoint's requests. The audit log records the call.

@@ -23,6 +23,8 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrConflict means that the thing is in the wrong state: 409.
 	ErrConflict = errors.New("wrong state")
+	// ErrChanged means that the thing is no longer the version that IfMatch names: 412.
+	ErrChanged = errors.New("changed since it was read")
 	// ErrUnavailable means that the same call may work later: 429, 502, 503, 504
 	// or a network error. The server may have acted all the same, so publish
 	// again with the same key.
@@ -62,6 +64,8 @@ func (e *Error) Is(kind error) bool {
 		return kind == ErrNotFound
 	case http.StatusConflict:
 		return kind == ErrConflict
+	case http.StatusPreconditionFailed:
+		return kind == ErrChanged
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		return kind == ErrUnavailable
 	}

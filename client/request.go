@@ -21,11 +21,13 @@ var errStrangeAnswer = errors.New("the answer is not Postrider's: check the serv
 
 // request is one call of the API.
 type request struct {
-	method string
-	path   string // below /v1; a {} in it stands for id
-	id     string
-	body   any  // bytes go as they are, and anything else as JSON
-	once   bool // a repeat would act again
+	method  string
+	path    string // below /v1; a {} in it stands for id
+	id      string
+	body    any  // bytes go as they are, and anything else as JSON
+	once    bool // a repeat would act again
+	ifMatch string
+	etag    *string // receives the answer's ETag
 }
 
 // call sends the request, with retries, and decodes the answer.
@@ -60,12 +62,12 @@ func (c *Client) send(ctx context.Context, r request) (answer []byte, err error)
 		}
 	}
 	again := temporary
-	if r.once {
+	if r.once || r.ifMatch != "" { // A repeat would be refused because of the first try's own change.
 		again = untouched
 	}
 	maybeDone := false
 	err = c.retry.do(ctx, again, func() (err error) {
-		answer, err = c.try(ctx, r.method, r.path, body)
+		answer, err = c.try(ctx, r, body)
 		if r.method == http.MethodDelete && maybeDone && errors.Is(err, ErrNotFound) {
 			return nil // an earlier try deleted it
 		}
@@ -76,14 +78,14 @@ func (c *Client) send(ctx context.Context, r request) (answer []byte, err error)
 }
 
 // try sends one request.
-func (c *Client) try(ctx context.Context, method, path string, body []byte) ([]byte, error) {
+func (c *Client) try(ctx context.Context, r request, body []byte) ([]byte, error) {
 	// A transport that reports nothing leaves both unset, which counts as maybe received.
 	var dialling, connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn: func(string) { dialling.Store(true) },
 		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
 	})
-	req, err := http.NewRequestWithContext(ctx, method, c.baseURL+"/v1"+path, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, r.method, c.baseURL+"/v1"+r.path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +93,9 @@ func (c *Client) try(ctx context.Context, method, path string, body []byte) ([]b
 	req.Header.Set("User-Agent", "postrider-go")
 	if body != nil {
 		req.Header.Set("Content-Type", "application/json")
+	}
+	if r.ifMatch != "" {
+		req.Header.Set("If-Match", r.ifMatch)
 	}
 	response, err := c.http.Do(req)
 	if err != nil {
@@ -103,6 +108,10 @@ func (c *Client) try(ctx context.Context, method, path string, body []byte) ([]b
 	}
 	if err != nil {
 		return nil, &NetworkError{Err: err, MaybeReceived: true}
+	}
+	if r.etag != nil {
+		// A proxy that compresses weakens the tag, which names the settings and not these bytes.
+		*r.etag = strings.TrimPrefix(response.Header.Get("ETag"), "W/")
 	}
 	return answer, nil
 }

@@ -59,7 +59,7 @@ func TestAdminsSetFiltersTypesAndSecrets(t *testing.T) {
 
 	saved.submit("Rotate the secret", "grace", "soon").is(422)
 	for i, grace := range []string{"7d", "0s"} {
-		fresh := saved.submit("Rotate the secret", "grace", grace).follow().says("The secret was rotated.").submit("Reveal the secret").content("secret")
+		fresh := admin.open(saved.path).submit("Rotate the secret", "grace", grace).follow().says("The secret was rotated.").submit("Reveal the secret").content("secret")
 		acme.publish("order-" + grace)
 		arrival := acme.Await(i + 1)[i]
 		testkit.Must(t, arrival.Verify(fresh))

@@ -18,6 +18,7 @@ import (
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/bytesize"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -43,6 +44,9 @@ type EventType struct {
 	UpdatedAt   time.Time       `json:"updated_at"`
 }
 
+// ETag names this version of the entry.
+func (t EventType) ETag() etag.Tag { return etag.Of(t.UpdatedAt) }
+
 const columns = `id, name, description, schema, example, created_at, updated_at`
 
 // Definition is what a caller says of a type. All of it is optional.
@@ -53,7 +57,7 @@ type Definition struct {
 }
 
 // Put creates or replaces an entry, and reports whether it is new.
-func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Definition) (entry EventType, created bool, err error) {
+func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Definition, only etag.Condition) (entry EventType, created bool, err error) {
 	if name, err = checkChange(by, name); err != nil {
 		return entry, false, err
 	}
@@ -62,6 +66,13 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 	}
 	id := ids.New[ids.EventType]()
 	err = db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
+		current, err := lockEntry(ctx, tx, name)
+		if err != nil {
+			return err
+		}
+		if err := only.Check(current); err != nil {
+			return err
+		}
 		if err := checkRoom(ctx, tx, name, d.Schema); err != nil {
 			return err
 		}
@@ -79,6 +90,15 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 		return entry, false, err
 	}
 	return entry, entry.ID == id, c.Refresh(ctx)
+}
+
+// lockEntry returns the entry's version, which is empty if there is no such entry.
+func lockEntry(ctx context.Context, tx pgx.Tx, name string) (etag.Tag, error) {
+	saved, err := db.Collect(ctx, tx, pgx.RowTo[time.Time], `SELECT updated_at FROM postrider.event_types WHERE name = $1 FOR UPDATE`, name)
+	if err != nil || len(saved) == 0 {
+		return "", err
+	}
+	return etag.Of(saved[0]), nil
 }
 
 // checkRoom refuses a schema that grows the catalogue past its limit. One that is already past it may still shrink.
@@ -163,18 +183,24 @@ func (c *Catalogue) List(ctx context.Context, span page.Span, request page.Reque
 }
 
 // Delete removes an entry. Events of the type can still be published.
-func (c *Catalogue) Delete(ctx context.Context, by access.Actor, name string) error {
+func (c *Catalogue) Delete(ctx context.Context, by access.Actor, name string, only etag.Condition) error {
 	name, err := checkChange(by, name)
 	if err != nil {
 		return err
 	}
 	if err := db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
-		deleted, err := tx.Exec(ctx, `DELETE FROM postrider.event_types WHERE name = $1`, name)
+		current, err := lockEntry(ctx, tx, name)
 		if err != nil {
-			return fmt.Errorf("delete event type: %w", err)
+			return err
 		}
-		if deleted.RowsAffected() == 0 {
+		if current == "" {
 			return notListed(name)
+		}
+		if err := only.Check(current); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `DELETE FROM postrider.event_types WHERE name = $1`, name); err != nil {
+			return fmt.Errorf("delete event type: %w", err)
 		}
 		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: "event_type.delete", Subject: name})
 	}); err != nil {

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -57,6 +58,13 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 			selectTargets+` WHERE tenant = $1 AND name = $2 AND state <> 'deleted' FOR UPDATE`, tenant, name)
 		if err != nil {
 			return Saved{}, fmt.Errorf("find endpoint by name: %w", err)
+		}
+		var current etag.Tag
+		if len(found) > 0 {
+			current = found[0].ETag()
+		}
+		if err := s.condition.Check(current); err != nil {
+			return Saved{}, err
 		}
 		if len(found) == 0 {
 			return s.create(ctx, tx, by, tenant, change)

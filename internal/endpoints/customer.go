@@ -20,7 +20,7 @@ func (t Target) withholdFrom(reach access.Reach) Endpoint {
 	if !reach.IsCustomer() {
 		return t.Endpoint
 	}
-	shown := Endpoint{ID: t.ID, Tenant: t.Tenant, State: t.State, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt, Health: t.Health}
+	shown := Endpoint{ID: t.ID, Tenant: t.Tenant, State: t.State, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt, Health: t.Health, Edits: t.Edits}
 	shown.pausedByCustomer = t.pausedByCustomer
 	for _, s := range settings {
 		if s.customer == closed {
@@ -77,6 +77,12 @@ func (e Endpoint) CheckReopen(by access.Actor) error {
 	after := e
 	after.setState(Active, "")
 	return checkCustomerEdit(by, Target{Endpoint: e}, Target{Endpoint: after})
+}
+
+// IsLimited reports whether any of the limits that a customer's new endpoint inherits differs from its default.
+func (e Endpoint) IsLimited() bool {
+	d := Defaults()
+	return e.Timeout != d.Timeout || e.MaxConcurrency != d.MaxConcurrency || e.RateLimit != nil || e.Retry.MaxAttempts != d.Retry.MaxAttempts
 }
 
 // inheritLimits gives a customer's new endpoint the strictest limits among

@@ -101,6 +101,9 @@ func (s *Store) update(ctx context.Context, by access.Actor, id ids.Endpoint, ch
 		if err != nil {
 			return Saved{}, err
 		}
+		if err := s.condition.Check(before.ETag()); err != nil {
+			return Saved{}, err
+		}
 		after := before
 		if err := change(tx, &after); err != nil {
 			return Saved{}, err
@@ -114,9 +117,8 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 		return Saved{}, err
 	}
 	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
-	if after.Private.URLVersion = before.Private.URLVersion; moved {
-		after.Private.URLVersion++
-	}
+	after.Private.countEdits(before.Private)
+	after.Edits = after.Private.edits()
 	after.Health.OldSecretUntil = after.Private.lastGraceEnd()
 	if err := s.save(ctx, tx, &after); err != nil {
 		return Saved{}, err

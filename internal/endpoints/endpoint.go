@@ -69,4 +69,7 @@ type Private struct {
 	Headers    map[string]string `json:"headers,omitempty"`
 	Retiring   []Retiring        `json:"retiring,omitempty"`
 	Legacy     *signing.Legacy   `json:"legacy,omitempty"`
+	// These count changes too, so that a form can tell that what it showed has been replaced.
+	HeadersVersion int `json:"headers_version,omitempty"`
+	SecretVersion  int `json:"secret_version,omitempty"`
 }

@@ -50,7 +50,8 @@ func checkCanFire(field, pattern string) error {
 	strayStar := pattern != "*" && strings.Contains(strings.TrimSuffix(pattern, ".*"), "*")
 	switch {
 	case listOfTypes.MatchString(pattern):
-		return problem.Invalid(field, `is %q, which is a list: give each type an entry of its own, as in ["invoice.paid","invoice.voided"]`, pattern)
+		return problem.Invalid(field, `is %q, which is a list: give each type an entry of its own, as in ["invoice.paid","invoice.voided"]`, pattern).
+			Breaking(problem.RuleTypeIsList).Naming(pattern)
 	case quotedType.MatchString(pattern):
 		return problem.Invalid(field, "is %q: leave out the quotes or brackets around the name", pattern)
 	case unseen.MatchString(pattern):

@@ -43,7 +43,8 @@ func checkHeaders(given, before map[string]string, moved bool) (map[string]strin
 		return nil, nil // as none are read back, so that an edit does not seem to change them
 	}
 	if len(given) > maxHeaders {
-		return nil, problem.Invalid("headers", "has %d entries, and the limit is %d", len(given), maxHeaders)
+		return nil, problem.Invalid("headers", "has %d entries, and the limit is %d", len(given), maxHeaders).
+			Breaking(problem.RuleTooManyHeaders).Naming(maxHeaders)
 	}
 	checked, size := map[string]string{}, 0
 	for _, typed := range slices.Sorted(maps.Keys(given)) {

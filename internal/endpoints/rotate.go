@@ -9,6 +9,7 @@ import (
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
@@ -53,7 +54,12 @@ type Rotation struct {
 type Rotated struct {
 	Secret      string    `json:"secret"`
 	GraceEndsAt time.Time `json:"grace_ends_at"`
+
+	version etag.Tag
 }
+
+// ETag is the endpoint's, after the rotation.
+func (r Rotated) ETag() etag.Tag { return r.version }
 
 // Rotate gives an endpoint a new secret. The old one signs beside it until the
 // grace ends, and none that is older outlasts that: a grace of 0 ends them all.
@@ -75,6 +81,9 @@ func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, ro
 		if err != nil {
 			return err
 		}
+		if err := s.condition.Check(t.ETag()); err != nil {
+			return err
+		}
 		var now time.Time // attempts are signed by the database's clock
 		if err := tx.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
 			return err
@@ -86,6 +95,7 @@ func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, ro
 		if err := s.save(ctx, tx, &t); err != nil {
 			return err
 		}
+		rotated.version = t.ETag()
 		if err := audit.Write(ctx, tx, t.audited(by, "endpoint.rotate_secret", "with a grace of "+grace.String())); err != nil {
 			return err
 		}
@@ -105,4 +115,5 @@ func (p *Private) rotate(fresh signing.Secret, now, graceEnd time.Time) {
 		}
 	}
 	p.Secret, p.Retiring = fresh, kept
+	p.SecretVersion++
 }

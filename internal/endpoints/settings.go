@@ -37,6 +37,7 @@ type Endpoint struct {
 	CreatedAt       time.Time         `json:"created_at"`
 	UpdatedAt       time.Time         `json:"updated_at"`
 	Health          Health            `json:"health"`
+	Edits           Edits             `json:"-"`
 
 	withheld []string // names the settings that its reader may not see
 	// pausedByCustomer marks a pause that came of the customer's cancelling a recovery, which they may end.

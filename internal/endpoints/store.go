@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/internal/endpoints/vault"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -31,6 +32,8 @@ type Store struct {
 	lanes *queue.Store
 	vault *vault.Vault
 	rules Rules
+	// condition is set by [Store.If].
+	condition etag.Condition
 }
 
 // NewStore returns the store.
@@ -46,7 +49,8 @@ var saveTarget = `
 	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, paused_by_customer, created_at, updated_at, ` + listColumns("") + `)
 	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @paused_by_customer, @created_at, @created_at, ` + listColumns("@") + `)
 	ON CONFLICT (id) DO UPDATE SET
-		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, paused_by_customer = @paused_by_customer, updated_at = now(),
+		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, paused_by_customer = @paused_by_customer,
+		updated_at = greatest(now(), endpoints.updated_at + interval '1 microsecond'), -- It is the ETag, so it always moves.
 		(` + listColumns("") + `) = (` + listColumns("excluded.") + `),
 		subscribed_at = CASE WHEN (endpoints.event_types, endpoints.filter) IS NOT DISTINCT FROM (excluded.event_types, excluded.filter)
 			THEN endpoints.subscribed_at ELSE now() END
@@ -75,6 +79,7 @@ func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 			return t, err
 		}
 	}
+	t.Edits = t.Private.edits()
 	t.Health.OldSecretUntil = t.Private.lastGraceEnd()
 	for _, setting := range settings {
 		setting.value.show(&t.Endpoint, &t) // which fills in the masked form of those that are sealed

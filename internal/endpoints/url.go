@@ -40,7 +40,7 @@ func ParseURL(field, text string, allowHTTP bool) (URL, error) {
 	u := splitURL(text)
 	switch {
 	case u.scheme == "http" && !allowHTTP:
-		return URL{}, problem.Invalid(field, "must start with https://, as POSTRIDER_ALLOW_HTTP is off")
+		return URL{}, problem.Invalid(field, "must start with https://, as POSTRIDER_ALLOW_HTTP is off").Breaking(problem.RuleHTTPSOnly)
 	case u.scheme != "http" && u.scheme != "https":
 		return URL{}, problem.Invalid(field, "must start with https://")
 	case len(u.String()) > maxURL:

@@ -166,7 +166,7 @@ func (f EventFilter) narrowByText(where *db.Where, reach access.Reach) error {
 		return err
 	}
 	if tenant, err := reach.Filter(f.Tenant); err != nil || tenant == "" {
-		return cmp.Or(err, error(problem.Missing("tenant", "q searches the events of one tenant")))
+		return cmp.Or(err, error(problem.Missing("tenant", "q searches the events of one tenant").Breaking(problem.RuleSearchOfTenant)))
 	}
 	where.And(`concat_ws(E'\n', idempotency_key, array_to_string(tags, E'\n'), convert_from(payload, 'UTF8')) ~ ?`, textsearch.InJSON(text))
 	return nil

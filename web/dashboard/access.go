@@ -72,6 +72,7 @@ func actOnUser(v *site.Visit) error {
 		return err
 	}
 	password := &shownOnce{What: "The password of " + name, Secret: users.NewPassword()}
+	asShown := v.Users.IfStill(v.Field("shown"))
 	switch {
 	case action == "add":
 		_, err = v.Users.Add(v.Ctx, v.By, name, v.Field("role"), password.Secret)
@@ -80,13 +81,13 @@ func actOnUser(v *site.Visit) error {
 		// So there is always an admin left.
 		err = problem.Conflict("own_account", "you cannot change your own account here: use your account page, or ask another admin")
 	case action == "password":
-		return renderAccess(v, password, v.Users.SetPassword(v.Ctx, v.By, name, password.Secret))
+		return renderAccess(v, password, asShown.SetPassword(v.Ctx, v.By, name, password.Secret))
 	case action == "role":
-		err = v.Users.SetRole(v.Ctx, v.By, name, v.Field("role"))
+		err = asShown.SetRole(v.Ctx, v.By, name, v.Field("role"))
 	case action == "sign-out":
 		err = v.Users.SignOutEverywhere(v.Ctx, v.By, name)
 	default:
-		err = v.Users.Remove(v.Ctx, v.By, name)
+		err = asShown.Remove(v.Ctx, v.By, name)
 	}
 	if err != nil {
 		return renderAccess(v, nil, err)

@@ -27,8 +27,9 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 		Frame:        func(v *site.Visit, shared site.Frame) any { return frame{shared, userOf(v)} },
 		NoticeCookie: "postrider_notice",
 		Notices:      notices,
-		Complain:     labels.Complaint,
+		Complain:     wording.Complaint,
 		ErrorPage:    errorView,
+		UnsentPage:   unsentView,
 	})
 	s.Mount(router, "", routes()...)
 	return s.Serve(site.Get("", signedIn(users.Viewer), site.NoPage))

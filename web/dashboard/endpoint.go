@@ -34,19 +34,26 @@ func setEndpointState(v *site.Visit) error {
 	if role := userOf(v).Role; state == endpoints.Disabled && !role.Includes(users.Admin) {
 		return problem.Forbidden("disabling an endpoint needs the admin role, and yours is %s: pause it, or ask an admin", role)
 	}
-	if _, err := v.Endpoints.Edit(v.Ctx, v.By, id, endpoints.Change{State: new(string(state))}); err != nil {
+	if err := pages.ActOnEndpoint(v, func(now endpoints.Endpoint, store *endpoints.Store) error {
+		if v.Stale(now.State) {
+			return problem.Conflict("state_changed", "the endpoint has become %s meanwhile", now.State).Naming(now.State)
+		}
+		_, err := store.Edit(v.Ctx, v.By, id, endpoints.Change{State: new(string(state))})
 		return err
+	}); err != nil {
+		return pages.RefuseOnEndpoint(v, endpointView, err)
 	}
 	return v.Done("/endpoints/"+id.String(), pages.Saved)
 }
 
 func deleteEndpoint(v *site.Visit) error {
-	var id ids.Endpoint
-	if err := site.PathID(v, &id); err != nil {
-		return err
-	}
-	if err := v.Endpoints.Delete(v.Ctx, v.By, id); err != nil {
-		return err
+	if err := pages.ActOnEndpoint(v, func(now endpoints.Endpoint, store *endpoints.Store) error {
+		if v.Stale(now.ETag()) {
+			return problem.Conflict("endpoint_changed", "the endpoint was changed meanwhile")
+		}
+		return store.Delete(v.Ctx, v.By, now.ID)
+	}); err != nil {
+		return pages.RefuseOnEndpoint(v, endpointView, err)
 	}
 	return v.Done("/endpoints", deleted)
 }

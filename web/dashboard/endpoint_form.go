@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"strconv"
 
 	"example.com/postrider/internal/endpoints"
@@ -16,13 +15,16 @@ import (
 type endpointForm struct {
 	pages.EndpointFields
 	Timeout, MaxConcurrency, RateLimit, Filter string
-	Ordered                                    bool
+	Ordered                                    string // "on" or empty, as a tick box sends it
 }
 
 func storedEndpointForm(e endpoints.Endpoint) pages.EndpointForm {
 	f := &endpointForm{
 		EndpointFields: pages.StoredFields(e),
-		Timeout:        e.Timeout.String(), MaxConcurrency: strconv.Itoa(e.MaxConcurrency), Ordered: e.Ordered,
+		Timeout:        e.Timeout.String(), MaxConcurrency: strconv.Itoa(e.MaxConcurrency),
+	}
+	if e.Ordered {
+		f.Ordered = "on"
 	}
 	if e.Filter != nil {
 		f.Filter = *e.Filter
@@ -37,24 +39,34 @@ func typedEndpointForm(v *site.Visit) pages.EndpointForm {
 	return &endpointForm{
 		EndpointFields: pages.TypedFields(v),
 		Timeout:        v.Field("timeout"), MaxConcurrency: v.Field("max_concurrency"), RateLimit: v.Field("rate_limit"),
-		Filter: v.Text("filter"), Ordered: v.Field("ordered") != "",
+		Filter: v.Text("filter"), Ordered: v.Field("ordered"),
 	}
 }
 
-// Change reads the form. A field that is left empty gets its default.
-func (f *endpointForm) Change() (endpoints.Change, error) {
-	c, err := f.EndpointFields.Change()
-	c.Ordered, c.Filter = input.Set(f.Ordered), input.Set(f.Filter)
-	err = cmp.Or(
-		err,
-		optional(&c.MaxConcurrency, "max_concurrency", f.MaxConcurrency, "a whole number", strconv.Atoi),
-		optional(&c.RateLimit, "rate_limit", f.RateLimit, "a number", func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }),
-		optional(&c.Timeout, "timeout", f.Timeout, "a length of time such as 15s", func(text string) (duration.Duration, error) {
-			length, err := duration.Parse(text)
-			return duration.Duration(length), err
-		}),
-	)
-	return c, err
+// Settings gives a field that is left empty its default.
+func (f *endpointForm) Settings() []pages.Setting {
+	return append(f.EndpointFields.Settings(), []pages.Setting{
+		{Name: "filter", Text: &f.Filter, Apply: func(c *endpoints.Change) error {
+			c.Filter = input.Set(f.Filter)
+			return nil
+		}},
+		{Name: "ordered", Text: &f.Ordered, Apply: func(c *endpoints.Change) error {
+			c.Ordered = input.Set(f.Ordered != "")
+			return nil
+		}},
+		{Name: "max_concurrency", Text: &f.MaxConcurrency, Apply: func(c *endpoints.Change) error {
+			return optional(&c.MaxConcurrency, "max_concurrency", f.MaxConcurrency, "a whole number", strconv.Atoi)
+		}},
+		{Name: "rate_limit", Text: &f.RateLimit, Apply: func(c *endpoints.Change) error {
+			return optional(&c.RateLimit, "rate_limit", f.RateLimit, "a number", func(text string) (float64, error) { return strconv.ParseFloat(text, 64) })
+		}},
+		{Name: "timeout", Text: &f.Timeout, Apply: func(c *endpoints.Change) error {
+			return optional(&c.Timeout, "timeout", f.Timeout, "a length of time such as 15s", func(text string) (duration.Duration, error) {
+				length, err := duration.Parse(text)
+				return duration.Duration(length), err
+			})
+		}},
+	}...)
 }
 
 func (f *endpointForm) Page() site.Page {

@@ -19,7 +19,7 @@ func routes() []site.Route {
 	)
 	return []site.Route{
 		get("/sign-in", anyone, signInForm),
-		post("/sign-in", anyone, signIn),
+		post("/sign-in", anyone, signIn).WithPayload(), // It may carry a copy that was not sent.
 
 		get("/", viewer, showOverview),
 		get("/time-zone", viewer, pages.ShowZones),
@@ -58,14 +58,14 @@ func routes() []site.Route {
 		post("/endpoints/:id/edit", admin, editor.Save),
 		post("/endpoints/:id/delete", admin, deleteEndpoint),
 		post("/endpoints/:id/secret", admin, pages.RevealSecret(endpointView)).OnlyReads(),
-		post("/endpoints/:id/rotate", admin, pages.RotateSecret),
+		post("/endpoints/:id/rotate", admin, pages.RotateSecret(endpointView)),
 		post("/endpoints/:id/state", support, setEndpointState),
 		post("/endpoints/:id/test", support, pages.TestEndpoint),
 		get("/endpoints/:id/recover", support, recovery.Preview),
 		post("/endpoints/:id/recover", support, recovery.Submit),
 
 		get("/account", viewer, showAccount),
-		post("/account/password", viewer, changePassword),
+		post(passwordRoute, viewer, changePassword),
 		post("/sign-out", viewer, signOut),
 
 		get("/access", admin, showAccess),

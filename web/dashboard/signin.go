@@ -54,27 +54,59 @@ func signedIn(role users.Role) site.Guard {
 	}
 }
 
-// askToSignIn leads to the sign-in form, and from there back to the page that was asked for.
+// askToSignIn leads to the sign-in form, and from there back to the page or the form that was asked for.
 func askToSignIn(v *site.Visit) error {
+	if form, ours := v.Unsent(); ours {
+		return signInToSend(v, form)
+	}
 	if v.Request().Method != http.MethodGet || v.Path() == "/" {
 		return v.SeeOther("/sign-in")
 	}
 	return v.SeeOther("/sign-in?next=" + url.QueryEscape(v.Request().URL.RequestURI()))
 }
 
-type signInPage struct{ Name, Next string }
-
-func signInForm(v *site.Visit) error {
-	return v.Show(site.Page{Template: "signin", Title: "Sign in", Data: signInPage{Next: v.Field("next")}})
+func signInToSend(v *site.Visit, form site.Unsent) error {
+	// These forms end the sign-in that a second click still has.
+	if form.Route == passwordRoute || form.Route == "/sign-out" {
+		if repeated, err := v.RepeatRedirect(); repeated || err != nil {
+			return err
+		}
+	}
+	if form.Route == passwordRoute {
+		return v.ShowForm(signInPage{Next: "/account"}.page(),
+			problem.New(http.StatusUnauthorized, "signed_out", "your sign-in had ended, so nothing was done: sign in, and then change your password"))
+	}
+	if form.Route == "/sign-out" && form.Fields.Get("everywhere") == "" {
+		return v.Done("/sign-in", signedOut)
+	}
+	return v.ShowForm(signInPage{Carried: form.Carried()}.page(),
+		problem.New(http.StatusUnauthorized, "signed_out", "your sign-in had ended, so nothing was done: your form is kept, and you can send it once you have signed in"))
 }
+
+type signInPage struct {
+	Name, Next string
+	Carried    []site.Entry // a form that was sent after its sign-in had ended
+}
+
+func (p signInPage) page() site.Page { return site.Page{Template: "signin", Title: "Sign in", Data: p} }
+
+func signInForm(v *site.Visit) error { return v.Show(signInPage{Next: v.Field("next")}.page()) }
 
 func signIn(v *site.Visit) error {
 	form := signInPage{Name: v.Field("name"), Next: v.Field("next")}
+	unsent, carried := v.CarriedUnsent()
+	if carried {
+		form.Carried = unsent.Carried()
+	}
 	session, err := v.Users.SignIn(v.Ctx, form.Name, v.Text("password"), browserOf(v))
 	if err != nil {
-		return v.ShowForm(site.Page{Template: "signin", Title: "Sign in", Data: form}, err)
+		return v.ShowForm(form.page(), err)
 	}
 	keepSession(v, session)
+	if page, kept := unsentView(unsent); carried && kept {
+		v.Token = session.Token
+		return v.Show(page)
+	}
 	return v.SeeOther(localPath(form.Next))
 }
 

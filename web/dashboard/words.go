@@ -27,6 +27,7 @@ var notices = map[site.Notice]string{
 	pages.Checked:        "Marked as checked.",
 	pages.Tested:         "A test webhook is on its way.",
 	pages.Saved:          "Saved.",
+	pages.Unchanged:      "It has these settings already, so there was nothing to save.",
 	pages.Created:        "The endpoint was added. Reveal its secret and give it to the subscriber.",
 	pages.Rotated:        "The secret was rotated. Reveal the new one, and give it to the subscriber before the old one stops signing.",
 	pages.Cancelled:      "Cancelled. It goes no further, and what it has done stands.",
@@ -41,11 +42,6 @@ var notices = map[site.Notice]string{
 	keyRevoked:           "The key was revoked.",
 	someChecked:          "Some had changed since the page was shown, and were left alone. The others were marked as checked.",
 	noneChecked:          "Nothing was done, because what you ticked had changed since the page was shown.",
-}
-
-var labels = site.Labels{
-	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL",
-	"max_concurrency": "“Most at once”", "rate_limit": "“Most a second”", "event_types": "event types", "filter": "the filter",
 }
 
 // person turns an actor's stored name into words.
@@ -77,5 +73,5 @@ func errorView(p *problem.Error) site.Page {
 	case http.StatusForbidden:
 		title = "Not allowed"
 	}
-	return site.Page{Template: "error", Title: title, Data: errorPage{labels.Complaint(p), p.Status == http.StatusNotFound}}
+	return site.Page{Template: "error", Title: title, Data: errorPage{wording.Complaint(p), p.Status == http.StatusNotFound}}
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -24,6 +25,14 @@ type EndpointFields struct {
 	Tenant, URL, Description string
 	EventTypes, Headers      string // one a line
 	Choices                  []TypeChoice
+	// Shown names the stored values that the form was filled from.
+	Shown   string
+	Clashes []Clash
+	// Version and State are the stored endpoint's, for the buttons that delete and disable it.
+	Version etag.Tag
+	State   endpoints.State
+
+	edits endpoints.Edits
 }
 
 // TypeChoice is the tick box of an event type in the catalogue.
@@ -34,7 +43,10 @@ type TypeChoice struct {
 
 // StoredFields fills the fields in from an endpoint.
 func StoredFields(e endpoints.Endpoint) EndpointFields {
-	f := EndpointFields{ID: e.ID, Tenant: e.Tenant, URL: e.URL, Description: e.Description, EventTypes: strings.Join(e.EventTypes, "\n")}
+	f := EndpointFields{
+		ID: e.ID, Tenant: e.Tenant, URL: e.URL, Description: e.Description, EventTypes: strings.Join(e.EventTypes, "\n"),
+		Version: e.ETag(), State: e.State, edits: e.Edits,
+	}
 	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
 		f.Headers += fmt.Sprintf("%s: %s\n", name, e.Headers[name])
 	}
@@ -45,27 +57,43 @@ func StoredFields(e endpoints.Endpoint) EndpointFields {
 func TypedFields(v *site.Visit) EndpointFields {
 	return EndpointFields{
 		Tenant: v.Field("tenant"), URL: v.Field("url"), Description: v.Text("description"),
-		EventTypes: typedEventTypes(v), Headers: v.Text("headers"),
+		EventTypes: typedEventTypes(v), Headers: v.Text("headers"), Shown: v.Field("shown"),
 	}
 }
 
 // Fields gives the editor these fields of a form that embeds them.
 func (f *EndpointFields) Fields() *EndpointFields { return f }
 
-// Change sets these fields, and leaves every other setting as it is.
-func (f *EndpointFields) Change() (endpoints.Change, error) {
+// Settings lists the fields that can be edited.
+func (f *EndpointFields) Settings() []Setting {
+	return []Setting{
+		{Name: "url", Text: &f.URL, edits: f.edits.URL, Apply: func(c *endpoints.Change) error {
+			c.URL = input.Set(f.URL)
+			return nil
+		}},
+		{Name: "description", Text: &f.Description, Apply: func(c *endpoints.Change) error {
+			c.Description = input.Set(f.Description)
+			return nil
+		}},
+		{Name: "event_types", Text: &f.EventTypes, entries: splitTypes, Apply: func(c *endpoints.Change) error {
+			c.EventTypes = input.Set(lines(f.EventTypes))
+			return nil
+		}},
+		{Name: "headers", Text: &f.Headers, edits: f.edits.Headers, entries: lines, Apply: f.applyHeaders},
+	}
+}
+
+func (f *EndpointFields) applyHeaders(c *endpoints.Change) error {
 	headers := map[string]string{}
 	for _, line := range lines(f.Headers) {
 		name, value, ok := strings.Cut(line, ":")
 		if _, twice := headers[name]; !ok || twice {
-			return endpoints.Change{}, problem.Invalid("headers", "must be one “Name: value” a line, each name once")
+			return problem.Invalid("headers", "must be one “Name: value” a line, each name once")
 		}
 		headers[name] = value
 	}
-	return endpoints.Change{
-		Tenant: f.Tenant, URL: input.Set(f.URL), Description: input.Set(f.Description),
-		EventTypes: input.Set(lines(f.EventTypes)), Headers: input.Set(headers),
-	}, nil
+	c.Headers = input.Set(headers)
+	return nil
 }
 
 // offerTypes gives each type in the catalogue a tick box, and leaves the rest
@@ -85,11 +113,15 @@ func (f *EndpointFields) offerTypes(v *site.Visit) error {
 	return nil
 }
 
-// typedEventTypes reads the ticked types and the typed ones, and returns them one
-// a line. People type lists with commas and semicolons too.
+// typedEventTypes reads the ticked types and the typed ones, and returns them one a line.
 func typedEventTypes(v *site.Visit) string {
-	typed := strings.FieldsFunc(v.Text("event_types"), func(r rune) bool { return strings.ContainsRune(",;，；、\r\n\u2028\u2029", r) })
-	return strings.Join(slices.Concat(v.Fields("event_type"), lines(strings.Join(typed, "\n"))), "\n")
+	return strings.Join(slices.Concat(v.Fields("event_type"), splitTypes(v.Text("event_types"))), "\n")
+}
+
+// splitTypes takes commas and semicolons too, as people type lists with them.
+func splitTypes(text string) []string {
+	typed := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;，；、\r\n\u2028\u2029", r) })
+	return lines(strings.Join(typed, "\n"))
 }
 
 func lines(text string) (found []string) {

@@ -2,15 +2,19 @@ package pages
 
 import (
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/web/site"
 )
 
 // EndpointForm is a site's form for an endpoint. It embeds [EndpointFields], and may add its own.
 type EndpointForm interface {
 	Fields() *EndpointFields
-	Change() (endpoints.Change, error)
+	Settings() []Setting
 	Page() site.Page
 }
+
+// CreatedWithLimits is [Created] for an endpoint that took limits from its tenant's others.
+const CreatedWithLimits site.Notice = "created_with_limits"
 
 // EndpointEditor adds and edits endpoints through a site's form.
 type EndpointEditor struct {
@@ -28,13 +32,17 @@ func (e EndpointEditor) New(v *site.Visit) error {
 // Create adds the endpoint that was typed.
 func (e EndpointEditor) Create(v *site.Visit) error {
 	form := e.Typed(v)
-	change, err := form.Change()
+	change, err := changeOf(form.Settings())
+	change.Tenant = form.Fields().Tenant
 	var saved endpoints.Saved
 	if err == nil {
 		saved, err = v.Endpoints.Create(v.Ctx, v.By, change)
 	}
 	if err != nil {
 		return showEndpointForm(v, form, err)
+	}
+	if v.By.Reach.IsCustomer() && saved.IsLimited() {
+		return v.Done("/endpoints/"+saved.ID.String(), CreatedWithLimits)
 	}
 	return v.Done("/endpoints/"+saved.ID.String(), Created)
 }
@@ -45,25 +53,46 @@ func (e EndpointEditor) Edit(v *site.Visit) error {
 	if err != nil {
 		return err
 	}
-	return showEndpointForm(v, e.Stored(endpoint), nil)
+	form := e.Stored(endpoint)
+	form.Fields().Shown = versionsOf(form)
+	return showEndpointForm(v, form, nil)
 }
 
-// Save changes the endpoint that the path names to what was typed.
+// Save stores the settings that the visitor changed, unless someone else has changed one of those too.
 func (e EndpointEditor) Save(v *site.Visit) error {
-	endpoint, err := FindEndpoint(v)
-	if err != nil {
+	var form EndpointForm
+	notice := Saved
+	err := ActOnEndpoint(v, func(now endpoints.Endpoint, store *endpoints.Store) error {
+		form = e.Typed(v)
+		fields, stored := form.Fields(), e.Stored(now)
+		changed, clashes := merge(form, stored)
+		fields.ID, fields.Tenant, fields.Version, fields.State = now.ID, now.Tenant, now.ETag(), now.State
+		fields.Shown, fields.Clashes = versionsOf(stored), clashes
+		switch {
+		case len(clashes) > 0:
+			return problem.Conflict("settings_changed", "the same settings were changed meanwhile")
+		case len(changed) == 0:
+			notice = Unchanged
+			return nil
+		}
+		change, err := changeOf(changed)
+		if err != nil {
+			return err
+		}
+		if typed := change.EventTypes.Value; typed != nil {
+			*typed = inStoredOrder(*typed, now.EventTypes)
+		}
+		_, err = store.Edit(v.Ctx, v.By, now.ID, change)
 		return err
-	}
-	form := e.Typed(v)
-	form.Fields().ID, form.Fields().Tenant = endpoint.ID, endpoint.Tenant
-	change, err := form.Change()
-	if err == nil {
-		_, err = v.Endpoints.Edit(v.Ctx, v.By, endpoint.ID, change)
-	}
-	if err != nil {
+	})
+	switch {
+	case err == nil:
+		return v.Done("/endpoints/"+form.Fields().ID.String(), notice)
+	case form == nil || site.IsNotFound(err):
+		return err
+	default:
 		return showEndpointForm(v, form, err)
 	}
-	return v.Done("/endpoints/"+endpoint.ID.String(), Saved)
 }
 
 func showEndpointForm(v *site.Visit, form EndpointForm, refused error) error {

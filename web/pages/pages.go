@@ -29,5 +29,6 @@ const (
 	Tested    site.Notice = "tested"
 	Created   site.Notice = "created"
 	Saved     site.Notice = "saved"
+	Unchanged site.Notice = "unchanged"
 	Rotated   site.Notice = "rotated"
 )

@@ -22,18 +22,25 @@ func RevealSecret(view View[Endpoint]) site.Handler {
 	}
 }
 
-// RotateSecret redirects and does not show the new secret, or a reload would replace the one just copied.
-func RotateSecret(v *site.Visit) error {
-	var id ids.Endpoint
-	if err := site.PathID(v, &id); err != nil {
-		return err
+// RotateSecret replaces the secret that the page was about, and no newer one.
+func RotateSecret(view View[Endpoint]) site.Handler {
+	return func(v *site.Visit) error {
+		var id ids.Endpoint
+		err := ActOnEndpoint(v, func(now endpoints.Endpoint, store *endpoints.Store) error {
+			grace, err := duration.Parse(v.Field("grace"))
+			if err != nil {
+				return problem.Invalid("grace", "must be a length of time such as 24h")
+			}
+			if v.Stale(now.Edits.Secret) {
+				return problem.Conflict("secret_changed", "the secret was replaced meanwhile")
+			}
+			id = now.ID
+			_, err = store.Rotate(v.Ctx, v.By, id, endpoints.Rotation{Grace: new(duration.Duration(grace))})
+			return err
+		})
+		if err != nil {
+			return RefuseOnEndpoint(v, view, err)
+		}
+		return v.Done("/endpoints/"+id.String(), Rotated)
 	}
-	grace, err := duration.Parse(v.Field("grace"))
-	if err != nil {
-		return problem.Invalid("grace", "must be a length of time such as 24h")
-	}
-	if _, err := v.Endpoints.Rotate(v.Ctx, v.By, id, endpoints.Rotation{Grace: new(duration.Duration(grace))}); err != nil {
-		return err
-	}
-	return v.Done("/endpoints/"+id.String(), Rotated)
 }

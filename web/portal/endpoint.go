@@ -22,9 +22,13 @@ type endpointPage struct {
 	Runs     []runBanner
 	Settings settings
 	Secret   string
+	Edits    edits
 
 	OldSecretUntil *time.Time
 }
+
+// edits lets the form that rotates the secret say which one it means.
+type edits struct{ Secret int }
 
 type owed struct {
 	Pending, Dead, Skipped, Total int64
@@ -42,6 +46,7 @@ func endpointView(e pages.Endpoint) site.Page {
 		Runs:        each(e.Runs, newRunBanner),
 		Settings:    newSettings(e.Endpoint),
 		Secret:      e.Secret,
+		Edits:       edits{Secret: e.Edits.Secret},
 
 		OldSecretUntil: e.Health.OldSecretUntil,
 	}}

@@ -20,7 +20,11 @@ type endpointFormPage struct {
 	ID                                    ids.Endpoint // zero for a new one
 	URL, Description, EventTypes, Headers string
 	Choices                               []typeChoice
+	Shown                                 string
+	Clashes                               []clash
 }
+
+type clash struct{ Caption, Now string }
 
 type typeChoice struct {
 	Name, Description string
@@ -35,5 +39,6 @@ func (f *endpointForm) Page() site.Page {
 	return site.Page{Template: "endpoint_form", Title: title, Data: endpointFormPage{
 		ID: f.ID, URL: f.URL, Description: f.Description, EventTypes: f.EventTypes, Headers: f.Headers,
 		Choices: each(f.Choices, func(c pages.TypeChoice) typeChoice { return typeChoice(c) }),
+		Shown:   f.Shown, Clashes: each(f.Clashes, func(c pages.Clash) clash { return clash(c) }),
 	}}
 }

@@ -31,7 +31,7 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 		Frame:        newFrame,
 		NoticeCookie: "postrider_portal_notice",
 		Notices:      notices,
-		Complain:     complain,
+		Complain:     wording.Complaint,
 		ErrorPage:    errorView,
 	})
 	resume := site.Get("", nil, resumeLink)

@@ -44,7 +44,7 @@ func routes() []site.Route {
 		get("/endpoints/:id/edit", editor.Edit),
 		post("/endpoints/:id/edit", editor.Save),
 		post("/endpoints/:id/secret", pages.RevealSecret(endpointView)).OnlyReads(),
-		post("/endpoints/:id/rotate", pages.RotateSecret),
+		post("/endpoints/:id/rotate", pages.RotateSecret(endpointView)),
 		post("/endpoints/:id/test", pages.TestEndpoint),
 		get("/endpoints/:id/recover", recovery.Preview),
 		post("/endpoints/:id/recover", recovery.Submit),

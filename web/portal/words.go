@@ -3,7 +3,6 @@ package portal
 import (
 	"errors"
 	"net/http"
-	"strings"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/values/problem"
@@ -15,30 +14,16 @@ var notices = map[site.Notice]string{
 	pages.Resent:         "It is being sent again.",
 	pages.Tested:         "A test webhook is on its way.",
 	pages.Saved:          "Saved.",
+	pages.Unchanged:      "It has these settings already, so there was nothing to save.",
 	pages.Created:        "The endpoint was added. Reveal its secret at the foot of this page, so that your server can check our signatures.",
 	pages.Rotated:        "The secret was rotated. Reveal the new one below, and put it on your server before the old one stops signing.",
 	pages.Cancelled:      "Cancelled. It goes no further, and what it has done stands.",
 	pages.OverAlready:    "It had come to its end already, so there was nothing to cancel.",
 	pages.AlreadyRunning: "This was under way already, so nothing new was started, and your pace was not used. To change the pace, cancel it and start again.",
 	pages.SomeLeftOut:    "Some of those that you confirmed had changed since they were counted, and were left out.",
-}
 
-var labels = site.Labels{
-	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL", "event_types": "event types",
-}
-
-// complain says what is wrong with a form, without the mends that only an operator has.
-func complain(p *problem.Error) string {
-	switch {
-	case p.Code == "too_many_endpoints":
-		return "You have as many endpoints as are allowed. Edit one, or ask our support."
-	case p.Code == "endpoint_disabled":
-		return "The endpoint is disabled. Recover it from its page."
-	case p.Field == "url" && strings.Contains(p.Detail, "POSTRIDER_"):
-		return "The URL must start with https://."
-	default:
-		return labels.Complaint(p)
-	}
+	pages.CreatedWithLimits: "The endpoint was added. It has taken the strictest pace, timeout and retries of your other endpoints, as shown under Settings; our support can change them. " +
+		"Reveal its secret at the foot of this page, so that your server can check our signatures.",
 }
 
 // person says which side acted. A customer is never told a name.
@@ -64,5 +49,5 @@ func errorView(p *problem.Error) site.Page {
 	case p.Status == http.StatusForbidden:
 		title = "Not allowed"
 	}
-	return site.Page{Template: "error", Title: title, Data: errorPage{complain(p), p.Status == http.StatusNotFound}}
+	return site.Page{Template: "error", Title: title, Data: errorPage{wording.Complaint(p), p.Status == http.StatusNotFound}}
 }

@@ -3,11 +3,9 @@ package site
 import (
 	"errors"
 	"net/http"
-	"strings"
 
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/problem"
-	"example.com/postrider/web/display"
 )
 
 // Refusal returns err if it is the visitor's to mend, and else nil.
@@ -20,17 +18,6 @@ func Refusal(err error) *problem.Error {
 func IsNotFound(err error) bool {
 	p := Refusal(err)
 	return p != nil && p.Status == http.StatusNotFound
-}
-
-// Labels are what a site's forms call the fields that the API has other names for.
-type Labels map[string]string
-
-// Complaint says what is wrong with a form, naming the field by its label.
-func (labels Labels) Complaint(p *problem.Error) string {
-	if rest, leads := strings.CutPrefix(p.Detail, p.Field+" "); leads && labels[p.Field] != "" {
-		return display.Sentence(labels[p.Field] + " " + rest)
-	}
-	return display.Sentence(p.Detail)
 }
 
 // showError shows a refusal as it is. Any other error is logged, and the visitor gets only a reference to it.
@@ -48,5 +35,7 @@ func (v *Visit) showError(err error) error {
 	if v.Response().Committed {
 		return err
 	}
-	return v.render(p.Status, v.site.config.ErrorPage(p), "")
+	page := v.site.config.ErrorPage(p)
+	page.typed = Typed(v.Request().PostForm)
+	return v.render(p.Status, page, "")
 }

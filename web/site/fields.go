@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -22,6 +23,13 @@ func (v *Visit) Fields(name string) []string { return v.Request().Form[name] }
 // Text is Field for a value whose spaces count. It undoes the CRLF that browsers send for a line break.
 func (v *Visit) Text(name string) string {
 	return strings.ReplaceAll(v.Request().Form.Get(name), "\r\n", "\n")
+}
+
+// Stale reports whether the form's page showed something other than what there is now.
+// A form says what it showed with the part "shown".
+func (v *Visit) Stale(now any) bool {
+	shown := v.Field("shown")
+	return shown != "" && shown != fmt.Sprint(now)
 }
 
 // Number reads a number, and returns nil if the field is empty.

@@ -20,6 +20,8 @@ type Page struct {
 	Data     any    // the template's .Page
 	Section  string // the tab that it belongs to, if the start of its path does not say
 	Query    string // what stands in the search box
+
+	typed []Entry
 }
 
 // Frame is what every template gets.
@@ -28,10 +30,11 @@ type Frame struct {
 	Page      any
 	Query     string
 	CSRF      string
-	Notice    string // what the action that led here did
-	Complaint string // what is wrong with the form on this page
-	Repeat    bool   // the form that led here had been sent before
-	Admitted  bool   // a guard has let the visitor in
+	Notice    string  // what the action that led here did
+	Complaint string  // what is wrong with the form on this page
+	Repeat    bool    // the form that led here had been sent before
+	Admitted  bool    // a guard has let the visitor in
+	Typed     []Entry // on an error page, what the form that failed held
 
 	section string
 }
@@ -66,6 +69,7 @@ func (v *Visit) render(status int, page Page, complaint string) error {
 	frame := Frame{
 		Title: page.Title, Page: page.Data, Query: page.Query, section: cmp.Or(page.Section, section),
 		CSRF: v.formToken(), Notice: v.takeNotice(), Complaint: complaint, Repeat: v.takeRepeat(), Admitted: v.By.Name != "",
+		Typed: page.typed,
 	}
 	html, err := v.fill(page, frame)
 	if err != nil {

@@ -61,6 +61,8 @@ type Config struct {
 	Complain func(*problem.Error) string
 	// ErrorPage is shown when a request fails and has no form to go back to.
 	ErrorPage func(*problem.Error) Page
+	// UnsentPage offers to send a form from an earlier sign-in again, or reports false. It may be nil.
+	UnsentPage func(Unsent) (Page, bool)
 }
 
 // Site serves routes with one set of templates and sentences.

@@ -34,12 +34,22 @@ func (v *Visit) readForm(carriesPayload bool) error {
 // submit is the way to the handler of every POST route, once its guard has let the visitor in.
 func (r Route) submit(v *Visit) error {
 	if r.guard != nil && !v.hasFormToken() {
-		return problem.Forbidden("this form is from another sign-in or another site, so nothing was done: reload the page and try again")
+		return v.refuseToken()
 	}
 	if r.guard == nil || r.onlyReads {
 		return r.handle(v)
 	}
 	return v.actOnce(r.handle)
+}
+
+// refuseToken keeps the form of a tab that was opened before the browser signed in again.
+func (v *Visit) refuseToken() error {
+	if form, ours := v.Unsent(); ours && v.site.config.UnsentPage != nil {
+		if page, kept := v.site.config.UnsentPage(form); kept {
+			return v.render(http.StatusForbidden, page, "")
+		}
+	}
+	return problem.Forbidden("this form is from another sign-in or another site, so nothing was done: reload the page and try again")
 }
 
 func (v *Visit) hasFormToken() bool {

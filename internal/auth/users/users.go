@@ -62,6 +62,8 @@ type Store struct {
 	hashing gate
 	// Browsers that have signed in before wait apart from the rest, so no flood of strangers holds them up.
 	staff, strangers *line
+	// version is set by [Store.IfStill].
+	version string
 }
 
 // NewStore returns the store.
@@ -106,12 +108,23 @@ func (s *Store) Add(ctx context.Context, by access.Actor, name, role, password s
 type Listed struct {
 	User
 	SignIns int
+	// Version changes with the role and the password, and differs for a new account of the same name.
+	Version string
+}
+
+const versionSQL = `left(encode(sha256(convert_to(id::text || role || password_hash, 'UTF8')), 'hex'), 16)`
+
+// IfStill returns a store that changes an account only while it is that version. An empty version allows any.
+func (s *Store) IfStill(version string) *Store {
+	conditional := *s
+	conditional.version = version
+	return &conditional
 }
 
 // List returns every account, by name.
 func (s *Store) List(ctx context.Context) ([]Listed, error) {
 	return db.Collect(ctx, s.pool, pgx.RowToStructByPos[Listed], `
-		SELECT id, name, role, created_at, (SELECT count(*) FROM postrider.sign_ins WHERE user_id = users.id AND expires_at > now())
+		SELECT id, name, role, created_at, (SELECT count(*) FROM postrider.sign_ins WHERE user_id = users.id AND expires_at > now()), `+versionSQL+`
 		FROM postrider.users ORDER BY name`)
 }
 
@@ -178,9 +191,13 @@ func (s *Store) change(ctx context.Context, by access.Actor, name, action, detai
 	}
 	return db.Tx(ctx, s.pool, func(tx pgx.Tx) error {
 		var id ids.User
-		err := tx.QueryRow(ctx, `SELECT id FROM postrider.users WHERE name = $1 FOR UPDATE`, name).Scan(&id)
+		var version string
+		err := tx.QueryRow(ctx, `SELECT id, `+versionSQL+` FROM postrider.users WHERE name = $1 FOR UPDATE`, name).Scan(&id, &version)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return problem.New(http.StatusNotFound, "not_found", "there is no account named %q", name)
+		}
+		if err == nil && s.version != "" && s.version != version {
+			return problem.Conflict("account_changed", "the account %q has changed meanwhile", name).Naming(name)
 		}
 		if err == nil {
 			err = apply(tx, id)

@@ -116,7 +116,7 @@ func ParseSpan(since, until string) (span Span, err error) {
 		return span, err
 	}
 	if !span.Until.IsZero() && span.Until.Before(span.Since) {
-		return span, problem.Invalid("until", "is before since, so nothing can match: swap them")
+		return span, problem.Invalid("until", "is before since, so nothing can match: swap them").Breaking(problem.RuleSpanReversed)
 	}
 	return span, nil
 }

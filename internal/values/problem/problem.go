@@ -20,7 +20,21 @@ type Error struct {
 	EventID    ids.Event     // for idempotency_key_reused: the event that holds the key
 	Path       string        // for schema_violation: a JSON Pointer into the payload
 	RetryAfter time.Duration // for 429 and 503
+
+	// The rest lets pages say it in their own words. The API leaves it out.
+	Fault string // what Detail says after the field's name
+	Rule  string // which of the rules under one code and field was broken, if pages need to know
+	Value string // the value or limit that a page's sentence names
 }
+
+// The rules that pages word for themselves.
+const (
+	RuleTypeIsList     = "type_is_list"
+	RuleTooManyHeaders = "too_many_headers"
+	RuleSpanReversed   = "span_reversed"
+	RuleHTTPSOnly      = "https_only"
+	RuleSearchOfTenant = "search_of_tenant"
+)
 
 func (e *Error) Error() string { return e.Detail }
 
@@ -70,6 +84,19 @@ func (e *Error) After(wait time.Duration) *Error {
 	return e
 }
 
+// Breaking says which rule was broken.
+func (e *Error) Breaking(rule string) *Error {
+	e.Rule = rule
+	return e
+}
+
+// Naming sets the value or limit that a page's sentence names.
+func (e *Error) Naming(value any) *Error {
+	e.Value = fmt.Sprint(value)
+	return e
+}
+
 func about(field string, status int, code, format string, args ...any) *Error {
-	return &Error{Status: status, Code: code, Field: field, Detail: field + " " + fmt.Sprintf(format, args...)}
+	fault := fmt.Sprintf(format, args...)
+	return &Error{Status: status, Code: code, Field: field, Fault: fault, Detail: field + " " + fault}
 }

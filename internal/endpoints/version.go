@@ -1,0 +1,39 @@
+package endpoints
+
+import (
+	"bytes"
+	"maps"
+
+	"example.com/postrider/internal/values/etag"
+)
+
+// ETag names this version of the endpoint's settings, state and secret. Health does not change it.
+func (e Endpoint) ETag() etag.Tag { return etag.Of(e.UpdatedAt) }
+
+// If returns a store whose Edit, Upsert, Rotate and Delete act only on a version
+// that the condition allows. They check it under the row's lock.
+func (s *Store) If(condition etag.Condition) *Store {
+	conditional := *s
+	conditional.condition = condition
+	return &conditional
+}
+
+// Edits counts the changes of each setting that is masked, as two values can be alike once masked.
+type Edits struct{ URL, Headers, Secret int }
+
+func (p Private) edits() Edits {
+	return Edits{URL: p.URLVersion, Headers: p.HeadersVersion, Secret: p.SecretVersion}
+}
+
+// countEdits goes on from the counts of what was stored before.
+func (p *Private) countEdits(before Private) {
+	next := func(count int, changed bool) int {
+		if changed {
+			return count + 1
+		}
+		return count
+	}
+	p.URLVersion = next(before.URLVersion, p.URL != before.URL)
+	p.HeadersVersion = next(before.HeadersVersion, !maps.Equal(p.Headers, before.Headers))
+	p.SecretVersion = next(before.SecretVersion, !bytes.Equal(p.Secret, before.Secret))
+}

@@ -32,6 +32,7 @@ func TestInChromium(t *testing.T) {
 	}{
 		{"we never got order 1042", neverGotIt},
 		{"we got it twice", gotItTwice},
+		{"a stale tab resends nothing", staleTab},
 		{"we were down all night", downAllNight},
 		{"what is stuck right now", whatIsStuck},
 		{"select all, resend and cancel", selectAllAndCancel},
@@ -101,6 +102,17 @@ func gotItTwice(b *tab, app *testkit.App) {
 	b.search(c.Await(2)[1].Header.Get("X-Idempotency-Key"))
 	b.sees("#twice", "A retry after an attempt that may have arrived", "504 Gateway Timeout")
 	b.tookThreeClicksAtMost()
+}
+
+func staleTab(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "cobbler", testkit.Statuses(401, 200), nil)
+	event, delivery := c.settle("order-3001", "dead")
+	b.open("/events/" + event)
+	c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/deliveries/"+delivery+"/resend", nil)
+	c.api.Await(event, "delivered")
+	b.click("Resend")
+	b.sees("main", "Nothing was done, because this delivery has changed", "401 Unauthorized", "It has not been accepted twice")
+	testkit.Equal(b.t, "arrivals", len(c.Arrivals()), 2)
 }
 
 func downAllNight(b *tab, app *testkit.App) {

@@ -34,6 +34,10 @@ func TestListsAndExportsShowTheKeyAndTags(t *testing.T) {
 		viewer.open(list).says("=1+1", "@eu", "<b>1042")
 		subscriber.open("/portal"+list).says("=1+1", "@eu", "<b>1042")
 	}
+	confirm := "/bulk?action=resend-selected&id=" + app.Get("/v1/deliveries").List("data")[0].Text("id")
+	signedInAs(t, app, "support").open(confirm).says("=1+1", "@eu")
+	subscriber.open("/portal"+confirm).says("=1+1", "@eu")
+	newVisitor(t, app).enter(newCustomer(t, app, "globex", testkit.Statuses(200), nil).link()).open("/portal" + confirm).omits("=1+1")
 	testkit.Equal(t, "the CSV", exported(viewer), [][]string{{"idempotency_key", "tags", "last_attempt_url"}, {"'=1+1", "'@eu, <b>1042", acme.hookURL()}})
 	viewer.get("/deliveries/export?format=jsonl").says(`"idempotency_key":"=1+1"`)
 }
@@ -73,7 +77,7 @@ func TestAuditEntriesCanBeToldApartAndFound(t *testing.T) {
 	_, second := acme.settle("order-2", "dead")
 	_, other := globex.settle("order-3", "dead")
 	discard := func(query, count string) string {
-		return path.Base(support.open("/bulk?action=discard-selected&" + query).submit("Discard "+count).is(http.StatusSeeOther).header.Get("Location"))
+		return path.Base(support.open("/bulk?action=discard-selected&" + query).submit("Discard " + count).is(http.StatusSeeOther).header.Get("Location"))
 	}
 	own, mixed := discard("id="+first, "1 delivery"), discard("id="+second+"&id="+other, "2 deliveries")
 	admin.open("/audit?tenant=acme").says(own).omits(mixed)
@@ -108,6 +112,10 @@ func TestActionsKeepTheListsFilter(t *testing.T) {
 	}
 	after := support.open("/refusals?tenant=acme").submit("Dismiss").follow().says("was dismissed").omits("globex")
 	testkit.Equal(t, "the filter", after.value("tenant"), "acme")
+
+	confirm := support.do(http.MethodGet, "/bulk?action=resend&tenant=acme", nil, "Referer", app.BaseURL+"/deliveries?tenant=acme")
+	refused := confirm.submit("Resend 1 delivery", "rate", "fast").is(http.StatusUnprocessableEntity)
+	testkit.Equal(t, "the filter after cancelling", refused.click("Cancel").value("tenant"), "acme")
 }
 
 func movedEndpointsHistory(b *tab, app *testkit.App) {

@@ -15,7 +15,7 @@ func TestTimesAreShownAndReadInTheReadersZone(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
 	acme := newCustomer(t, app, "acme", testkit.Statuses(400), nil)
-	const quoted = "1 Jan 2026, 00:00:00 UTC"
+	const quoted, aRow = "1 Jan 2026, 00:00:00 UTC", "Key and tags"
 	event := app.Publish("acme", "order.paid", `{"at": "`+quoted+`"}`)
 	app.Await(event, "dead")
 	published, err := time.Parse(time.RFC3339, app.Get("/v1/events/"+event).Text("created_at"))
@@ -39,15 +39,15 @@ func TestTimesAreShownAndReadInTheReadersZone(t *testing.T) {
 		}
 		v.open(root + "/events/" + event).says(quoted)
 
-		found := events.submit("Filter", "since", typed(-time.Minute), "until", typed(2*time.Minute)).follow().omits("No events match")
+		found := events.submit("Filter", "since", typed(-time.Minute), "until", typed(2*time.Minute)).follow().says(aRow)
 		testkit.Equal(t, "the field", found.value("since"), typed(-time.Minute))
-		events.submit("Filter", "since", typed(2*time.Minute)).follow().says("No events match")
+		events.submit("Filter", "since", typed(2*time.Minute)).follow().omits(aRow)
 		// This form was labelled UTC, where that time has yet to come.
-		inUTC.submit("Filter", "since", typed(-time.Minute)).follow().says("No events match")
+		inUTC.submit("Filter", "since", typed(-time.Minute)).follow().omits(aRow)
 
 		// Whoever is given the address sees the same span in their own zone.
 		v.post(root+"/time-zone", "zone", "UTC").is(http.StatusSeeOther)
-		testkit.Equal(t, "the field in UTC", v.open(found.path).omits("No events match").value("since"), published.Add(-time.Minute).Format("2006-01-02T15:04"))
+		testkit.Equal(t, "the field in UTC", v.open(found.path).says(aRow).value("since"), published.Add(-time.Minute).Format("2006-01-02T15:04"))
 
 		for _, back := range []string{"//127.0.0.1/", `/\127.0.0.1`, "http://127.0.0.1/", "/\t/127.0.0.1"} {
 			testkit.Equal(t, "where "+back+" leads", v.post(root+"/time-zone", "zone", "UTC", "back", back).header.Get("Location"), v.portal+"/")

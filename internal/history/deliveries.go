@@ -81,15 +81,24 @@ const selectDeliveries = `
 
 // Delivery returns one delivery in reach.
 func (r *Reader) Delivery(ctx context.Context, reach access.Reach, id ids.Delivery) (Delivery, error) {
-	found, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery], selectDeliveries+` WHERE id = $1 AND tenant = coalesce($2, tenant)`, id, reach)
+	found, err := r.DeliveriesByID(ctx, reach, []ids.Delivery{id})
 	if err != nil {
-		return Delivery{}, fmt.Errorf("read delivery: %w", err)
+		return Delivery{}, err
 	}
 	if len(found) == 0 {
 		return Delivery{}, problem.NotFound(id)
 	}
-	err = r.fitDeliveries(ctx, reach, found)
-	return found[0], err
+	return found[0], nil
+}
+
+// DeliveriesByID returns those of the deliveries that are in reach, newest first.
+func (r *Reader) DeliveriesByID(ctx context.Context, reach access.Reach, wanted []ids.Delivery) ([]Delivery, error) {
+	found, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery],
+		selectDeliveries+` WHERE id = ANY ($1) AND tenant = coalesce($2, tenant) ORDER BY id DESC`, wanted, reach)
+	if err != nil {
+		return nil, fmt.Errorf("read deliveries: %w", err)
+	}
+	return found, r.fitDeliveries(ctx, reach, found)
 }
 
 // Deliveries lists deliveries, newest first.

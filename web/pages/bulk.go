@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/web/display"
@@ -23,6 +24,8 @@ type Bulk struct {
 	Criteria   []Criterion
 	Preview    resend.Run
 	Rate, Note string
+	Rows       []history.Delivery // those that were ticked
+	Back       string             // the list that led here, with its filter, if one did
 }
 
 // Criterion is one filter of a bulk action: as the form carries it, and as it is shown.
@@ -75,6 +78,14 @@ func (f BulkForm) show(v *site.Visit, refused error) error {
 	}
 	if bulk.Criteria, err = bulk.criteria(v); err != nil {
 		return err
+	}
+	if ticked := bulk.Selection.IDs; len(ticked) > 0 {
+		if bulk.Rows, err = v.History.DeliveriesByID(v.Ctx, v.By.Reach, ticked); err != nil {
+			return err
+		}
+	}
+	if back := v.Back(v.CameFrom("")); strings.HasPrefix(back, "/deliveries") || strings.HasPrefix(back, "/inbox") {
+		bulk.Back = back
 	}
 	return v.ShowForm(f.View(bulk), refused)
 }

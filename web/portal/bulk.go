@@ -10,6 +10,8 @@ import (
 type bulkPage struct {
 	Action, Rate, Shown string
 	Ticked              []ids.Delivery
+	Rows                []deliveryRow
+	Back                string
 	Criteria            []criterion
 	Total               int64
 	Matched             matched
@@ -27,6 +29,7 @@ func newMatched(m resend.Matched) matched {
 func bulkView(b pages.Bulk) site.Page {
 	return site.Page{Template: "bulk", Title: "Confirm", Data: bulkPage{
 		Action: b.Action, Rate: b.Rate, Shown: b.Shown(), Ticked: b.Selection.IDs,
+		Rows: each(b.Rows, newDeliveryRow), Back: b.Back,
 		Criteria: each(b.Criteria, func(c pages.Criterion) criterion { return criterion(c) }),
 		Total:    b.Preview.Total, Matched: newMatched(b.Preview.Matched),
 	}}

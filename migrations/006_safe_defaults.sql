@@ -100,6 +100,10 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- A customer may end the pause that came of their cancelling a recovery.
+ALTER TABLE postrider.endpoints ADD paused_by_customer boolean NOT NULL DEFAULT false;
+
+-- Postgres refuses to alter this table once its rows have been updated, as they are below.
 ALTER TABLE postrider.endpoints
     ADD disabled_at          timestamptz, -- kept if it is then deleted
     ADD skipped_kept_from    timestamptz, -- retention counts it as disabled no earlier than this
@@ -175,9 +179,6 @@ CREATE INDEX submissions_with_results ON postrider.submissions (result_until) WH
 
 -- A resend moves status_since. If the delivery was pending already, this keeps when its wait began.
 ALTER TABLE postrider.deliveries ADD pending_since timestamptz;
-
--- A customer may end the pause that came of their cancelling a recovery.
-ALTER TABLE postrider.endpoints ADD paused_by_customer boolean NOT NULL DEFAULT false;
 
 -- A run keeps its results: how each delivery that it released left 'pending'.
 ALTER TABLE postrider.runs

@@ -66,7 +66,7 @@ func TestWritesTakeIfMatch(t *testing.T) {
 func TestHealthLeavesTheETag(t *testing.T) {
 	t.Parallel()
 	app := start(t)
-	created := app.Do(http.MethodPost, "/v1/endpoints", kit.Object{"tenant": "acme", "url": kit.NewReceiver(t, kit.Statuses(503)).URL})
+	created := app.Do(http.MethodPost, "/v1/endpoints", kit.Object{"tenant": "acme", "url": kit.NewReceiver(t, kit.Statuses(500)).URL})
 	path := "/v1/endpoints/" + created.JSON.Text("id")
 	app.Publish("acme", "order.paid", `{}`)
 	kit.Eventually(t, "the endpoint to fail", func() bool { return app.Get(path).Object("health").Text("failing_since") != "" })

@@ -68,7 +68,7 @@ func TestHealthLeavesTheETag(t *testing.T) {
 	app := start(t)
 	created := app.Do(http.MethodPost, "/v1/endpoints", kit.Object{"tenant": "acme", "url": kit.NewReceiver(t, kit.Statuses(500)).URL})
 	path := "/v1/endpoints/" + created.JSON.Text("id")
-	app.Publish("acme", "order.paid", `{}`)
-	kit.Eventually(t, "the endpoint to fail", func() bool { return app.Get(path).Object("health").Text("failing_since") != "" })
+	app.AwaitAttempts(app.Publish("acme", "order.paid", `{}`), 1)
+	kit.Eventually(t, "a backlog", func() bool { return app.Get(path).Object("health").Int("backlog") == 1 })
 	app.Expect(200, http.MethodGet, path, nil, "If-Match", created.Header.Get("ETag"))
 }

@@ -70,7 +70,7 @@ var (
 // formTable is every form of both sites but the sign-in form, which has no sign-in to end and no page to go stale.
 var formTable = []formCase{
 	{route: "/deliveries/:id", page: "/events/EVENT", button: "Resend", portalToo: true,
-		meanwhile: deletingEndpoint, staleSays: "deleted"},
+		meanwhile: delivering, staleSays: "it is now delivered"},
 	{route: "/deliveries/:id/try", page: "/deliveries/DELIVERY/try", button: "Send to the sandbox", fields: []string{"url", "HOOK"},
 		meanwhile: erasingPayload, staleSays: "The payload was erased"},
 	{route: "/events/:id/copy", page: "/events/EVENT/copy", button: "Send the copy", fields: []string{"note", "ticket 7"},

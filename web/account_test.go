@@ -121,7 +121,7 @@ func TestHistoryIsToldFromTheAttempts(t *testing.T) {
 		p := v.open("/events/"+event).omits("if not, send a copy").saysAt("summary",
 			"A copy was delivered on WHEN.", "An unchanged copy was made by support on WHEN, as "+copied+". It was delivered to "+c.hookURL())
 		c.inPortal(app, event).says("A copy was delivered on", "made by our team").omits("ask our support for a copy")
-		v.open("/deliveries?suspect=true&tenant=doubted").says("Delivered on").omits("send a copy")
+		v.open("/deliveries?suspect=true&tenant=doubted").omits("send a copy").click("Delivered").saysAt("event-id", copied)
 		p.submit("Mark as checked").follow().says("It was suspect, and support marked it as checked.")
 	})
 }

@@ -71,10 +71,10 @@ func tellCopy(c story.Copy) string {
 func tellCopyState(c story.CopyDelivery) string {
 	switch c.State {
 	case story.CopyDelivered:
-		return "Delivered on " + display.Moment(c.At)
+		return "Delivered"
 	case story.CopyUnderWay:
 		return "On its way"
 	default:
-		return "Made, but not accepted"
+		return "Not accepted"
 	}
 }

@@ -2,6 +2,7 @@ package portal
 
 import (
 	"fmt"
+	"net/http"
 
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
@@ -100,6 +101,9 @@ func tellBoth(r story.Repeat) string {
 func tellArrival(r story.Request) string {
 	switch r.Arrival {
 	case story.Taken:
+		if r.Status() == http.StatusConflict {
+			return "reached your server, which answered 409 (“we already have this”)"
+		}
 		return fmt.Sprintf("reached your server, which answered %d", r.Status())
 	case story.Unanswered:
 		return "may have reached your server"

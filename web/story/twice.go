@@ -24,7 +24,7 @@ type Twice struct {
 	Answer Answer
 	// SoFar is set while a delivery is pending, as an open request has no record yet.
 	SoFar   bool
-	Repeats []Repeat
+	Repeats []Repeat // those that decide the answer come first
 	Gaps    []Gap
 	// Apart are the other events with its payload, of which no receiver is known to have got both.
 	Apart []history.Event
@@ -70,6 +70,7 @@ func twiceOf(facts Facts) (twice Twice) {
 	for _, other := range facts.Relatives {
 		twice.addRelative(facts.Event, own, other)
 	}
+	slices.SortStableFunc(twice.Repeats, func(a, b Repeat) int { return cmp.Compare(b.Answer, a.Answer) })
 	twice.Gaps = append(twice.Gaps, gapsOfEvent(facts)...)
 	if twice.Answer = weightiest(twice.Repeats).Answer; len(twice.Gaps) > 0 {
 		twice.Answer = max(twice.Answer, Unknown)

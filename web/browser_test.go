@@ -47,10 +47,12 @@ type tab struct {
 	ctx     context.Context
 	baseURL string
 	clicks  int // since the last search
+	// refused holds the addresses that were meant to refuse a form. The browser logs each as an error.
+	refused map[string]bool
 }
 
 func newTab(t *testing.T, ctx context.Context, baseURL string) *tab {
-	b := &tab{t: t, ctx: ctx, baseURL: baseURL}
+	b := &tab{t: t, ctx: ctx, baseURL: baseURL, refused: map[string]bool{}}
 	b.do(chromedp.EmulateViewport(1280, 900))
 	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	testkit.Must(t, err)
@@ -63,6 +65,9 @@ func newTab(t *testing.T, ctx context.Context, baseURL string) *tab {
 			if testkit.Must(t, err); message.Text == end {
 				break
 			}
+			if b.refused[message.URL] && strings.Contains(message.Text, "status of 409") {
+				continue
+			}
 			if message.Type == chromedp.ConsoleError || message.IsException() {
 				t.Errorf("on the console at %s: %s", message.URL, message)
 			}
@@ -73,7 +78,7 @@ func newTab(t *testing.T, ctx context.Context, baseURL string) *tab {
 
 // in returns the same tab, reporting to a subtest. A new one would cost a process.
 func (b *tab) in(t *testing.T) *tab {
-	other := &tab{t: t, ctx: b.ctx, baseURL: b.baseURL}
+	other := &tab{t: t, ctx: b.ctx, baseURL: b.baseURL, refused: b.refused}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log("the page: ", other.text("body"))
@@ -141,6 +146,15 @@ func (b *tab) pointAt(selector, label string) chromedp.Action[chromedp.Void] {
 func (b *tab) click(label string) {
 	b.t.Helper()
 	b.load(b.pointAt("a, button", label))
+}
+
+// clickStale sends a form that must be refused, as what it showed has changed.
+func (b *tab) clickStale(label string) {
+	b.t.Helper()
+	response, err := chromedp.RunResponse(b.ctx, b.pointAt("button", label))
+	testkit.Must(b.t, err)
+	testkit.Equal(b.t, "the status of "+response.URL, int(response.Status), 409)
+	b.refused[response.URL] = true
 }
 
 // fill replaces what a field holds.

@@ -110,7 +110,7 @@ func staleTab(b *tab, app *testkit.App) {
 	b.open("/events/" + event)
 	c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/deliveries/"+delivery+"/resend", nil)
 	c.api.Await(event, "delivered")
-	b.click("Resend")
+	b.clickStale("Resend")
 	b.sees("main", "Nothing was done, because this delivery has changed", "401 Unauthorized", "It has not been accepted twice")
 	testkit.Equal(b.t, "arrivals", len(c.Arrivals()), 2)
 }

@@ -68,7 +68,7 @@ func tellRepeat(r story.Repeat) (heading, text string) {
 		return retry, fmt.Sprintf("Attempt %d to %s was sent on %s, but %s. We could not know whether it had been processed, so it was retried.",
 			first.Number, first.URL, display.Moment(first.StartedAt), tellFailure(*first.Cause))
 	case story.RetryAfterCrash:
-		return retry, fmt.Sprintf("One of our servers stopped while it may have been sending this, which leaves no record. Attempt %d to %s %s too.",
+		return retry, fmt.Sprintf("One of our servers stopped while it may have been sending this, which leaves no record. Besides that, attempt %d to %s %s.",
 			r.Second.Number, r.URL, tellArrival(r.Second))
 	case story.RetryAfterHangUp:
 		return retry, "The connection to " + r.URL + " closed after the request had gone out, so it was sent again at once."

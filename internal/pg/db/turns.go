@@ -10,7 +10,7 @@ import (
 	"example.com/postrider/internal/share/turns"
 )
 
-// reservedConnections of a pool are kept for tenants whose queries are quick.
+// reservedConnections of a pool are kept for tenants that hold none.
 const reservedConnections = 2
 
 // newPoolWithTurns returns a pool whose connections go to tenants in turn. The

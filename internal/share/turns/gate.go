@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// A tenant whose turn took longTurn is kept from the reserved places for slowFor.
+	// A tenant whose turn took longTurn is kept from the last reserved place for slowFor.
 	longTurn = 250 * time.Millisecond
 	slowFor  = 20 * time.Second
 	// shortTurn is how long a turn goes on before Share ends it.
@@ -19,8 +19,9 @@ const (
 // fewest, and among those to the one that has waited longest for the length of its last turn.
 //
 // A turn cannot be cut short, so some places may be reserved: they are only for
-// a tenant that holds none and has had no long turn lately. A quick piece of
-// work then finds a place at once, however many slow ones are waiting.
+// a tenant that holds none, and the last only if it has had no long turn lately.
+// So nobody waits behind one busy tenant, and a quick piece of work finds a place
+// at once, however many slow ones are waiting.
 type Gate struct {
 	places, reserved int
 
@@ -135,7 +136,8 @@ func (g *Gate) admit() {
 				if quick {
 					delete(g.tenants, tenant)
 				}
-			case !quick && g.taken >= g.places-g.reserved:
+			case v.holding > 0 && g.taken >= g.places-g.reserved:
+			case !quick && g.taken >= g.places-min(g.reserved, 1):
 			case next == nil || v.holding < next.holding || v.holding == next.holding && v.due.Before(next.due):
 				next = v
 			}

@@ -187,3 +187,29 @@ func TestNoPlaceLeaksWhenCallersGiveUp(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowTenantDoesNotWaitBehindOneThatHoldsAllItMay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate := turns.NewGate(6, 2)
+		admitted := func(tenant string) (*turns.Turn, bool) {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+			defer cancel()
+			turn, err := gate.Take(ctx, tenant)
+			return turn, err == nil
+		}
+		for _, tenant := range []string{"slow", "slow too"} {
+			turn, _ := admitted(tenant)
+			time.Sleep(time.Second)
+			turn.End()
+		}
+		var got []string
+		for _, tenant := range []string{"busy", "busy", "busy", "busy", "busy", "slow", "slow too", "quick"} {
+			if _, ok := admitted(tenant); ok {
+				got = append(got, tenant)
+			}
+		}
+		if want := []string{"busy", "busy", "busy", "busy", "slow", "quick"}; !slices.Equal(got, want) {
+			t.Errorf("the places went to %q, want %q", got, want)
+		}
+	})
+}

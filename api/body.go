@@ -58,19 +58,24 @@ func readUpTo(c echo.Context, size bytesize.Size, pastLimit string) ([]byte, err
 	case !zipped && encoding != "" && encoding != "identity":
 		return nil, problem.New(http.StatusUnsupportedMediaType, "unsupported_encoding", "Content-Encoding is %q: send gzip or none", input.Excerpt(encoding))
 	}
-	upload := http.MaxBytesReader(c.Response().Writer, request.Body, limit)
-	body, err := readAdmitted(request.Context(), upload, max(request.ContentLength, 0))
+	ctx, upload := request.Context(), http.MaxBytesReader(c.Response().Writer, request.Body, limit)
+	takeBack := intake.Mark(ctx)
+	body, err := intake.ReadAll(ctx, upload, int(request.ContentLength))
+	sending := len(body) > 0 || request.Header.Get("Expect") == ""
 	if err == nil && zipped {
-		body, err = intake.Inflate(request.Context(), body, limit)
+		body, err = intake.Inflate(ctx, body, limit)
 	}
 	if _, past := errors.AsType[*http.MaxBytesError](err); past {
 		return nil, tooLarge(c, pastLimit)
 	}
 	if refusal, ok := errors.AsType[*problem.Error](err); ok {
-		if request.Header.Get("Expect") == "" {
+		if takeBack(); sending {
 			_, _ = io.Copy(io.Discard, upload) // a client that is still writing would see a broken connection, not the answer
 		}
 		return nil, refusal
+	}
+	if errors.Is(err, context.Canceled) { // while it waited for a turn, which is no fault of the body
+		return nil, err
 	}
 	if err != nil {
 		return nil, problem.New(http.StatusBadRequest, "unreadable_body", "the body cannot be read (%v): check Content-Length and Content-Encoding", err)
@@ -79,16 +84,6 @@ func readUpTo(c echo.Context, size bytesize.Size, pastLimit string) ([]byte, err
 		return nil, problem.New(http.StatusBadRequest, "malformed_json", `the body is gzip, not JSON: add the header "Content-Encoding: gzip"`)
 	}
 	return body, nil
-}
-
-// readAdmitted asks the intake for the size that is expected before it reads anything, and for any more as it comes.
-func readAdmitted(ctx context.Context, from io.Reader, expected int64) ([]byte, error) {
-	if err := intake.Add(ctx, int(expected)); err != nil {
-		return nil, err
-	}
-	body := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-	_, err := body.ReadFrom(intake.Reader(ctx, from, int(expected)))
-	return body.Bytes(), err
 }
 
 func tooLarge(c echo.Context, pastLimit string) error {

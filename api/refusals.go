@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -24,6 +25,9 @@ func (h handlers) getRefusedPayload(c echo.Context) error {
 		return err
 	}
 	payload, err := h.Refusals.Payload(c.Request().Context(), actor(c).Reach, id)
+	if err == nil {
+		err = intake.Add(c.Request().Context(), len(payload))
+	}
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 )
@@ -88,7 +89,7 @@ func (r *Reader) readAttempts(ctx context.Context, reach access.Reach, ranges []
 		db.Column(ranges, func(wanted AttemptRange) int { return wanted.First }),
 		db.Column(ranges, func(wanted AttemptRange) int { return wanted.Last }))
 	attempts, places := map[ids.Delivery][]Attempt{}, placeMemory{}
-	_, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (none struct{}, err error) {
+	_, err = pgx.CollectRows(rows, page.Weighed(ctx, func(row pgx.CollectableRow) (none struct{}, err error) {
 		var a storedAttempt
 		var position int
 		if err := row.Scan(&position, &a.Number, &a.StartedAt, &a.DurationMS, &a.URL, &a.urlVersion, &a.StatusCode, &a.Cause,
@@ -102,7 +103,7 @@ func (r *Reader) readAttempts(ctx context.Context, reach access.Reach, ranges []
 		}
 		attempts[delivery.ID] = append(attempts[delivery.ID], a.fit(reach, present))
 		return none, nil
-	})
+	}))
 	if err != nil {
 		return nil, fmt.Errorf("read attempts: %w", err)
 	}

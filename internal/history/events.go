@@ -60,7 +60,8 @@ func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (d
 		return detail, problem.NotFound(id)
 	}
 	detail.Event = found[0]
-	if detail.Deliveries, err = db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery], selectDeliveries+` WHERE event_id = $1 ORDER BY endpoint_id`, id); err != nil {
+	if detail.Deliveries, err = db.Collect(ctx, r.from, page.Weighed(ctx, pgx.RowToStructByPos[Delivery]),
+		selectDeliveries+` WHERE event_id = $1 ORDER BY endpoint_id`, id); err != nil {
 		return detail, fmt.Errorf("read the event's deliveries: %w", err)
 	}
 	var ofCopies db.Where
@@ -79,7 +80,8 @@ func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (d
 // eventsWhere returns the matches that the reach sees, oldest first. The conditions must keep to its tenants.
 func (r *Reader) eventsWhere(ctx context.Context, reach access.Reach, where db.Where) ([]Event, error) {
 	seenEvents(&where, reach)
-	events, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Event], selectEvents+` WHERE `+where.SQL()+` ORDER BY id`, where.Args()...)
+	events, err := db.Collect(ctx, r.from, page.Weighed(ctx, pgx.RowToStructByPos[Event]),
+		selectEvents+` WHERE `+where.SQL()+` ORDER BY id`, where.Args()...)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Export is a list of deliveries, checked and ready to be written out.
@@ -21,15 +23,17 @@ type Export struct {
 	contentType string
 	fileName    string
 	csv         bool
-	lead        string // what comes before a CSV's first line
-	first       page.Of[Delivery]
+	lead        string             // what comes before a CSV's first line
+	rows        *page.Of[Delivery] // the one page that it holds
+	takeBack    func()             // the weight of that page
 	read        func(context.Context, page.Request) (page.Of[Delivery], error)
 }
 
 const (
-	exportPage      = 2000
-	exportPageBytes = 2 << 20
-	exportTimeout   = time.Hour
+	exportPage    = 2000
+	exportTimeout = time.Hour
+	// exportPatience is how long a reader may take over one page.
+	exportPatience = time.Minute
 )
 
 // Export reads the first page, so that a fault shows before anything is sent.
@@ -49,10 +53,8 @@ func (r *Reader) Export(ctx context.Context, reach access.Reach, filter Delivery
 		// A file gets passed on, so its URLs are masked whoever asks for it.
 		return New(r.from).Deliveries(ctx, reach, filter, request)
 	}
-	if err = intake.Add(ctx, exportPageBytes); err != nil {
-		return e, err
-	}
-	e.first, err = e.read(ctx, page.First(exportPage))
+	e.rows, e.takeBack = new(page.Of[Delivery]), intake.Mark(ctx)
+	*e.rows, err = e.read(ctx, page.First(exportPage))
 	return e, err
 }
 
@@ -69,14 +71,13 @@ func (e Export) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Disposition", `attachment; filename="`+e.fileName+`"`)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), exportTimeout)
 	defer cancel()
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportTimeout))
 	if e.write(ctx, w) != nil {
 		panic(http.ErrAbortHandler)
 	}
 }
 
 // write goes a page at a time, so that size costs no memory.
-func (e Export) write(ctx context.Context, w io.Writer) (err error) {
+func (e Export) write(ctx context.Context, w http.ResponseWriter) error {
 	table, lines := csv.NewWriter(w), json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
 	write := func(d Delivery) error { return lines.Encode(d) }
@@ -89,18 +90,36 @@ func (e Export) write(ctx context.Context, w io.Writer) (err error) {
 			return err
 		}
 	}
-	for rows := e.first; ; {
-		for _, delivery := range rows.Data {
+	for {
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportPatience))
+		for _, delivery := range e.rows.Data {
 			if err := write(delivery); err != nil {
 				return err
 			}
 		}
-		if table.Flush(); rows.NextCursor == nil || table.Error() != nil {
+		if table.Flush(); e.rows.NextCursor == nil || table.Error() != nil {
 			return table.Error()
 		}
-		if rows, err = e.read(ctx, page.After(rows.Data[len(rows.Data)-1].ID, exportPage)); err != nil {
+		if err := e.turnPage(ctx); err != nil {
 			return err
 		}
+	}
+}
+
+// turnPage reads the next page in place of the last. It is too late to answer 429, so it waits for room.
+func (e Export) turnPage(ctx context.Context) error {
+	next := page.After(e.rows.Data[len(e.rows.Data)-1].ID, exportPage)
+	*e.rows = page.Of[Delivery]{}
+	e.takeBack()
+	for {
+		rows, err := e.read(ctx, next)
+		refusal, _ := errors.AsType[*problem.Error](err)
+		if refusal == nil || refusal.Status != http.StatusTooManyRequests {
+			*e.rows = rows
+			return err
+		}
+		e.takeBack()
+		time.Sleep(refusal.RetryAfter)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -40,7 +41,7 @@ func EncodePassedOver(list []PassedOver) []byte {
 }
 
 func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, error) {
-	list, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[PassedOver], `
+	list, err := db.Collect(ctx, r.from, page.Weighed(ctx, pgx.RowToStructByPos[PassedOver]), `
 		SELECT endpoints.id, endpoints.url, entry.reason, coalesce(entry.detail, ''), endpoints.state = 'deleted'
 		FROM postrider.events, jsonb_to_recordset(passed_over) AS entry (endpoint_id text, reason text, detail text)
 		JOIN postrider.endpoints ON endpoints.id = right(entry.endpoint_id, 32)::uuid

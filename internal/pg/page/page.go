@@ -78,7 +78,7 @@ type Query[T any] struct {
 // Read returns the page that r asks for.
 func (q Query[T]) Read(ctx context.Context, from db.Querier, r Request) (Of[T], error) {
 	q.Where.AndIf(r.before != uuid.Nil, q.Key+" < ?", r.before)
-	rows, err := db.Collect(ctx, from, q.Scan,
+	rows, err := db.Collect(ctx, from, Weighed(ctx, q.Scan),
 		fmt.Sprintf("%s WHERE %s ORDER BY %s LIMIT %d", q.Select, q.Where.SQL(), q.Order(), r.size()+1), q.Where.Args()...)
 	return q.cut(rows, r), err
 }

@@ -42,7 +42,7 @@ func (s Sieve[T]) Read(ctx context.Context, from Source, r Request) (Of[T], erro
 	if all.SQL() == s.Where.SQL() {
 		return s.Query.Read(ctx, from, First(r.limit))
 	}
-	rows, err := db.Collect(ctx, from, s.Scan, s.newestOf(r, s.Order(), fmt.Sprintf(
+	rows, err := db.Collect(ctx, from, Weighed(ctx, s.Scan), s.newestOf(r, s.Order(), fmt.Sprintf(
 		`(SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) AS latest WHERE %s`,
 		s.Table, s.Where.SQL(), s.Order(), glancePages*min(r.size(), maxLimit), all.SQL())), all.Args()...)
 	if err == nil && len(rows) <= r.size() {
@@ -59,7 +59,7 @@ func (s Sieve[T]) gather(ctx context.Context, from Source, r Request, all db.Whe
 	// OFFSET 0 hides the order and the limit from the planner.
 	matches := fmt.Sprintf(`(SELECT %s FROM %s WHERE %s OFFSET 0) AS matches`, s.Key, s.Table, all.SQL())
 	statements.Queue(s.newestOf(r, s.Key+" DESC", matches), all.Args()...).Query(func(found pgx.Rows) (err error) {
-		rows, err = pgx.CollectRows(found, s.Scan)
+		rows, err = pgx.CollectRows(found, Weighed(ctx, s.Scan))
 		return err
 	})
 	err = from.SendBatch(ctx, &statements).Close()

@@ -1,13 +1,12 @@
 // Package intake admits requests before they cost the node anything, and at
 // their true cost. A request weighs its body as it is inflated, the rows that it
-// makes and the payloads that it reads. What does not fit gets 429 at once.
+// makes and the rows that it reads. What does not fit gets 429 at once.
 //
 // The functions act on the request in a context, and do nothing if there is none.
 package intake
 
 import (
 	"context"
-	"io"
 	"math/bits"
 	"net/http"
 	"strconv"
@@ -43,6 +42,8 @@ func New(limit bytesize.Size, maxConnections int) *Intake {
 type request struct {
 	*Intake
 	connection *connection
+	readOnly   bool // by its method, so a refusal cannot follow a change
+	isPart     bool
 	trusted    bool
 	tenant     string
 	weight     int64
@@ -61,7 +62,7 @@ func (in *Intake) Guard(server *http.Server) {
 	server.ConnContext, server.ConnState = in.connections.add, in.connections.noteState
 	handler := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, incoming *http.Request) {
-		r := &request{Intake: in, connection: connectionOf(incoming.Context())}
+		r := &request{Intake: in, connection: connectionOf(incoming.Context()), readOnly: incoming.Method == http.MethodGet}
 		in.connections.touch(r.connection)
 		defer r.end()
 		handler.ServeHTTP(w, incoming.WithContext(context.WithValue(incoming.Context(), requestKey{}, r)))
@@ -69,10 +70,23 @@ func (in *Intake) Guard(server *http.Server) {
 }
 
 func (r *request) end() {
+	r.giveBack()
+	r.connections.touch(r.connection)
+}
+
+func (r *request) giveBack() {
 	if r.claim.Amount > 0 {
 		r.capacity.Give(r.claim.Tenant, r.claim.Amount)
 	}
-	r.connections.touch(r.connection)
+}
+
+// charge makes the claim match the weight, whether or not there is room.
+func (r *request) charge() {
+	if wanted := r.wanted(); wanted != r.claim {
+		r.capacity.Charge(wanted.Tenant, wanted.Amount)
+		r.giveBack()
+		r.claim = wanted
+	}
 }
 
 // Trust says that the request has shown a valid key, though its tenant is not known yet.
@@ -105,9 +119,61 @@ func Add(ctx context.Context, bytes int) error {
 		r.claim = wanted
 		return nil
 	}
+	r.weight -= int64(bytes)
 	return problem.New(http.StatusTooManyRequests, "intake_full",
 		"requests are arriving faster than this node can serve them, and this one has no room within POSTRIDER_MAX_INTAKE of %v: "+
 			"send it again shortly, and an event with the same key", r.limit).After(time.Second)
+}
+
+// AddAnswer is Add for what is read to be answered with. A request that may
+// have changed something is only charged, as 429 would say that it had not.
+func AddAnswer(ctx context.Context, bytes int) error {
+	r := requestOf(ctx)
+	if r == nil || r.readOnly {
+		return Add(ctx, bytes)
+	}
+	r.weight += int64(bytes)
+	r.charge()
+	return nil
+}
+
+// Mark returns a function that takes back all that is added from now on.
+func Mark(ctx context.Context) (takeBack func()) {
+	r := requestOf(ctx)
+	if r == nil {
+		return func() {}
+	}
+	weight := r.weight
+	return func() {
+		r.weight = weight
+		r.charge()
+	}
+}
+
+// Fits returns the error that Add would, and holds nothing.
+func Fits(ctx context.Context, bytes int) error {
+	defer Mark(ctx)()
+	return Add(ctx, bytes)
+}
+
+// Part returns a context for a part of the request that another goroutine does
+// for one tenant. What is added under it goes to that tenant's account, until end.
+func Part(ctx context.Context, tenant string) (_ context.Context, end func()) {
+	ctx = turns.For(ctx, tenant)
+	whole := requestOf(ctx)
+	if whole == nil {
+		return ctx, func() {}
+	}
+	part := &request{Intake: whole.Intake, isPart: true, trusted: true, tenant: tenant}
+	return context.WithValue(ctx, requestKey{}, part), part.giveBack
+}
+
+// Move puts what an admitted request weighs to another tenant's account, whether or not that has room.
+func Move(ctx context.Context, tenant string) {
+	if r := requestOf(ctx); r != nil {
+		r.tenant = tenant
+		r.charge()
+	}
 }
 
 // wanted names the accounts of unknown tenants with a line break, which no tenant's name has.
@@ -115,6 +181,8 @@ func (r *request) wanted() capacity.Claim {
 	// A request within the limits of its route must be able to get in, however low this limit is set.
 	weight := min(r.weight, int64(r.limit)/2)
 	switch {
+	case r.isPart: // which takes no connection
+		return capacity.Claim{Tenant: r.tenant, Amount: weight}
 	case r.tenant != "":
 		return capacity.Claim{Tenant: r.tenant, Amount: max(weight, r.leastWeight)}
 	case r.weight <= small:
@@ -125,27 +193,4 @@ func (r *request) wanted() capacity.Claim {
 	default:
 		return capacity.Claim{Tenant: "\nstrangers", Amount: weight}
 	}
-}
-
-// Reader adds what is read from a body to the request's weight, beyond the
-// bytes that have been added for it already. It fails when there is no more room.
-func Reader(ctx context.Context, body io.Reader, added int) io.Reader {
-	return &reader{ctx: ctx, body: body, left: added}
-}
-
-type reader struct {
-	ctx  context.Context
-	body io.Reader
-	left int
-}
-
-func (r *reader) Read(into []byte) (int, error) {
-	n, err := r.body.Read(into)
-	if r.left -= n; r.left < 0 {
-		if refusal := Add(r.ctx, -r.left); refusal != nil {
-			return 0, refusal
-		}
-		r.left = 0
-	}
-	return n, err
 }

@@ -107,3 +107,32 @@ func TestSilentConnectionsMakeWayForEachOther(t *testing.T) {
 		t.Errorf("reading the oldest silent connection gave %v, want it closed", err)
 	}
 }
+
+func TestAnAnswerIsRefusedOnlyWhereNothingCanHaveChanged(t *testing.T) {
+	config := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for range 2 { // another tenant holds everything
+			ctx, end := intake.Part(r.Context(), "greedy")
+			defer end()
+			_ = intake.Add(ctx, 512<<10)
+		}
+		ctx, _ := intake.Admit(r.Context(), "modest")
+		if intake.AddAnswer(ctx, 400<<10) != nil {
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})}
+	server := httptest.NewUnstartedServer(nil)
+	server.Config = config
+	intake.New(bytesize.MiB, 1000).Guard(config)
+	server.Start()
+	defer server.Close()
+	for method, want := range map[string]int{http.MethodGet: http.StatusTooManyRequests, http.MethodPost: http.StatusOK} {
+		request, _ := http.NewRequestWithContext(t.Context(), method, server.URL, nil)
+		response, err := server.Client().Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _ = response.Body.Close(); response.StatusCode != want {
+			t.Errorf("%s was answered %d, want %d", method, response.StatusCode, want)
+		}
+	}
+}

@@ -104,7 +104,11 @@ func admit(c echo.Context, by access.Actor, scope access.Scope) error {
 		intake.Trust(ctx) // only the body says whose the events are
 		return nil
 	}
-	ctx, err := intake.Admit(ctx, by.Account(c.QueryParam("tenant")))
+	named := c.QueryParam("tenant")
+	if strings.HasPrefix(c.Path(), "/v1/tenants/:id") {
+		named = pathText(c, "id")
+	}
+	ctx, err := intake.Admit(ctx, by.Account(named))
 	c.SetRequest(c.Request().WithContext(ctx))
 	return err
 }

@@ -15,6 +15,7 @@ import (
 
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
@@ -125,7 +126,8 @@ type OpenLink struct {
 func (k *Keys) OpenPortalLink(ctx context.Context, token string) (link OpenLink, err error) {
 	hash := sha256.Sum256([]byte(token))
 	var tenant string
-	err = k.pool.QueryRow(ctx, `
+	// The tenant is not known yet, and anyone can have many tokens, so all lookups take turns as one.
+	err = k.pool.QueryRow(turns.For(ctx, "\nportal links"), `
 		SELECT id, tenant, expires_at - now() FROM postrider.portal_links
 		WHERE sha256 = $1 AND expires_at > now() AND (admin_key_mark IS NULL OR coalesce(admin_key_mark = $2, NOT $3))`,
 		hash[:], k.adminKeyMark(token), k.servesAPI).Scan(&link.ID, &tenant, &link.Left)

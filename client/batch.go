@@ -19,7 +19,7 @@ type Result struct {
 	Err error
 }
 
-// PublishBatch publishes any number of events, in order and in as few requests
+// PublishBatch publishes any number of events, each tenant's in order, in as few requests
 // as the limits allow. It always returns one Result for each event, and a bad
 // event fails alone: check every Result.
 //

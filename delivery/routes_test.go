@@ -1,10 +1,17 @@
 package delivery_test
 
 import (
+	"context"
 	"crypto/rand"
+	"fmt"
+	"slices"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/pg/db"
 	kit "example.com/postrider/internal/test/testkit"
 )
 
@@ -44,4 +51,45 @@ func TestAPublishObeysAnEditMadeOnAnotherNode(t *testing.T) {
 			expect("deletion", 1, 0)
 		})
 	}
+}
+
+// counted counts queries.
+type counted struct {
+	db.Querier
+	queries int
+}
+
+func (c *counted) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	c.queries++
+	return c.Querier.Query(ctx, sql, args...)
+}
+
+func TestALongListOfTypesIsReadAgainOnlyWhenItChanges(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t, apiOnly)
+	long := func(lead string) kit.Object {
+		types := make([]string, 500)
+		for i := range types {
+			types[i] = fmt.Sprintf("%s.%0100d", lead, i)
+		}
+		return kit.Object{"event_types": append(types[1:], lead+".paid")}
+	}
+	s := subscribe(app, kit.Statuses(200), long("invoice"))
+	var reader endpoints.RouteReader
+	expect := func(when string, queries int, wanted, unwanted string) {
+		t.Helper()
+		from := &counted{Querier: app.DB}
+		routes, err := reader.Read(t.Context(), from, []string{s.tenant})
+		kit.Must(t, err)
+		at := slices.IndexFunc(routes.ByTenant[s.tenant], func(r endpoints.Route) bool { return r.ID.String() == s.id })
+		route := routes.ByTenant[s.tenant][at]
+		kit.Equal(t, "queries "+when, from.queries, queries)
+		kit.Equal(t, "what it subscribes to "+when, []bool{route.Subscribes(wanted), route.Subscribes(unwanted)}, []bool{true, false})
+		kit.Equal(t, "its patterns are counted "+when, route.Bytes() > 50_000, true)
+	}
+	expect("at first", 2, "invoice.paid", "order.paid")
+	app.Endpoint(s.tenant, s.URL, nil)
+	expect("beside a new endpoint", 1, "invoice.paid", "order.paid")
+	app.Edit(s.id, long("order"))
+	expect("after an edit", 2, "order.paid", "invoice.paid")
 }

@@ -22,62 +22,72 @@ type Item struct {
 	Err     error
 }
 
-// PublishAll stores events in order, and fills in each item. A bad one fails
-// alone. If the node cannot go on, all that are left fail, so that no event
-// overtakes another; the error is returned instead if none had been answered.
+// PublishAll stores each tenant's events in order, and fills in each item. A bad
+// one fails alone. If the node cannot go on with a tenant's events, all that are left
+// fail, so that none overtakes another; the error is returned instead if none had been answered.
 func (p *Publisher) PublishAll(ctx context.Context, reach access.Reach, items []Item) error {
-	events, places := checkItems(items, func(e Event) (*submission, error) { return p.checkProducers(reach, e) })
+	events := checkItems(items, func(e Event) (*submission, error) { return p.checkProducers(reach, e) })
 	if len(events) == 0 {
 		return nil
 	}
-	ctx, err := intake.Admit(ctx, events.tenant())
+	account, mixed := events[0].Tenant, events.mixed()
+	if mixed {
+		account = mixedAccount(events)
+	}
+	ctx, err := intake.Admit(ctx, account)
 	if err == nil {
 		err = intake.Add(ctx, len(events)*EventOverhead)
 	}
 	if err != nil {
 		return err
 	}
+	if mixed {
+		return p.publishMixed(ctx, items, events)
+	}
 	results, err := p.submit(ctx, events, time.Time{})
 	if len(results) == 0 {
 		return err
 	}
-	for i, place := range places {
-		if item := &items[place]; i < len(results) {
+	fillIn(items, events, results, err)
+	return nil
+}
+
+// fillIn gives the first events' items their results, and the rest the error.
+func fillIn(items []Item, events group, results []result, err error) {
+	for i, s := range events {
+		if item := &items[s.place]; i < len(results) {
 			item.Receipt, item.Err = results[i].Receipt, results[i].err
 		} else {
 			item.Err = err
 		}
 	}
-	return nil
 }
 
-// PublishAccepted is PublishAll for events that were committed elsewhere first.
+// PublishAccepted is PublishAll for one tenant's events that were committed elsewhere first.
 // It is too late to ask their producer to wait, so a backlog refuses none.
 // Alerts come this way too; the SQL function keeps producers out of their tenant.
 //
 // It stops early after an error, or once it has stored some and enough has
 // passed. It returns how many of the items, from the start, it has filled in.
 func (p *Publisher) PublishAccepted(ctx context.Context, items []Item, enough time.Time) (answered int, err error) {
-	events, places := checkItems(items, func(e Event) (*submission, error) { return p.check(access.Everyone(), e) })
+	events := checkItems(items, func(e Event) (*submission, error) { return p.check(access.Everyone(), e) })
 	results, err := p.submit(ctx, events, enough)
-	for i, stored := range results {
-		items[places[i]].Receipt, items[places[i]].Err = stored.Receipt, stored.err
-	}
-	if len(results) < len(places) {
-		return places[len(results)], err
+	fillIn(items, events[:len(results)], results, nil)
+	if len(results) < len(events) {
+		return events[len(results)].place, err
 	}
 	return len(items), nil
 }
 
-// checkItems returns the events that pass, and where each is among the items.
-func checkItems(items []Item, check func(Event) (*submission, error)) (events group, places []int) {
+// checkItems returns the events that pass.
+func checkItems(items []Item, check func(Event) (*submission, error)) (events group) {
 	for i := range items {
 		if item := &items[i]; item.Err == nil {
 			var s *submission
 			if s, item.Err = check(item.Event); item.Err == nil {
-				events, places = append(events, s), append(places, i)
+				s.place, events = i, append(events, s)
 			}
 		}
 	}
-	return events, places
+	return events
 }

@@ -18,7 +18,7 @@ func (p *Publisher) commit(ctx context.Context, groups []group) ([]reply, error)
 			return replies, err
 		}
 	}
-	routes, err := endpoints.ReadRoutes(ctx, p.config.Pools.Path, tenants)
+	routes, err := p.reader.Read(ctx, p.config.Pools.Path, tenants)
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 		c.Payload, err = reader.Payload(ctx, by.Reach, id)
 	}
 	if err == nil && !c.Endpoint.IsZero() {
-		err = checkRecipient(ctx, tx, original.Tenant, c.Endpoint)
+		err = p.checkRecipient(ctx, tx, original.Tenant, c.Endpoint)
 	}
 	if err != nil {
 		return Receipt{}, err
@@ -88,8 +88,8 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	})
 }
 
-func checkRecipient(ctx context.Context, from db.Querier, tenant string, id ids.Endpoint) error {
-	routes, err := endpoints.ReadRoutes(ctx, from, []string{tenant})
+func (p *Publisher) checkRecipient(ctx context.Context, from db.Querier, tenant string, id ids.Endpoint) error {
+	routes, err := p.reader.Read(ctx, from, []string{tenant})
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ type Event = queue.Event
 // submission is an event that has been checked, on its way to the database.
 type submission struct {
 	queue.Accepted
+	place int // among the items of its batch
 	// refusal is the answer unless the event turns out to be stored already.
 	refusal       *problem.Error
 	schemaChecked bool

@@ -40,15 +40,15 @@ func (s *submission) unjudged(routes []endpoints.Route, abandonAfter time.Durati
 	return filters
 }
 
-// runPrograms puts events to their schemas, and to the filters of the routes
-// that they know. It returns those that it came to, which are at least one.
+// runPrograms puts one tenant's events to their schemas, and to the filters of the
+// routes that they know. It returns those that it came to, which are at least one.
 func (p *Publisher) runPrograms(ctx context.Context, events group) (group, error) {
 	if !slices.ContainsFunc(events, func(s *submission) bool {
 		return p.lacksSchemaCheck(s) || s.unjudged(s.routes, p.config.AbandonAfter) != nil
 	}) {
 		return events, nil
 	}
-	turn, err := turns.Processors.Take(ctx, events.tenant())
+	turn, err := turns.Processors.Take(ctx, events[0].Tenant)
 	defer turn.End()
 	started := time.Now()
 	for i := 0; i < len(events) && err == nil; i++ {

@@ -37,6 +37,7 @@ type Config struct {
 type Publisher struct {
 	config  Config
 	filters filter.Judge
+	reader  endpoints.RouteReader
 	routes  routeMemory
 	commits *batch.Batcher[group, reply]
 }

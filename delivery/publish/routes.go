@@ -10,7 +10,7 @@ import (
 // These bound the memory of routes. The time also bounds how late a node sees
 // what no stamp marks, such as that an endpoint has become abandoned.
 const (
-	maxRemembered = 50_000 // tenants and endpoints together
+	maxRemembered = 64 << 20 // bytes
 	rememberFor   = 10 * time.Second
 )
 
@@ -49,9 +49,17 @@ func (m *routeMemory) remember(tenants []string, read endpoints.Routes) {
 	for _, tenant := range tenants {
 		if _, known := m.routes.ByTenant[tenant]; !known {
 			m.routes.ByTenant[tenant] = read.ByTenant[tenant]
-			m.size += 1 + len(read.ByTenant[tenant])
+			m.size += sizeOf(read.ByTenant[tenant])
 		}
 	}
+}
+
+func sizeOf(routes []endpoints.Route) int {
+	size := 256 // for the tenant, which may have none
+	for _, route := range routes {
+		size += route.Bytes()
+	}
+	return size
 }
 
 // forgetTenant makes the tenant's next event read its routes again.
@@ -59,7 +67,7 @@ func (m *routeMemory) forgetTenant(tenant string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if routes, known := m.routes.ByTenant[tenant]; known {
-		m.size -= 1 + len(routes)
+		m.size -= sizeOf(routes)
 		delete(m.routes.ByTenant, tenant)
 	}
 }

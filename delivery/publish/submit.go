@@ -24,8 +24,8 @@ type reply struct {
 	routes map[string][]endpoints.Route
 }
 
-// submit stores events in order, a slice at a time, and returns the results of
-// those that it came to. If enough is not zero, it stops after the slice that passes that time.
+// submit stores one tenant's events in order, a slice at a time, and returns the results
+// of those that it came to. If enough is not zero, it stops after the slice that passes that time.
 func (p *Publisher) submit(ctx context.Context, events group, enough time.Time) (results []result, _ error) {
 	for len(events) > 0 && (len(results) == 0 || enough.IsZero() || time.Now().Before(enough)) {
 		slice, err := p.runPrograms(ctx, events.first(sliceWeight))

@@ -64,10 +64,15 @@ func (g group) first(limit int) group {
 	return g
 }
 
-// tenant is whose turn the group takes: that of the tenant with most weight in it.
+// mixed reports whether the group has events of several tenants.
+func (g group) mixed() bool {
+	return slices.ContainsFunc(g, func(s *submission) bool { return s.Tenant != g[0].Tenant })
+}
+
+// tenant is whose turn the group takes for a commit: that of the tenant with most weight in it.
 func (g group) tenant() string {
 	heaviest := g[0].Tenant
-	if !slices.ContainsFunc(g, func(s *submission) bool { return s.Tenant != heaviest }) {
+	if !g.mixed() {
 		return heaviest
 	}
 	weights := map[string]int{}

@@ -3,8 +3,6 @@ package endpoints
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"example.com/postrider/internal/pg/db"
@@ -16,7 +14,7 @@ type Route struct {
 	ID         ids.Endpoint
 	Tenant     string
 	State      State
-	EventTypes []string
+	eventTypes subscription
 	Filter     *string
 
 	// These change with no new stamp, so they are as old as the reading.
@@ -27,44 +25,80 @@ type Route struct {
 
 // Routes is some tenants' endpoints, as of one stamp of postrider.routing.
 type Routes struct {
-	Stamp int64
+	Stamp    int64
 	ByTenant map[string][]Route
 }
 
-// ReadRoutes returns the tenants' endpoints as they are now.
-func ReadRoutes(ctx context.Context, from db.Querier, tenants []string) (Routes, error) {
+// RouteReader reads routes. The zero value is ready.
+type RouteReader struct{ long longLists }
+
+// Read returns the tenants' endpoints as they are now. A long list of event
+// types may be newer than the stamp, which is then out of date already.
+func (r *RouteReader) Read(ctx context.Context, from db.Querier, tenants []string) (Routes, error) {
 	routes := Routes{ByTenant: make(map[string][]Route, len(tenants))}
-	var route Route
+	// A long list comes as NULL. Telling it by how it is stored does not unpack it.
 	rows, _ := from.Query(ctx, `
-		SELECT 0, id, tenant, state, event_types, filter,
-			coalesce(now() - disabled_at, '0'), filter_failures, coalesce(filter_failed_type, '')
+		SELECT 0, id, tenant, state,
+			CASE WHEN pg_column_compression(event_types) IS NULL AND pg_column_size(event_types) <= 1024 THEN event_types END,
+			subscribed_at, filter, coalesce(now() - disabled_at, '0'), filter_failures, coalesce(filter_failed_type, '')
 		FROM postrider.endpoints WHERE tenant = ANY ($1) AND state <> 'deleted'
 		UNION ALL
-		SELECT revision AS stamp, NULL, '', '', NULL, NULL, '0', 0, '' FROM postrider.routing WHERE only_row`, tenants)
-	var stamp int64
-	columns := []any{&stamp, &route.ID, &route.Tenant, &route.State, &route.EventTypes, &route.Filter,
+		SELECT revision AS stamp, NULL, '', '', NULL, now(), NULL, '0', 0, '' FROM postrider.routing WHERE only_row`, tenants)
+	var (
+		stamp        int64
+		route        Route
+		patterns     []string
+		subscribedAt time.Time
+		unread       []ids.Endpoint
+	)
+	columns := []any{&stamp, &route.ID, &route.Tenant, &route.State, &patterns, &subscribedAt, &route.Filter,
 		&route.DisabledFor, &route.FilterFailures, &route.FilterFailedType}
-	if err := db.Each(rows, columns, func() {
+	err := db.Each(rows, columns, func() {
 		if route.ID.IsZero() {
 			routes.Stamp = stamp
-		} else {
-			routes.ByTenant[route.Tenant] = append(routes.ByTenant[route.Tenant], route)
+			return
 		}
-	}); err != nil {
+		if patterns != nil {
+			route.eventTypes = subscriptionTo(patterns)
+		} else if kept, found := r.long.find(route.ID, subscribedAt); found {
+			route.eventTypes = kept
+		} else {
+			unread = append(unread, route.ID)
+		}
+		routes.ByTenant[route.Tenant] = append(routes.ByTenant[route.Tenant], route)
+	})
+	if err == nil && unread != nil {
+		err = r.addLongLists(ctx, from, routes, unread)
+	}
+	if err != nil {
 		return Routes{}, fmt.Errorf("read the tenants' endpoints: %w", err)
 	}
 	return routes, nil
+}
+
+func (r *RouteReader) addLongLists(ctx context.Context, from db.Querier, routes Routes, unread []ids.Endpoint) error {
+	lists, err := r.long.read(ctx, from, unread)
+	for _, own := range routes.ByTenant {
+		for i := range own {
+			if list, found := lists[own[i].ID]; found {
+				own[i].eventTypes = list
+			}
+		}
+	}
+	return err
 }
 
 // Abandoned reports whether the endpoint has been disabled for that long. Zero is never.
 func (r Route) Abandoned(after time.Duration) bool { return after > 0 && r.DisabledFor >= after }
 
 // Subscribes reports whether the endpoint wants events of the type.
-func (r Route) Subscribes(eventType string) bool {
-	return len(r.EventTypes) == 0 || slices.ContainsFunc(r.EventTypes, func(pattern string) bool {
-		if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
-			return strings.HasPrefix(eventType, prefix)
-		}
-		return pattern == eventType
-	})
+func (r Route) Subscribes(eventType string) bool { return r.eventTypes.has(eventType) }
+
+// Bytes is about how much memory the route holds.
+func (r Route) Bytes() int {
+	bytes := 256 + r.eventTypes.bytes
+	if r.Filter != nil {
+		bytes += len(*r.Filter)
+	}
+	return bytes
 }

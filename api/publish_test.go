@@ -127,7 +127,7 @@ func TestThePayloadRouteGivesTheExactBytes(t *testing.T) {
 
 func TestAFullBacklogRefusesOnlyNewEvents(t *testing.T) {
 	t.Parallel()
-	app := start(t, func(c *node.Config) { c.Backlog.Tenant, c.Backlog.Total = 3, 3 })
+	app := start(t, func(c *node.Config) { c.Backlog.Tenant, c.Backlog.Total = 3, 2 })
 	// fill passes the limit with one event, then waits for the node to notice.
 	fill := func(tenant string, settings kit.Object, probeTenant string) (first kit.Object, refusal kit.Answer) {
 		for range 4 {

@@ -205,6 +205,7 @@ func TestABacklogAlertGetsOutWhilePublishingIsRefused(t *testing.T) {
 	_, err = lock.Exec(t.Context(), `SELECT pg_advisory_xact_lock(hashtext('postrider.alerts'))`)
 	kit.Must(t, err)
 	app.Exec(`UPDATE postrider.backlogs SET pending = 100 WHERE endpoint_id = (SELECT id FROM postrider.endpoints WHERE tenant = 'a&b')`)
+	fill("second", 6) // as the first counts only up to its own limit
 	kit.Eventually(t, "publishing to be refused", func() bool {
 		app.Exec(`DELETE FROM postrider.events WHERE tenant = 'other'`)
 		return app.Do("POST", "/v1/events", `{"tenant":"other","type":"a","payload":1}`, "Idempotency-Key", "k").Status == 429

@@ -33,9 +33,9 @@ type Gauge struct {
 }
 
 type reading struct {
-	total int64 // leaves out paused endpoints
-	// excess is what tenants hold beyond their own limit.
-	excess int64
+	// total leaves out paused endpoints. It counts each tenant only up to its own
+	// limit, as the outbox lets a tenant pass that by any amount.
+	total int64
 	// large is the tenants over their limit and, while the total is over its own, those with much of it.
 	large map[string]largeTenant
 }
@@ -64,7 +64,7 @@ func (g *Gauge) Refusal(tenant string) *problem.Error {
 			tenant, full.Pending, g.limits.Tenant, full.Largest, full.Holds).After(retryAfter)
 	}
 	// A few tenants' backlogs must not shut out the rest, so those with little pending may go half as far again.
-	if now.total > g.limits.Total && (full.Pending >= g.limits.little() || now.total-now.excess > g.limits.Total+g.limits.Total/2) {
+	if now.total > g.limits.Total && (full.Pending >= g.limits.little() || now.total > g.limits.Total+g.limits.Total/2) {
 		return problem.New(http.StatusTooManyRequests, "backlog_full",
 			"Postrider's backlog is over its limit of %d pending deliveries: publish again later with the same key",
 			g.limits.Total).After(retryAfter)
@@ -102,8 +102,10 @@ func (g *Gauge) Refresh(ctx context.Context) error {
 		DELETE FROM postrider.backlogs
 		WHERE pending = 0 AND (SELECT pg_try_advisory_xact_lock(hashtext('postrider.backlogs')))`)
 	statements.Queue(`
-		SELECT coalesce(sum(pending), 0) FROM postrider.backlogs
-		WHERE (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) <> 'paused'`).
+		SELECT coalesce(sum(pending), 0) FROM (
+			SELECT least(sum(pending), $1::bigint) AS pending
+			FROM postrider.backlogs, LATERAL (SELECT tenant, state FROM postrider.endpoints WHERE id = endpoint_id OFFSET 0) AS endpoint
+			WHERE state <> 'paused' GROUP BY tenant) AS tenants`, g.limits.Tenant).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&next.total) })
 	if err := g.pools.Work.SendBatch(ctx, &statements).Close(); err != nil {
 		return fmt.Errorf("fold backlog changes: %w", err)
@@ -125,7 +127,6 @@ func (g *Gauge) Refresh(ctx context.Context) error {
 	}
 	for _, tenant := range large {
 		next.large[tenant.Tenant] = tenant
-		next.excess += max(0, tenant.Pending-g.limits.Tenant)
 	}
 	g.reading.Store(&next)
 	return nil

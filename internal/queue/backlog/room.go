@@ -15,6 +15,7 @@ type Room struct {
 
 // RoomForRuns leaves half of each limit to fresh events. A step gets a quarter
 // of what remains, as steps on other connections may have read the same counts.
+// The total counts each tenant only up to its own limit, as the [Gauge] does.
 func (l Limits) RoomForRuns(ctx context.Context, from db.Querier, tenants []string) (*Room, error) {
 	share := func(limit, pending int64) int64 { return ((limit+1)/2 - pending + 3) / 4 }
 	room := &Room{tenants: map[string]int64{}}
@@ -29,7 +30,8 @@ func (l Limits) RoomForRuns(ctx context.Context, from db.Querier, tenants []stri
 		)
 		SELECT tenant, sum(pending)::bigint FROM counted WHERE tenant = ANY ($1) GROUP BY tenant
 		UNION ALL
-		SELECT NULL, coalesce(sum(pending), 0)::bigint FROM counted WHERE state <> 'paused'`, tenants)
+		SELECT NULL, coalesce(sum(pending), 0)::bigint FROM (
+			SELECT least(sum(pending), $2::bigint) AS pending FROM counted WHERE state <> 'paused' GROUP BY tenant) AS tenants`, tenants, l.Tenant)
 	if err := db.Each(rows, []any{&tenant, &pending}, func() {
 		if tenant == nil {
 			room.total = share(l.Total, pending)

@@ -107,6 +107,9 @@ func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, 
 		return earlier, err
 	}
 	err = sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) (err error) {
+		if err := markTenant(ctx, tx, p); err != nil {
+			return err
+		}
 		if earlier, err = claim(ctx, tx, run, fingerprint, options); err != nil || !earlier.IsZero() {
 			return err
 		}

@@ -27,6 +27,24 @@ func soleTenant(ctx context.Context, from db.Querier, deliveries []ids.Delivery)
 	return tenant, err
 }
 
+// markTenant shows other sessions that a run which is starting is about one tenant
+// alone, if it is. The mark is a shared lock, so nobody waits for it. It must come before any write.
+func markTenant(ctx context.Context, tx pgx.Tx, p plan) error {
+	n := p.named
+	if p.tenant == "" || n.tenant != "" && n.tenant != p.tenant || !n.event.IsZero() || !n.run.IsZero() || len(n.deliveries) > 0 {
+		return nil
+	}
+	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock_shared(hashtext('postrider.run_tenants'), hashtext($1))`, p.tenant)
+	return err
+}
+
+// StartsOfOthers returns the virtual ids of the transactions that are starting a run which cannot concern the tenant.
+func StartsOfOthers(ctx context.Context, from db.Querier, tenant string) ([]string, error) {
+	return db.Collect(ctx, from, pgx.RowTo[string], `
+		SELECT virtualtransaction FROM pg_locks
+		WHERE locktype = 'advisory' AND objsubid = 2 AND classid = hashtext('postrider.run_tenants')::oid AND objid <> hashtext($1)::oid`, tenant)
+}
+
 // noteNamedTenants records whom a run is about, for an erasure to find it by.
 // It must follow the run's own row: an erasure waits for those who have written one.
 func noteNamedTenants(ctx context.Context, tx pgx.Tx, id ids.Run, p plan) error {

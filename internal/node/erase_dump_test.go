@@ -164,6 +164,32 @@ func TestErasingATenantWaitsForARunThatIsStarting(t *testing.T) {
 	kit.Equal(t, "in a dump", dumped(app, "note-in-a-race"), nil)
 }
 
+func TestErasingATenantWaitsOnlyForRunsThatCanConcernIt(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t)
+	for _, tenant := range []string{"first", "leaver"} {
+		subscribe(app, tenant, nil, 400)
+	}
+	event, _ := deadLetter(app, "leaver", "a")
+	app.Exec(`
+		CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+		CREATE TRIGGER pause BEFORE INSERT ON postrider.audit FOR EACH ROW WHEN (NEW.action = 'bulk.discard') EXECUTE FUNCTION pause()`)
+	for _, run := range []kit.Object{{"tenant": "stayer", "event": event, "note": "note-in-a-race"}, {"tenant": "leaver", "note": "note-in-a-race"}} {
+		subscribe(app, "leaver", nil, 400)
+		pause := hold(app, `SELECT pg_advisory_xact_lock(1)`)
+		started := begin(app, "POST", "/v1/discards", run)
+		if run["tenant"] == "leaver" {
+			kit.Eventually(t, "the run to wait", func() bool { return blocked(app) > 0 })
+			app.Expect(204, "DELETE", "/v1/tenants/first", nil)
+		}
+		erased := eraseUntilItWaits(app, "/v1/tenants/leaver")
+		kit.Must(t, pause.Commit(t.Context()))
+		<-started
+		kit.Equal(t, "the erasure's status", <-erased, 204)
+		kit.Equal(t, "in a dump", dumped(app, "note-in-a-race"), nil)
+	}
+}
+
 // pausePublishing stops the commit of each new event until the transaction ends.
 func pausePublishing(app *kit.App) pgx.Tx {
 	app.Exec(`

@@ -2,11 +2,13 @@ package retention
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
 )
@@ -29,6 +31,12 @@ func (e *Eraser) awaitWriters(ctx context.Context, tenant string) error {
 		SELECT DISTINCT virtualtransaction FROM pg_locks
 		WHERE mode = 'RowExclusiveLock' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 			AND relation = ANY ('{postrider.events,postrider.endpoints,postrider.runs,postrider.refusals,postrider.audit}'::regclass[])`)
+	if err != nil || len(writers) == 0 {
+		return err
+	}
+	// A run may take an hour to list what it matches.
+	others, err := resend.StartsOfOthers(ctx, e.pool, tenant)
+	writers = slices.DeleteFunc(writers, func(writer string) bool { return slices.Contains(others, writer) })
 	for len(writers) > 0 && err == nil {
 		time.Sleep(writerPoll)
 		writers, err = db.Collect(ctx, e.pool, pgx.RowTo[string], `

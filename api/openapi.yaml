@@ -136,7 +136,7 @@ paths:
       tags: [Events]
       summary: Publish up to 1,000 events
       description: |
-        Events are stored in order, and a bad one fails alone. The body may be 32 MiB. Each event has its own
+        Each tenant's events are stored in order, and a bad one fails alone. The body may be 32 MiB. Each event has its own
         `idempotency_key`, so the whole batch can always be sent again.
       security: [{apiKey: [publish]}]
       requestBody:
@@ -2679,6 +2679,8 @@ components:
         - backlog_full
         - intake_full
         - too_many_runs
+        - too_many_tries
+        - too_many_deleted_endpoints
         # In refusals only
         - unpublishable
         # 500, 503

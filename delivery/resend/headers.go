@@ -30,9 +30,7 @@ func (sv *Service) Headers(event history.Event, payload []byte) Headers {
 }
 
 func (sv *Service) headersOf(webhook send.Webhook) Headers {
-	shared := sv.sender.Sign(webhook, standIn(""), time.Time{}).Header
-	shared.Del(signing.HeaderSignature)
-	return Headers{shared}
+	return Headers{sv.sender.Headers(webhook, time.Time{})}
 }
 
 // Of returns, by name, the headers of an attempt at the given time.

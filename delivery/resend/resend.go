@@ -18,6 +18,7 @@ import (
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/queue/backlog"
+	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -31,14 +32,17 @@ type Service struct {
 	endpoints *endpoints.Store
 	sender    *send.Sender
 	limits    backlog.Limits
-	steps     *turns.Gate     // for the runs' steps
-	life      context.Context // ends at Close
+	steps     *turns.Gate // for the runs' steps
+	maxTries  int
+	tries     *capacity.Capacity // for sandbox tries, each of which holds a socket
+	life      context.Context    // ends at Close
 	end       context.CancelFunc
 }
 
-// New returns the service.
-func New(pools *db.Pools, lanes *queue.Store, endpoints *endpoints.Store, sender *send.Sender, limits backlog.Limits) *Service {
+// New returns the service. maxTries is the capacity for sandbox tries that are under way.
+func New(pools *db.Pools, lanes *queue.Store, endpoints *endpoints.Store, sender *send.Sender, limits backlog.Limits, maxTries int) *Service {
 	sv := &Service{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender, limits: limits, steps: turns.NewGate(stepsAtOnce, 0)}
+	sv.maxTries, sv.tries = maxTries, capacity.New(int64(maxTries))
 	sv.life, sv.end = context.WithCancel(context.Background())
 	return sv
 }

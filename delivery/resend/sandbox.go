@@ -3,6 +3,7 @@ package resend
 import (
 	"context"
 	"maps"
+	"net/http"
 	"time"
 
 	"example.com/postrider/delivery/send"
@@ -10,7 +11,9 @@ import (
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
 )
 
@@ -37,6 +40,12 @@ func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sa
 	if err != nil {
 		return Trial{}, err
 	}
+	if !sv.tries.TryTake(capacity.Claim{Tenant: delivery.Tenant, Amount: 1}) {
+		return Trial{}, problem.New(http.StatusTooManyRequests, "too_many_tries",
+			"this node has as many sandbox tries under way as it allows, which is at most %d for one tenant: wait for some to end",
+			sv.maxTries).After(time.Second)
+	}
+	defer sv.tries.Give(delivery.Tenant, 1)
 	if err := audit.Write(ctx, sv.pools.General, audit.Entry{
 		Actor: by.Name, Action: "delivery.try", Tenant: delivery.Tenant, Subject: id.String(), Detail: "sent to " + address.Masked(),
 	}); err != nil {

@@ -6,6 +6,9 @@ import (
 	"net/netip"
 	"slices"
 	"time"
+
+	"example.com/postrider/internal/share/capacity"
+	"example.com/postrider/internal/share/turns"
 )
 
 const (
@@ -13,6 +16,8 @@ const (
 	headStart = 250 * time.Millisecond
 	// maxDials bounds the sockets that one request waits on. Further addresses are tried as those fail.
 	maxDials = 8
+	// DefaultSpareDials is [Config.SpareDials] for a node with files enough.
+	DefaultSpareDials = 512
 )
 
 // dial opens the socket for a route. It connects only to addresses that the
@@ -30,9 +35,9 @@ func (s *Sender) dial(ctx context.Context, to route) (net.Conn, error) {
 		return nil, blockedError{to.host}
 	}
 	if s.config.Proxy != nil {
-		return dialFirst(ctx, addresses, to.port, s.tunnel)
+		return s.dialFirst(ctx, addresses, to.port, s.tunnel)
 	}
-	return dialFirst(ctx, addresses, to.port, dialTCP)
+	return s.dialFirst(ctx, addresses, to.port, dialTCP)
 }
 
 func (s *Sender) lookUp(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -48,7 +53,7 @@ func dialTCP(ctx context.Context, address string) (net.Conn, error) {
 // dialFirst returns the first connection that any of the addresses takes, or
 // else the first address's error. net.Dialer would wait for a silent address
 // for at least two seconds, and for up to half of the timeout.
-func dialFirst(ctx context.Context, addresses []netip.Addr, port string, dial dialFunc) (net.Conn, error) {
+func (s *Sender) dialFirst(ctx context.Context, addresses []netip.Addr, port string, dial dialFunc) (net.Conn, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	addresses = alternateFamilies(addresses)
@@ -74,9 +79,19 @@ func dialFirst(ctx context.Context, addresses []netip.Addr, port string, dial di
 		}
 	}
 
+	// A request has one socket of its own. With no spare to be had, it asks again after each wait.
+	spare, sockets := capacity.Claim{Tenant: turns.Whose(ctx), Amount: 1}, 1
+	defer func() {
+		if sockets > 1 {
+			s.spareDials.Give(spare.Tenant, int64(sockets-1))
+		}
+	}()
 	errs := make([]error, len(addresses))
 	for started, failed := 0, 0; failed < len(addresses); {
-		if started < len(addresses) && started-failed < maxDials {
+		if started < len(addresses) && started-failed == sockets && sockets < maxDials && s.spareDials.TryTake(spare) {
+			sockets++
+		}
+		if started < len(addresses) && started-failed < sockets {
 			go try(started)
 			started++
 		}

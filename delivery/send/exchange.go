@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"example.com/postrider/internal/share/turns"
 )
 
 // uploadPatience is the longest that an early answer waits for the rest of the body to go out.
@@ -52,7 +54,7 @@ func (s *Sender) post(ctx context.Context, request Request) (last exchange, lost
 		lost = first.sent
 		post.Body = io.NopCloser(bytes.NewReader(request.Body))
 	}
-	conn, err := s.connect(ctx, to)
+	conn, err := s.connect(turns.For(ctx, request.Tenant), to)
 	if err != nil {
 		return exchange{err: err}, lost
 	}

@@ -54,7 +54,7 @@ func (s *Sender) dialProxy(ctx context.Context) (net.Conn, error) {
 	if err != nil {
 		return nil, proxyFailure(err)
 	}
-	conn, err := dialFirst(ctx, addresses, proxy.port, dialTCP)
+	conn, err := s.dialFirst(ctx, addresses, proxy.port, dialTCP)
 	if err != nil {
 		return nil, proxyFailure(err)
 	}

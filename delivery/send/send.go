@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/policy"
+	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/values/cause"
 )
 
@@ -40,13 +41,17 @@ type Config struct {
 	ConnectionLifetime time.Duration
 	// MaxIdle is how many connections are kept for reuse. It is DefaultMaxIdle if zero.
 	MaxIdle int
+	// SpareDials is how many sockets all requests together may have beyond their
+	// first, while they try several addresses at once. It is DefaultSpareDials if zero.
+	SpareDials int
 }
 
 // Sender holds the node's connections to receivers.
 type Sender struct {
-	config   Config
-	idle     pool
-	sessions tls.ClientSessionCache
+	config     Config
+	idle       pool
+	spareDials *capacity.Capacity
+	sessions   tls.ClientSessionCache
 }
 
 // New returns a sender. It ignores the proxy variables of the environment.
@@ -57,9 +62,10 @@ func New(config Config) *Sender {
 		_, _ = x509.SystemCertPool()
 	}
 	return &Sender{
-		config:   config,
-		idle:     pool{limit: cmp.Or(config.MaxIdle, DefaultMaxIdle), byRoute: map[route][]*idleConnection{}},
-		sessions: tls.NewLRUClientSessionCache(1024),
+		config:     config,
+		idle:       pool{limit: cmp.Or(config.MaxIdle, DefaultMaxIdle), byRoute: map[route][]*idleConnection{}},
+		spareDials: capacity.New(int64(cmp.Or(config.SpareDials, DefaultSpareDials))),
+		sessions:   tls.NewLRUClientSessionCache(1024),
 	}
 }
 

@@ -32,21 +32,21 @@ type Webhook struct {
 
 // Request is a signed webhook, ready to send.
 type Request struct {
+	Tenant  string // whose share of the spare sockets it uses
 	URL     string
 	Header  http.Header
 	Body    []byte
 	Timeout time.Duration
 }
 
-// Sign makes the request for an attempt that starts at the given time.
-func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
+// Headers returns those of an attempt's headers that do not depend on its endpoint.
+func (s *Sender) Headers(w Webhook, at time.Time) http.Header {
 	id := w.Event.String()
 	header := http.Header{
 		"Content-Type":          {"application/json"},
 		"User-Agent":            {s.config.UserAgent},
 		signing.HeaderID:        {id},
 		signing.HeaderTimestamp: {signing.Timestamp(at)},
-		signing.HeaderSignature: {signing.Sign(id, at, w.Payload, to.Private.Secrets(at)...)},
 		HeaderIdempotencyKey:    {signing.IdempotencyKey(s.config.Namespace, id, w.Payload)},
 		"X-Event-Id":            {id},
 		"X-Event-Type":          {w.Type},
@@ -57,11 +57,19 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 		"X-Correlation-Id":      {w.CorrelationID},
 	}
 	tracing.SetHeaders(header, w.Traceparent)
+	return header
+}
+
+// Sign makes the request for an attempt that starts at the given time.
+func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
+	header := s.Headers(w, at)
+	id := header[signing.HeaderID][0]
+	header[signing.HeaderSignature] = []string{signing.Sign(id, at, w.Payload, to.Private.Secrets(at)...)}
 	for name, value := range to.Private.Headers {
 		header.Set(name, value)
 	}
 	if legacy := to.Private.Legacy; legacy != nil {
 		header.Set(legacy.Header, legacy.Sign(id, at, w.Payload))
 	}
-	return Request{URL: to.Private.URL, Header: header, Body: w.Payload, Timeout: time.Duration(to.Timeout)}
+	return Request{Tenant: w.Tenant, URL: to.Private.URL, Header: header, Body: w.Payload, Timeout: time.Duration(to.Timeout)}
 }

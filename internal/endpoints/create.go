@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
@@ -100,14 +99,8 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	if err := inheritLimits(ctx, tx, by, &t); err != nil {
 		return Saved{}, err
 	}
-	var count int
-	if err := tx.QueryRow(ctx, `SELECT count(*) FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`, tenant).
-		Scan(&count); err != nil {
-		return Saved{}, fmt.Errorf("count the tenant's endpoints: %w", err)
-	}
-	if count >= s.rules.MaxPerTenant {
-		return Saved{}, problem.New(http.StatusUnprocessableEntity, "too_many_endpoints",
-			"tenant %q has reached the limit of %d endpoints: delete one, or raise POSTRIDER_MAX_TENANT_ENDPOINTS", tenant, s.rules.MaxPerTenant)
+	if err := s.checkRoom(ctx, tx, tenant); err != nil {
+		return Saved{}, err
 	}
 	if err := s.save(ctx, tx, &t); err != nil {
 		return Saved{}, err

@@ -34,6 +34,7 @@ type Config struct {
 	Sending        send.Config
 	MaxPayload     bytesize.Size
 	MaxIntake      bytesize.Size
+	MaxTries       int // sandbox tries under way
 	Backlog        backlog.Limits
 	Delivery       delivery.Limits
 	Retention      retention.Policy
@@ -55,6 +56,7 @@ func Defaults() Config {
 		Sending:    send.Config{UserAgent: "Postrider/" + Version()},
 		MaxPayload: bytesize.MiB,
 		MaxIntake:  64 * bytesize.MiB,
+		MaxTries:   32,
 		Backlog:    backlog.Limits{Tenant: 1_000_000, Total: 10_000_000},
 		Retention:  retention.Policy{History: 30 * duration.Day},
 		Delivery: delivery.Limits{

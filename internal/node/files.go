@@ -11,6 +11,8 @@ const (
 	ownFiles = 64
 	// mostConnections bounds the memory of inbound connections, however many files there are.
 	mostConnections = 8192
+	// leastCapacity is the smallest whose reserve has a share for a second tenant.
+	leastCapacity = 4
 )
 
 // shareFiles divides the files that the process may open between inbound
@@ -23,9 +25,11 @@ func shareFiles(config *Config) (connections int) {
 	}
 	shared := max(32, int(min(limit.Cur, 1<<30))-ownFiles)
 	connections = min(mostConnections, shared/2)
-	// The last part is left to the capacity's reserve, and to the request that each lane may have beside it.
+	// The last part is left to the capacities' reserves, and to the request that each lane may have beside it.
 	sending := shared - connections
 	config.Sending.MaxIdle = min(send.DefaultMaxIdle, sending/4)
+	config.Sending.SpareDials = min(send.DefaultSpareDials, max(leastCapacity, sending/32))
+	config.MaxTries = min(config.MaxTries, max(leastCapacity, sending/64))
 	if fit := int64(sending / 3); fit < config.Delivery.OpenRequests {
 		config.Log.Warn("the limit on open files is too low for POSTRIDER_MAX_OPEN_REQUESTS, so fewer are opened: raise it to 65536",
 			"files", limit.Cur, "open_requests", fit, "inbound_connections", connections)

@@ -86,7 +86,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 			Pools: pools, Queue: queueStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
 		}),
 		History:   history.New(pools.General).WithURLs(endpointStore),
-		Resends:   resend.New(pools, queueStore, endpointStore, n.sender, config.Backlog),
+		Resends:   resend.New(pools, queueStore, endpointStore, n.sender, config.Backlog, config.MaxTries),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),

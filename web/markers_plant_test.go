@@ -194,8 +194,8 @@ func (p *planting) sendAs(reader string) func(request string) string {
 		if reader != "signed out" && (isAPI != (v == nil) || strings.HasPrefix(rest, "/portal") != (reader == "portal")) {
 			return ""
 		}
-		if strings.Contains(rest, "SPARE") {
-			rest = strings.Replace(rest, "SPARE", p.spare(rest), 1)
+		if before, after, found := strings.Cut(rest, "SPARE"); found {
+			rest = before + p.spare(rest) + after
 		}
 		target, form, _ := strings.Cut(rest, "?")
 		if isAPI && method == http.MethodGet {

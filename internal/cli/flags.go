@@ -50,12 +50,12 @@ func (f *future) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-func readTime(text []byte, direction time.Duration, otherwise string) (time.Time, error) {
+func readTime(text []byte, direction int, otherwise string) (time.Time, error) {
 	if err := new(word).UnmarshalText(text); err != nil {
 		return time.Time{}, err
 	}
 	if length, err := duration.Parse(string(text)); err == nil {
-		return time.Now().Add(direction * length), nil
+		return time.Now().Add(time.Duration(direction) * length), nil
 	}
 	at, err := input.Time("the time", string(text))
 	if err != nil {

@@ -65,7 +65,7 @@ func TestWritesTakeIfMatch(t *testing.T) {
 
 func TestHealthLeavesTheETag(t *testing.T) {
 	t.Parallel()
-	app := start(t)
+	app := startSending(t)
 	created := app.Do(http.MethodPost, "/v1/endpoints", kit.Object{"tenant": "acme", "url": kit.NewReceiver(t, kit.Statuses(500)).URL})
 	path := "/v1/endpoints/" + created.JSON.Text("id")
 	app.AwaitAttempts(app.Publish("acme", "order.paid", `{}`), 1)

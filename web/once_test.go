@@ -5,11 +5,13 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/test/testkit"
 )
 
@@ -128,6 +130,7 @@ func TestRefusalsAreInThePagesOwnWords(t *testing.T) {
 		form.submit("Save", "headers", "Host: shop").says("The header Host is reserved")
 	}
 	admin.post("/access/keys", "name", "reports").says("Tick at least one scope.")
+	admin.get("/events?q=1042").omits("q searches")
 	refusal := app.Expect(422, http.MethodPatch, "/v1/endpoints/"+c.endpoint, object{"event_types": []string{"order.#"}})
 	testkit.Equal(t, "the API keeps its words", strings.HasPrefix(refusal.Text("detail"), "event_types[0] is"), true)
 
@@ -135,6 +138,35 @@ func TestRefusalsAreInThePagesOwnWords(t *testing.T) {
 	add().omits("strictest")
 	app.Edit(c.endpoint, object{"max_concurrency": 2})
 	add().says("It has taken the strictest pace", "Up to 2 at once")
+}
+
+func TestOnlyAPageThatIsReadCanBeTooHeavy(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t, func(c *node.Config) { c.MaxIntake = 256 << 10 })
+	admin := signedInAs(t, app, "admin")
+	form := admin.open("/access")
+	app.Exec(`INSERT INTO postrider.users (id, name, role, password_hash, created_at)
+		SELECT gen_random_uuid(), 'viewer-' || n, 'viewer', '', now() FROM generate_series(1, 200) AS n`)
+
+	// Two large forms that wait for a lock hold most of the sign-in's share.
+	lock, err := app.DB.Begin(t.Context())
+	testkit.Must(t, err)
+	defer func() { _ = lock.Rollback(t.Context()) }()
+	_, err = lock.Exec(t.Context(), `SELECT pg_advisory_xact_lock(hashtext('postrider.endpoints'), hashtext('acme'))`)
+	testkit.Must(t, err)
+	adding := admin.open("/endpoints/new")
+	var waiting sync.WaitGroup
+	for _, letter := range []string{"a", "b"} {
+		waiting.Go(func() { adding.submit("Save", "tenant", "acme", "description", strings.Repeat(letter, 100<<10)) })
+	}
+	testkit.Eventually(t, "the forms to act", func() bool { return app.Count(`SELECT count(*) FROM postrider.submissions`) == 2 })
+
+	admin.get("/account").is(http.StatusOK)
+	admin.get("/access").is(http.StatusTooManyRequests).says("Try again in a moment").omits("POSTRIDER_")
+	form.submit("Make a key", "name", "reports").is(http.StatusOK)
+	testkit.Must(t, lock.Rollback(t.Context()))
+	waiting.Wait()
+	admin.get("/access").is(http.StatusOK)
 }
 
 func TestFormsInABrowser(t *testing.T) {

@@ -80,7 +80,7 @@ func signInToSend(v *site.Visit, form site.Unsent) error {
 		return v.Done("/sign-in", signedOut)
 	}
 	return v.ShowForm(signInPage{Carried: form.Carried()}.page(),
-		problem.New(http.StatusUnauthorized, "signed_out", "your sign-in had ended, so nothing was done: your form is kept, and you can send it once you have signed in"))
+		problem.New(http.StatusUnauthorized, "signed_out", "your sign-in had ended, so nothing was done this time: your form is kept, and you can send it once you have signed in"))
 }
 
 type signInPage struct {

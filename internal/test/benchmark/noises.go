@@ -178,7 +178,7 @@ func manyRecoveries(ctx context.Context, n *neighbour) (round, error) {
 				break
 			}
 			path := "/endpoints/" + e.ID + "/recover"
-			n.notePage("recover", portal.Submit(ctx, path, path, url.Values{"since": {since}, "missing": {"on"}}))
+			n.notePage("recover", portal.Submit(ctx, path+"?since="+since, path, url.Values{"since": {since}, "missing": {"on"}}))
 			n.post(ctx, "recover by key", "/v1"+path, fmt.Appendf(nil, `{"since":%q,"missing":true}`, since))
 		}
 		return n.hold()

@@ -148,9 +148,10 @@ func (t *turn) await() (alarm bool) {
 func (t *turn) release(release *queue.Release) {
 	e := t.engine
 	released, err := e.releases.Do(e.life, *release)
-	if t.lane.Released(release, released, err, e.lease.Now()); t.lane.Phase() == lane.Serving {
-		e.warn("cannot put a lane to sleep", t.endpoint, err)
+	if e.life.Err() == nil { // a node that is ending has cut the call short itself
+		e.warn("cannot release a lane", t.endpoint, err)
 	}
+	t.lane.Released(release, released, err, e.lease.Now())
 }
 
 // warn logs a lane's error, if there is one. An outage is logged once, by the

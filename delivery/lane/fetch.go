@@ -22,7 +22,7 @@ type FetchRequest struct {
 	// Probe is set while the breaker is open, unless the lane is ordered and so must send its head.
 	Probe *queue.ProbeChoice
 
-	gate   Gate
+	rules  Rules
 	room   [queue.Priorities]int
 	memory *capacity.Capacity
 	need   capacity.Need
@@ -51,7 +51,7 @@ type FetchResult struct {
 func (l *Lane) newFetchRequest() *FetchRequest {
 	r := &FetchRequest{
 		Claim: l.claim, Endpoint: Endpoint{Target: l.target, Row: l.row}, CatchUp: l.flow.CatchingUp,
-		gate: l.gate(), memory: l.node.Memory, need: l.claimOf(0).Need,
+		rules: l.rules(), memory: l.node.Memory, need: l.share(0).Need,
 	}
 	for priority := range r.room {
 		r.room[priority] = l.room(queue.Priority(priority))
@@ -85,12 +85,12 @@ func (r *FetchRequest) ToRetire(front []queue.Waiting) (found []ids.Delivery) {
 }
 
 // Choose picks the deliveries that may go now and have room. If wantsProbe is
-// set, the first of them only stands for a probe, which the caller is to find.
+// set, the breaker is open: the caller must send what queue.FindProbe picks instead.
 func (r *FetchRequest) Choose(front []queue.Waiting, now time.Time) (chosen []queue.Waiting, wantsProbe bool) {
 	for _, d := range front {
-		if len(chosen) < r.room[d.Priority] && r.gate.isOpenFor(d, now) {
+		if len(chosen) < r.room[d.Priority] && r.rules.allow(d, now) {
 			chosen = append(chosen, d)
 		}
 	}
-	return chosen, r.Probe != nil && len(chosen) > 0 && chosen[0].Priority >= queue.Live
+	return chosen, r.Probe != nil && len(chosen) > 0 && !chosen[0].Priority.IsUrgent()
 }

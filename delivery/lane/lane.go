@@ -7,7 +7,7 @@
 //
 //	unread --fetch or offer--> ready --send--> open --answer--> finished --record--> done
 //
-// Whether a delivery may go at all is decided in one place, [Gate.OpensFor].
+// Whether a delivery may go at all is decided in one place, [Rules.EarliestStart].
 package lane
 
 import (
@@ -31,7 +31,8 @@ type Lane struct {
 	flow   policy.Flow
 	// flowChanged is set while the flow has learnt something that should survive a crash.
 	flowChanged bool
-	// disabling is set from an answer that disables the endpoint until the edit is read back.
+	// disabling is set from an answer that disables the endpoint until an edit clears the
+	// holds. Nothing is sent meanwhile, though the target may still say that it is active.
 	disabling bool
 
 	unread unread
@@ -51,7 +52,7 @@ type Resources struct {
 type Conditions struct {
 	LeaseLost bool
 	Stopping  bool
-	// Serving is the number of lanes that the node serves, out of so many Places.
+	// Serving is how many lanes the node serves now, and Places how many it may serve at once.
 	Serving, Places int
 }
 
@@ -107,15 +108,15 @@ func (l *Lane) nextStep(now time.Time) time.Time {
 	}
 	if len(l.work.ready) > 0 {
 		at = earliest(at, l.work.ready[0].expires)
-		if opens := l.gate().OpensFor(l.work.ready[0].Waiting); opens.After(now) {
+		if opens := l.rules().EarliestStart(l.work.ready[0].Waiting); opens.After(now) {
 			at = earliest(at, opens)
 		}
 	}
 	return at
 }
 
-// claimOf asks the node for an amount in the name of the endpoint's tenant.
-func (l *Lane) claimOf(amount int64) capacity.Claim {
+// share is a claim on an amount of the node, in the name of the endpoint's tenant.
+func (l *Lane) share(amount int64) capacity.Claim {
 	claim := capacity.Claim{Tenant: l.target.Tenant, Amount: amount}
 	if l.flow.Failing() {
 		claim.Need = capacity.Failing

@@ -11,7 +11,7 @@ import (
 const (
 	// overhead is about what a delivery takes beside either.
 	overhead = 2 << 10
-	// SmallPayload is the largest that a lane with nothing under way loads whatever memory is in use.
+	// SmallPayload is the size up to which an idle lane may load one delivery even when the node's memory is full.
 	SmallPayload = 16 << 10
 )
 
@@ -26,13 +26,13 @@ func (o *Outcome) weight() int64 {
 	return int64(bytes)
 }
 
-// Reserve takes memory for as many of the chosen deliveries as it can, from the
-// first on. Only a lane that would otherwise send nothing, or nothing that a
-// person has asked for, calls await, which is to wait a moment for the claim.
+// Reserve takes memory for the chosen deliveries in order, until some is refused.
+// The first comes before other lanes' claims if the lane is idle or a person asked
+// for it. If that one is large, Reserve calls await, which may wait a moment for the memory.
 func (r *FetchRequest) Reserve(chosen []queue.Waiting, await func(capacity.Claim) bool) (reserved []queue.Waiting) {
 	for i, d := range chosen {
 		claim := capacity.Claim{Tenant: r.Target.Tenant, Amount: Weight(d), Need: r.need}
-		switch urgent := i == 0 && (len(r.Read.Busy) == 0 || d.Priority < queue.Live); {
+		switch urgent := i == 0 && (len(r.Read.Busy) == 0 || d.Priority.IsUrgent()); {
 		case urgent && d.Size <= SmallPayload:
 			r.memory.Charge(claim.Tenant, claim.Amount)
 		case urgent:

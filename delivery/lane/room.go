@@ -42,7 +42,7 @@ func (l *Lane) mayOpen(priority queue.Priority) int {
 	switch {
 	case l.target.Ordered:
 		return 1
-	case priority < queue.Live:
+	case priority.IsUrgent():
 		return l.target.MaxConcurrency
 	case l.flow.BreakerOpen():
 		return 1
@@ -51,21 +51,21 @@ func (l *Lane) mayOpen(priority queue.Priority) int {
 	}
 }
 
-// room is how many deliveries a fetch may bring, once it has come to those of the priority.
+// room is the most that a fetch may bring in all, if its last is of this priority.
 func (l *Lane) room(priority queue.Priority) int {
 	busy, ready := len(l.work.busy), l.work.ready
 	switch {
-	case l.target.Ordered, l.flow.BreakerOpen() && priority >= queue.Live:
+	case l.target.Ordered, l.flow.BreakerOpen() && !priority.IsUrgent():
 		return max(0, 1-busy) // each is recorded before the next is chosen
-	case priority < queue.Live:
-		if len(ready) > 0 && ready[0].Priority < queue.Live {
+	case priority.IsUrgent():
+		if len(ready) > 0 && ready[0].Priority.IsUrgent() {
 			return 0
 		}
 		return min(1, queue.MaxBusy-busy)
 	}
 	couldOpen := l.mayOpen(priority) - l.work.open
-	if l.work.rationed { // otherwise it would read its whole window again each time that went stale
-		couldOpen = min(couldOpen, 1+int(l.node.Requests.Room(l.claimOf(1))))
+	if l.work.rationed { // it reads no more than the node would let it send
+		couldOpen = min(couldOpen, 1+int(l.node.Requests.Room(l.share(1))))
 	}
 	wanted := couldOpen + l.tempo.readAhead()
 	if rate := l.target.RateLimit; rate != nil {

@@ -126,7 +126,7 @@ type simulation struct {
 	memory
 	jobs []*job
 
-	broken string // the first guarantee that was
+	broken string // says which guarantee was broken first
 	seen   map[string]int
 	story  *strings.Builder // nil unless it is wanted
 }

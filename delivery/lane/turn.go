@@ -49,12 +49,15 @@ func (l *Lane) checkTurn(now time.Time, node Conditions) {
 
 // leave is called while nothing is under way. It gives the lane up, unless work is near.
 func (l *Lane) leave(now time.Time, node Conditions) *queue.Release {
-	next, closedUntil := l.nextFetch(), l.gate().opensForFresh()
+	next, closedUntil := l.nextFetch(), l.rules().earliestForFresh()
 	switch soon := now.Add(linger); {
 	case l.phase == Ousted:
 		l.phase = Abandoned
 		return nil
-	case l.phase == Serving && (next.Before(soon) || closedUntil.Before(soon) && l.mayLinger(now, node)):
+	case l.phase != Serving:
+	case next.Before(soon): // something is about to fall due
+		return nil
+	case closedUntil.Before(soon) && l.mayLinger(now, node): // a new event may come, and could be sent
 		return nil
 	}
 	release := &queue.Release{FlowChange: l.flowChange(), HandOver: !next.After(now), Version: l.unread.version}
@@ -67,7 +70,8 @@ func (l *Lane) leave(now time.Time, node Conditions) *queue.Release {
 	return release
 }
 
-// mayLinger keeps most of the node's places from lanes that get one event now and then.
+// mayLinger says whether an idle lane may stay awake. One that has had only a
+// single event may do so only while three quarters of the node's places are free.
 func (l *Lane) mayLinger(now time.Time, node Conditions) bool {
 	return now.Sub(l.tempo.lastActive) < linger && !node.crowded() && (l.tempo.answers > 1 || node.Serving <= node.Places/4)
 }
@@ -82,6 +86,6 @@ func (l *Lane) Released(release *queue.Release, released bool, err error, now ti
 	case err != nil:
 		l.unread.readAgainAt(now.Add(ErrorPause))
 	default: // someone has woken it since the last read
-		l.unread.readAgainAt(now)
+		l.unread.known, l.unread.notBefore = false, now
 	}
 }

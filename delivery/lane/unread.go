@@ -34,8 +34,8 @@ type unread struct {
 // forget is for whenever the database may hold something that the lane does not know of.
 func (u *unread) forget() { u.known = false }
 
-// readAgainAt also forgets, and puts the next read off.
-func (u *unread) readAgainAt(at time.Time) { u.known, u.notBefore = false, at }
+// readAgainAt also forgets, and puts the next read off until then at least.
+func (u *unread) readAgainAt(at time.Time) { u.known, u.notBefore = false, latest(u.notBefore, at) }
 
 // Version is that of the row which the lane is up to date with.
 func (l *Lane) Version() int64 { return l.unread.version }
@@ -60,17 +60,18 @@ func (l *Lane) isNextInLine(offer queue.Offer, now time.Time) bool {
 	if !missedNothing || l.target.Ordered || l.room(queue.Live) < len(offer.Deliveries) {
 		return false
 	}
-	gate := l.gate()
+	rules := l.rules()
 	isDue := func(d queue.Waiting) bool { return !d.ID.IsZero() && !d.DueAt.After(now) }
-	isShutOut := func(d queue.Loaded) bool { return !gate.isOpenFor(d.Waiting, now) }
-	return !slices.ContainsFunc(l.unread.first[:queue.Bulk], isDue) && !slices.ContainsFunc(offer.Deliveries, isShutOut)
+	isShutOut := func(d queue.Loaded) bool { return !rules.allow(d.Waiting, now) }
+	goFirst := l.unread.first[:queue.Bulk] // a new event may pass only bulk resends
+	return !slices.ContainsFunc(goFirst, isDue) && !slices.ContainsFunc(offer.Deliveries, isShutOut)
 }
 
 // take reports whether there was memory for all of the offer.
 func (l *Lane) take(offer queue.Offer, now time.Time) bool {
 	l.unread.version = offer.Version
 	for _, d := range offer.Deliveries {
-		if !l.node.Memory.TryTake(l.claimOf(Weight(d.Waiting))) {
+		if !l.node.Memory.TryTake(l.share(Weight(d.Waiting))) {
 			return false
 		}
 		l.work.makeReady(d, now)
@@ -88,7 +89,7 @@ func (l *Lane) nextFetch() time.Time {
 	at := never
 	for priority, first := range l.unread.first {
 		if !first.ID.IsZero() && l.wantsMore(queue.Priority(priority)) {
-			at = earliest(at, l.gate().OpensFor(first))
+			at = earliest(at, l.rules().EarliestStart(first))
 		}
 	}
 	if len(l.work.busy) > 0 {
@@ -100,14 +101,15 @@ func (l *Lane) nextFetch() time.Time {
 // wantsMore waits until half of what was read ahead is gone, which makes for few, large reads.
 func (l *Lane) wantsMore(priority queue.Priority) bool {
 	room := l.room(priority)
-	return room > 0 && (priority < queue.Live || room >= min(len(l.work.ready), l.tempo.readAhead()/2))
+	return room > 0 && (priority.IsUrgent() || room >= min(len(l.work.ready), l.tempo.readAhead()/2))
 }
 
 func (l *Lane) startFetching(now time.Time) *FetchRequest {
 	if !l.mayFetch() || l.nextFetch().After(now) {
 		return nil
 	}
-	// Whatever makes the lane forget from here on may have come too late for this read.
+	// known is set now and not when the read ends. A nudge that comes meanwhile may be
+	// too late for this read, and then clears it again.
 	l.unread.fetching, l.unread.known = true, true
 	return l.newFetchRequest()
 }

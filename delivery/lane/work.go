@@ -75,7 +75,7 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 	}
 	for w := &l.work; len(w.ready) > 0; {
 		next := w.ready[0].Loaded
-		if !l.gate().isOpenFor(next.Waiting, now) || w.open >= l.mayOpen(next.Priority) {
+		if !l.rules().allow(next.Waiting, now) || w.open >= l.mayOpen(next.Priority) {
 			break
 		}
 		if w.open > 0 && !l.takeRequest() {
@@ -97,7 +97,7 @@ func (l *Lane) takeRequest() bool {
 	if l.node.Requests.Held(l.target.Tenant) >= strainedShare && l.node.Strained() {
 		return false
 	}
-	return l.node.Requests.TryTake(l.claimOf(1))
+	return l.node.Requests.TryTake(l.share(1))
 }
 
 // Answered reports what came of an Attempt.

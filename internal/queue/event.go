@@ -7,8 +7,8 @@ import (
 	"example.com/postrider/internal/values/input"
 )
 
-// Event is what a producer sends. Every way in fills this struct, and it
-// travels whole to the commit and on to the attempt.
+// Event is what a producer sends. Every way in fills this struct. A field that
+// an attempt needs must also be read by [Store.Load], or only an offer would have it.
 type Event struct {
 	Tenant         string    `json:"tenant"`
 	Type           string    `json:"type"`

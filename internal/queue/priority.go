@@ -17,6 +17,9 @@ const (
 	Priorities = iota
 )
 
+// IsUrgent reports whether a person has asked for the delivery to go now.
+func (p Priority) IsUrgent() bool { return p < Live }
+
 // withPriorities lets a statement name the priorities, as in "priority = {bulk}".
 var withPriorities = strings.NewReplacer(
 	"{test}", fmt.Sprint(Test), "{now}", fmt.Sprint(Now), "{live}", fmt.Sprint(Live), "{bulk}", fmt.Sprint(Bulk),

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/postrider/internal/auth/access"
-	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/site"
 )
@@ -48,7 +47,7 @@ func resumeLink(v *site.Visit) error {
 }
 
 func enter(v *site.Visit, token, path string) error {
-	link, err := v.Keys.OpenPortalLink(turns.For(v.Ctx, token), token)
+	link, err := v.Keys.OpenPortalLink(v.Ctx, token)
 	if err != nil {
 		return err
 	}
@@ -65,7 +64,7 @@ func byLink(v *site.Visit, next site.Handler) error {
 	if err != nil {
 		return access.ErrLinkRefused
 	}
-	link, err := v.Keys.OpenPortalLink(turns.For(v.Ctx, cookie.Value), cookie.Value)
+	link, err := v.Keys.OpenPortalLink(v.Ctx, cookie.Value)
 	if err != nil {
 		return err
 	}

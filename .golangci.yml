@@ -109,7 +109,7 @@ linters:
           deny: [{ pkg: example.com/postrider/, desc: imports run one way }]
           allow:
             - example.com/postrider/internal/retention
-            - example.com/postrider/delivery/outbox
+            - example.com/postrider/delivery
             - example.com/postrider/internal/values
             - example.com/postrider/internal/share
             - example.com/postrider/internal/pg

@@ -52,6 +52,7 @@ func TestEveryActionIsAuditedWithWhoAndWhy(t *testing.T) {
 	run := support.Expect(202, "POST", path+"/recover", why("back up")).Text("id")
 	expect("bulk.recover", run, "back up")
 	support.Expect(200, "POST", "/v1/resends/"+run+"/cancel", nil)
+	expect("endpoint.edit", id, "") // the pause, as a pending delivery was still to be released
 	expect("bulk.cancel", run, "")
 
 	key := support.Expect(201, "POST", "/v1/keys", kit.Object{"name": "billing", "scopes": []string{"read"}, "tenant": "acme"})

@@ -39,7 +39,7 @@ type Run struct {
 	Note        string    `json:"note,omitempty"`
 	CreatedAt   time.Time `json:"created_at"`
 	FinishedAt  time.Time `json:"finished_at,omitzero"`
-	// WaitingSince is set while the run is held up by a backlog that has no room for it.
+	// WaitingSince is set while the run is held up by a backlog that has no room for it, or by its endpoint's pause.
 	WaitingSince time.Time `json:"waiting_since,omitzero"`
 	// PausedEndpoint says that cancelling this recovery paused its endpoint.
 	PausedEndpoint bool `json:"paused_endpoint,omitzero"`

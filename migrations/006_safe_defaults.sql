@@ -200,6 +200,7 @@ CREATE TABLE postrider.run_results (
     run_id uuid NOT NULL,
     result text NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
+ALTER TABLE postrider.run_results REPLICA IDENTITY FULL;
 
 -- +goose StatementBegin
 CREATE FUNCTION postrider.note_run_result() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -209,6 +210,7 @@ BEGIN
     RETURN NULL;
 END $$;
 -- +goose StatementEnd
+REVOKE ALL ON FUNCTION postrider.note_run_result() FROM PUBLIC;
 CREATE TRIGGER note_run_result AFTER UPDATE ON postrider.deliveries FOR EACH ROW
     WHEN (OLD.run_id IS NOT NULL AND OLD.status = 'pending' AND (NEW.status <> 'pending' OR NEW.run_id IS DISTINCT FROM OLD.run_id))
     EXECUTE FUNCTION postrider.note_run_result();
@@ -222,5 +224,6 @@ CREATE TABLE postrider.run_groups (
     status      text NOT NULL,
     cause       text
 );
+ALTER TABLE postrider.run_groups REPLICA IDENTITY FULL;
 CREATE INDEX run_groups_by_run ON postrider.run_groups (run_id);
 CREATE INDEX run_groups_by_endpoint ON postrider.run_groups (endpoint_id);

@@ -95,8 +95,27 @@ func TestBulkActions(t *testing.T) {
 		form := support.in(t).open("/endpoints/" + c.endpoint + "/recover")
 		tested := form.submit("Send a test", typed...).follow().says("Test again")
 		testkit.Equal(t, "the fields", []string{"since", tested.value("since"), "rate", tested.value("rate"), "note", tested.value("note")}, typed)
-		form.submit("Send 1 webhook", "since", "2200-01-01T00:00").is(http.StatusConflict).says("nothing was sent", "Send 0 webhooks")
+		form.submit("Send 1 webhook", "since", "2200-01-01T00:00").is(http.StatusConflict).says("nothing was sent", "nothing is owed").omits("Send 0")
+		c.api.Edit(c.endpoint, object{"state": "disabled"})
+		form.submit("Send 1 webhook").is(http.StatusConflict).says("state or URL has changed", "Enable it and send 1 webhook")
 		testkit.Equal(t, "runs", c.api.Get("/v1/resends?tenant=typed").List("data"), nil)
+	})
+
+	t.Run("a recovery paces all that is pending, runs alone, and waits through a pause", func(t *testing.T) {
+		c := newCustomer(t, app, "paced", testkit.Statuses(http.StatusOK), object{"state": "paused"})
+		for _, key := range []string{"a", "b", "c", "d"} {
+			c.publish(key)
+		}
+		path := "/endpoints/" + c.endpoint + "/recover"
+		run := support.in(t).open(path+"?since=2200-01-01T00:00").submit("Enable it and send 4 webhooks", "rate", "0.01").header.Get("Location")
+		testkit.Eventually(t, "the first", func() bool { return c.count("delivered") == 1 })
+		support.in(t).open(path).says("A recovery by support is running").submit("Send 3 webhooks", "rate", "").follow().says("under way already")
+
+		c.api.Edit(c.endpoint, object{"state": "paused"})
+		app.Exec(`UPDATE postrider.runs SET next_step_at = now(), job_id = NULL WHERE tenant = 'paced'`) // its next step is due
+		testkit.Eventually(t, "the run to wait", func() bool { return c.api.Get("/v1/resends?tenant=paced").List("data")[0]["waiting_since"] != nil })
+		support.in(t).open(run).says("1 of 4 finished", "Its endpoint is paused", "goes on at its pace", "Cancel the rest")
+		testkit.Equal(t, "requests", len(c.Arrivals()), 1)
 	})
 
 	t.Run("a customer who cancels a recovery can go on with it, unless staff have paused since", func(t *testing.T) {

@@ -42,7 +42,7 @@ func TestUsersManagesAccounts(t *testing.T) {
 		return strings.Join(strings.Fields(stdout.String()), " ")
 	}
 
-	made := users(0, "", "add Resends --role support") // before any node has migrated the database
+	made := users(0, "", "add Desk --role support") // before any node has migrated the database
 	api := spawn(t, rig.Options{DatabaseURL: database}).awaitReady()
 	testkit.Equal(t, "the printed password signs in", signsIn(api, "desk", made), true)
 	testkit.Equal(t, "the list", users(0, "", "list"), "NAME ROLE SIGN-INS desk support 1")

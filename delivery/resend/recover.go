@@ -9,12 +9,15 @@ import (
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 )
 
 // Recovery says what an endpoint is owed.
 type Recovery struct {
 	Since, Until string
+	// AllPending lets Since leave out no pending delivery. The holds end for all of them, so one that is left out goes at no pace.
+	AllPending bool
 	// Missing adds the tenant's events that the endpoint subscribes to now and
 	// never had a delivery of.
 	Missing bool
@@ -35,7 +38,7 @@ func (sv *Service) Recover(ctx context.Context, by access.Actor, id ids.Endpoint
 	if err != nil {
 		return Run{}, err
 	}
-	p, err := planOf(by.Reach, KindRecover, owed)
+	p, err := recovery.plan(by.Reach, owed)
 	if err != nil {
 		return Run{}, err
 	}
@@ -77,6 +80,22 @@ func park(ctx context.Context, tx *queue.Tx, run Run) error {
 		return err
 	}
 	return tx.Park(ctx, *run.ID)
+}
+
+func (r Recovery) plan(reach access.Reach, owed Selection) (plan, error) {
+	if !r.AllPending {
+		return planOf(reach, KindRecover, owed)
+	}
+	since, err := input.Time("since", owed.Since)
+	if err != nil {
+		return plan{}, err
+	}
+	description := owed.String()
+	owed.Since = ""
+	p, err := planOf(reach, KindRecover, owed)
+	p.description = description
+	p.where.And("(status = 'pending' OR id >= ?)", ids.FirstAt(since))
+	return p, err
 }
 
 func (r Recovery) selection(reach access.Reach, endpoint endpoints.Endpoint) (Selection, error) {

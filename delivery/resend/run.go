@@ -52,7 +52,7 @@ type Run struct {
 	Note        *string    `json:"note"`
 	CreatedAt   time.Time  `json:"created_at"`
 	FinishedAt  *time.Time `json:"finished_at"`
-	// WaitingSince is set while the run is held up by a backlog that has no room for it.
+	// WaitingSince is set while the run is held up by a backlog that has no room for it, or by its endpoint's pause.
 	WaitingSince *time.Time `json:"waiting_since"`
 	// PausedEndpoint says that cancelling this recovery paused its endpoint, as pending deliveries were still to be released.
 	PausedEndpoint bool     `json:"paused_endpoint"`

@@ -34,6 +34,7 @@ type progress struct {
 	RequestedBy      string
 	Note             string
 	Wait             time.Duration
+	EndpointPaused   bool
 }
 
 // step moves a run on. The change and the count of it commit together, so a
@@ -41,7 +42,8 @@ type progress struct {
 func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.Duration, more bool, err error) {
 	err = sv.lanes.Tx(ctx, sv.pools.Work, func(tx *queue.Tx) error {
 		found, err := db.Collect(ctx, tx, pgx.RowToStructByPos[progress], `
-			SELECT id, kind, coalesce(tenant, ''), endpoint_id, rate, total, processed, requested_by, coalesce(note, ''), next_step_at - clock_timestamp()
+			SELECT id, kind, coalesce(tenant, ''), endpoint_id, rate, total, processed, requested_by, coalesce(note, ''), next_step_at - clock_timestamp(),
+				EXISTS (SELECT FROM postrider.endpoints WHERE id = endpoint_id AND state = 'paused')
 			FROM postrider.runs WHERE id = $1 AND job_id = $2 AND state = 'running' FOR UPDATE`, id, job)
 		if more = len(found) > 0; err != nil || !more {
 			return err
@@ -49,6 +51,11 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 		run := found[0]
 		if wait = run.Wait; wait > 0 {
 			return nil
+		}
+		// What a run released during a pause would all go at once at its end.
+		if run.EndpointPaused && run.Rate != nil && run.Kind != KindDiscard {
+			wait, err = holdUp(ctx, tx, id)
+			return err
 		}
 
 		count, gap := run.nextSlice()
@@ -60,7 +67,7 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 			return err
 		}
 		if count = int64(len(items)); count == 0 {
-			wait, err = awaitRoom(ctx, tx, id)
+			wait, err = holdUp(ctx, tx, id)
 			return err
 		}
 		changed, err := apply(ctx, tx, run, items, gap)
@@ -98,8 +105,8 @@ func (sv *Service) thatFit(ctx context.Context, tx pgx.Tx, items []queue.RunItem
 	return items, nil
 }
 
-// awaitRoom notes that a run is held up. It looks less often the longer that lasts.
-func awaitRoom(ctx context.Context, tx pgx.Tx, id ids.Run) (wait time.Duration, err error) {
+// holdUp notes that a run is held up. It looks less often the longer that lasts.
+func holdUp(ctx context.Context, tx pgx.Tx, id ids.Run) (wait time.Duration, err error) {
 	err = tx.QueryRow(ctx, `
 		UPDATE postrider.runs SET waiting_since = coalesce(waiting_since, now()),
 			next_step_at = now() + least(coalesce(now() - waiting_since, '0') + interval '100 milliseconds', $2)

@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"time"
 
 	"example.com/postrider/delivery/publish"
@@ -28,7 +29,14 @@ type Recovery struct {
 	Owed       int64 // without the events that it never had a delivery of
 	Missing    bool  // those are to be sent too
 	Rate, Note string
+	Runs       []resend.Run // under way at this endpoint
 }
+
+// Shown is the form's note of the endpoint that it showed.
+func (r Recovery) Shown() string { return string(r.State) + " " + r.URL }
+
+// HasWork reports whether a recovery would send anything, or enable the endpoint.
+func (r Recovery) HasWork() bool { return r.Preview.Total > 0 || r.State != endpoints.Active }
 
 // RecoveryForm counts what an endpoint is owed, and sends it once confirmed.
 type RecoveryForm struct {
@@ -60,6 +68,9 @@ func (f RecoveryForm) Submit(v *site.Visit) error {
 		return showAgain(v, endpoint.ID, v.Field("test"))
 	case sinceWasEdited(v):
 		return f.show(v, problem.Conflict("not_counted", "the time was changed after the count, so nothing was sent: check the new count below, and send again"))
+	case v.Field("shown") != "" && v.Field("shown") != (Recovery{Endpoint: endpoint}).Shown():
+		return f.show(v, problem.Conflict("not_as_shown",
+			"the endpoint's state or URL has changed since this page was shown, so nothing was sent: check it below, and send again"))
 	default:
 		return f.start(v, endpoint.ID)
 	}
@@ -83,11 +94,19 @@ func showAgain(v *site.Visit, endpoint ids.Endpoint, test string) error {
 }
 
 func (f RecoveryForm) start(v *site.Visit, endpoint ids.Endpoint) error {
+	// A second recovery would add its pace to that of the first.
+	running, err := RunsUnderWay(v, endpoint.String())
+	if err != nil {
+		return err
+	}
+	if at := slices.IndexFunc(running, func(r resend.Run) bool { return r.Kind == resend.KindRecover }); at >= 0 {
+		return v.Done("/runs/"+running[at].ID.String(), AlreadyRunning)
+	}
 	options, err := runOptions(v)
 	var run resend.Run
 	if err == nil {
 		extendWriteDeadline(v)
-		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint, resend.Recovery{Since: v.Field("since"), Missing: v.Field("missing") != ""}, options)
+		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint, resend.Recovery{Since: v.Field("since"), AllPending: true, Missing: v.Field("missing") != ""}, options)
 	}
 	if err != nil {
 		return f.show(v, err)
@@ -103,6 +122,9 @@ func (f RecoveryForm) show(v *site.Visit, refused error) (err error) {
 	if r.Test, err = loadTest(v); err != nil {
 		return err
 	}
+	if r.Runs, err = RunsUnderWay(v, r.ID.String()); err != nil {
+		return err
+	}
 	if r.Since == "" {
 		since, err := owedSince(v, r.ID)
 		if err != nil {
@@ -114,7 +136,7 @@ func (f RecoveryForm) show(v *site.Visit, refused error) (err error) {
 		r.Rate = suggestedRate
 	}
 	extendWriteDeadline(v)
-	r.Preview, err = v.Resends.Recover(v.Ctx, v.By, r.ID, resend.Recovery{Since: r.Since, Missing: f.CountsMissing}, resend.Options{DryRun: true})
+	r.Preview, err = v.Resends.Recover(v.Ctx, v.By, r.ID, resend.Recovery{Since: r.Since, AllPending: true, Missing: f.CountsMissing}, resend.Options{DryRun: true})
 	r.Owed = r.Preview.Total - r.Preview.Matched.Missing
 	return v.ShowForm(f.View(r), cmp.Or(refused, err))
 }

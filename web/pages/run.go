@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
@@ -27,6 +28,8 @@ type Run struct {
 	Finished  int64 // towards the total, for the progress bar
 	Untouched int64 // those that had been dealt with when it came to them
 	Unreached int64 // those that it never came to, as it was cancelled
+	MayGoOn   bool  // it is running
+	IsPaused  bool  // its endpoint is, just now
 	MayCancel bool  // it is running, and the visitor may stop it
 	// Live changes when the page would. It is empty once nothing more will happen.
 	Live string
@@ -39,14 +42,24 @@ func ShowRun(view View[Run]) site.Handler {
 		if err != nil {
 			return err
 		}
-		return v.Show(view(newRun(v, stored)))
+		run := newRun(v, stored)
+		if run.Endpoint != nil && run.Kind != resend.KindDiscard {
+			state, _, err := v.Endpoints.StateOf(v.Ctx, v.By.Reach, *run.Endpoint)
+			if err != nil && !site.IsNotFound(err) {
+				return err
+			}
+			if run.IsPaused = state == endpoints.Paused; run.IsPaused && run.Live != "" {
+				run.Live += " paused"
+			}
+		}
+		return v.Show(view(run))
 	}
 }
 
 func newRun(v *site.Visit, stored resend.Run) Run {
 	running := stored.State == resend.Running
 	run := Run{
-		Run: stored, Badge: display.RunBadge(stored), MayCancel: running && stored.MayBeCancelledBy(v.By),
+		Run: stored, Badge: display.RunBadge(stored), MayGoOn: running, MayCancel: running && stored.MayBeCancelledBy(v.By),
 		Finished: stored.Processed - stored.Outcomes.Pending, Untouched: stored.Processed - stored.Changed,
 	}
 	if stored.State == resend.Cancelled {

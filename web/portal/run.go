@@ -28,12 +28,12 @@ type runPage struct {
 	Rate      *float64
 	Endpoint  *ids.Endpoint
 
-	Badge                                   display.Badge
-	Finished, Changed, Untouched, Unreached int64
-	Outcomes                                outcomes
-	WaitingSince                            *time.Time
-	MayCancel, PausedEndpoint               bool
-	Live                                    string
+	Badge                                        display.Badge
+	Finished, Changed, Untouched, Unreached      int64
+	Outcomes                                     outcomes
+	WaitingSince                                 *time.Time
+	MayGoOn, MayCancel, IsPaused, PausedEndpoint bool
+	Live                                         string
 }
 
 type outcomes struct{ Pending, Delivered, Dead, Withdrawn int64 }
@@ -44,7 +44,7 @@ func newRunPage(r pages.Run) runPage {
 	return runPage{
 		runBanner: newRunBanner(r.Run), CreatedAt: r.CreatedAt, Rate: r.Rate, Endpoint: r.Endpoint,
 		Badge: r.Badge, Finished: r.Finished, Changed: r.Changed, Untouched: r.Untouched, Unreached: r.Unreached, Outcomes: outcomes(r.Outcomes),
-		WaitingSince: r.WaitingSince, MayCancel: r.MayCancel, PausedEndpoint: r.PausedEndpoint, Live: r.Live,
+		WaitingSince: r.WaitingSince, MayGoOn: r.MayGoOn, MayCancel: r.MayCancel, IsPaused: r.IsPaused, PausedEndpoint: r.PausedEndpoint, Live: r.Live,
 	}
 }
 

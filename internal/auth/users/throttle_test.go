@@ -40,7 +40,7 @@ func TestAMarkIsForOneAccountAndOnePassword(t *testing.T) {
 	kit.Equal(t, "the sixth", a.tryFrom("desk", password, stolen), "too_many_tries")
 	kit.Equal(t, "the owner's other browser", a.tryFrom("desk", password, own), "")
 
-	kit.Must(t, a.SetPassword(t.Context(), access.Postrider(), "Resends", password))
+	kit.Must(t, a.SetPassword(t.Context(), access.Postrider(), "Desk", password))
 	kit.Equal(t, "a new browser after a new password", a.try("desk", password, address), "")
 	a.spendTheName()
 	kit.Equal(t, "a mark that the old password earned", a.tryFrom("desk", password, own), "too_many_tries")

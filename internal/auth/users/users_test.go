@@ -30,7 +30,7 @@ func open(t *testing.T) accounts {
 	t.Helper()
 	pool := kit.Connect(t, kit.Database(t))
 	a := accounts{users.NewStore(pool), t, pool}
-	a.add("Resends")
+	a.add("Desk")
 	return a
 }
 

@@ -58,7 +58,7 @@ func TestCostlyPatternsEndAtTheLimit(t *testing.T) {
 				}
 			})
 		})
-		if limit == nil || allocated > meter.BytesPerStep*m.Spent()+1<<20 {
+		if limit == nil || allocated > meter.BytesPerStep*m.Spent()+1<<20 && !programtest.RaceDetector() {
 			t.Errorf("%.30s: %v after %d steps and %d bytes", source, limit, m.Spent(), allocated)
 		}
 	}

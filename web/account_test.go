@@ -168,7 +168,7 @@ func TestTheEventPageGivesThePresentCause(t *testing.T) {
 		c.api.Do(http.MethodDelete, "/v1/endpoints/"+passed, nil)
 		for _, p := range []*page{support.in(t).open("/events/" + event), c.inPortal(app, event)} {
 			p.says("The endpoint has since been deleted.", c.URL+"/invoices (deleted)").omits(advice)
-			testkit.Equal(t, "a link to a deleted endpoint", strings.Contains(p.body, "/endpoints/ep_"), false)
+			p.click(c.hookURL()).says("deleted")
 		}
 	})
 }

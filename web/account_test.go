@@ -137,7 +137,7 @@ func TestTheEventPageGivesThePresentCause(t *testing.T) {
 		event, _ := c.settle("order-1", "dead")
 		c.api.Edit(c.endpoint, object{"state": "paused"})
 		support.in(t).open("/events/"+event).says(advice).submit("Resend").follow().
-			says("Being sent again. That was asked for by support", "The endpoint is paused").omits(advice, "Retrying")
+			says("Queued to be sent again. That was asked for by support", "The endpoint is paused").omits(advice, "Retrying")
 	})
 	t.Run("moved", func(t *testing.T) {
 		c := newCustomer(t, app, "moved", testkit.Statuses(404), nil)

@@ -74,7 +74,7 @@ var formTable = []formCase{
 	{route: "/deliveries/:id/try", page: "/deliveries/DELIVERY/try", button: "Send to the sandbox", fields: []string{"url", "HOOK"},
 		meanwhile: erasingPayload, staleSays: "The payload was erased"},
 	{route: "/events/:id/copy", page: "/events/EVENT/copy", button: "Send the copy", fields: []string{"note", "ticket 7"},
-		meanwhile: erasingPayload, staleSays: "The payload was erased"},
+		meanwhile: func(s *scene) { s.copy(s.event, 1) }, staleSays: "a copy of this event has been made since"},
 	{route: "/suspects/check", page: "/deliveries?suspect=true&tenant=TENANT", button: "Mark selected as checked", fields: []string{"id", "SUBJECT"},
 		prepare: func(s *scene) {
 			s.answer(http.StatusConflict)

@@ -79,7 +79,7 @@ func TestARefusedFormCanBeSentAgainUnchanged(t *testing.T) {
 	form.submit("Send the copy", "endpoint", c.endpoint).is(http.StatusConflict).says("Enable or recover it on its page").omits("set its state")
 	app.Edit(c.endpoint, object{"state": "active"})
 	first := form.submit("Send the copy", "endpoint", c.endpoint).follow().content("event-id")
-	if form.submit("Send the copy", "endpoint", c.endpoint, "payload", "{}").follow().content("event-id") == first {
+	if form.submit("Send the copy", "endpoint", c.endpoint, "payload", "{}", "shown", "1").follow().content("event-id") == first {
 		t.Error("a copy with another payload was taken for the first")
 	}
 }

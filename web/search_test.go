@@ -78,3 +78,20 @@ func TestSearchTakesWhateverATicketQuotes(t *testing.T) {
 	}
 	testkit.Equal(t, "the API's own 404", app.Expect(http.StatusNotFound, http.MethodGet, "/v1/nothing", nil, "Accept", "text/html").Int("status"), 404)
 }
+
+func TestALinkToATenantLeadsToItsPage(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	support := signedInAs(t, app, "support")
+	c := newCustomer(t, app, "1042", testkit.Statuses(200), nil)
+	event, _ := c.settle("order-1", "delivered")
+	newCustomer(t, app, "acme", testkit.Statuses(200), nil).settle("1042", "delivered")
+	leadsThere := func(path string) {
+		t.Helper()
+		support.open(path).click("1042").says("Tenant 1042", "Latest events", "order-1-paid").omits("1042-paid")
+	}
+	leadsThere("/events/" + event)
+	leadsThere("/endpoints/" + c.endpoint)
+	c.api.Do(http.MethodDelete, "/v1/endpoints/"+c.endpoint, nil)
+	leadsThere("/endpoints/" + c.endpoint)
+}

@@ -52,12 +52,12 @@ func TestTheEventPageSaysWhatHappened(t *testing.T) {
 		{name: "delivered", answer: testkit.Statuses(204), want: "Delivered on WHEN, at attempt 1. The receiver answered 204."},
 		{name: "suspect", answer: testkit.Statuses(409), want: "Possibly lost. The receiver answered 409 (“we already have this”) on WHEN, at attempt 1, but"},
 		{name: "duplicate", answer: testkit.Statuses(504, 409), settings: retries(3, "10ms"), want: "Delivered. The receiver answered 409 (“we already have this”) on WHEN, at attempt 2."},
-		{name: "sending", answer: testkit.Hang, settings: object{"timeout": "60s"}, want: "Not sent yet. It is being sent now."},
+		{name: "sending", answer: testkit.Hang, settings: object{"timeout": "60s"}, want: "No attempt is on record yet. It is being sent now, so the receiver may have it already."},
 		{name: "retrying", answer: testkit.Statuses(500), settings: retries(3, "1h"), want: failedOnce + "Retrying in "},
-		{name: "held", answer: askToWait, before: func(c *customer) { c.api.AwaitAttempts(c.publish("first"), 1) }, want: "Not sent yet. The receiver asked us to wait, so sending goes on in "},
-		{name: "paused", answer: testkit.Statuses(200), before: edit(object{"state": "paused"}), want: "Not sent yet. The endpoint is paused, and it will be sent when the endpoint is resumed."},
-		{name: "ordered", answer: testkit.Hang, settings: object{"ordered": true, "timeout": "60s"}, before: func(c *customer) { c.publish("first") }, want: "Not sent yet. The endpoint takes webhooks in order, and earlier ones go first."},
-		{name: "queued", answer: testkit.Hang, settings: object{"max_concurrency": 1, "timeout": "60s"}, before: func(c *customer) { c.publish("first") }, want: "Not sent yet. It is one of 2 deliveries waiting for this endpoint."},
+		{name: "held", answer: askToWait, before: func(c *customer) { c.api.AwaitAttempts(c.publish("first"), 1) }, want: "No attempt is on record yet. The receiver asked us to wait, so sending goes on in "},
+		{name: "paused", answer: testkit.Statuses(200), before: edit(object{"state": "paused"}), want: "No attempt is on record yet. The endpoint is paused, and it will be sent when the endpoint is resumed."},
+		{name: "ordered", answer: testkit.Hang, settings: object{"ordered": true, "timeout": "60s"}, before: func(c *customer) { c.publish("first") }, want: "No attempt is on record yet. The endpoint takes webhooks in order, and earlier ones go first."},
+		{name: "queued", answer: testkit.Hang, settings: object{"max_concurrency": 1, "timeout": "60s"}, before: func(c *customer) { c.publish("first") }, want: "No attempt is on record yet. It is one of 2 deliveries waiting for this endpoint."},
 		{name: "breaker", answer: testkit.Statuses(500), settings: retries(30, "10ms"), before: func(c *customer) {
 			for _, key := range []string{"a", "b", "c", "d", "e"} {
 				c.publish(key)

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -33,6 +34,8 @@ func TestInChromium(t *testing.T) {
 		{"we never got order 1042", neverGotIt},
 		{"we got it twice", gotItTwice},
 		{"a stale tab resends nothing", staleTab},
+		{"a refused resend keeps up", refusedResendKeepsUp},
+		{"a discard with a request open", discardWhileOpen},
 		{"we were down all night", downAllNight},
 		{"what is stuck right now", whatIsStuck},
 		{"select all, resend and cancel", selectAllAndCancel},
@@ -113,6 +116,41 @@ func staleTab(b *tab, app *testkit.App) {
 	b.clickStale("Resend")
 	b.sees("main", "Nothing was done, because this delivery has changed", "401 Unauthorized", "It has not been accepted twice")
 	testkit.Equal(b.t, "arrivals", len(c.Arrivals()), 2)
+}
+
+func refusedResendKeepsUp(b *tab, app *testkit.App) {
+	for _, inPortal := range []bool{false, true} {
+		c := newCustomer(b.t, app, fmt.Sprint("tailor-", inPortal), testkit.Statuses(401), nil)
+		event, delivery := c.settle("order-3002", "dead")
+		if inPortal {
+			b.open(c.link())
+			b.open(evaluate[string](b, `location.pathname`) + "events/" + event)
+		} else {
+			b.open("/events/" + event)
+			b.fill("note", "ticket 9")
+		}
+		release := c.holdAnswers()
+		c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/deliveries/"+delivery+"/resend", nil)
+		b.clickStale("Resend")
+		b.sees(".fate", "It is being sent now")
+		release()
+		b.sees(".fate", "Delivered on", "at attempt 2")
+		if !inPortal {
+			testkit.Equal(b.t, "the note", evaluate[string](b, `document.querySelector("[name=note]").value`), "ticket 9")
+		}
+	}
+}
+
+func discardWhileOpen(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "printer", testkit.Statuses(200), object{"timeout": "60s"})
+	release := c.holdAnswers()
+	event := c.publish("order-3003")
+	c.Await(1)
+	b.open("/events/" + event)
+	b.click("Discard")
+	b.sees(".fate", "Discarded by admin", "may still arrive")
+	release()
+	b.sees(".fate", "Delivered on")
 }
 
 func downAllNight(b *tab, app *testkit.App) {

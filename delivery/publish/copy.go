@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -31,9 +32,20 @@ type Correction struct {
 // copyTimeout bounds how long a copy keeps its original locked.
 const copyTimeout = 30 * time.Second
 
+// AnyCopies is for a caller who does not mind how many copies there are already.
+const AnyCopies = math.MaxInt
+
+// CopiedMeanwhile is the code with which CopyShown refuses.
+const CopiedMeanwhile = "copied_meanwhile"
+
 // Copy publishes an event again as a new one. It has a new id and key, so
 // subscribers do not take it for a repeat.
-func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c Correction) (receipt Receipt, err error) {
+func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c Correction) (Receipt, error) {
+	return p.CopyShown(ctx, by, id, AnyCopies, c)
+}
+
+// CopyShown is Copy, unless the event has more copies than were shown.
+func (p *Publisher) CopyShown(ctx context.Context, by access.Actor, id ids.Event, shown int, c Correction) (receipt Receipt, err error) {
 	if c.Note, err = input.Prose("note", c.Note, input.MaxNote); err != nil {
 		return Receipt{}, err
 	}
@@ -42,21 +54,25 @@ func (p *Publisher) Copy(ctx context.Context, by access.Actor, id ids.Event, c C
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), copyTimeout)
 	defer cancel()
 	c.IdempotencyKey = cmp.Or(c.IdempotencyKey, "copy-"+rand.Text())
+	lock := "FOR SHARE"
+	if shown != AnyCopies {
+		lock = "FOR NO KEY UPDATE" // Of two at once, the second must count the first.
+	}
 	err = db.Tx(ctx, p.config.Pools.General, func(tx pgx.Tx) error {
 		// The transaction is idle while the copy goes through the shared commit.
 		if _, err := tx.Exec(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, copyTimeout.String()); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `SELECT FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant) FOR SHARE`, id, by.Reach); err != nil {
+		if _, err := tx.Exec(ctx, `SELECT FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant) `+lock, id, by.Reach); err != nil {
 			return fmt.Errorf("lock the original: %w", err)
 		}
-		receipt, err = p.copyLocked(ctx, tx, by, id, c)
+		receipt, err = p.copyLocked(ctx, tx, by, id, shown, c)
 		return err
 	})
 	return receipt, err
 }
 
-func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, id ids.Event, c Correction) (Receipt, error) {
+func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, id ids.Event, shown int, c Correction) (Receipt, error) {
 	reader := history.New(tx)
 	original, err := reader.Event(ctx, by.Reach, id)
 	if err == nil && c.Payload == nil {
@@ -77,6 +93,9 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	}
 	if s.IdempotencyKey == original.IdempotencyKey {
 		return Receipt{}, problem.Invalid("idempotency_key", "is the original's, and a copy is a new event: give another, or leave it out")
+	}
+	if len(original.Copies) > shown {
+		return Receipt{}, problem.Conflict(CopiedMeanwhile, "event %s has been copied since it was shown", id)
 	}
 	s.CopyOf, s.Only, s.RequestedBy = id, c.Endpoint, &by.Name
 	stored, err := p.submitOne(ctx, s)

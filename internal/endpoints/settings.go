@@ -10,6 +10,9 @@ import (
 	"example.com/postrider/signing"
 )
 
+// MaxTimeout is the longest that an endpoint can have a request stay open.
+const MaxTimeout = time.Minute
+
 // This file defines the settings. Each has a field in Endpoint, a field in
 // Change, and an entry in the list that joins the two. Defaults, patching,
 // checking, storing, the audit entry and what a customer may do follow from that entry.
@@ -138,7 +141,7 @@ var settings = []setting{
 			field:     func(e *Endpoint) *duration.Duration { return &e.Timeout },
 			given:     func(c Change) patch[duration.Duration] { return c.Timeout },
 			byDefault: duration.Duration(15 * time.Second),
-			check:     between(duration.Duration(100*time.Millisecond), duration.Duration(time.Minute)),
+			check:     between(duration.Duration(100*time.Millisecond), duration.Duration(MaxTimeout)),
 		},
 	},
 	{

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -15,8 +16,6 @@ import (
 const (
 	// attemptsAtOnce is shared among the deliveries that are read together. Each gets its latest.
 	attemptsAtOnce = 5000
-	// copiesAtOnce is how many of an event's copies are read, from the latest.
-	copiesAtOnce = 10
 	// twinsAtOnce is how many events Twins returns at most.
 	twinsAtOnce = 5
 )
@@ -28,12 +27,14 @@ type Record struct {
 	Deliveries []DeliveryDetail
 	// SamePayload is set for a relative with the same bytes as the event that it is a relative of.
 	SamePayload bool
+	// Tie is how a relative stands to that event.
+	Tie Tie
 }
 
 // Family is an event, and the events that a receiver could take for it.
 type Family struct {
 	Record
-	// Relatives are its original, its copies, and nearby events with its payload, oldest first.
+	// Relatives are the events that copies tie to it, at any remove, and nearby events with its payload, oldest first.
 	Relatives []Record
 	// MoreRelatives is set if there may be more than were read.
 	MoreRelatives bool
@@ -48,11 +49,13 @@ func (r *Reader) Family(ctx context.Context, reach access.Reach, event EventDeta
 			return Family{}, err
 		}
 	}
-	related := append(db.Column(twins, func(e Event) ids.Event { return e.ID }), event.Copies[max(0, len(event.Copies)-copiesAtOnce):]...)
-	if event.CopyOf != nil {
-		related = append(related, *event.CopyOf)
+	kinByEvent, err := r.kinOf(ctx, []ids.Event{event.ID}, Kin)
+	if err != nil {
+		return Family{}, err
 	}
-	family := Family{Record: Record{Event: event.Event}, MoreRelatives: len(twins) >= twinsAtOnce || len(event.Copies) > copiesAtOnce}
+	tied := kinByEvent[event.ID]
+	related := slices.AppendSeq(db.Column(twins, func(e Event) ids.Event { return e.ID }), maps.Keys(tied.ties))
+	family := Family{Record: Record{Event: event.Event}, MoreRelatives: len(twins) >= twinsAtOnce || tied.more}
 	if family.Deliveries, err = r.WithFacts(ctx, reach, event.Deliveries...); err != nil || len(related) == 0 {
 		return family, err
 	}
@@ -69,19 +72,36 @@ func (r *Reader) Family(ctx context.Context, reach access.Reach, event EventDeta
 		return family, fmt.Errorf("compare payloads: %w", err)
 	}
 	for i, relative := range family.Relatives {
-		family.Relatives[i].SamePayload = slices.Contains(same, relative.ID)
+		family.Relatives[i].SamePayload, family.Relatives[i].Tie = slices.Contains(same, relative.ID), tied.ties[relative.ID]
 	}
 	return family, nil
 }
 
-// CopiesOf reads the latest copies of each of the events, which the caller has read. They come oldest first.
-func (r *Reader) CopiesOf(ctx context.Context, reach access.Reach, originals []ids.Event) ([]Record, error) {
+// CopiesOf reads the nearest descendants of each of the events, which the caller has read. They come oldest first.
+func (r *Reader) CopiesOf(ctx context.Context, reach access.Reach, originals []ids.Event) (map[ids.Event][]Record, error) {
+	kinByEvent, err := r.kinOf(ctx, originals, Descendant)
+	if err != nil {
+		return nil, err
+	}
+	var wanted []ids.Event
+	for _, tied := range kinByEvent {
+		wanted = slices.AppendSeq(wanted, maps.Keys(tied.ties))
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
 	var where db.Where
-	// The array keeps the look-up on the index of copies, where a limit alone could walk all ids.
-	where.And(`id = ANY (ARRAY(
-		SELECT unnest((ARRAY(SELECT id FROM postrider.events WHERE copy_of = original ORDER BY id DESC))[:?::integer])
-		FROM unnest(?::uuid[]) AS original))`, copiesAtOnce, originals)
-	return r.recordsWhere(ctx, reach, where)
+	where.And("id = ANY (?)", wanted)
+	records, err := r.recordsWhere(ctx, reach, where)
+	copies := map[ids.Event][]Record{}
+	for original, tied := range kinByEvent {
+		for _, record := range records {
+			if record.Tie = tied.ties[record.ID]; record.Tie != NoTie {
+				copies[original] = append(copies[original], record)
+			}
+		}
+	}
+	return copies, err
 }
 
 func (r *Reader) recordsWhere(ctx context.Context, reach access.Reach, where db.Where) ([]Record, error) {

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"example.com/postrider/delivery/publish"
@@ -17,6 +18,8 @@ type copyPage struct {
 	history.EventDetail
 	Endpoints               []endpoints.Endpoint
 	Endpoint, Payload, Note string
+	// Shown is how many copies the visitor has been told of.
+	Shown int
 }
 
 func loadCopyPage(v *site.Visit) (p copyPage, payload []byte, err error) {
@@ -29,6 +32,7 @@ func loadCopyPage(v *site.Visit) (p copyPage, payload []byte, err error) {
 	}
 	payload, err = v.History.Payload(v.Ctx, v.By.Reach, p.ID)
 	p.Endpoints, p.Endpoint, p.Payload, p.Note = list.Data, v.Field("endpoint"), string(payload), v.Text("note")
+	p.Shown = len(p.Copies)
 	return p, payload, err
 }
 
@@ -46,6 +50,9 @@ func sendCopy(v *site.Visit) error {
 		return err
 	}
 	p.Payload = v.Text("payload")
+	if shown, err := strconv.Atoi(v.Field("shown")); err == nil {
+		p.Shown = shown
+	}
 	correction := publish.Correction{IdempotencyKey: v.Field("once"), Note: p.Note}
 	// A browser rewrites line breaks, so an untouched payload is taken from the store.
 	if p.Payload != strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(original)) {
@@ -56,10 +63,21 @@ func sendCopy(v *site.Visit) error {
 	}
 	var receipt publish.Receipt
 	if err == nil {
-		receipt, err = v.Publisher.Copy(v.Ctx, v.By, p.ID, correction)
+		receipt, err = v.Publisher.CopyShown(v.Ctx, v.By, p.ID, p.Shown, correction)
 	}
 	if err != nil {
-		return v.ShowForm(site.Page{Template: "copy", Title: "Send a copy", Data: p}, err)
+		return refuseCopy(v, p, err)
 	}
 	return v.Done("/events/"+receipt.ID.String(), copied)
+}
+
+// refuseCopy keeps what was typed. Only the refusal that tells of new copies lets the form pass them next time.
+func refuseCopy(v *site.Visit, p copyPage, refused error) (err error) {
+	if refusal := site.Refusal(refused); refusal != nil && refusal.Code == publish.CopiedMeanwhile {
+		if p.EventDetail, err = pages.FindEvent(v); err != nil {
+			return err
+		}
+		p.Shown = len(p.Copies)
+	}
+	return v.ShowForm(site.Page{Template: "copy", Title: "Send a copy", Data: p}, refused)
 }

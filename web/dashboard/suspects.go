@@ -37,7 +37,7 @@ func showSuspects(v *site.Visit, list pages.DeliveryList, refused error) (err er
 	}
 	copies, err := v.History.CopiesOf(v.Ctx, v.By.Reach, db.Column(list.Deliveries, func(d history.Delivery) ids.Event { return d.Event }))
 	for _, d := range list.Deliveries {
-		row := suspectRow{d, resend.VersionOf(d), story.CopyTo(d.Endpoint, story.CopiesOf(d.Event, copies))}
+		row := suspectRow{d, resend.VersionOf(d), story.CopyTo(d.Endpoint, story.CopiesOf(d.Event, copies[d.Event]))}
 		p.Rows, p.Uncopied = append(p.Rows, row), p.Uncopied || !row.Copy.StandsIn()
 	}
 	return v.ShowForm(site.Page{Template: "suspects", Title: "Suspect deliveries", Section: "suspects", Data: p}, cmp.Or(err, refused))

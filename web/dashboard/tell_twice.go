@@ -18,20 +18,21 @@ type twice struct {
 type reason struct {
 	Heading, Text string
 	Other         ids.Event // zero unless it tells of another event
+	Earlier       ids.Event // zero unless it tells of two
 }
 
 func tellTwice(t story.Twice) twice {
 	told := twice{Answer: tellAnswer(t)}
 	for _, r := range t.Repeats {
 		heading, text := tellRepeat(r)
-		told.Reasons = append(told.Reasons, reason{heading, text, r.Other.ID})
+		told.Reasons = append(told.Reasons, reason{heading, text, r.Other.ID, r.Earlier.ID})
 	}
 	for _, gap := range t.Gaps {
-		told.Reasons = append(told.Reasons, reason{"Not known", tellGap(gap), gap.Other.ID})
+		told.Reasons = append(told.Reasons, reason{Heading: "Not known", Text: tellGap(gap), Other: gap.Other.ID})
 	}
 	for _, other := range t.Apart {
-		told.Reasons = append(told.Reasons, reason{"Not a repeat", fmt.Sprintf(
-			"The event with the key “%s” has the same payload, but no attempt shows that one receiver got both.", other.IdempotencyKey), other.ID})
+		told.Reasons = append(told.Reasons, reason{Heading: "Not a repeat", Other: other.ID, Text: fmt.Sprintf(
+			"The event with the key “%s” has the same payload, but no attempt shows that one receiver got both.", other.IdempotencyKey)})
 	}
 	return told
 }
@@ -57,6 +58,7 @@ func tellAnswer(t story.Twice) string {
 
 func tellRepeat(r story.Repeat) (heading, text string) {
 	const retry, twin = "A retry after an attempt that may have arrived", "A second event with the same payload"
+	const related = "A repeat among related events"
 	if r.Answer == story.OnlyRefused {
 		return "A request that was refused", tellRefusal(r)
 	}
@@ -88,6 +90,14 @@ func tellRepeat(r story.Repeat) (heading, text string) {
 		return twin, "One of the two was sent by hand as a copy of the other, with the payload unchanged. " + tellBoth(r)
 	case story.OtherCopy:
 		return "A copy", "One of two events was sent by hand as a copy of the other. " + tellBoth(r)
+	case story.DistantCopy:
+		return "A copy", "This event and " + r.Other.ID.String() + " are versions of one event, by way of copies that were sent by hand. " + tellBoth(r)
+	case story.BetweenOthers:
+		return related, fmt.Sprintf("The events %s and %s are both tied to this one, by copies or by the same payload. The first %s, and at %s the second %s.",
+			r.Earlier.ID, r.Other.ID, tellArrival(first), r.URL, tellArrival(r.Second))
+	case story.WithinOther:
+		return related, fmt.Sprintf("The event %s is tied to this one, by copies or by the same payload, and was itself sent more than once. One request %s, and at %s another %s.",
+			r.Other.ID, tellArrival(first), r.URL, tellArrival(r.Second))
 	default:
 		return "Sent again", fmt.Sprintf("Attempt %d to %s %s, and attempt %d %s.", first.Number, first.URL, tellArrival(first), r.Second.Number, tellArrival(r.Second))
 	}
@@ -117,6 +127,8 @@ func tellRefusal(r story.Repeat) string {
 	switch {
 	case r.Kind == story.SharedURL:
 		other = "The other request came by way of another endpoint."
+	case r.Kind == story.BetweenOthers, r.Kind == story.WithinOther:
+		other = "Neither of the two requests was for this event, but for what is tied to it by copies or by the same payload."
 	case !r.Other.ID.IsZero():
 		other = "Of the two requests, one was for the event with the key “" + r.Other.IdempotencyKey + "”."
 	}
@@ -136,7 +148,7 @@ func tellGap(gap story.Gap) string {
 	case story.NoLongerKept:
 		return "The record of " + display.Count(gap.Count, "delivery", "deliveries") + " is no longer kept."
 	case story.OriginalGone:
-		return "This is a copy, and its original is no longer kept."
+		return "This is a copy, and an event that it stems from is no longer kept."
 	case story.NoPayload:
 		return "The payload was erased, so other events cannot be compared with it."
 	case story.OtherEvent:

@@ -26,6 +26,7 @@ var wording = site.Wording{
 		{Code: "tenant_backlog_full"}: "Too many of this tenant's webhooks are waiting, so nothing was sent. Try again once some have gone.",
 		{Code: "backlog_full"}:        "Too many webhooks are waiting, so nothing was sent. Try again once some have gone.",
 		{Code: "endpoint_changed"}:    "The endpoint was not deleted, as it has been changed since that page was shown. This is how it stands now.",
+		{Code: "copied_meanwhile"}:    "Nothing was sent, as a copy of this event has been made since that page was shown. What you typed is kept below. Send it again if one more is needed.",
 		{Code: "account_changed"}:     "Nothing was done, as the account of {} has been changed since that page was shown. This is how it stands now.",
 	},
 }

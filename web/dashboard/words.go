@@ -22,7 +22,8 @@ const (
 )
 
 var notices = map[site.Notice]string{
-	pages.Resent:         "It is being sent again.",
+	pages.Resent:         "It was queued to be sent.",
+	pages.ResentPaused:   "It was queued, but nothing is sent until the endpoint is resumed.",
 	pages.Discarded:      "It was discarded.",
 	pages.Checked:        "Marked as checked.",
 	pages.Tested:         "A test webhook is on its way.",

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -43,6 +44,10 @@ func ActOnDelivery(permit Permit, view View[Event]) site.Handler {
 		}
 		act, notice := v.Resends.ResendShown, Resent
 		switch action {
+		case Resend:
+			if notice, err = noticeOfResend(v, delivery); err != nil {
+				return err
+			}
 		case Discard:
 			act, notice = v.Resends.DiscardShown, Discarded
 		case Check:
@@ -57,6 +62,15 @@ func ActOnDelivery(permit Permit, view View[Event]) site.Handler {
 		}
 		return v.Done("/events/"+delivery.Event.String(), notice)
 	}
+}
+
+// noticeOfResend knows that a pause holds back everything but a test.
+func noticeOfResend(v *site.Visit, delivery history.Delivery) (site.Notice, error) {
+	endpoint, err := endpointOf(v, delivery)
+	if endpoint != nil && endpoint.State == endpoints.Paused && !delivery.Test {
+		return ResentPaused, err
+	}
+	return Resent, err
 }
 
 func showChanged(v *site.Visit, view View[Event], delivery history.Delivery, refusal error) error {

@@ -29,7 +29,7 @@ type Event struct {
 	Payload      string
 	PayloadCut   bool
 	Address      string // of this page, in full
-	// Live changes when the page would. It is empty if nothing is pending.
+	// Live changes when the page would. It is empty once all is settled.
 	Live string
 }
 
@@ -85,8 +85,8 @@ func loadEvent(v *site.Visit, stored history.EventDetail) (Event, error) {
 	account := story.AccountOf(facts)
 	event := Event{
 		Event: stored.Event, PassedOver: stored.PassedOver, Twice: account.Twice,
-		Copies: account.Copies, OlderCopies: max(0, len(stored.Copies)-len(account.Copies)), OriginalKept: facts.HasOriginal(),
-		Address: v.PublicURL + v.Root + "/events/" + stored.ID.String(), Live: liveMark(facts.Family),
+		Copies: account.Copies, OlderCopies: countUnread(stored.Copies, account.Copies), OriginalKept: facts.HasOriginal(),
+		Address: v.PublicURL + v.Root + "/events/" + stored.ID.String(), Live: liveMark(facts.Unsettled()),
 	}
 	event.Payload, event.PayloadCut = display.Payload(payload)
 	for _, d := range account.Deliveries {
@@ -131,19 +131,25 @@ func loadDelivery(v *site.Visit, d history.Delivery) (Delivery, error) {
 
 func newDelivery(v *site.Visit, d story.Delivery, endpoint *endpoints.Endpoint) Delivery {
 	delivery := Delivery{Delivery: d, Badge: display.DeliveryBadge(d.Delivery), Version: resend.VersionOf(d.Delivery), Deleted: endpoint == nil}
+	delivery.Timeline.Awaited = d.Status == history.Pending || d.Fate.MayBeOpen
 	if endpoint != nil {
 		delivery.Disabled, delivery.Held = endpoint.State == endpoints.Disabled, IsHeld(v, *endpoint)
 	}
 	return delivery
 }
 
-func liveMark(family history.Family) (mark string) {
-	for _, record := range append([]history.Record{family.Record}, family.Relatives...) {
-		for _, d := range record.Deliveries {
-			if d.Status == history.Pending {
-				mark += fmt.Sprint(d.ID, d.AttemptCount, d.Generation, " ")
-			}
+func countUnread(all []ids.Event, read []story.Copy) (count int) {
+	for _, id := range all {
+		if !slices.ContainsFunc(read, func(c story.Copy) bool { return c.ID == id }) {
+			count++
 		}
+	}
+	return count
+}
+
+func liveMark(unsettled []history.Delivery) (mark string) {
+	for _, d := range unsettled {
+		mark += fmt.Sprint(d.ID, d.Status, d.AttemptCount, d.Generation, " ")
 	}
 	return mark
 }

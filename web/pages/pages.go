@@ -31,4 +31,6 @@ const (
 	Saved     site.Notice = "saved"
 	Unchanged site.Notice = "unchanged"
 	Rotated   site.Notice = "rotated"
+
+	ResentPaused site.Notice = "resend_paused"
 )

@@ -16,7 +16,8 @@ const shownAttempts = 40
 // Timeline is the attempts of a delivery that the page shows in full.
 type Timeline struct {
 	Attempts []Attempt
-	Hidden   int // how many more there are
+	Hidden   int  // how many more there are
+	Awaited  bool // a request may be open, and has no record until it ends
 	// Earlier and Later are the numbers from which links go on, or 0. They are set for the delivery whose attempts were asked for.
 	Earlier, Later int
 }

@@ -67,7 +67,7 @@ func newDeliveryCard(d pages.Delivery) deliveryCard {
 		ID: d.ID, Endpoint: d.Endpoint, URL: d.URL, Version: string(d.Version), Status: d.Status,
 		Badge: d.Badge, Sentence: tellFate(d.Fate), History: tellAttempts(d.Attempts), Advice: advise(d.ToMend),
 		Deleted: d.Deleted, Disabled: d.Disabled, Held: d.Held, Copied: d.Fate.Copy.StandsIn(),
-		Timeline: timeline{each(d.Timeline.Attempts, newAttempt), d.Timeline.Hidden, d.Timeline.Earlier, d.Timeline.Later},
+		Timeline: timeline{each(d.Timeline.Attempts, newAttempt), d.Timeline.Hidden, d.Timeline.Earlier, d.Timeline.Later, d.Timeline.Awaited},
 	}
 }
 
@@ -87,6 +87,7 @@ type copyLine struct {
 type timeline struct {
 	Attempts               []attempt
 	Hidden, Earlier, Later int
+	Awaited                bool
 }
 
 type attempt struct {

@@ -41,7 +41,9 @@ func tellStretch(s story.Stretch) string {
 
 func tellCopy(c story.Copy) string {
 	kind, by := "A copy", ""
-	if c.Unchanged {
+	if c.Indirect {
+		kind = "A copy of a copy"
+	} else if c.Unchanged {
 		kind = "An unchanged copy"
 	}
 	if c.AskedBy != nil {

@@ -11,7 +11,7 @@ import (
 
 // tellFate answers "did it arrive?" for the people who were to get it.
 func tellFate(f story.Fate) string {
-	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess), tellDoubt(f), tellSince(f))
+	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess), tellDoubt(f), tellOpen(f), tellSince(f))
 }
 
 func tellOutcome(f story.Fate) string {
@@ -27,17 +27,14 @@ func tellOutcome(f story.Fate) string {
 		return fmt.Sprintf("Possibly lost. Your server answered 409 (“we already have this”) on %s, at attempt %d, "+
 			"but it had never accepted an earlier attempt.", when, f.Accepted.Number) + adviseOnSuspect(f)
 	case story.NotSentYet:
-		if f.Doubt != nil {
-			return "No attempt is on record yet."
-		}
-		return "Not sent yet."
+		return "No attempt is on record yet." // One may be open, whatever the delivery seems to wait for.
 	case story.Retrying:
 		return fmt.Sprintf("Not delivered yet, after %s. The last one failed because %s.", attempts, failure)
 	case story.BeingResent:
 		if f.By != nil {
-			return fmt.Sprintf("Being sent again. That was asked for by %s on %s.", person(*f.By), when)
+			return fmt.Sprintf("Queued to be sent again. That was asked for by %s on %s.", person(*f.By), when)
 		}
-		return "Being sent again."
+		return "Queued to be sent again."
 	case story.Exhausted:
 		return fmt.Sprintf("Not delivered. Given up on %s, after %s. The last one failed because %s.", when, attempts, failure)
 	case story.Rejected:
@@ -78,7 +75,7 @@ func tellWait(w story.Wait) string {
 	until := display.Relative(w.Until, w.Now) + ", on " + display.Moment(w.Until)
 	switch w.Reason {
 	case story.SendingNow:
-		return "It is being sent now."
+		return "It is being sent now, so your server may have it already."
 	case story.AboutToDie:
 		return "The endpoint is switched off, so it is about to be given up."
 	case story.ForResume:
@@ -138,6 +135,14 @@ func tellDoubt(f story.Fate) string {
 	default:
 		return ""
 	}
+}
+
+// tellOpen keeps "discarded" from promising that nothing more will arrive.
+func tellOpen(f story.Fate) string {
+	if !f.MayBeOpen {
+		return ""
+	}
+	return "A request that was already under way may still arrive. If your server accepts it, it counts as delivered."
 }
 
 // tellSince says what has changed since the outcome, and so what there is to do now.

@@ -11,7 +11,8 @@ import (
 )
 
 var notices = map[site.Notice]string{
-	pages.Resent:         "It is being sent again.",
+	pages.Resent:         "It was queued to be sent.",
+	pages.ResentPaused:   "It was queued, but nothing is sent until the endpoint is resumed.",
 	pages.Tested:         "A test webhook is on its way.",
 	pages.Saved:          "Saved.",
 	pages.Unchanged:      "It has these settings already, so there was nothing to save.",

@@ -23,8 +23,24 @@ type Facts struct {
 }
 
 // HasOriginal reports whether the event is a copy whose original is still kept.
-func (f Facts) HasOriginal() bool {
-	return f.CopyOf != nil && slices.ContainsFunc(f.Relatives, func(r history.Record) bool { return r.ID == *f.CopyOf })
+func (f Facts) HasOriginal() bool { return f.CopyOf != nil && f.has(*f.CopyOf) }
+
+func (f Facts) has(id ids.Event) bool {
+	return slices.ContainsFunc(f.members(), func(r history.Record) bool { return r.ID == id })
+}
+
+func (f Facts) members() []history.Record { return append([]history.Record{f.Record}, f.Relatives...) }
+
+// Unsettled returns the deliveries of the family whose record may grow with nobody doing anything.
+func (f Facts) Unsettled() (unsettled []history.Delivery) {
+	for _, record := range f.members() {
+		for _, d := range record.Deliveries {
+			if d.Status == history.Pending || mayBeOpen(d.Delivery, f.Endpoints[d.Endpoint], f.Now) {
+				unsettled = append(unsettled, d.Delivery)
+			}
+		}
+	}
+	return unsettled
 }
 
 // Account is what happened to an event.

@@ -37,6 +37,14 @@ func copied(first reply, then ...reply) func(*world, *delivery) {
 	return func(w *world, d *delivery) { w.send(d, first); w.send(w.copyTo(d.to), then...) }
 }
 
+// copiedTwice makes a copy, and then a copy of that.
+func copiedTwice(first, second, third reply) func(*world, *delivery) {
+	return func(w *world, d *delivery) {
+		copied(first, second)(w, d)
+		w.send(w.copyOf(w.events[1], d.to), third)
+	}
+}
+
 // alongside gives the event a second endpoint, and moves that afterwards if there is a later URL.
 func alongside(url string, second reply, later string) func(*world, *delivery) {
 	return func(w *world, d *delivery) {
@@ -91,6 +99,12 @@ func TestCouldItHaveArrivedTwice(t *testing.T) {
 			copied(ok, ok)(w, d)
 			w.events[1].SamePayload = false
 		}, story.Yes, repeats{story.OtherCopy}, nil},
+		{"two copies of one that was refused", func(w *world, d *delivery) {
+			copied(unauthorized, ok)(w, d)
+			w.send(w.copyTo(d.to), ok)
+		}, story.Yes, repeats{story.BetweenOthers}, nil},
+		{"a copy of a refused copy", copiedTwice(ok, unauthorized, ok), story.Yes, repeats{story.DistantCopy}, nil},
+		{"a copy that was retried", copied(unauthorized, timedOut, ok), story.Possibly, repeats{story.WithinOther}, nil},
 		{"a shared URL", alongside(here, ok, ""), story.Yes, repeats{story.SharedURL}, nil},
 		{"a shared URL that one never reached", alongside(here, unreachable, ""), story.No, nil, nil},
 		{"a URL that was shared only later", alongside(there, ok, here), story.No, nil, nil},
@@ -145,6 +159,7 @@ func TestWhereADeliveryStandsNow(t *testing.T) {
 		{"in a recovery", func(_ *world, d *delivery) { d.NextAttemptAt, d.AwaitsRun = nil, true }, standing{outcome: story.NotSentYet, wait: story.ForRecovery}},
 		{"copied", copied(unauthorized, ok), standing{outcome: story.Rejected, copy: story.CopyDelivered}},
 		{"suspect, with a copy on its way", copied(conflict), standing{outcome: story.PossiblyLost, copy: story.CopyUnderWay}},
+		{"suspect, with a copy of a copy", copiedTwice(conflict, unauthorized, ok), standing{outcome: story.PossiblyLost, copy: story.CopyDelivered}},
 		{"suspect, with a suspect copy", copied(conflict, conflict), standing{outcome: story.PossiblyLost, copy: story.CopyUnconfirmed}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -7,9 +7,10 @@ import (
 	"example.com/postrider/internal/values/ids"
 )
 
-// Copy is an event that a person published as a copy of this one.
+// Copy is an event that a person published as a copy of this one, or of such a copy.
 type Copy struct {
 	history.Event
+	Indirect   bool    // it is known to be a copy of a copy
 	Unchanged  bool    // its payload is known to be the same
 	AskedBy    *string // nil if the record no longer says
 	Deliveries []CopyDelivery
@@ -39,13 +40,13 @@ type CopyDelivery struct {
 // StandsIn reports whether the copy has done, or is doing, what another copy or a resend would.
 func (c CopyDelivery) StandsIn() bool { return c.State >= CopyUnderWay }
 
-// CopiesOf gives the account of those of the records that are copies of the original.
+// CopiesOf gives the account of those of the records that descend from the original.
 func CopiesOf(original ids.Event, records []history.Record) (copies []Copy) {
 	for _, record := range records {
-		if valueOf(record.CopyOf) != original {
+		if record.Tie != history.Descendant {
 			continue
 		}
-		c := Copy{Event: record.Event, Unchanged: record.SamePayload, Removed: removed(record)}
+		c := Copy{Event: record.Event, Indirect: record.CopyOf != nil && *record.CopyOf != original, Unchanged: record.SamePayload, Removed: removed(record)}
 		for _, d := range record.Deliveries {
 			c.Deliveries = append(c.Deliveries, copyDeliveryOf(d))
 			if c.AskedBy == nil {

@@ -66,6 +66,8 @@ type Fate struct {
 	By, Note *string
 	// Wait is what a pending delivery waits for.
 	Wait Wait
+	// MayBeOpen is set if it was discarded so lately that a request may still be under way.
+	MayBeOpen bool
 
 	Change Change
 	// MovedTo is the endpoint's URL now, if the latest attempt went to an earlier one.
@@ -112,11 +114,25 @@ func fateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Tim
 		fate.Outcome, fate.Change = Skipped, changeSince(Skipped, endpoint)
 	default:
 		fate.Outcome, fate.By, fate.Note = Discarded, d.RequestedBy, d.Note
+		fate.MayBeOpen = mayBeOpen(d.Delivery, endpoint, now)
 	}
 	if fate.EarlierSuccess = firstSuccess(d); fate.EarlierSuccess == nil {
 		fate.Doubt, fate.Unread = latestUnanswered(requestsOf(d)), unread(d)
 	}
 	return fate
+}
+
+// timeToRecord allows for the news of a discard to reach a lane, and for an attempt to be stored.
+const timeToRecord = 5 * time.Second
+
+// mayBeOpen knows a delivery that was pending when it was discarded by its having no reason.
+// A discard does not end an open request. The endpoint is nil if its timeout is not known.
+func mayBeOpen(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) bool {
+	timeout := endpoints.MaxTimeout
+	if endpoint != nil {
+		timeout = time.Duration(endpoint.Timeout)
+	}
+	return d.Status == history.Discarded && d.Reason == nil && now.Sub(d.StatusSince) < timeout+timeToRecord
 }
 
 // wasChecked finds a 409 that nothing before it explains. That made the delivery suspect, and only a person clears the mark.

@@ -13,12 +13,18 @@ import (
 
 // The oracle is the receivers' own log, which the account never sees.
 func TestTheAccountNeitherInventsNorDeniesAnArrival(t *testing.T) {
-	answers := map[story.Answer]int{}
+	answers, kinds := map[story.Answer]int{}, map[story.RepeatKind]int{}
 	for seed := range uint64(5000) {
 		w := randomWorld(rand.New(rand.NewPCG(seed, 0)))
 		account := story.AccountOf(w.facts())
 		answers[account.Twice.Answer]++
-		checkTwice(t, w, account.Twice)
+		for _, e := range w.events {
+			twice := story.AccountOf(w.factsOf(e)).Twice
+			checkTwice(t, w, e, twice)
+			for _, repeat := range twice.Repeats {
+				kinds[repeat.Kind]++
+			}
+		}
 		checkFates(t, w, account)
 		if t.Failed() {
 			t.Fatalf("seed %d: the receivers got %+v\nand the account is %+v", seed, w.got, account)
@@ -27,6 +33,11 @@ func TestTheAccountNeitherInventsNorDeniesAnArrival(t *testing.T) {
 	for answer := story.No; answer <= story.Yes; answer++ {
 		if answers[answer] < 50 {
 			t.Errorf("only %d worlds have the answer %d", answers[answer], answer)
+		}
+	}
+	for _, kind := range []story.RepeatKind{story.DistantCopy, story.BetweenOthers, story.WithinOther} {
+		if kinds[kind] < 20 {
+			t.Errorf("only %d accounts have a repeat of kind %d", kinds[kind], kind)
 		}
 	}
 }
@@ -38,13 +49,13 @@ func randomWorld(dice *rand.Rand) *world {
 		w.addEndpoint(pick(dice, urls))
 	}
 	all := slices.Clone(w.publish(w.endpoints...).deliveries)
-	for range dice.IntN(9) {
+	for range dice.IntN(16) {
 		d := pick(dice, all)
 		switch roll, pending := dice.IntN(20), d.Status == history.Pending; {
 		case roll == 0:
 			d.to.move(pick(dice, urls))
-		case roll == 1:
-			all = append(all, w.copyTo(pick(dice, w.endpoints)))
+		case roll == 1, roll > 17:
+			all = append(all, w.copyOf(d.of, pick(dice, w.endpoints)))
 		case roll == 2:
 			all = append(all, w.publish(pick(dice, w.endpoints)).deliveries...)
 		case roll == 3 && pending:
@@ -90,11 +101,11 @@ func randomReply(dice *rand.Rand) reply {
 
 func pick[T any](dice *rand.Rand, from []T) T { return from[dice.IntN(len(from))] }
 
-// gotTwice looks for two lines of the log at one receiver that both count, of which one is of the first event.
+// gotTwice looks for two lines of the log at one receiver that both count. All the events are one family.
 func (w *world) gotTwice(counts func(received) bool) bool {
 	for i, a := range w.got {
 		for j, b := range w.got {
-			if i != j && a.by.of == w.events[0] && (a.by.to == b.by.to || a.url == b.url) && counts(a) && counts(b) {
+			if i != j && (a.by.to == b.by.to || a.url == b.url) && counts(a) && counts(b) {
 				return true
 			}
 		}
@@ -102,7 +113,7 @@ func (w *world) gotTwice(counts func(received) bool) bool {
 	return false
 }
 
-func checkTwice(t *testing.T, w *world, twice story.Twice) {
+func checkTwice(t *testing.T, w *world, subject *event, twice story.Twice) {
 	confirmed := w.gotTwice(func(r received) bool { return r.confirmed })
 	switch {
 	case twice.Answer == story.Yes && !confirmed:
@@ -115,11 +126,17 @@ func checkTwice(t *testing.T, w *world, twice story.Twice) {
 		t.Error("it does not say yes, and the whole record shows it")
 	}
 	for _, repeat := range twice.Repeats {
-		other := w.events[0]
+		first, other := subject, subject
 		if !repeat.Other.ID.IsZero() {
 			other = w.events[repeat.Other.ID[0]-1]
 		}
-		if !w.events[0].supports(repeat.First) || !other.supports(repeat.Second) {
+		switch repeat.Kind {
+		case story.BetweenOthers:
+			first = w.events[repeat.Earlier.ID[0]-1]
+		case story.WithinOther:
+			first = other
+		}
+		if !first.supports(repeat.First) || !other.supports(repeat.Second) {
 			t.Errorf("no request supports the repeat %+v", repeat)
 		}
 	}
@@ -158,7 +175,7 @@ func checkFates(t *testing.T, w *world, account story.Account) {
 		case len(d.sent) > 0 && told.URL != masked(d.sent[len(d.sent)-1].URL):
 			t.Errorf("it names %s, where the latest attempt did not go", told.URL)
 		case fate.Copy.State == story.CopyDelivered && !slices.ContainsFunc(w.got, func(r received) bool {
-			return r.confirmed && r.by.to == d.to && r.by.of.CopyOf != nil
+			return r.confirmed && r.by.to == d.to && r.by.of != d.of && r.by.of.stemsFrom(d.of)
 		}):
 			t.Error("it claims a copy that the endpoint never took")
 		}

@@ -22,6 +22,9 @@ const (
 	SamePayload                 // another event has the same payload
 	UnchangedCopy               // that event is a copy of this one, or its original
 	OtherCopy                   // the same, but its payload is changed or erased
+	DistantCopy                 // copies tie that event to this one, and neither is the other's original
+	BetweenOthers               // two of its relatives got to one receiver
+	WithinOther                 // one of its relatives got there twice
 )
 
 // Repeat is two requests that got to one receiver, or may have, and the reason why there were two.
@@ -29,7 +32,8 @@ type Repeat struct {
 	Kind RepeatKind
 	// Answer is what these two alone amount to: OnlyRefused, Possibly or Yes.
 	Answer Answer
-	// If another event is the reason, First is this event's request and Second the other's.
+	// If another event is the reason, Second is its request, and First is this event's.
+	// With BetweenOthers First is of Earlier instead, and with WithinOther it is of the other too.
 	First, Second Request
 	// URL is where the second went.
 	URL string
@@ -37,6 +41,7 @@ type Repeat struct {
 	OnlyAlike bool
 	Resend    history.Attempt // the one that a person asked for, with ManualResend
 	Other     history.Event   // zero unless another event is the reason
+	Earlier   history.Event   // with BetweenOthers
 }
 
 // RefusedRequest returns the one that the receiver turned away, if the answer is OnlyRefused.

@@ -22,7 +22,7 @@ const (
 // Twice answers "could it have arrived twice?".
 type Twice struct {
 	Answer Answer
-	// SoFar is set while a delivery is pending, as an open request has no record yet.
+	// SoFar is set while a delivery is unsettled, as an open request has no record yet.
 	SoFar   bool
 	Repeats []Repeat // those that decide the answer come first
 	Gaps    []Gap
@@ -38,7 +38,7 @@ const (
 	LostRequest    GapKind = iota // a request may have arrived, and nothing tells what became of it
 	UnreadAttempts                // a delivery has more attempts than were read
 	NoLongerKept                  // retention has removed deliveries
-	OriginalGone                  // it is a copy, and retention has removed its original
+	OriginalGone                  // it is a copy, and retention has removed an event that it stems from
 	NoPayload                     // it was erased, so other events cannot be compared with it
 	OtherEvent                    // the record of a relative has a gap
 	UnreadEvents                  // it may have more relatives than were read
@@ -53,50 +53,97 @@ type Gap struct {
 	Other   history.Event // with OtherEvent
 }
 
-func twiceOf(facts Facts) (twice Twice) {
-	for _, d := range facts.Deliveries {
-		repeats := repeatsWithin(d)
-		twice.Repeats = append(twice.Repeats, repeats...)
-		if lost := latestUnanswered(requestsOf(d)); lost != nil && weightiest(repeats).Answer < Possibly {
-			twice.Gaps = append(twice.Gaps, Gap{Kind: LostRequest, URL: cmp.Or(lost.URL, urlOf(d)), Request: *lost})
-		}
-		if count := unread(d); count > 0 {
-			twice.Gaps = append(twice.Gaps, Gap{Kind: UnreadAttempts, URL: urlOf(d), Count: count})
-		}
+func twiceOf(facts Facts) Twice {
+	own := memberOf(facts.Record)
+	twice := Twice{Repeats: own.repeats, Gaps: own.gaps, SoFar: len(facts.Unsettled()) > 0}
+	var others []member
+	for _, record := range facts.Relatives {
+		others = append(others, memberOf(record))
 	}
-	own := visitsOf(facts.Deliveries)
-	twice.Repeats = append(twice.Repeats, sharedURLs(own)...)
-	twice.SoFar = isPending(facts.Record)
-	for _, other := range facts.Relatives {
-		twice.addRelative(facts.Event, own, other)
+	for _, other := range others {
+		twice.addRelative(own, other)
 	}
+	if repeat := weightiestAmong(others); repeat.Answer > weightiest(twice.Repeats).Answer {
+		twice.Repeats = append(twice.Repeats, repeat)
+	}
+	if twice.Answer = weightiest(twice.Repeats).Answer; twice.Answer >= Possibly {
+		// Calling a relative no duplicate would contradict the answer.
+		twice.Repeats = slices.DeleteFunc(twice.Repeats, func(r Repeat) bool { return r.Answer == OnlyRefused && !r.Other.ID.IsZero() })
+	}
+	twice.Apart = slices.DeleteFunc(twice.Apart, func(e history.Event) bool {
+		return slices.ContainsFunc(twice.Repeats, func(r Repeat) bool { return r.Other.ID == e.ID || r.Earlier.ID == e.ID })
+	})
 	slices.SortStableFunc(twice.Repeats, func(a, b Repeat) int { return cmp.Compare(b.Answer, a.Answer) })
-	twice.Gaps = append(twice.Gaps, gapsOfEvent(facts)...)
-	if twice.Answer = weightiest(twice.Repeats).Answer; len(twice.Gaps) > 0 {
+	if twice.Gaps = append(twice.Gaps, gapsOfEvent(facts)...); len(twice.Gaps) > 0 {
 		twice.Answer = max(twice.Answer, Unknown)
 	}
 	return twice
 }
 
-func (t *Twice) addRelative(event history.Event, own []visit, other history.Record) {
-	t.SoFar = t.SoFar || isPending(other)
-	repeat := weightiestBetween(own, visitsOf(other.Deliveries))
-	repeat.Kind, repeat.Other = kinship(event, other), other.Event
+// member is one event of a family, with what its own record shows.
+type member struct {
+	history.Record
+	visits  []visit
+	repeats []Repeat
+	gaps    []Gap
+}
+
+func memberOf(record history.Record) member {
+	m := member{Record: record, visits: visitsOf(record.Deliveries)}
+	for _, d := range record.Deliveries {
+		repeats := repeatsWithin(d)
+		m.repeats = append(m.repeats, repeats...)
+		if lost := latestUnanswered(requestsOf(d)); lost != nil && weightiest(repeats).Answer < Possibly {
+			m.gaps = append(m.gaps, Gap{Kind: LostRequest, URL: cmp.Or(lost.URL, urlOf(d)), Request: *lost})
+		}
+		if count := unread(d); count > 0 {
+			m.gaps = append(m.gaps, Gap{Kind: UnreadAttempts, URL: urlOf(d), Count: count})
+		}
+	}
+	m.repeats = append(m.repeats, sharedURLs(m.visits)...)
+	return m
+}
+
+func (t *Twice) addRelative(own, other member) {
+	repeat := weightiestBetween(own.visits, other.visits)
+	repeat.Kind, repeat.Other = kinship(own.Event, other.Record), other.Event
 	if repeat.Answer != No {
 		t.Repeats = append(t.Repeats, repeat)
 	}
 	switch {
-	case repeat.Answer < Possibly && len(own) > 0 && hasGaps(other):
+	case repeat.Answer < Possibly && len(other.gaps)+removed(other.Record) > 0:
 		t.Gaps = append(t.Gaps, Gap{Kind: OtherEvent, Other: other.Event})
 	case repeat.Answer == No && repeat.Kind == SamePayload:
 		t.Apart = append(t.Apart, other.Event)
 	}
 }
 
+// weightiestAmong finds the repeat that is nearest to yes, of those in which the event itself has no part.
+func weightiestAmong(others []member) (found Repeat) {
+	for i, other := range others {
+		if repeat := weightiest(other.repeats); repeat.Answer > found.Answer {
+			found = repeat
+			found.Kind, found.Other = WithinOther, other.Event
+		}
+		for _, earlier := range others[:i] {
+			if found.Answer == Yes {
+				return found
+			}
+			if repeat := weightiestBetween(earlier.visits, other.visits); repeat.Answer > found.Answer {
+				found = repeat
+				found.Kind, found.Other, found.Earlier = BetweenOthers, other.Event, earlier.Event
+			}
+		}
+	}
+	return found
+}
+
 func kinship(event history.Event, other history.Record) RepeatKind {
 	switch {
-	case valueOf(event.CopyOf) != other.ID && valueOf(other.CopyOf) != event.ID:
+	case other.Tie == history.NoTie:
 		return SamePayload
+	case valueOf(event.CopyOf) != other.ID && valueOf(other.CopyOf) != event.ID:
+		return DistantCopy
 	case other.SamePayload:
 		return UnchangedCopy
 	default:
@@ -115,29 +162,33 @@ func gapsOfEvent(facts Facts) (gaps []Gap) {
 	if count > 0 {
 		gaps = append(gaps, Gap{Kind: NoLongerKept, Count: count})
 	}
-	if count == 0 && !slices.ContainsFunc(facts.Deliveries, mayHaveGoneOut) {
-		return nil // It arrived nowhere, so other events cannot have repeated it.
+	if facts.MoreRelatives {
+		gaps = append(gaps, Gap{Kind: UnreadEvents})
 	}
-	if facts.CopyOf != nil && !facts.HasOriginal() {
+	if count == 0 && !slices.ContainsFunc(facts.members(), mayHaveGoneOut) {
+		return gaps // It arrived nowhere, so other events cannot have repeated it.
+	}
+	if lacksAnOriginal(facts) {
 		gaps = append(gaps, Gap{Kind: OriginalGone})
 	}
 	if facts.Erased {
 		gaps = append(gaps, Gap{Kind: NoPayload})
 	}
-	if facts.MoreRelatives {
-		gaps = append(gaps, Gap{Kind: UnreadEvents})
-	}
 	return gaps
 }
 
-func mayHaveGoneOut(d history.DeliveryDetail) bool { return unread(d) > 0 || len(requestsOf(d)) > 0 }
-
-func hasGaps(record history.Record) bool {
-	return removed(record) > 0 || slices.ContainsFunc(record.Deliveries, func(d history.DeliveryDetail) bool { return d.Interrupted || unread(d) > 0 })
+func mayHaveGoneOut(record history.Record) bool {
+	return slices.ContainsFunc(record.Deliveries, func(d history.DeliveryDetail) bool { return unread(d) > 0 || len(requestsOf(d)) > 0 })
 }
 
-func isPending(record history.Record) bool {
-	return slices.ContainsFunc(record.Deliveries, func(d history.DeliveryDetail) bool { return d.Status == history.Pending })
+// lacksAnOriginal goes by the event alone if the family was cut short, as a farther original may only be unread.
+func lacksAnOriginal(facts Facts) bool {
+	if facts.CopyOf != nil && !facts.HasOriginal() {
+		return true
+	}
+	return !facts.MoreRelatives && slices.ContainsFunc(facts.Relatives, func(r history.Record) bool {
+		return r.Tie == history.Kin && r.CopyOf != nil && !facts.has(*r.CopyOf)
+	})
 }
 
 func latestUnanswered(requests []Request) *Request {

@@ -19,7 +19,7 @@ import (
 type world struct {
 	now       time.Time
 	endpoints []*endpoint
-	events    []*event // The account is of the first.
+	events    []*event // The account is of the first, unless another is named.
 	got       []received
 }
 
@@ -32,6 +32,7 @@ type endpoint struct {
 
 type event struct {
 	history.Record
+	original   *event
 	deliveries []*delivery
 }
 
@@ -100,10 +101,28 @@ func (w *world) publish(to ...*endpoint) *event {
 	return e
 }
 
-func (w *world) copyTo(to *endpoint) *delivery {
+func (w *world) copyTo(to *endpoint) *delivery { return w.copyOf(w.events[0], to) }
+
+func (w *world) copyOf(original *event, to *endpoint) *delivery {
 	e := w.publish(to)
-	e.CopyOf, e.deliveries[0].RequestedBy = &w.events[0].ID, new("user:support")
+	e.original, e.CopyOf, e.deliveries[0].RequestedBy = original, &original.ID, new("user:support")
 	return e.deliveries[0]
+}
+
+func (e *event) stemsFrom(other *event) bool {
+	return e == other || e.original != nil && e.original.stemsFrom(other)
+}
+
+func (e *event) tieTo(relative *event) history.Tie {
+	if relative.stemsFrom(e) {
+		return history.Descendant
+	}
+	for above := e.original; above != nil; above = above.original {
+		if relative.stemsFrom(above) {
+			return history.Kin
+		}
+	}
+	return history.NoTie
 }
 
 func (w *world) send(d *delivery, replies ...reply) {
@@ -167,7 +186,9 @@ func masked(url string) string {
 	return url
 }
 
-func (w *world) facts() story.Facts {
+func (w *world) facts() story.Facts { return w.factsOf(w.events[0]) }
+
+func (w *world) factsOf(subject *event) story.Facts {
 	facts := story.Facts{Endpoints: map[ids.Endpoint]*endpoints.Endpoint{}, Now: w.now}
 	for _, e := range w.endpoints {
 		if e.state != endpoints.Deleted {
@@ -175,16 +196,17 @@ func (w *world) facts() story.Facts {
 			facts.Endpoints[e.id].URL, facts.Endpoints[e.id].State = masked(e.url), e.state
 		}
 	}
-	for i, e := range w.events {
+	for _, e := range w.events {
 		record := e.Record
 		for _, d := range e.deliveries {
 			if !d.removed {
 				record.Deliveries = append(record.Deliveries, d.stored())
 			}
 		}
-		if i == 0 {
+		if e == subject {
 			facts.Record = record
 		} else {
+			record.Tie = subject.tieTo(e)
 			facts.Relatives = append(facts.Relatives, record)
 		}
 	}

@@ -3,6 +3,7 @@
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const notes = (region) => all("input[name=note]", region);
 const ticks = (form) => all("input[type=checkbox][name=id]", form);
 
 function reveal() {
@@ -39,12 +40,13 @@ async function follow(id, pause) {
   const shown = document.getElementById(id);
   if (!shown?.dataset.live) return;
   await new Promise((resume) => setTimeout(resume, pause));
-  const typing = all("input[name=note]", shown).some((input) => input.value || input === document.activeElement);
+  const typing = notes(shown).some((input) => input.value !== input.defaultValue || input === document.activeElement);
   if (!document.hidden && !typing) {
     try {
       const response = await fetch(location.href);
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(id);
-      if (response.redirected) return; // signed out
+      // A redirect is no sign: a refused form's address leads back to its page. A busy node is asked again.
+      if (!fresh && response.status < 500 && response.status !== 429) return; // signed out, or gone
       if (fresh && fresh.dataset.live !== shown.dataset.live) {
         replace(shown, fresh);
         return follow(id, 1000);
@@ -62,6 +64,9 @@ function replace(shown, fresh) {
   const identity = (control) => [control.closest("[id]")?.id, control.name, control.textContent].join();
   const focused = shown.contains(document.activeElement) && identity(document.activeElement);
   const open = all("details[open]", shown).map((details) => details.id);
+  for (const note of notes(fresh)) {
+    note.defaultValue = notes(shown).find((old) => identity(old) === identity(note))?.value ?? "";
+  }
   shown.replaceWith(fresh);
   all("details", fresh).forEach((details) => (details.open = open.includes(details.id)));
   reveal();

@@ -25,6 +25,9 @@ type Recovery struct {
 	Only Selection
 }
 
+// ErrMissingForbidden refuses a customer's recovery of missing events.
+var ErrMissingForbidden = problem.Forbidden("only our support can send events that this endpoint was never given: ask them")
+
 // Recover enables an endpoint, clears its holds, and resends all that it is owed.
 func (sv *Service) Recover(ctx context.Context, by access.Actor, id ids.Endpoint, recovery Recovery, options Options) (Run, error) {
 	endpoint, err := sv.endpoints.Get(ctx, by.Reach, id)
@@ -32,7 +35,7 @@ func (sv *Service) Recover(ctx context.Context, by access.Actor, id ids.Endpoint
 		return Run{}, err
 	}
 	if recovery.Missing && by.Reach.IsCustomer() {
-		return Run{}, problem.Forbidden("only our support can send events that this endpoint was never given: ask them")
+		return Run{}, ErrMissingForbidden
 	}
 	owed, err := recovery.selection(by.Reach, endpoint)
 	if err != nil {

@@ -94,6 +94,9 @@ func showAgain(v *site.Visit, endpoint ids.Endpoint, test string) error {
 }
 
 func (f RecoveryForm) start(v *site.Visit, endpoint ids.Endpoint) error {
+	if v.Field("missing") != "" && !f.CountsMissing {
+		return f.show(v, resend.ErrMissingForbidden)
+	}
 	// A second recovery would add its pace to that of the first.
 	running, err := RunsUnderWay(v, endpoint.String())
 	if err != nil {

@@ -141,8 +141,7 @@ func TestErasingATenantFindsRunsThatWereStoredWithoutTheirTenants(t *testing.T) 
 	app.Expect(204, "DELETE", "/v1/tenants/leaver", nil)
 	kit.Equal(t, "in a dump", dumped(app, "note-by-event", "note-by-ids", "note-by-run", "note-by-run-of-run", "note-under-way", "kept-note"),
 		[]string{"kept-note"})
-	app.Exec(`UPDATE postrider.runs SET rate = NULL, next_step_at = now()`)
-	app.Exec(`UPDATE postrider.river_job SET scheduled_at = now(), state = 'available' WHERE kind = 'run' AND state = 'scheduled'`)
+	app.Exec(`UPDATE postrider.runs SET rate = NULL, next_step_at = now(), job_id = NULL`) // it gets a new job, and goes on at once
 	app.Await(waiting, "discarded")
 }
 

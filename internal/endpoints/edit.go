@@ -120,10 +120,7 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 	after.Private.countEdits(before.Private)
 	after.Edits = after.Private.edits()
 	after.Health.OldSecretUntil = after.Private.lastGraceEnd()
-	if err := s.save(ctx, tx, &after); err != nil {
-		return Saved{}, err
-	}
-	if err := auditEdit(ctx, tx, by, before, after); err != nil {
+	if err := s.saveEdit(ctx, tx, by, before, &after); err != nil {
 		return Saved{}, err
 	}
 	return Saved{Endpoint: after.shownTo(by.Reach)}, tx.Edited(ctx, after.ID, queue.Edit{
@@ -132,6 +129,14 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 		KeepRecent:   !moved && before.State != Disabled,
 		RetryNow:     moved,
 	})
+}
+
+// saveEdit stores a changed endpoint together with its audit entry.
+func (s *Store) saveEdit(ctx context.Context, tx *queue.Tx, by access.Actor, before Target, after *Target) error {
+	if err := s.save(ctx, tx, after); err != nil {
+		return err
+	}
+	return auditEdit(ctx, tx, by, before, *after)
 }
 
 // write runs a change in a transaction, and adds the health that it left.

@@ -21,10 +21,7 @@ func (s *Store) Reopen(ctx context.Context, tx *queue.Tx, by access.Actor, id id
 	if err := checkCustomerEdit(by, before, after); err != nil {
 		return err
 	}
-	if err := s.save(ctx, tx, &after); err != nil {
-		return err
-	}
-	if err := auditEdit(ctx, tx, by, before, after); err != nil {
+	if err := s.saveEdit(ctx, tx, by, before, &after); err != nil {
 		return err
 	}
 	return tx.Edited(ctx, id, queue.Edit{ClearHolds: true, ClearFailure: true, Paced: true})
@@ -40,10 +37,7 @@ func (s *Store) PauseForCancel(ctx context.Context, tx *queue.Tx, by access.Acto
 	after := active[0]
 	after.setState(Paused, "")
 	after.pausedByCustomer = by.Subscriber
-	if err := s.save(ctx, tx, &after); err != nil {
-		return false, err
-	}
-	if err := auditEdit(ctx, tx, by, active[0], after); err != nil {
+	if err := s.saveEdit(ctx, tx, by, active[0], &after); err != nil {
 		return false, err
 	}
 	return true, tx.Wake(ctx, id)

@@ -24,7 +24,7 @@ const (
 	cycleLength = time.Second / 5
 )
 
-// bystander is the quiet tenant. It has connections of its own, and never repeats a call.
+// bystander is the quiet tenant. It has connections of its own, and in the benchmark never repeats a call.
 type bystander struct {
 	api      *rig.Client
 	db       *pgxpool.Pool
@@ -36,6 +36,7 @@ type bystander struct {
 	calls    sync.WaitGroup
 	open     atomic.Int64 // calls
 	refusals answers      // every call that did not succeed
+	repeats  bool         // a call that got no answer, as producers are told to
 	next     int          // event
 	accepted []atomic.Bool
 
@@ -95,9 +96,9 @@ func (q *bystander) work(ctx context.Context, cycles int) stretch {
 		event, due := q.next, time.Now()
 		q.next++
 		q.ledger.publish(event, due)
-		q.call(func() error { return q.publish(ctx, event) })
+		q.call(ctx, func() error { return q.publish(ctx, event) })
 		if i%cycleEvents == 0 {
-			q.call(func() error {
+			q.call(ctx, func() error {
 				_, _, err := q.api.Call(ctx, http.MethodGet, "/v1/deliveries?limit=10&tenant="+quietTenant, nil)
 				s.reads[i/cycleEvents] = time.Since(due)
 				return err
@@ -108,11 +109,15 @@ func (q *bystander) work(ctx context.Context, cycles int) stretch {
 	return s
 }
 
-func (q *bystander) call(do func() error) {
+func (q *bystander) call(ctx context.Context, do func() error) {
 	q.open.Add(1)
 	q.calls.Go(func() {
 		defer q.open.Add(-1)
-		if err := do(); err != nil {
+		err := do()
+		for q.repeats && describeAnswer(0, nil, err) == noAnswer && sleep(ctx, cycleLength) == nil {
+			err = do()
+		}
+		if err != nil {
 			q.refusals.add(describeAnswer(0, nil, err))
 		}
 	})

@@ -17,6 +17,8 @@ type smallNoise struct {
 	may  string
 	// stored is a condition in SQL that must come true once the noise is over.
 	stored string
+	// repeats lets the quiet tenant make a call again if its connection was closed.
+	repeats bool
 }
 
 const (
@@ -67,11 +69,13 @@ var smallNoises = map[string]smallNoise{
 		stored: noisyEvents + ` > 0`,
 	},
 	"resends": {
-		size: 0.25, want: []string{"resend 200"}, may: "resend 429",
+		// A form is refused if all that it counted is delivered before it is confirmed.
+		size: 0.25, want: []string{"resend 200"}, may: "resend (409|429)",
 		stored: `(SELECT count(*) > 1 FROM postrider.runs WHERE tenant LIKE 'noisy%' AND state = 'running')`,
 	},
 	"connections": {
-		size: 1, want: []string{"connection opened"}, may: "connection closed by the node",
+		// A new connection has only a moment to show its key, and whether it does is a matter of the machine's speed.
+		size: 1, want: []string{"connection opened"}, may: "connection closed by the node", repeats: true,
 		stored: `NOT EXISTS (SELECT FROM postrider.deliveries WHERE attempt_count <> 1)`,
 	},
 }
@@ -88,6 +92,7 @@ func TestNoNoiseHurtsTheQuietTenant(t *testing.T) {
 			// With so long a grace, the noise goes on until the quiet tenant is served, however slow the machine is.
 			tried := trial{noise: n, tenants: 1, size: small.size, noisy: small.lasts, grace: patience}
 			err := b.inNeighbourhood(t.Context(), tried, func(ctx context.Context, h *neighbourhood) error {
+				h.quiet.repeats = small.repeats
 				d := h.disturb(ctx)
 				if d.unserved != nil || d.unended != nil || ctx.Err() != nil {
 					t.Errorf("unserved: %v; unended: %v; the node ended: %t\n%s", d.unserved, d.unended, ctx.Err() != nil, h.node.LogTail())

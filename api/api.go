@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/pause"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
@@ -32,6 +33,7 @@ type Services struct {
 	Publisher *publish.Publisher
 	History   *history.Reader
 	Resends   *resend.Service
+	Pauses    *pause.Service
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Eraser    *retention.Eraser
@@ -119,6 +121,10 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/resends/:id", h.getRun, reader)
 	router.POST("/v1/resends/:id/cancel", h.cancelRun, admin)
 	router.POST("/v1/discards", startRun(h.Resends.DiscardAll), admin)
+
+	router.POST("/v1/pauses", h.createPause, admin)
+	router.GET("/v1/pauses", h.listPauses, reader)
+	router.DELETE("/v1/pauses/:id", h.endPause, admin)
 
 	router.POST("/v1/keys", h.createKey, admin)
 	router.GET("/v1/keys", h.listKeys, admin)

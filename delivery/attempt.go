@@ -37,6 +37,6 @@ func (e *Engine) attempt(ctx context.Context, term *queue.Term, a *lane.Attempt)
 func (e *Engine) sign(a *lane.Attempt, traceparent string, at time.Time) send.Request {
 	return e.config.Sender.Sign(send.Webhook{
 		Event: a.EventID, Tenant: a.Target.Tenant, Type: a.Event.Type, CorrelationID: a.Event.CorrelationID,
-		Payload: a.Event.Payload, Delivery: a.ID, Attempt: a.Attempts + 1, Traceparent: traceparent,
+		Payload: a.Event.Payload, Delivery: a.ID, Attempt: a.Attempts + 1, Traceparent: traceparent, OrderingKey: a.OrderingKey,
 	}, a.Target, at)
 }

@@ -3,7 +3,6 @@ package delivery
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,49 +11,53 @@ import (
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/share/turns"
-	"example.com/postrider/internal/values/ids"
 )
 
-// memoryPatience is how long a fetch waits for memory. With the time that a
-// loaded delivery may wait, it keeps what a lane acts on less than two seconds old.
+// memoryPatience is how long a fetch waits for memory.
 const memoryPatience = time.Second
 
 // fetch reads the front of a lane, and loads what can be sent now.
 func (e *Engine) fetch(r *lane.FetchRequest) (result lane.FetchResult) {
 	ctx := turns.For(e.life, r.Target.Tenant)
-	if result.CaughtUp, result.Err = e.tidy(ctx, r); result.Err != nil {
+	if result.CaughtUp, result.Err = e.prepare(ctx, r); result.Err != nil {
 		return result
 	}
-	switch result.View, result.Err = e.reads.Do(ctx, r.Read); {
-	case result.Err != nil:
+	if result.View, result.Err = e.reads.Do(ctx, r.Read); result.Err != nil {
 		return result
-	case result.Job != r.Claim.Job:
-		return lane.FetchResult{Ousted: true}
-	case result.Revision != r.Row.Revision:
-		return e.reload(ctx, r.Claim)
 	}
-	if seen := r.ToRetire(result.Front); len(seen) > 0 {
-		if result.MoreToRetire, result.Err = e.retire(ctx, r, seen); result.Err != nil {
-			return result
-		}
+	if instead, outdated := e.checkView(ctx, r, result.View); outdated {
+		return instead
+	}
+	if result.Tidied, result.Err = e.tidy(ctx, r, result.View); result.Err != nil {
+		return result
 	}
 
-	chosen, wantsProbe := r.Choose(result.Front, e.lease.Now())
+	chosen, wantsProbe := r.Choose(result.View, e.lease.Now())
 	if wantsProbe {
-		if chosen, result.Err = e.config.Queue.FindProbe(ctx, *r.Probe, chosen[0]); result.Err != nil {
-			return result
+		picked, err := e.config.Queue.FindProbe(ctx, *r.Probe, chosen[0])
+		if err != nil {
+			return lane.FetchResult{Err: err}
 		}
+		chosen = r.ChooseProbe(picked, chosen[0], e.lease.Now())
 	}
 	reserved := r.Reserve(chosen, e.awaitMemory)
 	if result.Loaded, result.Err = e.load(ctx, r.Target.Tenant, reserved); result.Err != nil {
 		r.Unreserve(reserved)
+		return result
+	}
+	// After a slow load the read would soon be too old to act on, so it is confirmed.
+	if len(reserved) > 0 && e.lease.Now().Sub(result.At) > lane.FreshFor/2 {
+		row, err := e.reads.Do(ctx, queue.ReadRequest{Tenant: r.Read.Tenant, Endpoint: r.Read.Endpoint, Limit: 1})
+		if err == nil && row.Job == r.Claim.Job && !r.Outdates(row) {
+			result.At = row.At
+		}
 	}
 	result.LoadedAt, result.ShortOfMemory = e.lease.Now(), len(reserved) < len(chosen)
 	return result
 }
 
-// tidy does what must come before a read.
-func (e *Engine) tidy(ctx context.Context, r *lane.FetchRequest) (caughtUp bool, err error) {
+// prepare does what must come before a read.
+func (e *Engine) prepare(ctx context.Context, r *lane.FetchRequest) (caughtUp bool, err error) {
 	if at := r.Row.InterruptedAt; !at.IsZero() {
 		err = e.config.Queue.MarkInterrupted(ctx, r.Claim, r.Target.Ordered, at)
 	}
@@ -62,6 +65,17 @@ func (e *Engine) tidy(ctx context.Context, r *lane.FetchRequest) (caughtUp bool,
 		return false, err
 	}
 	return e.config.Queue.CatchUp(ctx, r.Claim.Endpoint)
+}
+
+// checkView returns another result if the view shows that the lane is lost or was edited.
+func (e *Engine) checkView(ctx context.Context, r *lane.FetchRequest, view queue.View) (instead lane.FetchResult, outdated bool) {
+	switch {
+	case view.Job != r.Claim.Job:
+		return lane.FetchResult{Ousted: true}, true
+	case r.Outdates(view):
+		return e.reload(ctx, r.Claim), true
+	}
+	return instead, false
 }
 
 func (e *Engine) reload(ctx context.Context, claim queue.Claim) lane.FetchResult {
@@ -74,20 +88,6 @@ func (e *Engine) reload(ctx context.Context, claim queue.Claim) lane.FetchResult
 	}
 	targets, err := e.config.Endpoints.Targets(ctx, claim.Endpoint)
 	return lane.FetchResult{Err: err, Edited: &lane.Endpoint{Row: row, Target: targets[claim.Endpoint]}}
-}
-
-// retire turns a chunk of the backlog dead, and reports whether the lane must read again.
-func (e *Engine) retire(ctx context.Context, r *lane.FetchRequest, seen []ids.Delivery) (more bool, err error) {
-	retired, err := e.config.Queue.Retire(ctx, r.Claim.Endpoint, string(r.Target.State), r.Read.Busy)
-	if retired || err != nil {
-		return retired, err
-	}
-	// An ordered lane's front shows its open request, whose outcome brings the next read.
-	if !slices.ContainsFunc(seen, func(id ids.Delivery) bool { return !slices.Contains(r.Read.Busy, id) }) {
-		return false, nil
-	}
-	time.Sleep(lane.ErrorPause) // someone holds them locked, and may for seconds
-	return true, nil
 }
 
 func (e *Engine) awaitMemory(claim capacity.Claim) bool {

@@ -18,7 +18,7 @@ func (e *Engine) report(o *lane.Outcome, stored queue.Recorded) {
 	}
 	e.config.Metrics.Attempted(metrics.Attempt{
 		Verdict: o.Kind, Cause: o.Cause, Duration: o.Duration,
-		First: stored.Number == 1 && o.RequestedBy == nil, SincePublish: o.StartedAt.Sub(o.Of.EventID.Time()),
+		First: stored.Number == 1 && o.RequestedBy == nil, SincePublish: min(o.StartedAt.Sub(o.Of.EventID.Time()), o.StartedAt.Sub(o.Of.DeliverAt)),
 		Retry: o.Of.BudgetAttempts > 0, Conflict: o.AlreadyHad, Suspect: stored.Suspect,
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -80,6 +81,22 @@ func (s *subscriber) through(app *kit.App) *subscriber {
 func (s *subscriber) publish() string {
 	s.app.T.Helper()
 	return s.app.Publish(s.tenant, "invoice.paid", `{}`)
+}
+
+// publishWith publishes an event with the fields given, and usual ones for the rest.
+func (s *subscriber) publishWith(fields kit.Object) string {
+	s.app.T.Helper()
+	event := kit.Object{"tenant": s.tenant, "type": "invoice.paid", "payload": kit.Object{}, "idempotency_key": rand.Text()}
+	maps.Copy(event, fields)
+	return s.app.Expect(202, "POST", "/v1/events", event).Text("id")
+}
+
+// awaitAside waits until so many deliveries are out of line for the reason.
+func (s *subscriber) awaitAside(reason string, n int) {
+	s.app.T.Helper()
+	kit.Eventually(s.app.T, fmt.Sprintf("%d deliveries to wait for a %s", n, reason), func() bool {
+		return s.app.Count(`SELECT count(*) FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' AND waits_for = $2`, s.uuid(), reason) == n
+	})
 }
 
 func (s *subscriber) publishMany(n int) (events []string) {

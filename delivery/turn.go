@@ -76,7 +76,7 @@ func (t *turn) run(cutShort func()) {
 	timer := time.AfterFunc(time.Hour, func() { t.reports <- report{} })
 	defer timer.Stop()
 	for alarm := (time.Time{}); t.lane.Phase() < lane.Released; {
-		t.inbox.Saw(t.lane.Version())
+		t.inbox.Saw(t.lane.Version(), t.lane.PauseRevision())
 		now := t.engine.lease.Now()
 		actions := t.lane.Step(now, t.conditions())
 		t.start(actions)
@@ -161,7 +161,7 @@ func (e *Engine) warn(what string, endpoint ids.Endpoint, err error) {
 		return
 	}
 	level := slog.LevelError
-	if db.Unavailable(err) || errors.Is(err, queue.ErrErased) {
+	if db.Unavailable(err) || db.Blocked(err) || errors.Is(err, queue.ErrErased) {
 		level = slog.LevelDebug
 	}
 	e.config.Log.Log(e.life, level, what, "endpoint_id", endpoint, "error", err)

@@ -70,7 +70,7 @@ func TestSearchTakesWhateverATicketQuotes(t *testing.T) {
 		submit("Search payloads", "since", "2020-01-01T00:00", "until", "2020-01-02T00:00").says("Nothing was found in what was searched", "Events outside that span of time")
 
 	v.search("nothing-like-it").says("Nothing was found in what was searched.")
-	for prefix, noun := range map[string]string{"evt_": "event", "dlv_": "delivery", "ep_": "endpoint", "rsd_": "bulk resend or discard"} {
+	for prefix, noun := range map[string]string{"evt_": "event", "dlv_": "delivery", "ep_": "endpoint", "rsd_": "run"} {
 		v.search(prefix+strings.Repeat("2", 32)).says("No "+noun+" with the id", "is stored now", "Search for the order number")
 	}
 	for _, path := range []string{"/events/" + unknown, "/events/cut-sh", "/no-such-page"} {

@@ -8,7 +8,6 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/capacity"
-	"example.com/postrider/internal/values/ids"
 )
 
 // FetchRequest asks for the next deliveries. It holds a copy of all that the
@@ -44,7 +43,7 @@ type FetchResult struct {
 	Loaded        []queue.Loaded // with their memory reserved
 	LoadedAt      time.Time
 	CaughtUp      bool
-	MoreToRetire  bool
+	Tidied        Tidied
 	ShortOfMemory bool
 }
 
@@ -57,11 +56,11 @@ func (l *Lane) newFetchRequest() *FetchRequest {
 		r.room[priority] = l.room(queue.Priority(priority))
 	}
 	r.Read = queue.ReadRequest{
-		Tenant: l.target.Tenant, Endpoint: l.claim.Endpoint, Ordered: l.target.Ordered, Busy: slices.Collect(maps.Keys(l.work.busy)),
+		Tenant: l.target.Tenant, Endpoint: l.claim.Endpoint, Order: l.target.Order(), Busy: slices.Collect(maps.Keys(l.work.busy)),
 		Limit: slices.Max(r.room[:]) + 1, // one more, to learn when to come back
 	}
 	if l.flow.BreakerOpen() && !l.target.Ordered {
-		r.Probe = &queue.ProbeChoice{Endpoint: l.claim.Endpoint, RefusedTypes: l.flow.RefusedTypes()}
+		r.Probe = &queue.ProbeChoice{Endpoint: l.claim.Endpoint, Order: r.Read.Order, RefusedTypes: l.flow.RefusedTypes()}
 		if l.flow.FailedLong() {
 			r.Probe.MaxAge = time.Duration(l.target.Retry.MaxAge)
 		}
@@ -69,28 +68,29 @@ func (l *Lane) newFetchRequest() *FetchRequest {
 	return r
 }
 
-// retires reports whether an endpoint's waiting deliveries are to be turned dead.
-func retires(target *endpoints.Target) bool {
-	return target.State == endpoints.Disabled || target.State == endpoints.Deleted
-}
-
-// ToRetire returns the deliveries of the front that are to be turned dead.
-func (r *FetchRequest) ToRetire(front []queue.Waiting) (found []ids.Delivery) {
-	for _, d := range front {
-		if retires(r.Target) && (!d.Test || r.Target.State == endpoints.Deleted) {
-			found = append(found, d.ID)
-		}
-	}
-	return found
-}
-
 // Choose picks the deliveries that may go now and have room. If wantsProbe is
 // set, the breaker is open: the caller must send what queue.FindProbe picks instead.
-func (r *FetchRequest) Choose(front []queue.Waiting, now time.Time) (chosen []queue.Waiting, wantsProbe bool) {
-	for _, d := range front {
+func (r *FetchRequest) Choose(view queue.View, now time.Time) (chosen []queue.Waiting, wantsProbe bool) {
+	if view.MustRecheck && r.Target.Ordered { // its true head may be set aside
+		return nil, false
+	}
+	for _, d := range view.Front {
 		if len(chosen) < r.room[d.Priority] && r.rules.allow(d, now) {
 			chosen = append(chosen, d)
 		}
 	}
 	return chosen, r.Probe != nil && len(chosen) > 0 && !chosen[0].Priority.IsUrgent()
+}
+
+// ChooseProbe takes what queue.FindProbe picked if that may go, and else the first in line.
+func (r *FetchRequest) ChooseProbe(picked []queue.Waiting, first queue.Waiting, now time.Time) []queue.Waiting {
+	if len(picked) > 0 && !r.rules.allow(picked[0], now) {
+		return []queue.Waiting{first}
+	}
+	return picked
+}
+
+// Outdates reports whether the view shows an edit, or a change of the pauses, that the lane does not know of.
+func (r *FetchRequest) Outdates(view queue.View) bool {
+	return view.Revision != r.Row.Revision || view.PauseRevision != r.Row.PauseRevision
 }

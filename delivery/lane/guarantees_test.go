@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -19,7 +20,8 @@ const (
 // memory is what the checks remember.
 type memory struct {
 	replacedAt map[*endpoints.Target]time.Time
-	lastStart  *request // under a rate limit
+	pausedAt   map[string]time.Time // of the types that are paused
+	lastStart  *request             // under a rate limit
 	heldUntil  time.Time
 	heldResets int64
 }
@@ -29,6 +31,16 @@ func (s *simulation) noteReplaced(old *endpoints.Target) {
 		s.replacedAt = map[*endpoints.Target]time.Time{}
 	}
 	s.replacedAt[old] = s.now
+}
+
+func (s *simulation) notePauses(pauses queue.Pauses) {
+	before := s.pausedAt
+	s.pausedAt = map[string]time.Time{}
+	for _, eventType := range []string{"invoice.paid", "order.placed"} {
+		if pauses.Cover(eventType) {
+			s.pausedAt[eventType] = cmp.Or(before[eventType], s.now)
+		}
+	}
 }
 
 func (s *simulation) noteAnswer(o *Outcome) {
@@ -59,6 +71,7 @@ func (s *simulation) checkStart(a *Attempt) {
 		s.require(!d.DueAt.After(s.now), "a retry is early")
 		s.checkOrder(d, settings)
 	}
+	s.checkMayGo(d)
 	s.checkOpenRequests(a)
 	s.require(a.Priority < queue.Live || a.resets != s.heldResets || !s.now.Before(s.heldUntil), "a request passes a Retry-After")
 	if rate := settings.RateLimit; rate != nil && !a.Test {
@@ -69,11 +82,31 @@ func (s *simulation) checkStart(a *Attempt) {
 	}
 }
 
+func (s *simulation) checkMayGo(d *delivery) {
+	pausedAt, paused := s.pausedAt[d.Type]
+	s.require(!paused || d.Test || s.now.Sub(pausedAt) <= editsApplyWithin && d.publishedAt.Before(pausedAt), "a paused delivery is sent")
+	s.require(!d.Recalled && !d.Withdrawn || s.now.Sub(d.takenBackAt) <= editsApplyWithin, "a delivery is sent that was taken back")
+	s.require(!s.now.Before(d.DeliverAt), "a scheduled delivery is early")
+	s.require(d.ExpiresAt.IsZero() || s.now.Before(d.ExpiresAt), "an expired delivery is sent")
+}
+
+// mustWaitFor is the promise of order. A schedule gives no place in the order of a whole endpoint, but does in that of a key.
+func mustWaitFor(d, other *delivery, settings *endpoints.Target) bool {
+	if other.seq >= d.seq || d.Test || other.Test || !other.pending && (!other.dead || !settings.HoldOnDead) {
+		return false
+	}
+	return settings.Ordered && (other.dead || other.waitsFor != "time") || settings.OrderByKey && d.OrderingKey != "" && d.OrderingKey == other.OrderingKey
+}
+
 func (s *simulation) checkOrder(d *delivery, settings *endpoints.Target) {
 	if settings.Ordered && !d.Test {
 		s.seen["an ordered request"]++
-		s.require(!slices.ContainsFunc(s.deliveries, func(other *delivery) bool { return other.pending && !other.Test && other.seq < d.seq }), "a delivery overtakes another")
 	}
+	if settings.OrderByKey && d.OrderingKey != "" {
+		s.seen["a request by key"]++
+	}
+	overtakes := func(other *delivery) bool { return mustWaitFor(d, other, settings) }
+	s.require(settings != s.target || !slices.ContainsFunc(s.deliveries, overtakes), "a delivery overtakes another")
 }
 
 func (s *simulation) checkOpenRequests(a *Attempt) {
@@ -81,18 +114,34 @@ func (s *simulation) checkOpenRequests(a *Attempt) {
 	for _, j := range s.jobs {
 		open += len(j.open)
 		s.require(!slices.ContainsFunc(j.open, func(r *request) bool { return r.ID == a.ID }), "a delivery is open twice")
+		sameKey := func(r *request) bool {
+			return a.Target.OrderByKey && a.OrderingKey != "" && r.OrderingKey == a.OrderingKey
+		}
+		s.require(!slices.ContainsFunc(j.open, sameKey), "a key is open twice")
 	}
 	s.require(open < a.Target.MaxConcurrency && (open == 0 || !a.Target.Ordered), "too many requests are open")
 }
 
 func (s *simulation) checkNothingIsStranded() {
-	forgotten := s.owner == nil && s.wakeAt.IsZero()
-	for _, d := range s.deliveries {
-		if d.pending && (d.Test || s.target.State != endpoints.Paused) {
-			s.require(!forgotten, "a delivery is stranded in a lane that will not wake")
+	if s.owner == nil && (s.wakeAt.IsZero() || s.wakeAt.Equal(never)) {
+		waiting := s.pending()
+		for _, d := range waiting {
+			s.require(d.ExpiresAt.IsZero() && !s.isFree(d), "a delivery is stranded in a lane that will not wake")
 		}
 	}
 	s.require(s.now.Sub(epoch) < troubledFor+healsWithin, "a lane is stranded with work, or never sleeps")
+}
+
+// isFree reports whether only time and its own lane stand between a pending delivery and its next attempt.
+func (s *simulation) isFree(d *delivery) bool {
+	if d.Withdrawn || d.Recalled || !d.Test && (s.target.State == endpoints.Paused || s.row.Pauses.Cover(d.Type)) {
+		return false
+	}
+	at := slices.IndexFunc(s.deliveries, func(other *delivery) bool { return mustWaitFor(d, other, s.target) })
+	if at >= 0 && s.deliveries[at].dead {
+		s.seen["a dead letter holds"]++
+	}
+	return at < 0 || retires(s.target)
 }
 
 func (s *simulation) checkAllIsGivenBack(j *job) {

@@ -44,7 +44,7 @@ func (s *simulation) startJob(news queue.Offer) {
 	s.tell("job %d takes the lane", j.id)
 	s.jobs, s.owner, s.wakeAt, s.closedUntil = append(s.jobs, j), j, time.Time{}, time.Time{}
 	row, target := s.row, s.target
-	row.OnlyNews = row.Version == s.emptyAt+1
+	row.OnlyNews = row.Version == s.emptyAt+1 && !s.mustRecheck()
 	s.after(s.roundTrip(), func() {
 		j.unblock(func() { j.lane = New(queue.Claim{Job: j.id}, row, target, news, j.resources, s.now) })
 	})
@@ -216,8 +216,11 @@ func (j *job) store(request *RecordRequest) {
 
 func (j *job) fetch(r *FetchRequest) {
 	j.inDatabase(func() {
-		result := j.fetchNow(r)
-		j.after(j.roundTrip(), func() {
+		result, load := j.fetchNow(r), j.roundTrip()
+		if j.chance(j.databaseFails / 10) {
+			load = j.upTo(4 * time.Second)
+		}
+		j.after(load, func() {
 			result.LoadedAt = j.now
 			j.report(func() {
 				if j.lane.Fetched(result, j.now); j.bug.afterFetch != nil {
@@ -242,14 +245,14 @@ func (j *job) fetchNow(r *FetchRequest) (result FetchResult) {
 	switch result.View = j.read(r.Read); {
 	case result.Job != r.Claim.Job:
 		return FetchResult{Ousted: true}
-	case result.Revision != r.Row.Revision:
+	case r.Outdates(result.View):
 		j.tell("job %d reads of an edit", j.id)
 		return FetchResult{Edited: &Endpoint{Target: j.target, Row: j.row}}
 	}
-	result.MoreToRetire = len(r.ToRetire(result.Front)) > 0 && j.retire(r)
-	chosen, wantsProbe := r.Choose(result.Front, j.now)
+	result.Tidied = j.tidy(r, result.View)
+	chosen, wantsProbe := r.Choose(result.View, j.now)
 	if wantsProbe {
-		chosen = j.findProbe()
+		chosen = r.ChooseProbe(j.findProbe(r.Read.Order), chosen[0], j.now)
 	}
 	reserved := r.Reserve(chosen, j.resources.Memory.TryTake)
 	if result.ShortOfMemory = len(reserved) < len(chosen); result.ShortOfMemory {

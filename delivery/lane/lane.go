@@ -71,13 +71,14 @@ type Actions struct {
 func New(claim queue.Claim, row queue.Row, target *endpoints.Target, news queue.Offer, node Resources, now time.Time) *Lane {
 	l := &Lane{
 		claim: claim, node: node, target: target, row: row, flow: policy.Flow(row.Flow),
-		work:  work{busy: map[ids.Delivery]struct{}{}},
-		tempo: tempo{startedAt: now, lastActive: now},
+		work:   work{busy: map[ids.Delivery]struct{}{}},
+		unread: unread{tidyAt: never},
+		tempo:  tempo{startedAt: now, lastActive: now},
 	}
 	l.flow.SeeRevision(row.Revision, now)
 	// A lane that was empty until this wake-up has nothing else to read.
 	if row.OnlyNews && row.Version == news.Version && row.InterruptedAt.IsZero() {
-		l.unread = unread{known: true, version: news.Version - 1}
+		l.unread = unread{known: true, version: news.Version - 1, tidyAt: never}
 		l.Offered(news, now)
 	}
 	return l

@@ -22,18 +22,22 @@ type model struct {
 	emptyAt     int64
 	deliveries  []*delivery
 	lastSeq     int
+	asideUnder  *int64
 }
 
 type delivery struct {
 	queue.Waiting
-	pending   bool
-	seq       int
-	notBefore time.Time
-	since     time.Time // of its last resend
+	pending, dead bool
+	waitsFor      string
+	seq           int
+	notBefore     time.Time
+	since         time.Time // of its last resend
 
 	// The rest is for the checks.
-	touchedAt time.Time // by anyone but the job that serves the lane
-	accepted  bool      // by the receiver, with nothing since that allows a repeat
+	publishedAt time.Time
+	takenBackAt time.Time // by a recall or a bulk discard
+	touchedAt   time.Time // by anyone but the job that serves the lane
+	accepted    bool      // by the receiver, with nothing since that allows a repeat
 }
 
 var anEvent = &queue.Event{Type: "invoice.paid"}
@@ -50,6 +54,7 @@ func (s *simulation) nextSeq() int {
 func (s *simulation) createEndpoint() {
 	e := endpoints.Defaults()
 	e.Tenant, e.Ordered = "acme", s.chance(0.25)
+	e.OrderByKey, e.HoldOnDead = !e.Ordered && s.chance(0.4), s.chance(0.3)
 	e.MaxConcurrency, e.RateLimit = pick(s, 1, 3, 20), pick(s, nil, nil, nil, new(2.0), new(50.0))
 	e.Retry.InitialDelay, e.Retry.MaxDelay = duration.Duration(pick(s, 50*time.Millisecond, 5*time.Second)), duration.Duration(10*time.Second)
 	e.Retry.MaxAttempts = pick(s, 2, 32)
@@ -57,16 +62,12 @@ func (s *simulation) createEndpoint() {
 }
 
 // wake is a wake-up and the news of it, which may be lost.
-func (s *simulation) wake(evenIfHeld bool, fresh []queue.Loaded) {
+func (s *simulation) wake(by time.Time, fresh []queue.Loaded) {
 	s.row.Version++
 	if s.owner == nil {
-		due := s.now
-		if !evenIfHeld {
-			due = latest(due, s.closedUntil)
-		}
-		s.wakeAt = earliest(cmp.Or(s.wakeAt, never), due)
+		s.wakeAt = earliest(cmp.Or(s.wakeAt, never), latest(s.now, earliest(by, s.closedUntil)))
 	}
-	news, owner := queue.Offer{Version: s.row.Version, Deliveries: fresh}, s.owner
+	news, owner := queue.Offer{Version: s.row.Version, Seen: s.seenNow(), Deliveries: fresh}, s.owner
 	if s.chance(s.newsIsLost) {
 		return
 	}
@@ -85,7 +86,7 @@ func (s *simulation) wake(evenIfHeld bool, fresh []queue.Loaded) {
 // revise is a wake-up for a change to what the lane may have read.
 func (s *simulation) revise() {
 	s.row.Revision++
-	s.wake(true, nil)
+	s.wake(s.now, nil)
 }
 
 func (s *simulation) publish(count int, test bool) {
@@ -93,19 +94,25 @@ func (s *simulation) publish(count int, test bool) {
 		return
 	}
 	var fresh []queue.Loaded
+	times, wakeBy := s.someTimes(test), s.now
+	if !test {
+		wakeBy = cmp.Or(times.ExpiresAt, never)
+	}
 	for range count {
 		n := len(s.deliveries) + 1
 		d := queue.Waiting{ID: ids.Delivery{byte(n >> 8), byte(n)}, Priority: queue.Live, Size: pick[int64](s, 100, 100, 100, 50_000)}
+		d.Type, d.Times = pick(s, "invoice.paid", "order.placed"), times
 		if d.Test = test; test {
 			d.Priority = queue.Test
-		} else {
+		} else if d.OrderingKey = pick(s, "", "a", "a", "b"); times == (queue.Times{}) {
 			fresh = append(fresh, queue.Loaded{Waiting: d, Event: anEvent})
 		}
-		d.DueAt = s.now
-		s.deliveries = append(s.deliveries, &delivery{Waiting: d, pending: true, seq: s.nextSeq()})
+		added := &delivery{Waiting: d, seq: s.nextSeq(), publishedAt: s.now}
+		s.makePending(added)
+		s.deliveries = append(s.deliveries, added)
 	}
 	s.tell("%d are published, up to %d; test: %t", count, len(s.deliveries), test)
-	s.wake(test, fresh)
+	s.wake(wakeBy, fresh)
 }
 
 func (s *simulation) edit(change func(*endpoints.Endpoint)) {
@@ -114,7 +121,7 @@ func (s *simulation) edit(change func(*endpoints.Endpoint)) {
 		return
 	}
 	change(&after.Endpoint)
-	s.tell("the endpoint is now %s at %q; ordered: %t, at once: %d", after.State, after.URL, after.Ordered, after.MaxConcurrency)
+	s.tell("the endpoint is now %s at %q; %+v, at once: %d", after.State, after.URL, after.Order(), after.MaxConcurrency)
 	s.target = &after
 	s.noteReplaced(before)
 	if after.URL != before.URL || after.State != before.State && after.State == endpoints.Active {
@@ -122,7 +129,7 @@ func (s *simulation) edit(change func(*endpoints.Endpoint)) {
 		s.row.Flow = queue.Flow{CatchingUp: old.CatchingUp || !old.ProbeAt.IsZero() || old.HeldUntil.After(s.now)}
 		s.row.Resets++
 	}
-	s.revise()
+	s.reconsider()
 }
 
 func (s *simulation) resend(priority queue.Priority) {
@@ -132,15 +139,19 @@ func (s *simulation) resend(priority queue.Priority) {
 	d := pick(s, s.deliveries...)
 	s.tell("%d is resent", number(d.ID))
 	if !d.pending {
+		defer s.passKeyOn(d)
+	}
+	if !d.pending && (!d.dead || !s.target.HoldOnDead) {
 		d.seq = s.nextSeq()
-	} else if priority == queue.Live {
+	} else if d.pending && priority == queue.Live {
 		priority = queue.Now
 	}
 	if !d.Test {
 		d.Priority = priority
 	}
 	d.Generation, d.BudgetAttempts, d.BudgetStarted = d.Generation+1, 0, nil
-	d.pending, d.accepted, d.DueAt, d.since, d.touchedAt = true, false, s.now, s.now, s.now
+	d.accepted, d.since, d.touchedAt, d.Recalled, d.Withdrawn = false, s.now, s.now, false, false
+	s.makePending(d)
 	s.revise()
 }
 
@@ -148,7 +159,7 @@ func (s *simulation) discard() {
 	if waiting := s.pending(); len(waiting) > 0 {
 		d := pick(s, waiting...)
 		s.tell("%d is discarded", number(d.ID))
-		d.pending, d.touchedAt = false, s.now
+		s.giveUp(d)
 		s.revise()
 	}
 }
@@ -167,15 +178,15 @@ func (s *simulation) pending() []*delivery {
 
 func (s *simulation) read(r queue.ReadRequest) queue.View {
 	var early, bulk, head []queue.Waiting
-	for _, d := range s.pending() {
-		switch {
+	for _, d := range s.inLine() {
+		switch waiting := s.asRead(d, r.Order); {
 		case r.Ordered && !d.Test:
-			head = append(head, d.Waiting)
-		case !r.Ordered && slices.Contains(r.Busy, d.ID):
+			head = append(head, waiting)
+		case slices.Contains(r.Busy, d.ID):
 		case d.Priority == queue.Bulk:
-			bulk = append(bulk, d.Waiting)
+			bulk = append(bulk, waiting)
 		default:
-			early = append(early, d.Waiting)
+			early = append(early, waiting)
 		}
 	}
 	first := func(list []queue.Waiting) []queue.Waiting {
@@ -185,6 +196,8 @@ func (s *simulation) read(r queue.ReadRequest) queue.View {
 		return list[:min(len(list), r.Limit)]
 	}
 	view := queue.View{Version: s.row.Version, Revision: s.row.Revision, Front: slices.Concat(first(early), first(bulk), head[:min(len(head), 1)])}
+	view.Seen, view.MustRecheck = s.seenNow(), s.mustRecheck()
+	view.NextScheduled, view.NextExpiry = s.nextTimes(r.Busy)
 	if s.owner != nil {
 		view.Job = s.owner.id
 	}
@@ -193,30 +206,20 @@ func (s *simulation) read(r queue.ReadRequest) queue.View {
 
 func (s *simulation) catchUp() {
 	s.note("a catch-up")
-	for _, d := range s.pending() {
+	for _, d := range s.inLine() {
 		if d.Priority >= queue.Live {
 			d.DueAt = earliest(d.DueAt, latest(s.now, d.notBefore))
 		}
 	}
 }
 
-func (s *simulation) retire(r *FetchRequest) (retired bool) {
-	for _, d := range s.pending() {
-		if r.Target.State == s.target.State && len(r.ToRetire([]queue.Waiting{d.Waiting})) > 0 && !slices.Contains(r.Read.Busy, d.ID) {
-			s.note("a retirement")
-			d.pending, d.touchedAt, retired = false, s.now, true
-		}
-	}
-	return retired
-}
-
-func (s *simulation) findProbe() []queue.Waiting {
+func (s *simulation) findProbe(order queue.Order) []queue.Waiting {
 	s.note("a probe")
-	due := slices.DeleteFunc(s.pending(), func(d *delivery) bool { return d.Priority < queue.Live || d.DueAt.After(s.now) })
+	due := slices.DeleteFunc(s.inLine(), func(d *delivery) bool { return d.Priority < queue.Live || d.DueAt.After(s.now) })
 	if len(due) == 0 {
 		return nil
 	}
-	return []queue.Waiting{pick(s, due...).Waiting}
+	return []queue.Waiting{s.asRead(pick(s, due...), order)}
 }
 
 func (s *simulation) record(by *job, request *RecordRequest) (results []queue.Recorded) {
@@ -231,7 +234,7 @@ func (s *simulation) record(by *job, request *RecordRequest) (results []queue.Re
 		}
 		switch current := d.pending && d.Generation == o.Generation; {
 		case kind == policy.Delivered && !d.since.After(o.StartedAt.Add(o.Duration)), current && kind == policy.Delivered, current && kind == policy.Dead:
-			d.pending = false
+			s.finish(d, kind == policy.Dead)
 		case current && kind == policy.Retry:
 			d.DueAt, d.notBefore, d.BudgetAttempts = s.now.Add(o.Wait), s.now.Add(o.AskedWait), d.BudgetAttempts+1
 			d.Priority = max(d.Priority, queue.Live)
@@ -256,6 +259,9 @@ func (s *simulation) release(by *job, wish *queue.Release) (released bool) {
 		return false
 	}
 	s.saveFlow(by, wish.FlowChange)
+	if s.asideUnder == nil && wish.PausedUnder != 0 {
+		s.asideUnder = &wish.PausedUnder
+	}
 	s.owner, s.wakeAt, s.closedUntil, s.emptyAt = nil, wish.WakeAt, wish.ClosedUntil, -1
 	if wish.HandOver {
 		s.note("a hand-over")

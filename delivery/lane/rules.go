@@ -15,12 +15,13 @@ var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 type Rules struct {
 	state     endpoints.State
 	disabling bool
+	pauses    queue.Pauses
 	rateSlot  time.Time // when the rate limit allows the next request
 	heldUntil time.Time // by a Retry-After or the open breaker
 }
 
 func (l *Lane) rules() Rules {
-	r := Rules{state: l.target.State, disabling: l.disabling, heldUntil: latest(l.flow.HeldUntil, l.flow.ProbeAt)}
+	r := Rules{state: l.target.State, disabling: l.disabling, pauses: l.row.Pauses, heldUntil: latest(l.flow.HeldUntil, l.flow.ProbeAt)}
 	if rate := l.target.RateLimit; rate != nil {
 		r.rateSlot = l.flow.NextSlot(*rate)
 	}
@@ -29,10 +30,13 @@ func (l *Lane) rules() Rules {
 
 // EarliestStart is the earliest time at which the delivery may be sent.
 //
-// A lane reads only the first few deliveries of each priority, in the order of
-// DueAt. So a time that is one delivery's own must be in its DueAt, or it would hide those behind it.
+// A lane reads only the first few deliveries of each priority, in the order of DueAt.
+// So a time that is one delivery's own must be in its DueAt, and whatever else holds
+// one delivery back must take it out of line, or it would hide those behind it. See tidy.go.
 func (r Rules) EarliestStart(d queue.Waiting) time.Time {
 	switch {
+	case d.Recalled || r.holdsBack(d):
+		return never
 	case d.Priority == queue.Test && r.state != endpoints.Deleted:
 		return d.DueAt
 	case r.state != endpoints.Active || r.disabling:
@@ -44,9 +48,20 @@ func (r Rules) EarliestStart(d queue.Waiting) time.Time {
 	}
 }
 
-func (r Rules) allow(d queue.Waiting, now time.Time) bool { return !r.EarliestStart(d).After(now) }
+// holdsBack reports whether the delivery waits for something that has no time.
+func (r Rules) holdsBack(d queue.Waiting) bool { return d.Withdrawn || d.Behind || r.isPaused(d) }
 
-// earliestForFresh is when an event that is published now could be sent.
+func (r Rules) isPaused(d queue.Waiting) bool { return !d.Test && r.pauses.Cover(d.Type) }
+
+// allow says whether the delivery may go now.
+func (r Rules) allow(d queue.Waiting, now time.Time) bool {
+	return !r.EarliestStart(d).After(now) && !hasCome(d.ExpiresAt, now)
+}
+
+// hasCome is false for the zero time, which is none.
+func hasCome(at, now time.Time) bool { return !at.IsZero() && !at.After(now) }
+
+// earliestForFresh is when an event that is published now could be sent, unless its own type is paused.
 func (r Rules) earliestForFresh() time.Time {
 	return r.EarliestStart(queue.Waiting{Priority: queue.Live})
 }

@@ -45,6 +45,8 @@ func TestALaneKeepsTheGuarantees(t *testing.T) {
 	for _, what := range []string{
 		"an offer is taken", "a probe", "a hand-over", "a sleep", "a sleep is refused", "a lost lease", "a crash",
 		"a hold", "an ordered request", "a shortage", "a refusal of memory", "a retirement", "a catch-up",
+		"an admission", "an expiry", "a recall is met", "a key is passed on", "a request by key", "a return to the line",
+		"one is set aside for a pause", "one is set aside for a key", "one is set aside for a run", "a dead letter holds",
 	} {
 		if seen[what] == 0 {
 			t.Errorf("no run came to this: %s", what)
@@ -79,6 +81,15 @@ func TestTheSimulationCatchesPlantedBugs(t *testing.T) {
 		},
 		"a delivery is no longer busy once it is answered": {
 			bug{afterAnswer: func(l *Lane, o *Outcome) { delete(l.work.busy, o.Delivery) }}, "sent again",
+		},
+		"a lane does not wake for a schedule": {
+			bug{afterFetch: func(l *Lane) { l.unread.tidyAt = never }}, "stranded",
+		},
+		"a lane forgets which keys are open": {
+			bug{afterFetch: func(l *Lane) { l.work.openKeys = nil }}, "a key is open twice",
+		},
+		"a lane forgets its pauses": {
+			bug{afterFetch: func(l *Lane) { l.row.Pauses = nil }}, "paused",
 		},
 		"a loaded delivery never goes stale": {
 			bug{afterFetch: func(l *Lane) {
@@ -118,6 +129,8 @@ type simulation struct {
 	databaseFails, receiverFails, newsIsLost float64
 	awayUntil                                time.Time // the database fails every job until then
 
+	timed float64 // the share of events with each of deliver_at and expires_at
+
 	// The receiver's habits.
 	slowest   time.Duration
 	oddStatus int
@@ -143,6 +156,7 @@ func simulate(seed uint64, planted bug, tell bool) *simulation {
 	}
 	s.databaseFails, s.receiverFails, s.newsIsLost = pick(s, 0, 0.05, 0.5), pick(s, 0, 0.1, 0.5, 1), pick(s, 0, 0.2, 0.9)
 	s.slowest, s.oddStatus = pick(s, 10*time.Millisecond, 8*time.Second), pick(s, 400, 409, 503)
+	s.timed, s.row.PauseRevision = pick(s, 0, 0, 0.3), 1
 	s.createEndpoint()
 	for range 5 + s.IntN(40) {
 		s.after(s.upTo(pick(s, troubledFor, troubledFor/10)), s.someoneActs)
@@ -200,7 +214,11 @@ func (s *simulation) require(holds bool, otherwise string) {
 }
 
 func (s *simulation) someoneActs() {
-	switch roll := s.IntN(100); {
+	switch roll := s.IntN(112); {
+	case roll >= 108:
+		s.takeBack(s.chance(0.5))
+	case roll >= 100:
+		s.setPauses(pick(s, nil, nil, queue.Pauses{"*"}, queue.Pauses{"invoice.*"}, queue.Pauses{"order.placed"}))
 	case roll < 60:
 		s.publish(pick(s, 1, 1, 1, 1, 3, 12), false)
 	case roll < 65:
@@ -228,7 +246,8 @@ func (s *simulation) editAtRandom() {
 		case 2:
 			e.URL += "x"
 		case 3:
-			e.Ordered = !e.Ordered
+			e.Ordered, e.HoldOnDead = s.chance(0.4), s.chance(0.3)
+			e.OrderByKey = !e.Ordered && s.chance(0.5)
 		case 4:
 			e.MaxConcurrency, e.RateLimit = pick(s, 1, 3, 20), pick(s, nil, new(2.0), new(50.0))
 		case 5:
@@ -241,6 +260,9 @@ func (s *simulation) editAtRandom() {
 func (s *simulation) heal() {
 	s.tell("all is well from here on")
 	s.databaseFails, s.receiverFails, s.newsIsLost = 0, 0, 0
+	if s.row.Pauses != nil {
+		s.setPauses(nil)
+	}
 	if s.target.State == endpoints.Paused {
 		s.edit(func(e *endpoints.Endpoint) { e.State = endpoints.Active })
 	}
@@ -249,17 +271,19 @@ func (s *simulation) heal() {
 // upkeep is the sweep and the review, which go on until nothing is left to do.
 func (s *simulation) upkeep() {
 	switch owner := s.owner; {
-	case owner == nil && !s.wakeAt.IsZero() && s.wakeAt.Before(s.now.Add(time.Second)):
+	case owner == nil && (s.mustRecheck() || !s.wakeAt.IsZero() && s.wakeAt.Before(s.now.Add(time.Second))):
 		s.startJob(queue.Offer{})
 	case owner == nil:
 	case owner.hasLapsed():
 		s.row.InterruptedAt = s.now
 		s.startJob(queue.Offer{})
+	case owner.lane != nil && owner.lane.PauseRevision() < s.row.PauseRevision:
+		owner.report(owner.lane.Nudged)
 	case owner.lane != nil && owner.lane.Version() < s.row.Version:
 		owner.offer(queue.Offer{Version: s.row.Version})
 	}
 	s.checkNothingIsStranded()
-	if s.now.Sub(epoch) <= troubledFor || s.owner != nil || !s.wakeAt.IsZero() {
+	if s.now.Sub(epoch) <= troubledFor+10*time.Second || s.owner != nil || !s.wakeAt.IsZero() {
 		s.after(time.Second, s.upkeep)
 	}
 }

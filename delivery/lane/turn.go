@@ -64,6 +64,9 @@ func (l *Lane) leave(now time.Time, node Conditions) *queue.Release {
 	if !next.Equal(never) {
 		release.WakeAt = next
 	}
+	if len(l.row.Pauses) > 0 {
+		release.PausedUnder = l.row.PauseRevision
+	}
 	if !retires(l.target) { // a publish that raced the edit must still wake the lane, to be retired
 		release.ClosedUntil = closedUntil
 	}

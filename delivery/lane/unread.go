@@ -19,16 +19,18 @@ const (
 
 // unread is what the lane knows of the deliveries that it has left in the database.
 type unread struct {
-	// known says that version and first are still true. While it is false, the
+	// known says that version, tidyAt and first are still true. While it is false, the
 	// lane takes no offer and cannot sleep, and it reads as soon as it may.
 	known   bool
 	version int64                           // of the lane's row
+	tidyAt  time.Time                       // when a delivery falls due by its schedule, or expires
 	first   [queue.Priorities]queue.Waiting // of each priority, or zero if there is none
 
 	fetching   bool
 	offers     []queue.Offer // that came during the fetch, which may or may not find their deliveries
 	notBefore  time.Time     // no fetch starts before this, after a failure
 	shortUntil time.Time     // nor before this while any delivery is busy, after a refusal of memory
+	lockedFor  time.Duration // the last wait for rows that were locked
 }
 
 // forget is for whenever the database may hold something that the lane does not know of.
@@ -39,6 +41,9 @@ func (u *unread) readAgainAt(at time.Time) { u.known, u.notBefore = false, lates
 
 // Version is that of the row which the lane is up to date with.
 func (l *Lane) Version() int64 { return l.unread.version }
+
+// PauseRevision is that of the pauses which the lane knows.
+func (l *Lane) PauseRevision() int64 { return l.row.PauseRevision }
 
 // Nudged reports that someone has woken the lane.
 func (l *Lane) Nudged() { l.unread.forget() }
@@ -56,14 +61,14 @@ func (l *Lane) Offered(offer queue.Offer, now time.Time) {
 }
 
 func (l *Lane) isNextInLine(offer queue.Offer, now time.Time) bool {
-	missedNothing := l.unread.known && offer.Version == l.unread.version+1 && len(offer.Deliveries) > 0
-	if !missedNothing || l.target.Ordered || l.room(queue.Live) < len(offer.Deliveries) {
+	missedNothing := l.unread.known && offer.Version == l.unread.version+1 && offer.PauseRevision == l.row.PauseRevision
+	if !missedNothing || len(offer.Deliveries) == 0 || l.target.Ordered || l.room(queue.Live) < len(offer.Deliveries) {
 		return false
 	}
 	rules := l.rules()
 	isDue := func(d queue.Waiting) bool { return !d.ID.IsZero() && !d.DueAt.After(now) }
-	isShutOut := func(d queue.Loaded) bool { return !rules.allow(d.Waiting, now) }
-	goFirst := l.unread.first[:queue.Bulk] // a new event may pass only bulk resends
+	isShutOut := func(d queue.Loaded) bool { return !rules.allow(d.Waiting, now) || l.goesByKey(d.Waiting) } // only a read knows its place
+	goFirst := l.unread.first[:queue.Bulk]                                                                   // a new event may pass only bulk resends
 	return !slices.ContainsFunc(goFirst, isDue) && !slices.ContainsFunc(offer.Deliveries, isShutOut)
 }
 
@@ -74,7 +79,7 @@ func (l *Lane) take(offer queue.Offer, now time.Time) bool {
 		if !l.node.Memory.TryTake(l.share(Weight(d.Waiting))) {
 			return false
 		}
-		l.work.makeReady(d, now)
+		l.work.makeReady(d, offer.At, now)
 	}
 	return true
 }
@@ -86,7 +91,7 @@ func (l *Lane) nextFetch() time.Time {
 	if !l.unread.known || l.flow.CatchingUp {
 		return l.unread.notBefore
 	}
-	at := never
+	at := l.unread.tidyAt
 	for priority, first := range l.unread.first {
 		if !first.ID.IsZero() && l.wantsMore(queue.Priority(priority)) {
 			at = earliest(at, l.rules().EarliestStart(first))
@@ -150,7 +155,11 @@ func (l *Lane) applyEdit(edited Endpoint, now time.Time) {
 func (l *Lane) applyRead(result FetchResult, now time.Time) {
 	u := &l.unread
 	u.version, u.first, u.shortUntil = result.Version, firstLeftBehind(result.Front, result.Loaded), time.Time{}
-	u.known = u.known && !result.MoreToRetire
+	u.tidyAt = nextTidy(result.View)
+	u.noteTidied(result.Tidied, now)
+	if slices.ContainsFunc(result.Front, l.rules().isPaused) {
+		l.flow.SeePause()
+	}
 	if result.ShortOfMemory {
 		u.shortUntil = now.Add(shortPause)
 	}
@@ -159,7 +168,7 @@ func (l *Lane) applyRead(result FetchResult, now time.Time) {
 		l.flow.CatchingUp, l.flowChanged = false, true
 	}
 	for _, d := range result.Loaded {
-		l.work.makeReady(d, result.LoadedAt)
+		l.work.makeReady(d, result.At, result.LoadedAt)
 	}
 }
 

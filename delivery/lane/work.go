@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -14,6 +15,9 @@ const (
 	// shelfLife is how long a loaded delivery may wait to be sent. After that it
 	// is read again, so that an edit applies even if its nudge was lost.
 	shelfLife = 500 * time.Millisecond
+	// FreshFor is how long a lane acts on what the database said. It is why an edit,
+	// a pause or a recall holds everywhere after two seconds, however slow a node is.
+	FreshFor = 1800 * time.Millisecond
 	// ShortagePause is how long a lane waits after its node could not start a request.
 	ShortagePause = time.Second
 	// maxGathering is the longest that a busy lane spaces out its records.
@@ -27,6 +31,7 @@ type work struct {
 	busy      map[ids.Delivery]struct{}
 	ready     []readyDelivery // in order of priority
 	open      int
+	openKeys  []string // the ordering keys of the open requests
 	finished  []*Outcome
 	recording []*Outcome
 
@@ -40,12 +45,13 @@ type readyDelivery struct {
 	expires time.Time
 }
 
-func (w *work) makeReady(d queue.Loaded, loadedAt time.Time) {
+func (w *work) makeReady(d queue.Loaded, seenAt, loadedAt time.Time) {
+	expires := earliest(earliest(loadedAt.Add(shelfLife), seenAt.Add(FreshFor)), cmp.Or(d.ExpiresAt, never))
 	place := len(w.ready)
 	for place > 0 && w.ready[place-1].Priority > d.Priority {
 		place--
 	}
-	w.busy[d.ID], w.ready = struct{}{}, slices.Insert(w.ready, place, readyDelivery{d, loadedAt.Add(shelfLife)})
+	w.busy[d.ID], w.ready = struct{}{}, slices.Insert(w.ready, place, readyDelivery{d, expires})
 }
 
 // putBack drops the ready deliveries that have expired by the time given. They are still pending, and will be read again.
@@ -73,8 +79,13 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 	if l.putBack(now); l.phase != Serving {
 		l.putBackAll()
 	}
-	for w := &l.work; len(w.ready) > 0; {
-		next := w.ready[0].Loaded
+	for w, place := &l.work, 0; place < len(w.ready); {
+		next := w.ready[place].Loaded
+		// The one before it was discarded, or overtaken in its commit, with its request still open.
+		if l.goesByKey(next.Waiting) && slices.Contains(w.openKeys, next.OrderingKey) {
+			place++
+			continue
+		}
 		if !l.rules().allow(next.Waiting, now) || w.open >= l.mayOpen(next.Priority) {
 			break
 		}
@@ -82,7 +93,10 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 			w.rationed = true
 			break
 		}
-		w.ready, w.open = slices.Delete(w.ready, 0, 1), w.open+1
+		w.ready, w.open = slices.Delete(w.ready, place, place+1), w.open+1
+		if next.OrderingKey != "" {
+			w.openKeys = append(w.openKeys, next.OrderingKey)
+		}
 		if rate := l.target.RateLimit; rate != nil && !next.Test {
 			l.flow.UseSlot(*rate, now)
 			l.flowChanged = true
@@ -91,6 +105,8 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 	}
 	return started
 }
+
+func (l *Lane) goesByKey(d queue.Waiting) bool { return l.target.OrderByKey && d.OrderingKey != "" }
 
 // takeRequest asks the node for a request beyond the lane's first.
 func (l *Lane) takeRequest() bool {
@@ -105,6 +121,9 @@ func (l *Lane) Answered(o *Outcome, now time.Time) {
 	tenant := l.target.Tenant
 	if l.work.open--; l.work.open > 0 {
 		l.node.Requests.Give(tenant, 1)
+	}
+	if at := slices.Index(l.work.openKeys, o.Of.OrderingKey); at >= 0 {
+		l.work.openKeys = slices.Delete(l.work.openKeys, at, at+1)
 	}
 	if o.Shortage != "" {
 		l.putBackAll()
@@ -170,7 +189,8 @@ func (l *Lane) Recorded(results []queue.Recorded) {
 	}
 	l.node.Memory.Give(l.target.Tenant, weight)
 	retries := slices.ContainsFunc(results, func(r queue.Recorded) bool { return r.StillPending })
-	if retries || l.target.Ordered || l.disabling || w.readAfterRecord {
+	freedKey := slices.ContainsFunc(w.recording, func(o *Outcome) bool { return l.goesByKey(o.Of) })
+	if retries || freedKey || l.target.Ordered || l.disabling || w.readAfterRecord {
 		l.unread.forget()
 	}
 	w.recording, w.readAfterRecord = nil, false

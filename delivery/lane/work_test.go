@@ -19,7 +19,7 @@ func TestAStrainedNodeOpensNoMoreForATenantThatHasMany(t *testing.T) {
 		target := &endpoints.Target{Endpoint: endpoints.Defaults()}
 		node := Resources{Requests: capacity.New(2000), Memory: capacity.New(1 << 20), Strained: func() bool { return c.strained }}
 		node.Requests.Charge(target.Tenant, c.elsewhere)
-		news := queue.Offer{Version: 1}
+		news := queue.Offer{Version: 1, Seen: queue.Seen{At: epoch}}
 		for n := range byte(4) {
 			news.Deliveries = append(news.Deliveries, queue.Loaded{Waiting: queue.Waiting{ID: ids.Delivery{n + 1}, Priority: queue.Live}, Event: anEvent})
 		}

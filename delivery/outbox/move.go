@@ -115,12 +115,15 @@ func (m *Mover) load(ctx context.Context, chunks []chunk) ([][]row, error) {
 		wanted = append(wanted, c.IDs...)
 	}
 	found, _ := m.pools.Path.Query(ctx, `
-		SELECT id, tenant, type, idempotency_key, coalesce(correlation_id, ''), tags, payload
+		SELECT id, tenant, type, idempotency_key, coalesce(correlation_id, ''), tags, payload, coalesce(ordering_key, ''), deliver_at, expires_at
 		FROM postrider.outbox WHERE id = ANY ($1) ORDER BY id`, wanted)
 	byTenant := map[string][]row{}
 	var r row
 	e := &r.event
-	if err := db.Each(found, []any{&r.id, &e.Tenant, &e.Type, &e.IdempotencyKey, &e.CorrelationID, &e.Tags, (*[]byte)(&e.Payload)}, func() {
+	var deliverAt, expiresAt *time.Time
+	columns := []any{&r.id, &e.Tenant, &e.Type, &e.IdempotencyKey, &e.CorrelationID, &e.Tags, (*[]byte)(&e.Payload), &e.OrderingKey, &deliverAt, &expiresAt}
+	if err := db.Each(found, columns, func() {
+		e.DeliverAt, e.ExpiresAt = publish.WriteTime(deliverAt), publish.WriteTime(expiresAt)
 		if strings.TrimSpace(e.CorrelationID) == "" {
 			e.CorrelationID = uuid.Must(uuid.NewV7()).String()
 		}
@@ -141,8 +144,10 @@ func (m *Mover) settle(ctx context.Context, all []settlement) ([]struct{}, error
 				id := ids.New[ids.Refusal]()
 				statements.Queue(`
 					WITH refused AS (DELETE FROM postrider.outbox WHERE id = $1 RETURNING *)
-					INSERT INTO postrider.refusals (id, created_at, code, detail, event_id, tenant, type, idempotency_key, correlation_id, tags, payload)
-					SELECT $2, $3, $4, $5, $6, tenant, type, idempotency_key, coalesce(correlation_id, ''), coalesce(tags, '{}'), payload FROM refused`,
+					INSERT INTO postrider.refusals (id, created_at, code, detail, event_id, tenant, type, idempotency_key, correlation_id, tags, payload,
+						ordering_key, deliver_at, expires_at)
+					SELECT $2, $3, $4, $5, $6, tenant, type, idempotency_key, coalesce(correlation_id, ''), coalesce(tags, '{}'), payload,
+						ordering_key, deliver_at, expires_at FROM refused`,
 					r.id, id, id.Time(), r.refusal.Code, r.refusal.Detail, r.refusal.EventID)
 			}
 		}

@@ -32,6 +32,9 @@ func (f *Flow) extendStreak(a Attempt, now time.Time) {
 	}
 }
 
+// SeePause keeps the time up to the next failure from counting, as a pause has held deliveries back in it.
+func (f *Flow) SeePause() { f.FailedAt = time.Time{} }
+
 // Hopeless reports whether the endpoint is to be disabled.
 func (f *Flow) Hopeless() bool {
 	return f.FailedLong() && (f.Exhausted || f.Rejections >= disableRejections)

@@ -84,10 +84,7 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	if err != nil {
 		return Receipt{}, err
 	}
-	s, err := p.checkProducers(by.Reach, Event{
-		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags,
-		CorrelationID: original.CorrelationID, IdempotencyKey: c.IdempotencyKey,
-	})
+	s, err := p.checkProducers(by.Reach, c.appliedTo(original.Event))
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -105,6 +102,19 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	return stored.Receipt, audit.Write(ctx, tx, audit.Entry{
 		Actor: by.Name, Action: "event.copy", Tenant: s.Tenant, Subject: id.String(), Detail: "as " + s.ID.String(), Note: c.Note,
 	})
+}
+
+// appliedTo keeps the original's times, unless its expiry has passed: a copy is how a person sends it all the same.
+func (c Correction) appliedTo(original history.Event) Event {
+	e := Event{
+		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags,
+		CorrelationID: original.CorrelationID, IdempotencyKey: c.IdempotencyKey,
+		OrderingKey: *cmp.Or(original.OrderingKey, new("")), DeliverAt: WriteTime(original.DeliverAt),
+	}
+	if expiry := original.ExpiresAt; expiry != nil && expiry.After(time.Now()) {
+		e.ExpiresAt = WriteTime(expiry)
+	}
+	return e
 }
 
 func (p *Publisher) checkRecipient(ctx context.Context, from db.Querier, tenant string, id ids.Endpoint) error {

@@ -52,7 +52,14 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.Tags, err = checkTags(e.Tags); err != nil {
 		return nil, err
 	}
-	accepted := queue.Accepted{Event: e, ID: ids.New[ids.Event](), SHA256: sha256.Sum256(e.Payload)}
+	if e.OrderingKey, err = input.Name("ordering_key", e.OrderingKey); err != nil {
+		return nil, err
+	}
+	times, err := readTimes(e)
+	if err != nil {
+		return nil, err
+	}
+	accepted := queue.Accepted{Event: e, Times: times, ID: ids.New[ids.Event](), SHA256: sha256.Sum256(e.Payload)}
 	return &submission{Accepted: accepted, weight: weightOf(e.Payload, 1, 0)}, nil
 }
 

@@ -85,6 +85,6 @@ func (p *Publisher) checkProducers(reach access.Reach, event Event) (*submission
 	if s.Tenant == access.SystemTenant {
 		return nil, problem.Invalid("tenant", "%q is reserved for Postrider's own alerts: use another", s.Tenant)
 	}
-	s.refusal = p.config.Backlog.Refusal(s.Tenant)
+	s.refusal = cmp.Or(senselessTimes(s.Times, time.Now()), p.config.Backlog.Refusal(s.Tenant))
 	return s, nil
 }

@@ -1,6 +1,7 @@
 package resend
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -91,6 +92,6 @@ func (sv *Service) webhookOf(ctx context.Context, reach access.Reach, id ids.Del
 func newWebhook(event history.Event, payload []byte, delivery ids.Delivery, attempt int) send.Webhook {
 	return send.Webhook{
 		Event: event.ID, Tenant: event.Tenant, Type: event.Type, CorrelationID: event.CorrelationID,
-		Payload: payload, Delivery: delivery, Attempt: attempt,
+		OrderingKey: *cmp.Or(event.OrderingKey, new("")), Payload: payload, Delivery: delivery, Attempt: attempt,
 	}
 }

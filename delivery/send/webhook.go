@@ -3,6 +3,7 @@ package send
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.com/postrider/internal/endpoints"
@@ -11,11 +12,12 @@ import (
 	"example.com/postrider/signing"
 )
 
-// The headers that depend on the payload, the delivery and the attempt.
+// The headers that depend on the event, the delivery and the attempt.
 const (
 	HeaderIdempotencyKey = "X-Idempotency-Key"
 	HeaderDelivery       = "X-Delivery-Id"
 	HeaderAttempt        = "X-Delivery-Attempt"
+	HeaderOrderingKey    = "X-Ordering-Key"
 )
 
 // Webhook is one attempt's worth of an event.
@@ -24,6 +26,7 @@ type Webhook struct {
 	Tenant        string
 	Type          string
 	CorrelationID string
+	OrderingKey   string // may be empty
 	Payload       []byte
 	Delivery      ids.Delivery
 	Attempt       int
@@ -56,6 +59,9 @@ func (s *Sender) Headers(w Webhook, at time.Time) http.Header {
 		HeaderAttempt:           {strconv.Itoa(w.Attempt)},
 		"X-Correlation-Id":      {w.CorrelationID},
 	}
+	if w.OrderingKey != "" {
+		header[HeaderOrderingKey] = []string{w.OrderingKey}
+	}
 	tracing.SetHeaders(header, w.Traceparent)
 	return header
 }
@@ -66,7 +72,10 @@ func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
 	id := header[signing.HeaderID][0]
 	header[signing.HeaderSignature] = []string{signing.Sign(id, at, w.Payload, to.Private.Secrets(at)...)}
 	for name, value := range to.Private.Headers {
-		header.Set(name, value)
+		// An endpoint may have a header of this name, as not every webhook has ours.
+		if w.OrderingKey == "" || !strings.EqualFold(name, HeaderOrderingKey) {
+			header.Set(name, value)
+		}
 	}
 	if legacy := to.Private.Legacy; legacy != nil {
 		header.Set(legacy.Header, legacy.Sign(id, at, w.Payload))

@@ -2,6 +2,7 @@ package endpoints
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"strings"
 
@@ -21,7 +22,7 @@ func (c Change) apply(t *Target, before Target, rules Rules) error {
 			return err
 		}
 	}
-	return c.applyState(&t.Endpoint)
+	return cmp.Or(t.checkOrder(), c.applyState(&t.Endpoint))
 }
 
 func editURL(e edit) error {

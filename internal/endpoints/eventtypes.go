@@ -34,7 +34,7 @@ func checkEventTypes(name string, patterns, stored []string) ([]string, error) {
 		field := fmt.Sprintf("%s[%d]", name, i)
 		pattern, err := input.Name(field, pattern)
 		if err == nil && !slices.Contains(stored, pattern) {
-			err = checkCanFire(field, pattern)
+			err = CheckTypePattern(field, pattern)
 		}
 		if err != nil {
 			return nil, err
@@ -46,7 +46,8 @@ func checkEventTypes(name string, patterns, stored []string) ([]string, error) {
 	return checked, nil
 }
 
-func checkCanFire(field, pattern string) error {
+// CheckTypePattern refuses a name or a prefix of event types that could match none.
+func CheckTypePattern(field, pattern string) error {
 	strayStar := pattern != "*" && strings.Contains(strings.TrimSuffix(pattern, ".*"), "*")
 	switch {
 	case listOfTypes.MatchString(pattern):

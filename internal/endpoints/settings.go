@@ -35,6 +35,8 @@ type Endpoint struct {
 	MaxConcurrency  int               `json:"max_concurrency"`
 	RateLimit       *float64          `json:"rate_limit"`
 	Ordered         bool              `json:"ordered"`
+	OrderByKey      bool              `json:"order_by_key"`
+	HoldOnDead      bool              `json:"hold_on_dead"`
 	Retry           Retry             `json:"retry"`
 	RetryStatuses   []int             `json:"retry_statuses"`
 	CreatedAt       time.Time         `json:"created_at"`
@@ -64,6 +66,8 @@ type Change struct {
 	MaxConcurrency  input.Optional[int]               `json:"max_concurrency"`
 	RateLimit       input.Optional[float64]           `json:"rate_limit"`
 	Ordered         input.Optional[bool]              `json:"ordered"`
+	OrderByKey      input.Optional[bool]              `json:"order_by_key"`
+	HoldOnDead      input.Optional[bool]              `json:"hold_on_dead"`
 	Retry           input.Optional[RetryChange]       `json:"retry"`
 	RetryStatuses   input.Optional[[]int]             `json:"retry_statuses"`
 }
@@ -166,6 +170,20 @@ var settings = []setting{
 		value: column[bool]{
 			field: func(e *Endpoint) *bool { return &e.Ordered },
 			given: func(c Change) patch[bool] { return c.Ordered },
+		},
+	},
+	{
+		name: "order_by_key", customer: maySee,
+		value: column[bool]{
+			field: func(e *Endpoint) *bool { return &e.OrderByKey },
+			given: func(c Change) patch[bool] { return c.OrderByKey },
+		},
+	},
+	{
+		name: "hold_on_dead", customer: maySee,
+		value: column[bool]{
+			field: func(e *Endpoint) *bool { return &e.HoldOnDead },
+			given: func(c Change) patch[bool] { return c.HoldOnDead },
 		},
 	},
 	{

@@ -31,6 +31,9 @@ type Event struct {
 	IdempotencyKey string     `json:"idempotency_key"`
 	CorrelationID  string     `json:"correlation_id"`
 	Tags           []string   `json:"tags"`
+	OrderingKey    *string    `json:"ordering_key"`
+	DeliverAt      *time.Time `json:"deliver_at"`
+	ExpiresAt      *time.Time `json:"expires_at"`
 	PayloadSize    int        `json:"payload_size"`
 	Erased         bool       `json:"erased"`
 	DeliveryCount  int        `json:"delivery_count"`
@@ -39,7 +42,8 @@ type Event struct {
 }
 
 const selectEvents = `
-	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), payload_size, payload IS NULL, delivery_count, copy_of, created_at
+	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), ordering_key, deliver_at, expires_at,
+		payload_size, payload IS NULL, delivery_count, copy_of, created_at
 	FROM postrider.events`
 
 // EventDetail is an event with the fate of every endpoint that its tenant had.

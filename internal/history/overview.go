@@ -61,7 +61,7 @@ func (r *Reader) OldestOwed(ctx context.Context, reach access.Reach, endpoint id
 	err = r.from.QueryRow(ctx, `
 		SELECT least(disabled_at,
 			(SELECT min(created_at) FROM postrider.deliveries WHERE endpoint_id = $1 AND status IN ('dead', 'skipped')),
-			(SELECT created_at FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' ORDER BY seq LIMIT 1))
+			(SELECT created_at FROM postrider.deliveries WHERE endpoint_id = $1 AND `+queue.InLine+` ORDER BY seq LIMIT 1))
 		FROM postrider.endpoints WHERE id = $1 AND tenant = coalesce($2, tenant)`, endpoint, reach).Scan(db.OrZero(&oldest))
 	return oldest, err
 }
@@ -81,7 +81,7 @@ func (r *Reader) LatestCauses(ctx context.Context, reach access.Reach, endpoints
 			SELECT cause FROM (
 				(SELECT cause, last_attempt_at, test FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[wanted.id]) ORDER BY endpoint_id DESC, id DESC LIMIT 100)
 				UNION ALL
-				(SELECT cause, last_attempt_at, test FROM postrider.deliveries WHERE endpoint_id = wanted.id AND status = 'pending' ORDER BY seq LIMIT 100)
+				(SELECT cause, last_attempt_at, test FROM postrider.deliveries WHERE endpoint_id = wanted.id AND `+queue.InLine+` ORDER BY seq LIMIT 100)
 			) AS sample WHERE NOT test AND cause NOT LIKE 'endpoint%' AND cause <> 'erased' ORDER BY last_attempt_at DESC NULLS LAST LIMIT 1), '')
 		FROM postrider.endpoints AS wanted JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
 		WHERE wanted.id = ANY ($1) AND tenant = coalesce($2, tenant)`, endpoints, reach)

@@ -8,6 +8,7 @@ import (
 	"example.com/postrider/api"
 	"example.com/postrider/delivery"
 	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/pause"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
@@ -53,7 +54,7 @@ func (n *Node) wire(ctx context.Context) error {
 	if config.Roles.Web {
 		web.Mount(n.router, web.Services{
 			Keys: services.Keys, Endpoints: services.Endpoints, Publisher: services.Publisher, History: services.History,
-			Resends: services.Resends, Catalogue: services.Catalogue, Refusals: services.Refusals,
+			Resends: services.Resends, Pauses: services.Pauses, Catalogue: services.Catalogue, Refusals: services.Refusals,
 			Users: n.users, Submissions: submissions.NewStore(n.pools.General),
 			PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		})
@@ -87,6 +88,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		}),
 		History:   history.New(pools.General).WithURLs(endpointStore),
 		Resends:   resend.New(pools, queueStore, endpointStore, n.sender, config.Backlog, config.MaxTries),
+		Pauses:    pause.New(pools.General),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),

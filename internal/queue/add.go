@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -50,28 +52,33 @@ var addSQL = withPriorities(`
 			unnest(@traceparent::text[]) AS traceparent, unnest(@copy_of::uuid[]) AS copy_of,
 			unnest(@only_endpoint::uuid[]) AS only_endpoint, unnest(@deliveries::integer[]) AS deliveries,
 			unnest(@passed_over::jsonb[]) AS passed_over, unnest(@sha256::bytea[]) AS sha256,
+			unnest(@ordering_key::text[]) AS ordering_key,
+			unnest(@deliver_at::timestamptz[]) AS deliver_at, unnest(@expires_at::timestamptz[]) AS expires_at,
 			unnest(@start::integer[]) AS start, unnest(@size::integer[]) AS size
 	), delivery AS (
 		SELECT unnest(@delivery_id::uuid[]) AS id, unnest(@delivery_created_at::timestamptz[]) AS created_at,
 			unnest(@delivery_event::uuid[]) AS event_id, unnest(@delivery_endpoint::uuid[]) AS endpoint_id,
 			unnest(@delivery_tenant::text[]) AS tenant, unnest(@delivery_type::text[]) AS type,
 			unnest(@delivery_size::integer[]) AS size, unnest(@delivery_requested_by::text[]) AS requested_by,
-			unnest(@delivery_test::boolean[]) AS test, unnest(@delivery_skipped::boolean[]) AS skipped
+			unnest(@delivery_test::boolean[]) AS test, unnest(@delivery_skipped::boolean[]) AS skipped,
+			unnest(@delivery_ordering_key::text[]) AS ordering_key,
+			unnest(@delivery_deliver_at::timestamptz[]) AS deliver_at, unnest(@delivery_expires_at::timestamptz[]) AS expires_at
 	), stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
-			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent)
+			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent, ordering_key, deliver_at, expires_at)
 		SELECT id, created_at, deliveries, tenant, type, key, correlation_id, string_to_array(nullif(tags, ''), E'\n'),
-			passed_over, sha256, substring(@payloads::bytea FROM start FOR size), size, copy_of, only_endpoint, nullif(traceparent, '')
+			passed_over, sha256, substring(@payloads::bytea FROM start FOR size), size, copy_of, only_endpoint, nullif(traceparent, ''),
+			nullif(ordering_key, ''), deliver_at, expires_at
 		FROM event WHERE (SELECT current FROM routes)
 		ON CONFLICT (idempotency_key, tenant) DO NOTHING
 		RETURNING id
 	), fanned_out AS (
 		INSERT INTO postrider.deliveries (id, created_at, event_id, endpoint_id, tenant, type, payload_size, requested_by,
-			test, priority, status_since, status, reason, cause, next_attempt_at)
+			test, priority, status_since, status, reason, cause, next_attempt_at, waits_for, ordering_key, deliver_at, expires_at)
 		SELECT id, created_at, event_id, endpoint_id, tenant, type, size, requested_by,
 			test, CASE WHEN test THEN {test} ELSE {live} END, now(), CASE WHEN skipped THEN 'skipped' ELSE 'pending' END,
 			CASE WHEN skipped THEN 'endpoint_disabled' END, CASE WHEN skipped THEN 'endpoint_disabled' END,
-			CASE WHEN NOT skipped THEN now() END
+			CASE WHEN NOT skipped THEN greatest(now(), deliver_at) END, ` + ifScheduled + `, nullif(ordering_key, ''), deliver_at, expires_at
 		FROM delivery WHERE (event_id IN (SELECT id FROM stored)) IS TRUE
 	)
 	SELECT NOT current, ARRAY(SELECT id FROM stored) FROM routes`)
@@ -88,16 +95,13 @@ func (s *Store) Add(ctx context.Context, events []*NewEvent, stamp *int64) error
 			}
 		}
 	}
-	// A test passes holds. Its batch-mates' lanes, if held, go straight back to sleep.
-	hasTest := slices.ContainsFunc(events, func(e *NewEvent) bool { return e.Test })
-
 	var outdated bool
 	var inserted []ids.Event
 	var woken []wokenLane
 	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
 		woken = nil
 		statements.Queue(addSQL, addArgs(events, stamp)).QueryRow(func(row pgx.Row) error { return row.Scan(&outdated, &inserted) })
-		wake(statements, toWake, hasTest, &woken)
+		wake(statements, toWake, wakeBy(events), &woken)
 	})
 	if err != nil {
 		return fmt.Errorf("store events: %w", err)
@@ -111,6 +115,20 @@ func (s *Store) Add(ctx context.Context, events []*NewEvent, stamp *int64) error
 		return ErrRoutesChanged
 	}
 	return nil
+}
+
+// wakeBy is when the events' lanes must wake even if they are held: at once for a test,
+// and else at the first expiry. The lanes of their batch-mates go straight back to sleep.
+func wakeBy(events []*NewEvent) (at time.Time) {
+	for _, e := range events {
+		if e.Test {
+			return atOnce
+		}
+		if expiry := e.Times.ExpiresAt; !expiry.IsZero() && (at.IsZero() || expiry.Before(at)) {
+			at = expiry
+		}
+	}
+	return at
 }
 
 func addArgs(events []*NewEvent, stamp *int64) args {
@@ -149,6 +167,9 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"deliveries":     column(events, func(e *NewEvent) int32 { return int32(len(e.Deliveries)) }),
 		"passed_over":    column(events, func(e *NewEvent) []byte { return e.PassedOver }),
 		"sha256":         column(events, func(e *NewEvent) []byte { return e.SHA256[:] }),
+		"ordering_key":   column(events, func(e *NewEvent) string { return e.OrderingKey }),
+		"deliver_at":     column(events, (*NewEvent).deliverAt),
+		"expires_at":     column(events, (*NewEvent).expiresAt),
 		"start":          starts,
 		"size":           column(events, func(e *NewEvent) int32 { return int32(len(e.Payload)) }),
 		"payloads":       bytes.Join(column(events, func(e *NewEvent) []byte { return e.Payload }), nil),
@@ -162,6 +183,12 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"delivery_size":         column(deliveries, func(d row) int32 { return int32(len(d.event.Payload)) }),
 		"delivery_requested_by": column(deliveries, func(d row) *string { return d.event.RequestedBy }),
 		"delivery_test":         column(deliveries, func(d row) bool { return d.event.Test }),
+		"delivery_ordering_key": column(deliveries, func(d row) string { return d.event.OrderingKey }),
+		"delivery_deliver_at":   column(deliveries, func(d row) pgtype.Timestamptz { return d.event.deliverAt() }),
+		"delivery_expires_at":   column(deliveries, func(d row) pgtype.Timestamptz { return d.event.expiresAt() }),
 		"delivery_skipped":      column(deliveries, func(d row) bool { return d.Skipped }),
 	}
 }
+
+func (e *NewEvent) deliverAt() pgtype.Timestamptz { return db.NullTime(e.Times.DeliverAt) }
+func (e *NewEvent) expiresAt() pgtype.Timestamptz { return db.NullTime(e.Times.ExpiresAt) }

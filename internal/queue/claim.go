@@ -38,14 +38,17 @@ type Row struct {
 	Resets        int64     // counts the edits that have cleared its holds
 	InterruptedAt time.Time // set if the last node may have died with requests open
 	Flow          Flow
+	Pauses        Pauses
+	PauseRevision int64
 }
 
-const rowColumns = `lanes.job_id, version, (version = empty_at + 1) IS TRUE, revision,
-	resets, interrupted_at, held_until, probe_at, failing_since, catching_up, pace`
+var rowColumns = `lanes.job_id, version, (version = empty_at + 1) IS TRUE AND NOT ` + mustRecheck + `, revision,
+	resets, interrupted_at, held_until, probe_at, failing_since, catching_up, pace, ` + pauseRevision + `,
+	(SELECT ARRAY(SELECT type FROM (` + PausesOfSQL("endpoints.tenant") + `) AS own) FROM postrider.endpoints WHERE id = lanes.endpoint_id)`
 
 func scanRow(row pgx.Row) (job int64, r Row, err error) {
 	err = row.Scan(&job, &r.Version, &r.OnlyNews, &r.Revision, &r.Resets, db.OrZero(&r.InterruptedAt), db.OrZero(&r.Flow.HeldUntil),
-		db.OrZero(&r.Flow.ProbeAt), db.OrZero(&r.Flow.FailingSince), &r.Flow.CatchingUp, &r.Flow.Pace)
+		db.OrZero(&r.Flow.ProbeAt), db.OrZero(&r.Flow.FailingSince), &r.Flow.CatchingUp, &r.Flow.Pace, &r.PauseRevision, (*[]string)(&r.Pauses))
 	return job, r, err
 }
 
@@ -102,6 +105,8 @@ type Release struct {
 	Version     int64
 	WakeAt      time.Time // zero when only a wake-up can bring work
 	ClosedUntil time.Time // a publish wakes it no sooner
+	// PausedUnder is the revision of the lane's pauses, if it has any. The sweep wakes it when that moves.
+	PausedUnder int64
 }
 
 // releaseSQL saves each flow, unless an edit has cleared the lane's holds since.
@@ -110,6 +115,7 @@ const releaseSQL = `
 		state = 'asleep', job_id = NULL, node_id = NULL,
 		wake_at = CASE WHEN hand_over THEN now() ELSE wish.wake_at END,
 		closed_until = CASE WHEN NOT hand_over THEN wish.closed_until END,
+		aside_under = coalesce(aside_under, nullif(paused_under, 0)),
 		empty_at = CASE WHEN NOT hand_over AND wish.wake_at IS NULL THEN wish.version END,
 		held_until = CASE lanes.resets WHEN wish.resets THEN wish.held_until ELSE lanes.held_until END,
 		probe_at = CASE lanes.resets WHEN wish.resets THEN wish.probe_at ELSE lanes.probe_at END,
@@ -117,8 +123,8 @@ const releaseSQL = `
 		catching_up = CASE lanes.resets WHEN wish.resets THEN wish.catching_up ELSE lanes.catching_up END,
 		pace = CASE lanes.resets WHEN wish.resets THEN wish.pace ELSE lanes.pace END
 	FROM unnest(` + flowArrays + `,
-			@hand_over::boolean[], @version::bigint[], @wake_at::timestamptz[], @closed_until::timestamptz[])
-		AS wish (` + flowColumns + `, hand_over, version, wake_at, closed_until)
+			@hand_over::boolean[], @version::bigint[], @wake_at::timestamptz[], @closed_until::timestamptz[], @paused_under::bigint[])
+		AS wish (` + flowColumns + `, hand_over, version, wake_at, closed_until, paused_under)
 	WHERE lanes.endpoint_id = ANY (ARRAY[wish.endpoint_id]) AND lanes.job_id = wish.job_id
 		AND (hand_over OR lanes.version = wish.version)
 	RETURNING wish.job_id`
@@ -131,6 +137,7 @@ func (s *Store) Release(ctx context.Context, releases []Release) ([]bool, error)
 	named["version"] = column(sorted, func(r Release) int64 { return r.Version })
 	named["wake_at"] = column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.WakeAt) })
 	named["closed_until"] = column(sorted, func(r Release) pgtype.Timestamptz { return db.NullTime(r.ClosedUntil) })
+	named["paused_under"] = column(sorted, func(r Release) int64 { return r.PausedUnder })
 	var released []int64
 	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
 		statements.Queue(releaseSQL, named).Query(func(rows pgx.Rows) (err error) {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"crypto/sha256"
+	"time"
 
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -16,7 +17,11 @@ type Event struct {
 	IdempotencyKey string    `json:"idempotency_key"`
 	CorrelationID  string    `json:"correlation_id"`
 	Tags           []string  `json:"tags"`
-	Traceparent    string    `json:"-"`
+	OrderingKey    string    `json:"ordering_key"`
+	// The times are as the producer wrote them. [Accepted] has them read.
+	DeliverAt   string `json:"deliver_at"`
+	ExpiresAt   string `json:"expires_at"`
+	Traceparent string `json:"-"`
 }
 
 // Accepted is an event that has passed its checks, with what Postrider adds to it.
@@ -24,6 +29,7 @@ type Accepted struct {
 	Event
 	ID     ids.Event
 	SHA256 [sha256.Size]byte // of the payload
+	Times  Times
 	// Only, if set, is the one endpoint that gets the event, whatever it subscribes to.
 	Only   ids.Endpoint
 	CopyOf ids.Event
@@ -31,3 +37,6 @@ type Accepted struct {
 	// RequestedBy names the person who sent a test or a copy.
 	RequestedBy *string
 }
+
+// Times bound when an event's deliveries may start. Either may be zero.
+type Times struct{ DeliverAt, ExpiresAt time.Time }

@@ -13,14 +13,17 @@ import (
 // Inbox is where a running lane gets its offers and nudges.
 type Inbox struct {
 	// If too many offers wait, the lane gets a nudge instead, and must read for itself.
-	Offers   chan Offer
-	Nudges   chan struct{}
-	endpoint ids.Endpoint
-	version  atomic.Int64
+	Offers                 chan Offer
+	Nudges                 chan struct{}
+	endpoint               ids.Endpoint
+	version, pauseRevision atomic.Int64
 }
 
-// Saw notes the version of the row that the lane is up to date with.
-func (in *Inbox) Saw(version int64) { in.version.Store(version) }
+// Saw notes the version of the row, and the revision of the pauses, that the lane is up to date with.
+func (in *Inbox) Saw(version, pauseRevision int64) {
+	in.version.Store(version)
+	in.pauseRevision.Store(pauseRevision)
+}
 
 func (in *Inbox) offer(offer Offer) {
 	if offer.Endpoint != in.endpoint {

@@ -6,8 +6,9 @@ import "example.com/postrider/internal/values/ids"
 // brings the deliveries that the wake-up added, which spares the lane a read.
 // That is worth about a tenth of the throughput, and a fifth of the latency.
 type Offer struct {
-	Endpoint   ids.Endpoint
-	Version    int64 // of the lane's row after the wake-up
+	Endpoint ids.Endpoint
+	Version  int64 // of the lane's row after the wake-up
+	Seen
 	Deliveries []Loaded
 }
 
@@ -22,23 +23,28 @@ func newOffer(lane wokenLane, deliveries []Loaded) Offer {
 	if bytes > maxOffered {
 		deliveries = nil
 	}
-	return Offer{Endpoint: lane.Endpoint, Version: lane.Version, Deliveries: deliveries}
+	return Offer{Endpoint: lane.Endpoint, Version: lane.Version, Seen: lane.Seen, Deliveries: deliveries}
 }
 
-// freshOf returns what a commit added to each lane. What a person asked for is
-// no ordinary delivery, so with one of those among the events, nothing is offered.
+// freshOf returns what a commit added to each lane. A lane that got any delivery
+// which a person asked for, or which has a time of its own, is offered none.
 func freshOf(events []*NewEvent) map[ids.Endpoint][]Loaded {
 	fresh := make(map[ids.Endpoint][]Loaded, len(events))
+	var mustRead []ids.Endpoint
 	for _, e := range events {
-		if e.RequestedBy != nil {
-			return nil
-		}
 		for _, d := range e.Deliveries {
-			if e.Stored && !d.Skipped {
-				waiting := Waiting{ID: d.ID, EventID: e.ID, Priority: Live, Size: int64(len(e.Payload))}
+			switch {
+			case !e.Stored || d.Skipped:
+			case e.RequestedBy != nil || e.Times != Times{}:
+				mustRead = append(mustRead, d.Endpoint)
+			default:
+				waiting := Waiting{ID: d.ID, EventID: e.ID, Type: e.Type, OrderingKey: e.OrderingKey, Priority: Live, Size: int64(len(e.Payload))}
 				fresh[d.Endpoint] = append(fresh[d.Endpoint], Loaded{Waiting: waiting, Event: &e.Event})
 			}
 		}
+	}
+	for _, endpoint := range mustRead {
+		delete(fresh, endpoint)
 	}
 	return fresh
 }

@@ -12,16 +12,20 @@ import (
 const Parked = `'9000-01-01Z'::timestamptz`
 
 var parkedOfEndpoint = withPriorities(`
-	endpoint_id = @endpoint AND status = 'pending' AND priority IN ({now}, {live}, {bulk}) AND next_attempt_at = ` + Parked)
+	endpoint_id = @endpoint AND ` + InLine + ` AND priority IN ({now}, {live}, {bulk}) AND next_attempt_at = ` + Parked)
+
+// IsParked reports whether the delivery waits for its turn in a recovery.
+func (w Waiting) IsParked() bool { return w.DueAt.Year() >= 8999 }
 
 // Park keeps back the pending deliveries on a run's list, until the run resends
-// them. One that is locked is being dealt with, and is left alone.
+// them. One that is locked is being dealt with, and is left alone, as is one that is scheduled.
 func (tx *Tx) Park(ctx context.Context, run ids.Run) error {
 	if _, err := tx.Exec(ctx, `
-		UPDATE postrider.deliveries SET next_attempt_at = `+Parked+` WHERE id = ANY (ARRAY(
+		UPDATE postrider.deliveries SET next_attempt_at = `+Parked+`, waits_for = NULL WHERE id = ANY (ARRAY(
 			SELECT deliveries.id
 			FROM postrider.run_chunks, unnest(delivery_ids, generations, statuses) AS item (id, old_generation, was), postrider.deliveries
 			WHERE run_chunks.run_id = @run AND was = 'pending' AND deliveries.id = item.id AND generation = old_generation AND status = 'pending'
+				AND waits_for IS DISTINCT FROM 'time'
 			FOR UPDATE OF deliveries SKIP LOCKED))`, args{"run": run}); err != nil {
 		return fmt.Errorf("park pending deliveries: %w", err)
 	}

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -13,20 +14,25 @@ import (
 // ProbeChoice steers the choice of the one delivery that is sent while a lane's breaker is open.
 type ProbeChoice struct {
 	Endpoint ids.Endpoint
+	Order
 	// MaxAge is the endpoint's retry.max_age once it has failed for long enough to be disabled, and else zero.
 	MaxAge time.Duration
 	// RefusedTypes are the event types that it refuses, with the one refused last at the end.
 	RefusedTypes []string
 }
 
-var dueProbes = withPriorities(`SELECT ` + waitingColumns + ` FROM postrider.deliveries
-	WHERE endpoint_id = @endpoint AND status = 'pending' AND priority >= {live} AND next_attempt_at <= now()`)
+var dueProbes = withPriorities(`SELECT ` + storedColumns + ` FROM postrider.deliveries
+	WHERE endpoint_id = @endpoint AND ` + InLine + ` AND priority >= {live} AND next_attempt_at <= now()`)
 
 // FindProbe picks the probe, given the delivery that is first in line. It returns one or none.
 func (s *Store) FindProbe(ctx context.Context, choice ProbeChoice, first Waiting) ([]Waiting, error) {
 	find := func(query string, named args) ([]Waiting, error) {
-		named["endpoint"] = choice.Endpoint
-		return db.Collect(ctx, s.pools.Work, pgx.RowToStructByPos[Waiting], query, named)
+		maps.Copy(named, choice.args(choice.Endpoint))
+		scan := func(row pgx.CollectableRow) (d Waiting, err error) {
+			err = row.Scan(d.fields()...)
+			return d, err
+		}
+		return db.Collect(ctx, s.pools.Work, scan, `SELECT `+waitingColumns+` FROM `+laneWithOrder+`, (`+query+`) AS deliveries`, named)
 	}
 	if choice.MaxAge > 0 {
 		// With new events to probe with, no delivery's retries would ever run

@@ -7,6 +7,9 @@
 //	run.go      a run resends or discards a slice of its list
 //	park.go     a recovery keeps pending deliveries back until their turn
 //	tidy.go     a lane hurries, marks or retires its backlog
+//	aside.go    a lane takes what is held back out of its line, and brings it back
+//	schedule.go a lane admits what was scheduled, and discards what has expired
+//	recall.go   a recall or a bulk discard takes deliveries back
 //	remove.go   retention and erasure take deliveries away
 //	wake.go     whoever gives a lane work wakes it, in the same transaction
 //	claim.go    a job takes a lane, and releases it

@@ -11,43 +11,12 @@ import (
 	"example.com/postrider/internal/values/ids"
 )
 
-// Waiting is a pending delivery, without its event.
-type Waiting struct {
-	ID       ids.Delivery
-	EventID  ids.Event
-	Priority Priority
-	DueAt    time.Time
-	Size     int64 // of the payload
-	Test     bool
-	// Generation counts the resends. An outcome of an earlier one only adds history.
-	Generation int
-	Attempts   int
-	// These two say how much of the retry budget has been spent since the last resend.
-	BudgetAttempts int
-	BudgetStarted  *time.Time
-	RequestedBy    *string
-}
-
-// Loaded is a pending delivery with its event. Lanes share the event, so it must not be changed.
-type Loaded struct {
-	Waiting
-	Event *Event
-}
-
-const waitingColumns = `id, event_id, priority, next_attempt_at, payload_size, test, generation,
-	attempt_count, budget_attempts, budget_started_at, requested_by`
-
-func (w *Waiting) fields() []any {
-	return []any{&w.ID, &w.EventID, &w.Priority, &w.DueAt, &w.Size, &w.Test, &w.Generation,
-		&w.Attempts, &w.BudgetAttempts, &w.BudgetStarted, &w.RequestedBy}
-}
-
 // ReadRequest asks for the front of one lane.
 type ReadRequest struct {
 	Tenant   string
 	Endpoint ids.Endpoint
-	Ordered  bool
-	Limit    int
+	Order
+	Limit int
 	// Busy are the deliveries that the lane has already. They are left out, but for an ordered lane's head.
 	Busy []ids.Delivery
 }
@@ -56,28 +25,44 @@ type ReadRequest struct {
 // The front includes deliveries that are not yet due.
 type View struct {
 	Job, Version, Revision int64
-	Front                  []Waiting
+	Seen
+	Front []Waiting
+	// NextScheduled and NextExpiry are the first of those times among its deliveries, or zero.
+	NextScheduled, NextExpiry time.Time
+	// MustRecheck says that what the lane has set aside may be free to go.
+	MustRecheck bool
 }
 
-const pendingInLane = `SELECT ` + waitingColumns + ` FROM postrider.deliveries WHERE endpoint_id = lane.endpoint AND status = 'pending'`
+const notBusy = `id NOT IN (SELECT unnest(@busy::uuid[]))`
 
-// readSQL reads bulk resends apart, or a wall of retries that are not yet due
-// would hide them. Its last row is there so that an empty lane has one too.
-var readSQL = withPriorities(`
-	SELECT place, coalesce(job_id, 0), version, revision, front.*
-	FROM unnest(@endpoint::uuid[], @ordered::boolean[], @wanted::integer[]) WITH ORDINALITY AS lane (endpoint, ordered, wanted, place),
-	LATERAL (SELECT job_id, version, revision FROM postrider.lanes WHERE endpoint_id = lane.endpoint LIMIT 1) AS stored,
+// frontSQL is the first deliveries in the line of a row called "lane". It reads
+// bulk resends apart, or a wall of retries that are not yet due would hide them.
+// It takes the SQL of how many are wanted, and of how many if the lane is ordered.
+func frontSQL(wanted, inOrder string) string {
+	const inLane = `SELECT ` + storedColumns + ` FROM postrider.deliveries WHERE endpoint_id = lane.endpoint AND ` + InLine
+	return withPriorities(`
+		(` + inLane + ` AND priority <= CASE WHEN ordered THEN {test} ELSE {live} END AND ` + notBusy + `
+		 ORDER BY priority, next_attempt_at, seq LIMIT ` + wanted + `)
+		UNION ALL
+		(` + inLane + ` AND NOT ordered AND priority = {bulk} AND ` + notBusy + ` ORDER BY next_attempt_at, seq LIMIT ` + wanted + `)
+		UNION ALL
+		(` + inLane + ` AND ordered AND NOT test ORDER BY seq LIMIT ` + inOrder + `)`)
+}
+
+// The last row of each front is there so that an empty lane has one too.
+var readSQL = `
+	SELECT place, stored.*, ` + seenColumns + `, ` + waitingColumns + `
+	FROM unnest(@endpoint::uuid[], @ordered::boolean[], @by_key::boolean[], @holds::boolean[], @wanted::integer[])
+		WITH ORDINALITY AS lane (endpoint, ordered, by_key, holds, wanted, place),
 	LATERAL (
-		(` + pendingInLane + ` AND priority <= CASE WHEN ordered THEN {test} ELSE {live} END AND id NOT IN (SELECT unnest(@busy::uuid[]))
-		 ORDER BY priority, next_attempt_at, seq LIMIT wanted)
+		SELECT coalesce(job_id, 0), version, revision, ` + mustRecheck + `,
+			(SELECT next_attempt_at FROM postrider.deliveries WHERE endpoint_id = lane.endpoint AND ` + scheduled + ` ORDER BY next_attempt_at LIMIT 1),
+			(SELECT expires_at FROM postrider.deliveries WHERE endpoint_id = lane.endpoint AND ` + expiring + ` ORDER BY expires_at LIMIT 1)
+		FROM postrider.lanes WHERE endpoint_id = lane.endpoint LIMIT 1) AS stored (job, version, revision, must_recheck, next_scheduled, next_expiry),
+	LATERAL (` + frontSQL("wanted", "1") + `
 		UNION ALL
-		(` + pendingInLane + ` AND NOT ordered AND priority = {bulk} AND id NOT IN (SELECT unnest(@busy::uuid[]))
-		 ORDER BY next_attempt_at, seq LIMIT wanted)
-		UNION ALL
-		(` + pendingInLane + ` AND ordered AND NOT test ORDER BY seq LIMIT 1)
-		UNION ALL
-		SELECT NULL, NULL, 0, now(), 0, false, 0, 0, 0, NULL, NULL
-	) AS front`)
+		SELECT NULL, NULL, NULL, '', NULL, 0, now(), NULL, NULL, 0, false, 0, 0, 0, NULL, NULL, NULL, NULL
+	) AS deliveries`
 
 // Read looks at many lanes at once. It is one statement, so each view is of one
 // moment: it has all that its version announced and nothing later, and no
@@ -85,13 +70,13 @@ var readSQL = withPriorities(`
 func (s *Store) Read(ctx context.Context, requests []ReadRequest) ([]View, error) {
 	busy := []ids.Delivery{}
 	for _, request := range requests {
-		if !request.Ordered {
-			busy = append(busy, request.Busy...)
-		}
+		busy = append(busy, request.Busy...)
 	}
 	rows, _ := s.pools.Path.Query(ctx, readSQL, args{
 		"endpoint": column(requests, func(r ReadRequest) ids.Endpoint { return r.Endpoint }),
 		"ordered":  column(requests, func(r ReadRequest) bool { return r.Ordered }),
+		"by_key":   column(requests, func(r ReadRequest) bool { return r.ByKey }),
+		"holds":    column(requests, func(r ReadRequest) bool { return r.HoldOnDead }),
 		"wanted":   column(requests, func(r ReadRequest) int { return r.Limit }),
 		"busy":     busy,
 	})
@@ -99,7 +84,9 @@ func (s *Store) Read(ctx context.Context, requests []ReadRequest) ([]View, error
 	var place int
 	var lane View
 	var d Waiting
-	if err := db.Each(rows, append([]any{&place, &lane.Job, &lane.Version, &lane.Revision}, d.fields()...), func() {
+	ofLane := []any{&place, &lane.Job, &lane.Version, &lane.Revision, &lane.MustRecheck,
+		db.OrZero(&lane.NextScheduled), db.OrZero(&lane.NextExpiry), &lane.At, &lane.PauseRevision}
+	if err := db.Each(rows, append(ofLane, d.fields()...), func() {
 		if lane.Front = views[place-1].Front; !d.ID.IsZero() {
 			lane.Front = append(lane.Front, d)
 		}

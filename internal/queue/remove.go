@@ -20,11 +20,13 @@ type Cutoffs struct {
 
 // lapsed picks the deliveries past their time. Nobody is coming for the skipped
 // deliveries of an endpoint that has been disabled for longer than history is
-// kept, so they also lapse as history does.
+// kept, so they also lapse as history does. A dead letter that holds what follows it never lapses.
 const lapsed = `status <> 'pending' AND (status_since <
 	CASE WHEN status IN ('dead', 'skipped') OR status = 'delivered' AND suspect THEN @dead::timestamptz ELSE @history::timestamptz END
 	OR status = 'skipped' AND status_since < @history AND EXISTS (
-		SELECT FROM postrider.endpoints WHERE endpoints.id = endpoint_id AND greatest(disabled_at, skipped_kept_from) < @history))`
+		SELECT FROM postrider.endpoints WHERE endpoints.id = endpoint_id AND greatest(disabled_at, skipped_kept_from) < @history))
+	AND (status NOT IN ('dead', 'skipped') OR (SELECT hold_on_dead AND state IN ('active', 'paused')
+		AND (ordered OR order_by_key AND ordering_key IS NOT NULL) FROM postrider.endpoints WHERE endpoints.id = endpoint_id) IS NOT TRUE)`
 
 // WithLapsed returns those of the events that have a lapsed delivery, or none at all. It locks nothing.
 func WithLapsed(ctx context.Context, from db.Querier, events []ids.Event, before Cutoffs) ([]ids.Event, error) {

@@ -3,46 +3,58 @@ package queue
 import (
 	"context"
 	"fmt"
+	"time"
 
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
 )
 
 // These steps act on one delivery, which the transaction has locked.
 
 // Asker is the person who asked for a change, and their note.
-type Asker struct{ Name, Note string }
+type Asker struct {
+	Name, Note string
+	// Reinstates is set for an admin's resend that overrides the recalls up to that time.
+	Reinstates time.Time
+}
 
 // What every resend sets, and what every discard sets.
 const (
 	signed     = `requested_by = @by, note = nullif(@note, '')`
 	startAgain = `status = 'pending', status_since = clock_timestamp(), reason = NULL, suspect = false,
-		budget_attempts = 0, budget_started_at = NULL,
+		budget_attempts = 0, budget_started_at = NULL, waits_for = ` + ifScheduled + `, reinstated_at = greatest(reinstated_at, @reinstates),
 		pending_since = CASE WHEN status = 'pending' THEN coalesce(pending_since, status_since) END, ` + signed
-	putAway = `status = 'discarded', status_since = now(), next_attempt_at = NULL, ` + signed
+	// keepsPlace is true if a resend leaves the delivery where it is in its lane's order.
+	keepsPlace  = `(status = 'pending' OR status IN ('dead', 'skipped') AND ` + holdsOnDead + `)`
+	holdsOnDead = `(SELECT hold_on_dead FROM postrider.endpoints WHERE endpoints.id = endpoint_id)`
+	putAway     = `status = 'discarded', status_since = now(), next_attempt_at = NULL, ` + signed
 )
 
-// Resend starts a new retry budget. A finished delivery joins the tail of its
-// lane. A pending one keeps its place, and is sent past any hold or open breaker.
+// Resend starts a new retry budget. A finished delivery joins the tail of its lane,
+// unless it holds what follows it. A pending one keeps its place, and is sent past
+// any hold or open breaker. None goes before its deliver_at.
 func (tx *Tx) Resend(ctx context.Context, id ids.Delivery, by Asker) error {
 	var endpoint ids.Endpoint
 	if err := tx.QueryRow(ctx, withPriorities(`
-		UPDATE postrider.deliveries SET `+startAgain+`, generation = generation + 1, run_id = NULL, next_attempt_at = now(),
-			seq = CASE WHEN status = 'pending' THEN seq ELSE nextval('postrider.delivery_order') END,
-			priority = CASE WHEN test THEN {test} WHEN status = 'pending' THEN {now} ELSE {live} END
-		WHERE id = @id RETURNING endpoint_id`), args{"id": id, "by": by.Name, "note": by.Note}).Scan(&endpoint); err != nil {
+		UPDATE postrider.deliveries SET `+startAgain+`, generation = generation + 1, run_id = NULL, next_attempt_at = greatest(now(), deliver_at),
+			seq = CASE WHEN `+keepsPlace+` THEN seq ELSE nextval('postrider.delivery_order') END,
+			priority = CASE WHEN test THEN {test} WHEN status = 'pending' AND (deliver_at > now()) IS NOT TRUE THEN {now} ELSE {live} END
+		WHERE id = @id RETURNING endpoint_id`),
+		args{"id": id, "by": by.Name, "note": by.Note, "reinstates": db.NullTime(by.Reinstates)}).Scan(&endpoint); err != nil {
 		return fmt.Errorf("resend delivery: %w", err)
 	}
 	return tx.Wake(ctx, endpoint)
 }
 
-// Discard gives a delivery up. If it was pending, its lane is told, as that may have read it already.
+// Discard gives a delivery up. Its lane is told if that may have read it already, or is held by it.
 func (tx *Tx) Discard(ctx context.Context, id ids.Delivery, wasPending bool, by Asker) error {
 	var endpoint ids.Endpoint
-	if err := tx.QueryRow(ctx, `UPDATE postrider.deliveries SET `+putAway+` WHERE id = @id RETURNING endpoint_id`,
-		args{"id": id, "by": by.Name, "note": by.Note}).Scan(&endpoint); err != nil {
+	var held bool
+	if err := tx.QueryRow(ctx, `UPDATE postrider.deliveries SET `+putAway+` WHERE id = @id RETURNING endpoint_id, `+holdsOnDead,
+		args{"id": id, "by": by.Name, "note": by.Note}).Scan(&endpoint, &held); err != nil {
 		return fmt.Errorf("discard delivery: %w", err)
 	}
-	if !wasPending {
+	if !wasPending && !held {
 		return nil
 	}
 	return tx.Wake(ctx, endpoint)
@@ -55,9 +67,9 @@ func (tx *Tx) ClearSuspect(ctx context.Context, id ids.Delivery, by Asker) error
 	return err
 }
 
-// PendingSinceSQL is since when an endpoint's oldest pending delivery has been
-// pending, or null. It takes the SQL of the endpoint's id.
+// PendingSinceSQL is since when an endpoint's oldest delivery in line has been
+// pending, or null. A scheduled one counts from its time. It takes the SQL of the endpoint's id.
 func PendingSinceSQL(endpoint string) string {
 	return `(SELECT coalesce(pending_since, status_since) FROM postrider.deliveries
-		WHERE endpoint_id = ` + endpoint + ` AND status = 'pending' ORDER BY seq LIMIT 1)`
+		WHERE endpoint_id = ` + endpoint + ` AND ` + InLine + ` ORDER BY seq LIMIT 1)`
 }

@@ -53,18 +53,19 @@ func (tx *Tx) ResendAll(ctx context.Context, step RunStep, onlyHurry bool) (Chan
 	return tx.changeAll(ctx, step, withPriorities(`
 		UPDATE postrider.deliveries SET run_id = @run, `+startAgain+`,
 			generation = CASE WHEN @only_hurry AND status = 'pending' THEN generation ELSE generation + 1 END,
-			seq = CASE WHEN status = 'pending' THEN seq ELSE new_seq END,
-			next_attempt_at = now() + (place - 1) * @gap::interval,
+			seq = CASE WHEN `+keepsPlace+` THEN seq ELSE new_seq END,
+			next_attempt_at = greatest(now() + (place - 1) * @gap::interval, deliver_at),
 			priority = CASE WHEN test THEN {test} ELSE {bulk} END`+unchanged+`
-			AND NOT erased AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')
-		RETURNING endpoint_id`), args{"gap": step.Gap, "only_hurry": onlyHurry})
+			AND NOT erased AND NOT `+Expired+` AND (@reinstates::timestamptz IS NOT NULL OR NOT `+Recalled+`)
+			AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')
+		RETURNING endpoint_id`), args{"gap": step.Gap, "only_hurry": onlyHurry, "reinstates": db.NullTime(step.By.Reinstates)})
 }
 
-// DiscardAll gives the items up. A lane knows nothing of a dead letter, so discarding one is no news to it.
+// DiscardAll gives the items up. Discarding a dead letter is news only to a lane that it holds.
 func (tx *Tx) DiscardAll(ctx context.Context, step RunStep) (Changed, error) {
 	return tx.changeAll(ctx, step, `
 		UPDATE postrider.deliveries SET run_id = @run, `+putAway+unchanged+`
-		RETURNING CASE WHEN was = 'pending' THEN endpoint_id END`, args{})
+		RETURNING CASE WHEN was = 'pending' OR `+holdsOnDead+` THEN endpoint_id END`, args{})
 }
 
 func (tx *Tx) changeAll(ctx context.Context, step RunStep, change string, named args) (Changed, error) {
@@ -106,13 +107,15 @@ func (tx *Tx) AddMissing(ctx context.Context, step RunStep, endpoint ids.Endpoin
 	added, err := tx.Exec(ctx, withPriorities(`
 		WITH created AS (
 			INSERT INTO postrider.deliveries (id, created_at, event_id, endpoint_id, tenant, type, payload_size, seq, priority,
-				status, status_since, next_attempt_at, run_id, requested_by, note)
+				status, status_since, next_attempt_at, run_id, requested_by, note, waits_for, ordering_key, deliver_at, expires_at)
 			SELECT item.id, item.created_at, events.id, @endpoint, tenant, type, payload_size, item.seq, {bulk},
-				'pending', now(), now() + item.place * @gap::interval, @run, @by, nullif(@note, '')
+				'pending', now(), greatest(now() + item.place * @gap::interval, deliver_at), @run, @by, nullif(@note, ''),
+				`+ifScheduled+`, ordering_key, deliver_at, expires_at
 			FROM unnest(@id::uuid[], @created_at::timestamptz[], @event::uuid[], @seq::bigint[], @place::integer[])
 				AS item (id, created_at, event_id, seq, place)
 			JOIN postrider.events ON events.id = item.event_id
 			WHERE payload IS NOT NULL AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = @endpoint)
+				AND NOT `+Expired+` AND NOT EXISTS (SELECT FROM postrider.recalled_events WHERE event_id = events.id)
 			RETURNING event_id
 		)
 		UPDATE postrider.events SET delivery_count = delivery_count + 1 FROM created WHERE id = event_id`), args{

@@ -16,8 +16,8 @@ import (
 const sweepChunk = 1000
 
 // Sweep gives a new job to every lane that needs one and has none: asleep with
-// its time about to come, running on a dead node, or queued behind a job that
-// no longer waits. This one step covers retries, crashes and lost jobs.
+// its time about to come or under pauses that have changed, running on a dead node, or queued
+// behind a job that no longer waits. This one step covers retries, resuming, crashes and lost jobs.
 func (s *Store) Sweep(ctx context.Context) error {
 	for {
 		// Lanes wake a sweep early and wait out the rest, so retries are on time.
@@ -25,6 +25,9 @@ func (s *Store) Sweep(ctx context.Context) error {
 		found, err := db.Collect(ctx, s.pools.Path, pgx.RowToStructByPos[seenLane], `
 			SELECT endpoint_id, state, job_id FROM postrider.lanes
 			WHERE state = 'asleep' AND wake_at <= now() + interval '1 second'
+			UNION ALL
+			SELECT endpoint_id, state, job_id FROM postrider.lanes
+			WHERE state = 'asleep' AND aside_under < `+pauseRevision+` AND (wake_at <= now() + interval '1 second') IS NOT TRUE
 			UNION ALL
 			SELECT endpoint_id, state, job_id FROM postrider.lanes
 			WHERE state <> 'asleep' AND CASE state
@@ -107,14 +110,14 @@ func (s *Store) requeue(ctx context.Context, seen []seenLane, lock string) (requ
 }
 
 // Review reads the versions of the lanes that run on this node. It nudges any
-// that missed a NOTIFY, and frees any that the node is not in fact serving.
+// that missed a NOTIFY or a change of the pauses, and frees any that the node is not in fact serving.
 func (s *Store) Review(ctx context.Context, node ids.Node) error {
 	type lane struct {
-		Endpoint     ids.Endpoint
-		Job, Version int64
+		Endpoint                    ids.Endpoint
+		Job, Version, PauseRevision int64
 	}
 	rows, err := db.Collect(ctx, s.pools.Path, pgx.RowToStructByPos[lane],
-		`SELECT endpoint_id, job_id, version FROM postrider.lanes WHERE state <> 'asleep' AND node_id = @node`, args{"node": node})
+		`SELECT endpoint_id, job_id, version, `+pauseRevision+` FROM postrider.lanes WHERE state <> 'asleep' AND node_id = @node`, args{"node": node})
 	if err != nil {
 		return fmt.Errorf("read this node's lanes: %w", err)
 	}
@@ -123,6 +126,8 @@ func (s *Store) Review(ctx context.Context, node ids.Node) error {
 		switch inbox := s.running.find(row.Job); {
 		case inbox == nil:
 			unserved = append(unserved, seenLane{Endpoint: row.Endpoint, State: "running", Job: &row.Job})
+		case inbox.pauseRevision.Load() < row.PauseRevision:
+			inbox.nudge()
 		case inbox.version.Load() < row.Version:
 			inbox.offer(Offer{Endpoint: row.Endpoint, Version: row.Version})
 		}

@@ -22,7 +22,7 @@ func (s *Store) CatchUp(ctx context.Context, endpoint ids.Endpoint) (done bool, 
 		UPDATE postrider.deliveries SET next_attempt_at = greatest(now(), not_before)
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries
-			WHERE endpoint_id = @endpoint AND status = 'pending' AND priority IN ({live}, {bulk}) AND next_attempt_at > now()
+			WHERE endpoint_id = @endpoint AND `+InLine+` AND priority IN ({live}, {bulk}) AND next_attempt_at > now()
 				AND next_attempt_at > coalesce(not_before, now()) AND next_attempt_at < `+Parked+`
 			LIMIT @chunk FOR UPDATE SKIP LOCKED))`), args{"endpoint": endpoint, "chunk": tidyChunk})
 	if err != nil {
@@ -38,7 +38,7 @@ const MaxBusy = 512
 // a 409 for one of them is not suspect. Nothing is written before a request,
 // but those it can have had open are at the front of what was due at the time.
 func (s *Store) MarkInterrupted(ctx context.Context, claim Claim, ordered bool, at time.Time) error {
-	const due = `SELECT id FROM postrider.deliveries WHERE endpoint_id = @endpoint AND status = 'pending' AND next_attempt_at <= @at`
+	const due = `SELECT id FROM postrider.deliveries WHERE endpoint_id = @endpoint AND ` + InLine + ` AND next_attempt_at <= @at`
 	err := db.Pipeline(db.Impatient(ctx, db.LockPatience), s.pools.Work, func(statements *pgx.Batch) {
 		statements.Queue(withPriorities(`
 			UPDATE postrider.deliveries SET maybe_received = true, interrupted = true
@@ -69,8 +69,7 @@ func (s *Store) Retire(ctx context.Context, endpoint ids.Endpoint, state string,
 			reason = 'endpoint_' || @state, cause = 'endpoint_' || @state, next_attempt_at = NULL, status_since = now()
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries
-			WHERE endpoint_id = @endpoint AND status = 'pending' AND (@state = 'deleted' OR NOT test)
-				AND id NOT IN (SELECT unnest(@busy::uuid[]))
+			WHERE endpoint_id = @endpoint AND `+InLine+` AND (@state = 'deleted' OR NOT test) AND `+notBusy+`
 				AND (SELECT state FROM postrider.endpoints WHERE id = @endpoint) = @state
 			ORDER BY seq LIMIT @chunk FOR UPDATE SKIP LOCKED))`,
 		args{"endpoint": endpoint, "state": state, "busy": busy, "chunk": tidyChunk})

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -17,7 +18,11 @@ type wokenLane struct {
 	Job      int64 // of a running lane, else 0
 	NeedsJob bool
 	Version  int64
+	Seen
 }
+
+// atOnce is a time to wake by that has long passed.
+var atOnce = time.Unix(0, 0)
 
 // wake adds a wake-up to the statements of db.CommitOnPath. It must be the
 // last that locks anything: lane rows come after endpoints, events and
@@ -25,21 +30,21 @@ type wokenLane struct {
 //
 // It bumps the rows' versions and holds their locks until the commit. A lane
 // sleeps only if its version is the one it last read, so no wake-up is lost.
-// One that sleeps through a hold is left to wake at the hold's end, unless
-// evenIfHeld.
-func wake(statements *pgx.Batch, endpoints []ids.Endpoint, evenIfHeld bool, woken *[]wokenLane) {
+// One that sleeps through a hold is left to wake at the hold's end, or at the
+// time given if that is set and sooner.
+func wake(statements *pgx.Batch, endpoints []ids.Endpoint, by time.Time, woken *[]wokenLane) {
 	if len(endpoints) == 0 {
 		return
 	}
 	statements.Queue(`
 		UPDATE postrider.lanes SET
 			version = version + 1,
-			wake_at = CASE WHEN state = 'asleep' THEN least(wake_at, greatest(now(), CASE WHEN NOT @even_if_held THEN closed_until END)) END
+			wake_at = CASE WHEN state = 'asleep' THEN least(wake_at, greatest(now(), CASE WHEN closed_until > @by THEN @by ELSE closed_until END)) END
 		WHERE endpoint_id = ANY (@endpoints)
-		RETURNING endpoint_id, CASE state WHEN 'running' THEN job_id ELSE 0 END, state = 'asleep' AND wake_at <= now(), version`,
-		args{"endpoints": endpoints, "even_if_held": evenIfHeld}).Query(func(rows pgx.Rows) error {
+		RETURNING endpoint_id, CASE state WHEN 'running' THEN job_id ELSE 0 END, state = 'asleep' AND wake_at <= now(), version, `+seenColumns,
+		args{"endpoints": endpoints, "by": db.NullTime(by)}).Query(func(rows pgx.Rows) error {
 		var lane wokenLane
-		return db.Each(rows, []any{&lane.Endpoint, &lane.Job, &lane.NeedsJob, &lane.Version}, func() { *woken = append(*woken, lane) })
+		return db.Each(rows, []any{&lane.Endpoint, &lane.Job, &lane.NeedsJob, &lane.Version, &lane.At, &lane.PauseRevision}, func() { *woken = append(*woken, lane) })
 	})
 }
 
@@ -104,7 +109,7 @@ func (tx *Tx) Wake(ctx context.Context, endpoints ...ids.Endpoint) error {
 	var statements pgx.Batch
 	// No plan is pinned here, so the order of the locks must be asked for.
 	statements.Queue(`SELECT FROM postrider.lanes WHERE endpoint_id = ANY (@endpoints) ORDER BY endpoint_id FOR UPDATE`, named)
-	wake(&statements, endpoints, true, &tx.woken)
+	wake(&statements, endpoints, atOnce, &tx.woken)
 	statements.Queue(`UPDATE postrider.lanes SET revision = revision + 1 WHERE endpoint_id = ANY (@endpoints)`, named)
 	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {
 		return fmt.Errorf("wake lanes: %w", err)
@@ -138,7 +143,7 @@ func (tx *Tx) Edited(ctx context.Context, endpoint ids.Endpoint, edit Edit) erro
 			return fmt.Errorf("clear holds: %w", err)
 		}
 	}
-	return tx.Wake(ctx, endpoint)
+	return tx.reconsider(ctx, endpoint)
 }
 
 // Resets returns how many edits have cleared the lane's holds.

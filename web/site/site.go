@@ -11,6 +11,7 @@ import (
 	"net/netip"
 
 	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/pause"
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
@@ -29,6 +30,7 @@ type Services struct {
 	Publisher *publish.Publisher
 	History   *history.Reader
 	Resends   *resend.Service
+	Pauses    *pause.Service
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Users     *users.Store

@@ -42,7 +42,7 @@ func newGauges(pool *pgxpool.Pool) *gauges {
 		SELECT coalesce(extract(epoch FROM now() - min(head.next_attempt_at)), 0)
 		FROM postrider.backlogs JOIN postrider.lanes USING (endpoint_id), LATERAL (
 			SELECT next_attempt_at FROM postrider.deliveries
-			WHERE endpoint_id = backlogs.endpoint_id AND status = 'pending' AND priority = `+fmt.Sprint(queue.Live)+`
+			WHERE endpoint_id = backlogs.endpoint_id AND `+queue.InLine+` AND priority = `+fmt.Sprint(queue.Live)+`
 			ORDER BY next_attempt_at LIMIT 1) AS head
 		WHERE head.next_attempt_at < now() AND failing_since IS NULL
 			AND (SELECT state FROM postrider.endpoints WHERE id = backlogs.endpoint_id) = 'active'`)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // pathSettings pin the plans of Path's prepared statements to index lookups.
@@ -24,8 +25,13 @@ var pathSettings = map[string]string{
 // A statement that is given its ids in order therefore locks rows in that
 // order, and needs no pass to lock them first.
 func (p *Pools) CommitOnPath(ctx context.Context, build func(*pgx.Batch)) error {
-	return Pipeline(ctx, p.Path, func(statements *pgx.Batch) {
-		if p.pooled {
+	return p.CommitPinned(ctx, p.Path, build)
+}
+
+// CommitPinned is CommitOnPath on any of the pools.
+func (p *Pools) CommitPinned(ctx context.Context, pool *pgxpool.Pool, build func(*pgx.Batch)) error {
+	return Pipeline(ctx, pool, func(statements *pgx.Batch) {
+		if p.pooled || pool != p.Path {
 			statements.Queue(`SELECT set_config(key, value, true) FROM json_each_text($1)`, pathSettings)
 		}
 		build(statements)

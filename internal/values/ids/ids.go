@@ -30,6 +30,7 @@ type (
 	eventType struct{}
 	refusal   struct{}
 	link      struct{}
+	pause     struct{}
 )
 
 func (event) names() (string, string)     { return "evt_", "event" }
@@ -37,12 +38,13 @@ func (endpoint) names() (string, string)  { return "ep_", "endpoint" }
 func (delivery) names() (string, string)  { return "dlv_", "delivery" }
 func (key) names() (string, string)       { return "key_", "API key" }
 func (node) names() (string, string)      { return "node_", "node" }
-func (run) names() (string, string)       { return "rsd_", "bulk resend or discard" }
+func (run) names() (string, string)       { return "rsd_", "run" }
 func (user) names() (string, string)      { return "usr_", "account" }
 func (audit) names() (string, string)     { return "aud_", "audit entry" }
 func (eventType) names() (string, string) { return "typ_", "event type" }
 func (refusal) names() (string, string)   { return "ref_", "refusal" }
 func (link) names() (string, string)      { return "lnk_", "portal link" }
+func (pause) names() (string, string)     { return "pau_", "pause" }
 
 // The kinds of id.
 type (
@@ -57,6 +59,7 @@ type (
 	EventType = ID[eventType]
 	Refusal   = ID[refusal]
 	Link      = ID[link]
+	Pause     = ID[pause]
 )
 
 // ID is an id of one kind. The zero value is no id, and is stored as NULL.

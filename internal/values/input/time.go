@@ -12,7 +12,7 @@ import (
 var (
 	dayAndMonth = regexp.MustCompile(`^\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}(\D|$)`)
 	// A "+" that was not escaped in a URL arrives as a space.
-	isoTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?(?: ?(?:Z|UTC)| ?([ +-])(\d\d)(?::?(\d\d))?)?)?$`)
+	isoTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?( ?(?:Z|UTC)| ?([ +-])(\d\d)(?::?(\d\d))?)?)?$`)
 )
 
 // Time reads RFC 3339 and its everyday forms: a date alone, a space for the T,
@@ -27,10 +27,28 @@ func Time(field, text string) (time.Time, error) {
 	}
 	if part := isoTime.FindStringSubmatch(text); part != nil {
 		whole := part[1] + "T" + cmp.Or(part[2], "00:00") + cmp.Or(part[3], ":00") +
-			cmp.Or(strings.TrimSpace(part[4]), "+") + cmp.Or(part[5], "00") + ":" + cmp.Or(part[6], "00")
+			cmp.Or(strings.TrimSpace(part[5]), "+") + cmp.Or(part[6], "00") + ":" + cmp.Or(part[7], "00")
 		if t, err := time.Parse(time.RFC3339, whole); err == nil {
 			return t.UTC(), nil
 		}
 	}
 	return time.Time{}, problem.Invalid(field, "is %q, and must be a time such as 2026-03-04 or 2026-03-04T15:04:05Z", Excerpt(text))
+}
+
+// ZonedTime is Time for a moment that must not be guessed at, and so needs its zone.
+func ZonedTime(field, text string) (time.Time, error) {
+	text = strings.ToUpper(strings.TrimSpace(text))
+	if text == "" {
+		return time.Time{}, nil
+	}
+	t, err := Time(field, text)
+	switch {
+	case err != nil:
+		return t, problem.Invalid(field, "is %q, and must be a time with its zone, such as 2026-03-04T15:04:05Z", Excerpt(text))
+	case isoTime.FindStringSubmatch(text)[4] == "":
+		return time.Time{}, problem.Invalid(field, "is %q, which has no zone: write it as 2026-03-04T15:04:05Z for UTC, or with an offset such as +02:00", text)
+	case t.Unix() <= 0:
+		return time.Time{}, problem.Invalid(field, "is %q, which is how programs write a time that was never set: leave it out", text)
+	}
+	return t, nil
 }

@@ -58,8 +58,9 @@ func TestOnlyLastingFailureDisables(t *testing.T) {
 				UPDATE postrider.deliveries SET budget_started_at = budget_started_at - interval '5 days', next_attempt_at = now()
 				WHERE endpoint_id = $1 AND attempt_count > 0`, s.uuid())
 			kit.Eventually(t, "the endpoint to be disabled", func() bool { return s.health().Text("disabled_reason") == "failing" })
-			kit.Equal(t, "deliveries whose retries ran out",
-				app.Count(`SELECT count(*) FROM postrider.deliveries WHERE endpoint_id = $1 AND reason = 'exhausted'`, s.uuid()), 1)
+			kit.Eventually(t, "the outcome that disabled it to be stored", func() bool {
+				return app.Count(`SELECT count(*) FROM postrider.deliveries WHERE endpoint_id = $1 AND reason = 'exhausted'`, s.uuid()) == 1
+			})
 		},
 	})
 }

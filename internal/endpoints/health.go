@@ -20,6 +20,8 @@ type Health struct {
 	Breaker            string             `json:"breaker"` // "closed" or "open"
 	NextProbeAt        *time.Time         `json:"next_probe_at"`
 	HeldUntil          *time.Time         `json:"held_until"`
+	HeldBehind         *ids.Delivery      `json:"held_behind"`    // the oldest dead letter that holds others back
+	SendingPaused      bool               `json:"sending_paused"` // by a pause of all its types
 	Backlog            int64              `json:"backlog"`
 	OldestWait         *duration.Duration `json:"oldest_wait"`
 	FailingSince       *time.Time         `json:"failing_since"`
@@ -52,13 +54,17 @@ var ratingSQL = fmt.Sprintf(`CASE
 	WHEN pace #>> '{recent,rating}' <> 'healthy' AND (pace #>> '{recent,failed_at}')::timestamptz > now() - interval '%d seconds' THEN 'unreliable'
 	ELSE 'healthy' END`, queue.RecentSpan/time.Second)
 
+var sendingPaused = `(SELECT true FROM (` + queue.PausesOfSQL("endpoints.tenant") + `) AS own WHERE type = '*' LIMIT 1) IS NOT NULL`
+
 var selectHealth = `
 	SELECT wanted.place, now(), ` + ratingSQL + `, coalesce(pace->'recent', '{}'),
 		probe_at, CASE WHEN held_until > now() THEN held_until END, failing_since,
-		(SELECT filter_failing_since FROM postrider.endpoints WHERE id = wanted.id),
+		own.*,
 		coalesce(backlog.pending, 0), ` + queue.PendingSinceSQL("wanted.id") + `
 	FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place)
 	JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
+	CROSS JOIN LATERAL (
+		SELECT filter_failing_since, ` + queue.HoldingLetterSQL + `, ` + sendingPaused + ` FROM postrider.endpoints WHERE id = wanted.id OFFSET 0) AS own
 	LEFT JOIN (SELECT * FROM postrider.current_backlogs WHERE endpoint_id = ANY ($1) OFFSET 0) AS backlog
 		ON backlog.endpoint_id = wanted.id`
 
@@ -77,7 +83,7 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 		)
 		health := Health{Breaker: "closed"}
 		if err := rows.Scan(&place, &now, &health.Rating, &recent, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince,
-			&health.FilterFailingSince, &health.Backlog, &pendingSince); err != nil {
+			&health.FilterFailingSince, &health.HeldBehind, &health.SendingPaused, &health.Backlog, &pendingSince); err != nil {
 			return fmt.Errorf("read an endpoint's health: %w", err)
 		}
 		if health.NextProbeAt != nil {
@@ -100,8 +106,9 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 }
 
 // Troubled returns the endpoints in reach that are failing or unreliable, whose filter is failing, that
-// have asked us to wait, or that have deliveries waiting behind a pause or for over a minute. Those with
-// failures come first, the largest backlog on top. One that was disabled by hand is no trouble.
+// have asked us to wait, or that have deliveries waiting behind their own pause, behind a dead letter, or
+// for over a minute. Those with failures come first, the largest backlog on top. One that was disabled
+// by hand is no trouble, and nor is a wait while all sending to it is paused.
 func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]Endpoint, error) {
 	found, err := db.Collect(ctx, s.pools.General, s.scanMasked(reach), selectTargets+` JOIN (
 			SELECT endpoint_id, failing_since, held_until, `+ratingSQL+` <> 'healthy' AS unwell, coalesce(pending, 0) AS pending
@@ -111,7 +118,8 @@ func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]
 			WHEN 'deleted' THEN false
 			WHEN 'disabled' THEN disabled_reason <> 'manual'
 			ELSE unwell OR filter_failing_since IS NOT NULL OR held_until > now()
-				OR pending > 0 AND (state = 'paused' OR now() - interval '1 minute' > `+queue.PendingSinceSQL("endpoints.id")+`)
+				OR pending > 0 AND (state = 'paused' OR `+queue.HoldingLetterSQL+` IS NOT NULL
+					OR now() - interval '1 minute' > `+queue.PendingSinceSQL("endpoints.id")+` AND NOT `+sendingPaused+`)
 			END
 		ORDER BY state = 'disabled', NOT unwell AND filter_failing_since IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit)
 	if err != nil {

@@ -28,6 +28,18 @@ const (
 	Skipped   Status = "skipped"
 )
 
+// WaitingFor is what keeps a pending delivery from going, beside its endpoint and its retry schedule.
+type WaitingFor string
+
+// If several apply, the first is given.
+const (
+	ForDiscard         WaitingFor = "discard" // a recall or a bulk discard has taken it back, and has yet to come to it
+	ForDeliverAt       WaitingFor = "deliver_at"
+	ForPause           WaitingFor = "pause"
+	ForDeadLetter      WaitingFor = "dead_letter"
+	ForEarlierDelivery WaitingFor = "earlier_delivery"
+)
+
 // Delivery is one event's way to one endpoint.
 type Delivery struct {
 	ID            ids.Delivery `json:"id"`
@@ -50,9 +62,17 @@ type Delivery struct {
 	StatusSince   time.Time    `json:"status_since"`
 	CreatedAt     time.Time    `json:"created_at"`
 
-	// These two are its event's.
-	IdempotencyKey string   `json:"idempotency_key"`
-	Tags           []string `json:"tags"`
+	// WaitingFor says what holds a pending delivery back, and HeldBehind which delivery, if that is one.
+	WaitingFor *WaitingFor   `json:"waiting_for"`
+	HeldBehind *ids.Delivery `json:"held_behind"`
+	// Recalled is set if its event was recalled, even after it had arrived, unless an admin has resent it since.
+	Recalled bool `json:"recalled"`
+	// These are its event's.
+	OrderingKey    *string    `json:"ordering_key"`
+	DeliverAt      *time.Time `json:"deliver_at"`
+	ExpiresAt      *time.Time `json:"expires_at"`
+	IdempotencyKey string     `json:"idempotency_key"`
+	Tags           []string   `json:"tags"`
 	// LastAttemptURL is where it last went, and nil if it has gone nowhere. EndpointURL is where it would go now.
 	LastAttemptURL *string `json:"last_attempt_url"`
 	LastURLVersion int     `json:"-"`
@@ -67,11 +87,12 @@ func (d Delivery) WentElsewhere() bool {
 	return d.LastAttemptURL != nil && *d.LastAttemptURL != d.EndpointURL
 }
 
-const selectDeliveries = `
+var selectDeliveries = `
 	SELECT id, event_id, endpoint_id, coalesce((SELECT url FROM postrider.endpoints WHERE id = endpoint_id), ''), tenant, type,
 		status, reason, cause, suspect, test, interrupted, attempt_count,
 		nullif(next_attempt_at, ` + queue.Parked + `), coalesce(next_attempt_at = ` + queue.Parked + `, false),
 		requested_by, note, status_since, created_at,
+		` + queue.WaitingForSQL + `, ` + queue.HeldBehindSQL + `, ` + queue.Recalled + `, ordering_key, deliver_at, expires_at,
 		coalesce((SELECT idempotency_key FROM postrider.events WHERE id = event_id), ''),
 		coalesce((SELECT tags FROM postrider.events WHERE id = event_id), '{}'),
 		(SELECT url FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),
@@ -94,7 +115,7 @@ func (r *Reader) Delivery(ctx context.Context, reach access.Reach, id ids.Delive
 // DeliveriesByID returns those of the deliveries that are in reach, newest first.
 func (r *Reader) DeliveriesByID(ctx context.Context, reach access.Reach, wanted []ids.Delivery) ([]Delivery, error) {
 	found, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Delivery],
-		selectDeliveries+` WHERE id = ANY ($1) AND tenant = coalesce($2, tenant) ORDER BY id DESC`, wanted, reach)
+		selectDeliveries+` WHERE id = ANY ($1) AND tenant = coalesce($2, tenant) AND `+seenDeliveries(reach)+` ORDER BY id DESC`, wanted, reach)
 	if err != nil {
 		return nil, fmt.Errorf("read deliveries: %w", err)
 	}

@@ -36,6 +36,7 @@ type Event struct {
 	ExpiresAt      *time.Time `json:"expires_at"`
 	PayloadSize    int        `json:"payload_size"`
 	Erased         bool       `json:"erased"`
+	Recalled       bool       `json:"recalled"`
 	DeliveryCount  int        `json:"delivery_count"`
 	CopyOf         *ids.Event `json:"copy_of"`
 	CreatedAt      time.Time  `json:"created_at"`
@@ -43,7 +44,7 @@ type Event struct {
 
 const selectEvents = `
 	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), ordering_key, deliver_at, expires_at,
-		payload_size, payload IS NULL, delivery_count, copy_of, created_at
+		payload_size, payload IS NULL, ` + eventRecalled + `, delivery_count, copy_of, created_at
 	FROM postrider.events`
 
 // EventDetail is an event with the fate of every endpoint that its tenant had.
@@ -65,7 +66,7 @@ func (r *Reader) Event(ctx context.Context, reach access.Reach, id ids.Event) (d
 	}
 	detail.Event = found[0]
 	if detail.Deliveries, err = db.Collect(ctx, r.from, page.Weighed(ctx, pgx.RowToStructByPos[Delivery]),
-		selectDeliveries+` WHERE event_id = $1 ORDER BY endpoint_id`, id); err != nil {
+		selectDeliveries+` WHERE event_id = $1 AND `+seenDeliveries(reach)+` ORDER BY endpoint_id`, id); err != nil {
 		return detail, fmt.Errorf("read the event's deliveries: %w", err)
 	}
 	var ofCopies db.Where

@@ -126,7 +126,7 @@ func (e Export) turnPage(ctx context.Context) error {
 var csvHeader = []string{
 	"id", "created_at", "tenant", "type", "event_id", "endpoint_id", "endpoint_url",
 	"status", "reason", "cause", "suspect", "attempt_count", "requested_by", "note",
-	"idempotency_key", "tags", "last_attempt_url",
+	"idempotency_key", "tags", "last_attempt_url", "ordering_key", "status_since",
 }
 
 func csvRow(d Delivery) []string {
@@ -134,7 +134,7 @@ func csvRow(d Delivery) []string {
 		d.ID.String(), d.CreatedAt.Format(time.RFC3339Nano), d.Tenant, d.Type, d.Event.String(), d.Endpoint.String(), d.EndpointURL,
 		string(d.Status), orEmpty(d.Reason), orEmpty(d.Cause), strconv.FormatBool(d.Suspect), strconv.Itoa(d.AttemptCount),
 		orEmpty(d.RequestedBy), orEmpty(d.Note),
-		d.IdempotencyKey, strings.Join(d.Tags, ", "), orEmpty(d.LastAttemptURL),
+		d.IdempotencyKey, strings.Join(d.Tags, ", "), orEmpty(d.LastAttemptURL), orEmpty(d.OrderingKey), d.StatusSince.Format(time.RFC3339Nano),
 	}
 	for i, cell := range row {
 		// A spreadsheet would run a cell that starts like a formula.

@@ -12,14 +12,17 @@ import (
 	"example.com/postrider/internal/values/input"
 )
 
-var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "endpoint_disabled", "endpoint_deleted", "erased"}
+var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "endpoint_disabled", "endpoint_deleted", "erased", "recalled", "expired"}
 
 // DeliveryFilter narrows deliveries. Its fields are the caller's text, as in a
 // URL; empty ones match all. Status and Reason take comma lists.
 type DeliveryFilter struct {
-	Status, Reason, Cause, Suspect string
-	Tenant, Endpoint, Event, Run   string
-	Type, Since, Until             string
+	Status, Reason, Cause, Suspect  string
+	Tenant, Endpoint, Event, Run    string
+	Type, Since, Until              string
+	Tag, CorrelationID, OrderingKey string
+	// Recall is the run that took their events back. Received is whether any attempt arrived, or may have.
+	Recall, Received string
 }
 
 // Fields maps each filter's name, as URLs and JSON spell it, to its text.
@@ -28,6 +31,7 @@ func (f *DeliveryFilter) Fields() map[string]*string {
 		"status": &f.Status, "reason": &f.Reason, "cause": &f.Cause, "suspect": &f.Suspect,
 		"tenant": &f.Tenant, "endpoint": &f.Endpoint, "event": &f.Event, "run": &f.Run,
 		"type": &f.Type, "since": &f.Since, "until": &f.Until,
+		"tag": &f.Tag, "correlation_id": &f.CorrelationID, "ordering_key": &f.OrderingKey, "recall": &f.Recall, "received": &f.Received,
 	}
 }
 
@@ -70,13 +74,14 @@ func (f DeliveryFilter) scope(query *page.Query[Delivery], reach access.Reach) e
 		err = cmp.Or(err, input.ID("endpoint", f.Endpoint, &endpoint))
 		query.Within("endpoint_id", "uuid", endpoint)
 	}
+	query.Where.AndIf(reach.IsCustomer(), notTakenBack)
 	// Most are delivered, so walking past the others beats gathering them all.
 	query.Where.AndIf(f.Status == string(Delivered) && f.onlyByStatus(), "status = 'delivered'")
 	return err
 }
 
 func (f DeliveryFilter) onlyByStatus() bool {
-	return f.Reason+f.Cause+f.Suspect+f.Event+f.Run+f.Type == ""
+	return f.Reason+f.Cause+f.Suspect+f.Event+f.Run+f.Type+f.Tag+f.CorrelationID+f.OrderingKey+f.Recall+f.Received == ""
 }
 
 // sift adds the rest.
@@ -87,10 +92,15 @@ func (f DeliveryFilter) sift(where *db.Where) error {
 		narrowByChoice(where, "status", f.Status, Pending, Delivered, Dead, Discarded, Skipped),
 		narrowByChoice(where, "reason", f.Reason, reasons...),
 		narrowByName(where, "cause", strings.ToLower(f.Cause), "cause = ?"),
-		narrowByID(where, "event", f.Event, new(ids.Event)),
-		narrowByID(where, "run", f.Run, new(ids.Run)),
+		narrowByID(where, "event", f.Event, new(ids.Event), "event_id = ?"),
+		narrowByID(where, "run", f.Run, new(ids.Run), "run_id = ?"),
 		narrowByType(where, f.Type),
-		narrowBySuspect(where, f.Suspect),
+		narrowByName(where, "tag", f.Tag, "event_id IN (SELECT id FROM postrider.events WHERE tags IS NOT NULL AND tags @> ARRAY[?::text])"),
+		narrowByName(where, "correlation_id", f.CorrelationID, "event_id IN (SELECT id FROM postrider.events WHERE correlation_id = ?)"),
+		narrowByName(where, "ordering_key", f.OrderingKey, "ordering_key = ?"),
+		narrowByID(where, "recall", f.Recall, new(ids.Run), "event_id IN (SELECT event_id FROM postrider.recalled_events WHERE run_id = ?)"),
+		narrowByBool(where, "suspect", f.Suspect, "suspect = ?"),
+		narrowByBool(where, "received", f.Received, "(maybe_received OR status = 'delivered') = ?"),
 	)
 }
 
@@ -110,20 +120,20 @@ func narrowByChoice[T ~string](where *db.Where, column, list string, choices ...
 	return nil
 }
 
-func narrowByID[K ids.Kind](where *db.Where, field, text string, id *ids.ID[K]) error {
+func narrowByID[K ids.Kind](where *db.Where, field, text string, id *ids.ID[K], condition string) error {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	err := input.ID(field, text, id)
-	where.And(field+"_id = ?", *id)
+	where.And(condition, *id)
 	return err
 }
 
-func narrowBySuspect(where *db.Where, text string) error {
+func narrowByBool(where *db.Where, field, text, condition string) error {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	suspect, err := input.Bool("suspect", text)
-	where.And("suspect = ?", suspect)
+	wanted, err := input.Bool(field, text)
+	where.And(condition, wanted)
 	return err
 }

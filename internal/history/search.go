@@ -56,7 +56,8 @@ func (r *Reader) Twins(ctx context.Context, reach access.Reach, event Event) ([]
 
 // DeliveriesOf returns the deliveries of events that the caller has read.
 func (r *Reader) DeliveriesOf(ctx context.Context, reach access.Reach, events []Event) ([]Delivery, error) {
-	deliveries, err := db.Collect(ctx, r.from, page.Weighed(ctx, pgx.RowToStructByPos[Delivery]), selectDeliveries+` WHERE event_id = ANY ($1) ORDER BY id`,
+	deliveries, err := db.Collect(ctx, r.from, page.Weighed(ctx, pgx.RowToStructByPos[Delivery]),
+		selectDeliveries+` WHERE event_id = ANY ($1) AND `+seenDeliveries(reach)+` ORDER BY id`,
 		db.Column(events, func(e Event) [16]byte { return e.ID }))
 	if err != nil {
 		return nil, fmt.Errorf("read the events' deliveries: %w", err)

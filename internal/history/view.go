@@ -9,6 +9,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 )
@@ -16,8 +17,22 @@ import (
 // This file fits stored rows to their reader. Every read of events, deliveries
 // and attempts passes through it, so no page or route has anything left to hide.
 
-// wasSent is the condition on postrider.events under which a customer sees one.
-const wasSent = `delivery_count > 0`
+const (
+	eventRecalled = `(SELECT true FROM postrider.recalled_events WHERE event_id = events.id LIMIT 1) IS NOT NULL`
+	// notTakenBack is the condition on postrider.deliveries under which a customer sees one.
+	notTakenBack = `(status = 'delivered' OR NOT ` + queue.Recalled + `)`
+	// wasSent is the same for postrider.events.
+	wasSent = `(delivery_count > 0 AND (NOT ` + eventRecalled + `
+		OR (SELECT true FROM postrider.deliveries WHERE event_id = events.id AND ` + notTakenBack + ` LIMIT 1) IS NOT NULL))`
+)
+
+// seenDeliveries is the condition under which the reach sees a delivery of its tenants.
+func seenDeliveries(reach access.Reach) string {
+	if reach.IsCustomer() {
+		return notTakenBack
+	}
+	return "true"
+}
 
 // seenEvents limits a query of events to those that the reach sees.
 func seenEvents(where *db.Where, reach access.Reach) { where.AndIf(reach.IsCustomer(), wasSent) }

@@ -38,14 +38,15 @@ func newGauges(pool *pgxpool.Pool) *gauges {
 		g.all = append(g.all, &gauge{desc: prometheus.NewDesc("postrider_"+name, help, nil, nil), sql: sql})
 	}
 	add("backlog", "Pending deliveries.", `SELECT coalesce(sum(pending), 0) FROM postrider.current_backlogs`)
-	add("oldest_due_seconds", "How long the oldest due delivery has waited, among endpoints that are active and not failing.", `
-		SELECT coalesce(extract(epoch FROM now() - min(head.next_attempt_at)), 0)
+	add("oldest_due_seconds", "How long the oldest due delivery has waited, among endpoints that are active and neither failing nor held back.", `
+		SELECT coalesce(extract(epoch FROM now() - min(next_attempt_at)), 0)
 		FROM postrider.backlogs JOIN postrider.lanes USING (endpoint_id), LATERAL (
-			SELECT next_attempt_at FROM postrider.deliveries
+			SELECT next_attempt_at, tenant, type, test FROM postrider.deliveries
 			WHERE endpoint_id = backlogs.endpoint_id AND `+queue.InLine+` AND priority = `+fmt.Sprint(queue.Live)+`
-			ORDER BY next_attempt_at LIMIT 1) AS head
-		WHERE head.next_attempt_at < now() AND failing_since IS NULL
-			AND (SELECT state FROM postrider.endpoints WHERE id = backlogs.endpoint_id) = 'active'`)
+			ORDER BY next_attempt_at LIMIT 1) AS deliveries
+		WHERE next_attempt_at < now() AND failing_since IS NULL AND NOT `+queue.IsPausedSQL+`
+			AND (SELECT state = 'active' AND (NOT ordered OR `+queue.HoldingLetterSQL+` IS NULL) FROM postrider.endpoints WHERE id = backlogs.endpoint_id)`)
+	add("pauses", "Pauses that are in force.", `SELECT count(*) FROM postrider.pauses WHERE ended_at IS NULL`)
 	add("open_breakers", "Endpoints whose circuit breaker is open.", `SELECT count(*) FROM postrider.lanes WHERE probe_at IS NOT NULL`)
 	add("dead_letters", "Dead deliveries.", `SELECT count(*) FROM postrider.deliveries WHERE status = 'dead'`)
 	add("suspect_deliveries", "Suspect deliveries that nobody has checked.", `SELECT count(*) FROM postrider.deliveries WHERE suspect`)

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -42,9 +43,10 @@ func (s Sieve[T]) Read(ctx context.Context, from Source, r Request) (Of[T], erro
 	if all.SQL() == s.Where.SQL() {
 		return s.Query.Read(ctx, from, First(r.limit))
 	}
+	// The latest rows go by the table's name, as conditions may use it.
 	rows, err := db.Collect(ctx, from, Weighed(ctx, s.Scan), s.newestOf(r, s.Order(), fmt.Sprintf(
-		`(SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) AS latest WHERE %s`,
-		s.Table, s.Where.SQL(), s.Order(), glancePages*min(r.size(), maxLimit), all.SQL())), all.Args()...)
+		`(SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) AS %s WHERE %s`,
+		s.Table, s.Where.SQL(), s.Order(), glancePages*min(r.size(), maxLimit), strings.TrimPrefix(s.Table, db.Schema+"."), all.SQL())), all.Args()...)
 	if err == nil && len(rows) <= r.size() {
 		rows, err = s.gather(ctx, from, r, all)
 	}

@@ -33,7 +33,8 @@ tags:
   - {name: Tenants, description: Your customers.}
   - {name: Endpoints, description: Where a tenant's webhooks go.}
   - {name: Deliveries, description: One event's way to one endpoint.}
-  - {name: Runs, description: 'Bulk resends, recoveries and bulk discards.'}
+  - {name: Runs, description: 'Bulk resends, recoveries, bulk discards, recalls and erasures.'}
+  - {name: Pauses, description: What is not being sent just now.}
   - {name: Audit, description: Who did what.}
   - {name: Keys, description: Who may call this API.}
   - {name: Node, description: Served by every node.}
@@ -871,6 +872,11 @@ paths:
         - $ref: '#/components/parameters/Endpoint'
         - $ref: '#/components/parameters/Event'
         - $ref: '#/components/parameters/Run'
+        - $ref: '#/components/parameters/Recall'
+        - $ref: '#/components/parameters/Received'
+        - $ref: '#/components/parameters/EventTag'
+        - $ref: '#/components/parameters/EventCorrelationId'
+        - $ref: '#/components/parameters/OrderingKey'
         - $ref: '#/components/parameters/Type'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
@@ -909,6 +915,11 @@ paths:
         - $ref: '#/components/parameters/Endpoint'
         - $ref: '#/components/parameters/Event'
         - $ref: '#/components/parameters/Run'
+        - $ref: '#/components/parameters/Recall'
+        - $ref: '#/components/parameters/Received'
+        - $ref: '#/components/parameters/EventTag'
+        - $ref: '#/components/parameters/EventCorrelationId'
+        - $ref: '#/components/parameters/OrderingKey'
         - $ref: '#/components/parameters/Type'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
@@ -962,7 +973,8 @@ paths:
       description: |
         Keeps the ids and the idempotency key, and starts a new retry budget. On a pending delivery it means
         "now". It is 409 `endpoint_disabled` or `endpoint_deleted` when there is nowhere to send to, and
-        409 `erased` when there is nothing to send.
+        409 `erased` when there is nothing to send, 409 `expired` after its `expires_at`, and 409 `scheduled` while it
+        waits for its `deliver_at`. It passes no pause, and no earlier delivery of its order. It overrides a recall.
       security: [{apiKey: [admin]}]
       requestBody:
         content:
@@ -1210,7 +1222,7 @@ paths:
       tags: [Runs]
       summary: Stop a run where it is
       description: |
-        What it has resent stays pending. A run that is over is left as it is.
+        What it has resent stays pending. A run that is over is left as it is. A recall or an erasure is 409 `not_cancellable`.
         A recovery that has pending deliveries still to release leaves its endpoint paused, as they would all go at once.
       security: [{apiKey: [admin]}]
       responses:
@@ -1235,6 +1247,7 @@ paths:
       summary: Discard all that matches
       description: |
         Works as a bulk resend does. What has arrived cannot be discarded, so `status` may not include `delivered`.
+        From two seconds after the answer, no pending delivery on its list starts, however far the run has come.
       security: [{apiKey: [admin]}]
       parameters:
         - $ref: '#/components/parameters/OptionalIdempotencyKey'
@@ -1252,6 +1265,140 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/recalls:
+    post:
+      operationId: recallEvents
+      tags: [Runs]
+      summary: Take events back
+      description: |
+        Takes back the events that match now. From two seconds after the answer none of their deliveries starts, on any
+        node, however far the run has come. Those that have not arrived become `discarded` with the reason `recalled`.
+        The deliveries' filters `recall` and `received` tell who had already received what.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/OptionalIdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RecallRequest'}
+      responses:
+        '202': {$ref: '#/components/responses/RunStarted'}
+        '200': {$ref: '#/components/responses/RunCounted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/erasures:
+    post:
+      operationId: eraseEvents
+      tags: [Runs]
+      summary: Erase all events that match
+      description: |
+        Erases the events that match now, with their copies, keys, tags, deliveries and attempts. None of them is sent
+        from two seconds after the answer. The filters themselves are not kept. It cannot be undone.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/OptionalIdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ErasureRequest'}
+      responses:
+        '202': {$ref: '#/components/responses/RunStarted'}
+        '200': {$ref: '#/components/responses/RunCounted'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/pauses:
+    post:
+      operationId: createPause
+      tags: [Pauses]
+      summary: Stop sending
+      description: |
+        Stops what matches, or everything if neither `tenant` nor `type` is given, on every node within two seconds.
+        Publishing goes on. Tests and Postrider's own alerts are still sent. Each pause stands until it is deleted itself.
+      security: [{apiKey: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PauseRequest'}
+      responses:
+        '201':
+          description: The pause.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Pause'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listPauses
+      tags: [Pauses]
+      summary: List the pauses in force
+      description: With `tenant`, those of that tenant and those of every tenant.
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: A page of pauses.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PausePage'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/pauses/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/PauseId'}}
+    delete:
+      operationId: endPause
+      tags: [Pauses]
+      summary: End a pause
+      description: What it held back goes within each endpoint's limits, unless another pause covers it.
+      security: [{apiKey: [admin]}]
+      responses:
+        '204':
+          description: Ended.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -1498,6 +1645,7 @@ webhooks:
           description: Counts from 1, and goes on counting after a resend.
           schema: {type: integer, minimum: 1}
         - {name: X-Correlation-Id, in: header, required: true, description: The event's correlation id., schema: {$ref: '#/components/schemas/Name'}}
+        - {name: X-Ordering-Key, in: header, description: 'The event''s `ordering_key`, if it has one.', schema: {$ref: '#/components/schemas/Name'}}
         - name: User-Agent
           in: header
           required: true
@@ -1591,6 +1739,11 @@ components:
     Endpoint: {name: endpoint, in: query, schema: {$ref: '#/components/schemas/EndpointId'}}
     Event: {name: event, in: query, schema: {$ref: '#/components/schemas/EventId'}}
     Run: {name: run, in: query, description: The run that last changed the delivery., schema: {$ref: '#/components/schemas/RunId'}}
+    Recall: {name: recall, in: query, description: The run that recalled the delivery's event., schema: {$ref: '#/components/schemas/RunId'}}
+    Received: {name: received, in: query, description: 'Whether any attempt arrived, or may have.', schema: {type: boolean}}
+    EventTag: {name: tag, in: query, description: Of the delivery's event., schema: {$ref: '#/components/schemas/Name'}}
+    EventCorrelationId: {name: correlation_id, in: query, description: Of the delivery's event., schema: {$ref: '#/components/schemas/Name'}}
+    OrderingKey: {name: ordering_key, in: query, schema: {$ref: '#/components/schemas/Name'}}
     Type:
       name: type
       in: query
@@ -1762,6 +1915,7 @@ components:
     DeliveryId: {type: string, pattern: '^dlv_\w+$', examples: [dlv_019cb8f2a1c17b60842d3e4f5a6b7c8d]}
     KeyId: {type: string, pattern: '^key_\w+$', examples: [key_019cb8d1c9027f15b7e8091a2b3c4d5e]}
     RunId: {type: string, pattern: '^rsd_\w+$', examples: [rsd_019cb9037a5e7c21a4b5c6d7e8f90a1b]}
+    PauseId: {type: string, pattern: '^pau_\w+$', examples: [pau_019cb90a41d27c55a0b1c2d3e4f50617]}
     RefusalId: {type: string, pattern: '^ref_\w+$', examples: [ref_019cb9114c2d7e08b1a2c3d4e5f60718]}
     Name:
       description: One line of text with no control characters. Spaces around it are trimmed, and case counts.
@@ -1808,6 +1962,17 @@ components:
           type: array
           maxItems: 20
           items: {$ref: '#/components/schemas/Name'}
+        ordering_key:
+          description: Events that share one go in publish order to an endpoint with `order_by_key`.
+          type: [string, 'null']
+          maxLength: 255
+        deliver_at:
+          description: No attempt starts before this time, which needs its zone and is at most a year ahead. Endpoints are chosen now.
+          type: [string, 'null']
+          examples: ['2026-03-04T15:00:00+01:00']
+        expires_at:
+          description: No attempt starts after this time. It needs its zone, and is after the time of sending by at most a year.
+          type: [string, 'null']
       examples:
         - {tenant: acme, type: invoice.paid, payload: {id: 1042}, tags: [order-1042]}
     Receipt:
@@ -1847,7 +2012,8 @@ components:
         retry_after: {type: integer, minimum: 1, description: 'With 429 or 503, the seconds to wait.'}
     EventFields:
       type: object
-      required: [id, tenant, type, idempotency_key, correlation_id, tags, payload_size, erased, delivery_count, copy_of, created_at]
+      required: [id, tenant, type, idempotency_key, correlation_id, tags, ordering_key, deliver_at, expires_at, payload_size,
+        erased, recalled, delivery_count, copy_of, created_at]
       properties:
         id: {$ref: '#/components/schemas/EventId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -1855,7 +2021,11 @@ components:
         idempotency_key: {$ref: '#/components/schemas/Name'}
         correlation_id: {$ref: '#/components/schemas/Name'}
         tags: {type: array, items: {$ref: '#/components/schemas/Name'}}
+        ordering_key: {type: [string, 'null']}
+        deliver_at: {$ref: '#/components/schemas/TimeOrNull'}
+        expires_at: {$ref: '#/components/schemas/TimeOrNull'}
         payload_size: {type: integer, minimum: 0, description: In bytes.}
+        recalled: {type: boolean}
         erased: {type: boolean, description: Whether the payload was erased.}
         delivery_count: {type: integer, minimum: 0}
         copy_of:
@@ -1921,7 +2091,7 @@ components:
     Refusal:
       type: object
       additionalProperties: false
-      required: [id, created_at, tenant, type, idempotency_key, correlation_id, tags, code, detail, event_id]
+      required: [id, created_at, tenant, type, idempotency_key, correlation_id, tags, ordering_key, deliver_at, expires_at, code, detail, event_id]
       properties:
         id: {$ref: '#/components/schemas/RefusalId'}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -1930,6 +2100,9 @@ components:
         idempotency_key: {type: string}
         correlation_id: {type: string, description: Empty if the producer gave none.}
         tags: {type: array, items: {type: string}}
+        ordering_key: {type: [string, 'null']}
+        deliver_at: {$ref: '#/components/schemas/TimeOrNull'}
+        expires_at: {$ref: '#/components/schemas/TimeOrNull'}
         code: {$ref: '#/components/schemas/ProblemCode'}
         detail: {type: string, description: What the API would have answered.}
         event_id:
@@ -2075,6 +2248,12 @@ components:
         ordered:
           description: One at a time in publish order. A retry holds the rest back; a dead letter lets them go on. The default is false.
           type: [boolean, 'null']
+        order_by_key:
+          description: As `ordered` within each `ordering_key`, with keys side by side. Refused together with `ordered`. The default is false.
+          type: [boolean, 'null']
+        hold_on_dead:
+          description: With either order, a dead or skipped delivery holds what follows it until it is resent or discarded. The default is false.
+          type: [boolean, 'null']
         retry:
           description: Any subset of the schedule. Durations run from `10ms` to `365d`.
           type: [object, 'null']
@@ -2122,7 +2301,7 @@ components:
     EndpointFields:
       type: object
       required: [id, tenant, name, url, description, headers, legacy_signature, event_types, filter, state, timeout,
-        max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, health]
+        max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -2151,6 +2330,8 @@ components:
         max_concurrency: {type: integer, minimum: 1, maximum: 200}
         rate_limit: {type: [number, 'null'], description: Requests a second.}
         ordered: {type: boolean}
+        order_by_key: {type: boolean}
+        hold_on_dead: {type: boolean}
         retry: {$ref: '#/components/schemas/Retry'}
         retry_statuses: {type: array, items: {type: integer}}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -2219,7 +2400,7 @@ components:
       type: object
       additionalProperties: false
       required: [rating, recent_failures, breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since,
-        filter_failing_since, disabled_reason, old_secret_until]
+        filter_failing_since, disabled_reason, old_secret_until, held_behind, sending_paused]
       properties:
         rating:
           description: |
@@ -2251,8 +2432,14 @@ components:
         held_until:
           $ref: '#/components/schemas/TimeOrNull'
           description: Set while the receiver's `Retry-After` holds the endpoint.
-        backlog: {type: integer, minimum: 0, description: Pending deliveries.}
-        oldest_wait: {type: [string, 'null'], description: How long the first of them has been pending. A resend does not shorten it., examples: [2m3.5s]}
+        held_behind:
+          description: The oldest dead letter that holds others back.
+          oneOf:
+            - $ref: '#/components/schemas/DeliveryId'
+            - type: 'null'
+        sending_paused: {type: boolean, description: A pause covers all of its types.}
+        backlog: {type: integer, minimum: 0, description: 'Pending deliveries, scheduled ones too.'}
+        oldest_wait: {type: [string, 'null'], description: How long the first of them that is in line has waited. A resend does not shorten it., examples: [2m3.5s]}
         failing_since:
           $ref: '#/components/schemas/TimeOrNull'
           description: The first failure since the last success. Tests do not count, either way.
@@ -2282,20 +2469,22 @@ components:
         payload: {$ref: '#/components/schemas/Payload'}
 
     DeliveryStatus:
-      description: '`dead` was given up by Postrider, and `discarded` by a person. A test that fails is `discarded` too. `skipped` was never tried, as the endpoint was disabled.'
+      description: '`dead` was given up by Postrider, and `discarded` by a person. One that expires and a test that fails are `discarded` too. `skipped` was never tried, as the endpoint was disabled.'
       type: string
       enum: [pending, delivered, dead, discarded, skipped]
     Reason:
       description: |
-        Why a delivery is dead or skipped, or why a test failed.
+        Why a delivery is dead or skipped, was recalled or has expired, or why a test failed.
         - `exhausted`: its retry budget is spent.
         - `rejected`: the receiver answered a 4xx that is not retried.
         - `gone`: the receiver answered 410.
         - `blocked_address`: the address is not public and not allowed, so nothing was sent.
         - `endpoint_disabled`, `endpoint_deleted`: there was nowhere to send it.
         - `erased`: its payload was erased.
+        - `recalled`: a recall took its event back.
+        - `expired`: its `expires_at` came first.
       type: string
-      enum: [exhausted, rejected, gone, blocked_address, endpoint_disabled, endpoint_deleted, erased]
+      enum: [exhausted, rejected, gone, blocked_address, endpoint_disabled, endpoint_deleted, erased, recalled, expired]
     Cause:
       description: |
         What went wrong, or null if nothing did: `http_` and a status, `timeout`, `dns`, `connection_refused`,
@@ -2311,7 +2500,8 @@ components:
     DeliveryFields:
       type: object
       required: [id, event_id, endpoint_id, endpoint_url, tenant, type, status, reason, cause, suspect, test,
-        interrupted, attempt_count, next_attempt_at, awaits_run, requested_by, note, status_since, created_at, idempotency_key, tags, last_attempt_url]
+        interrupted, attempt_count, next_attempt_at, awaits_run, requested_by, note, status_since, created_at, idempotency_key, tags, last_attempt_url,
+        waiting_for, held_behind, recalled, ordering_key, deliver_at, expires_at]
       properties:
         id: {$ref: '#/components/schemas/DeliveryId'}
         event_id: {$ref: '#/components/schemas/EventId'}
@@ -2340,6 +2530,21 @@ components:
           $ref: '#/components/schemas/TimeOrNull'
           description: The earliest time of the next attempt. Null unless pending, and while `awaits_run`.
         awaits_run: {type: boolean, description: 'It is pending, and waits for its turn in a recovery.'}
+        waiting_for:
+          description: |
+            What keeps a pending delivery from going, beside its endpoint and its retry schedule. The first that applies is given.
+            `discard` means that a recall or a bulk discard has taken it back, and has yet to come to it.
+          type: [string, 'null']
+          enum: [discard, deliver_at, pause, dead_letter, earlier_delivery, null]
+        held_behind:
+          description: The delivery that must be dealt with before this pending one can go.
+          oneOf:
+            - $ref: '#/components/schemas/DeliveryId'
+            - type: 'null'
+        recalled: {type: boolean, description: 'Its event was recalled, even if it had arrived, and no admin has resent it since.'}
+        ordering_key: {type: [string, 'null']}
+        deliver_at: {$ref: '#/components/schemas/TimeOrNull'}
+        expires_at: {$ref: '#/components/schemas/TimeOrNull'}
         requested_by: {$ref: '#/components/schemas/RequestedBy'}
         note: {type: [string, 'null'], description: 'From the last resend, discard or check.'}
         status_since: {$ref: '#/components/schemas/Time'}
@@ -2430,6 +2635,11 @@ components:
         endpoint: {$ref: '#/components/schemas/Filter'}
         event: {$ref: '#/components/schemas/Filter'}
         run: {$ref: '#/components/schemas/Filter'}
+        recall: {$ref: '#/components/schemas/Filter'}
+        tag: {$ref: '#/components/schemas/Filter'}
+        correlation_id: {$ref: '#/components/schemas/Filter'}
+        ordering_key: {$ref: '#/components/schemas/Filter'}
+        received: {type: [boolean, string, 'null']}
         type: {$ref: '#/components/schemas/Filter'}
         since: {$ref: '#/components/schemas/Filter'}
         until: {$ref: '#/components/schemas/Filter'}
@@ -2459,18 +2669,51 @@ components:
               type: boolean
       examples:
         - {since: '2026-03-04', missing: true, rate: 20}
+    EventSelection:
+      description: One filter is required, and a blank one is refused.
+      type: object
+      properties:
+        tenant: {$ref: '#/components/schemas/Filter'}
+        type: {$ref: '#/components/schemas/Filter'}
+        tag: {$ref: '#/components/schemas/Filter'}
+        correlation_id: {$ref: '#/components/schemas/Filter'}
+        since: {$ref: '#/components/schemas/Filter'}
+        until: {$ref: '#/components/schemas/Filter'}
+        ids: {type: array, minItems: 1, items: {$ref: '#/components/schemas/EventId'}, description: Only these events.}
+        dry_run: {type: boolean, description: 'Count, and change nothing.'}
+        note: {$ref: '#/components/schemas/NoteText'}
+        idempotency_key:
+          $ref: '#/components/schemas/Name'
+          description: With it, a request with the same filters finds its run even after the run has ended.
+    RecallRequest:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EventSelection'
+      examples:
+        - {type: invoice.paid, since: '2026-03-04T15:04:00Z', note: The deploy at 15:04 had wrong amounts.}
+    ErasureRequest:
+      unevaluatedProperties: false
+      allOf:
+        - $ref: '#/components/schemas/EventSelection'
+        - type: object
+          properties:
+            q:
+              $ref: '#/components/schemas/Filter'
+              description: Text in the key, the tags or the payload. It needs a tenant.
+      examples:
+        - {tenant: acme, tag: user-77, dry_run: true}
     Run:
       type: object
       additionalProperties: false
       required: [id, kind, state, dry_run, tenant, endpoint_id, rate, total, matched, processed, changed, outcomes,
-        requested_by, note, created_at, finished_at, waiting_since, paused_endpoint, already_running]
+        requested_by, note, created_at, finished_at, waiting_since, paused_endpoint, already_running, events, already_delivered]
       properties:
         id:
           description: Null for a dry run.
           oneOf:
             - $ref: '#/components/schemas/RunId'
             - type: 'null'
-        kind: {type: string, enum: [resend, recover, discard]}
+        kind: {type: string, enum: [resend, recover, discard, recall, erase]}
         state:
           description: A run is `done` once everything is queued. `outcomes` shows how the sending goes.
           type: string
@@ -2482,7 +2725,9 @@ components:
             - $ref: '#/components/schemas/EndpointId'
             - type: 'null'
         rate: {type: [number, 'null']}
-        total: {type: integer, minimum: 0, description: 'How many the run works through.'}
+        total: {type: integer, minimum: 0, description: 'How many deliveries the run works through, or for an erasure how many events.'}
+        events: {type: integer, minimum: 0, description: How many events a recall or an erasure matched.}
+        already_delivered: {type: integer, minimum: 0, description: How many of their deliveries had arrived.}
         matched:
           description: What matched at the start, by its status then.
           type: object
@@ -2495,7 +2740,7 @@ components:
             discarded: {type: integer, minimum: 0}
             skipped: {type: integer, minimum: 0}
             missing: {type: integer, minimum: 0, description: 'Events that the endpoint never had a delivery of.'}
-            unsendable: {type: integer, minimum: 0, description: 'Left out of the total, as their endpoint is disabled or deleted.'}
+            unsendable: {type: integer, minimum: 0, description: 'Left out of the total, as their endpoint is disabled or deleted, or they are erased, expired or recalled.'}
         processed: {type: integer, minimum: 0, description: 'How many it has come to.'}
         changed: {type: integer, minimum: 0, description: 'How many of those it resent or discarded. The rest were dealt with meanwhile.'}
         outcomes:
@@ -2513,7 +2758,7 @@ components:
         requested_by: {type: string, examples: ['key:support']}
         note: {type: [string, 'null']}
         waiting_since:
-          description: Set while the run is held up by a backlog that has no room for it or, if it has a rate, by a pause of its endpoint.
+          description: Set while the run is held up by a backlog that has no room for it or, if it has a rate, by a pause.
           oneOf:
             - $ref: '#/components/schemas/Time'
             - type: 'null'
@@ -2526,6 +2771,34 @@ components:
       required: [data, next_cursor]
       properties:
         data: {type: array, items: {$ref: '#/components/schemas/Run'}}
+        next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    PauseRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        tenant: {type: [string, 'null'], description: Left out for every tenant that the key reaches.}
+        type: {type: [string, 'null'], description: 'A name, or a prefix such as `invoice.*`. Left out for every type.'}
+        note: {$ref: '#/components/schemas/NoteText'}
+      examples:
+        - {type: 'invoice.*', note: Wrong amounts since the last deploy.}
+    Pause:
+      type: object
+      additionalProperties: false
+      required: [id, tenant, type, note, created_by, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/PauseId'}
+        tenant: {type: [string, 'null'], description: Null for every tenant.}
+        type: {type: [string, 'null'], description: Null for every type.}
+        note: {type: [string, 'null']}
+        created_by: {type: string, examples: ['key:ops']}
+        created_at: {$ref: '#/components/schemas/Time'}
+    PausePage:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Pause'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
     AuditEntry:
@@ -2541,7 +2814,7 @@ components:
           type: string
           enum: [endpoint.create, endpoint.edit, endpoint.delete, endpoint.reveal_secret, endpoint.test, event.copy,
             delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
-            bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
+            bulk.recall, bulk.erase, pause.create, pause.end, bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
             endpoint.rotate_secret, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
             portal_link.create, portal_link.revoke, encryption_key.rotate]
         tenant: {type: [string, 'null']}
@@ -2660,6 +2933,10 @@ components:
         - already_delivered
         - not_suspect
         - too_many_secrets
+        - too_many_pauses
+        - expired
+        - scheduled
+        - not_cancellable
         # 409, 410
         - erased
         # 412

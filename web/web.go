@@ -2,12 +2,13 @@
 // tenant's own people. Both are rendered on the server, over the same code that
 // the API calls, and work as plain links and forms.
 //
-// Each of dashboard and portal has its own routes, templates and sentences. They share:
+// Each of dashboard and portal has its own routes, templates and voice. They share:
 //
 //   - site, which takes a request, checks its form and renders the answer;
 //   - pages, which loads and acts for the pages that both sites have;
 //   - query, which reads what is pasted into a search box;
 //   - story, which works out what happened to an event, as facts without words;
+//   - tell, which puts those facts into sentences, in a site's voice;
 //   - display, which formats times, numbers and badges.
 package web
 

@@ -13,6 +13,7 @@ import (
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
+	"example.com/postrider/web/tell"
 )
 
 //go:embed templates
@@ -56,11 +57,11 @@ func templateFuncs() template.FuncMap {
 		"failureRate":     display.FailureRate,
 		"passedOverBadge": display.PassedOverBadge,
 		"tellAction":      tellAction,
-		"tellFate":        tellFate,
-		"tellHealth":      tellHealth,
-		"tellPassedOver":  tellPassedOver,
-		"tellAttempts":    tellAttempts,
-		"tellCopy":        tellCopy,
+		"tellFate":        voice.Fate,
+		"tellHealth":      voice.Health,
+		"tellPassedOver":  tell.PassedOver,
+		"tellAttempts":    voice.Attempts,
+		"tellCopy":        voice.Copy,
 		"tellCopyState":   tellCopyState,
 	}
 }

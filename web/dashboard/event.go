@@ -8,6 +8,7 @@ import (
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
+	"example.com/postrider/web/tell"
 )
 
 func eventsView(list pages.EventList) site.Page {
@@ -16,17 +17,17 @@ func eventsView(list pages.EventList) site.Page {
 
 type eventPage struct {
 	pages.Event
-	Twice   twice
+	Twice   tell.Twice
 	Summary string
 }
 
 func eventView(event pages.Event) site.Page {
-	told := tellTwice(event.Twice)
+	told := voice.Twice(event.Twice)
 	return site.Page{Template: "event", Title: event.Type + " for " + event.Tenant, Data: eventPage{event, told, summarize(event, told)}}
 }
 
 // summarize writes the page as plain text for a ticket. Tickets are passed around, so it masks the tokens in URLs.
-func summarize(e pages.Event, told twice) string {
+func summarize(e pages.Event, told tell.Twice) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Event %s (%s, key %s) for %s was published on %s.", e.ID, e.Type, e.IdempotencyKey, e.Tenant, display.Moment(e.CreatedAt))
 	if e.CopyOf != nil {
@@ -38,13 +39,13 @@ func summarize(e pages.Event, told twice) string {
 		if d.AttemptCount == 0 {
 			name = nameEndpoint(d.URL, d.Deleted)
 		}
-		fmt.Fprintf(&text, "- %s: %s\n", name, tellFate(d.Fate))
-		for _, line := range tellAttempts(d.Attempts) {
+		fmt.Fprintf(&text, "- %s: %s\n", name, voice.Fate(d.Fate))
+		for _, line := range voice.Attempts(d.Attempts) {
 			fmt.Fprintf(&text, "  - %s\n", line)
 		}
 	}
 	for _, passed := range e.PassedOver {
-		fmt.Fprintf(&text, "- %s: %s\n", nameEndpoint(passed.URL, passed.Deleted), tellPassedOver(passed, e.Type))
+		fmt.Fprintf(&text, "- %s: %s\n", nameEndpoint(passed.URL, passed.Deleted), tell.PassedOver(passed, e.Type))
 	}
 	if len(e.Deliveries)+len(e.PassedOver)+e.DeliveryCount == 0 {
 		text.WriteString("- Not sent anywhere: the tenant had no endpoints.\n")
@@ -53,7 +54,7 @@ func summarize(e pages.Event, told twice) string {
 		text.WriteString("- Its payload has been erased.\n")
 	}
 	for _, c := range e.Copies {
-		fmt.Fprintf(&text, "- %s\n", tellCopy(c))
+		fmt.Fprintf(&text, "- %s\n", voice.Copy(c))
 	}
 	if e.OlderCopies > 0 {
 		fmt.Fprintf(&text, "- Not listed: %s.\n", display.Count(e.OlderCopies, "older copy", "older copies"))

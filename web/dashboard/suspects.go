@@ -70,3 +70,15 @@ func checkSuspects(v *site.Visit) error {
 		return v.Done(back.String(), someChecked)
 	}
 }
+
+// tellCopyState is for a cell of a table.
+func tellCopyState(c story.CopyDelivery) string {
+	switch c.State {
+	case story.CopyDelivered:
+		return "Delivered"
+	case story.CopyUnderWay:
+		return "On its way"
+	default:
+		return "Not accepted"
+	}
+}

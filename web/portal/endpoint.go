@@ -38,7 +38,7 @@ type owed struct {
 func endpointView(e pages.Endpoint) site.Page {
 	return site.Page{Template: "endpoint", Title: "Endpoint of " + e.Tenant, Data: endpointPage{
 		endpointRow: newEndpointRow(e.Endpoint),
-		Sentence:    tellHealth(e.Condition),
+		Sentence:    voice.Health(e.Condition),
 		Advice:      advise(e.Cause),
 		Held:        e.Held,
 		Owed:        owed(e.Owed),

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
 	"example.com/postrider/web/story"
+	"example.com/postrider/web/tell"
 )
 
 type eventPage struct {
@@ -36,13 +37,13 @@ func eventView(e pages.Event) site.Page {
 	return site.Page{Template: "event", Title: e.Type + " for " + e.Tenant, Data: eventPage{
 		ID: e.ID, Type: e.Type, IdempotencyKey: e.IdempotencyKey, CorrelationID: e.CorrelationID, Tags: e.Tags,
 		CreatedAt: e.CreatedAt, CopyOf: e.CopyOf, OriginalKept: e.OriginalKept, OlderCopies: e.OlderCopies,
-		Copies:  each(e.Copies, func(c story.Copy) copyLine { return copyLine{c.ID, tellCopy(c)} }),
+		Copies:  each(e.Copies, func(c story.Copy) copyLine { return copyLine{c.ID, voice.Copy(c)} }),
 		Payload: e.Payload, PayloadSize: e.PayloadSize, PayloadCut: e.PayloadCut, Erased: e.Erased,
 		Deliveries: each(e.Deliveries, newDeliveryCard),
 		PassedOver: each(e.PassedOver, func(passed history.PassedOver) passedOverCard {
-			return passedOverCard{passed.Endpoint, passed.URL, passed.Deleted, display.PassedOverBadge(passed), tellPassedOver(passed, e.Type)}
+			return passedOverCard{passed.Endpoint, passed.URL, passed.Deleted, display.PassedOverBadge(passed), tell.PassedOver(passed, e.Type)}
 		}),
-		Twice: tellTwice(e.Twice),
+		Twice: newTwice(voice.Twice(e.Twice)),
 		Live:  e.Live,
 	}}
 }
@@ -65,7 +66,7 @@ type deliveryCard struct {
 func newDeliveryCard(d pages.Delivery) deliveryCard {
 	return deliveryCard{
 		ID: d.ID, Endpoint: d.Endpoint, URL: d.URL, Version: string(d.Version), Status: d.Status,
-		Badge: d.Badge, Sentence: tellFate(d.Fate), History: tellAttempts(d.Attempts), Advice: advise(d.ToMend),
+		Badge: d.Badge, Sentence: voice.Fate(d.Fate), History: voice.Attempts(d.Attempts), Advice: advise(d.ToMend),
 		Deleted: d.Deleted, Disabled: d.Disabled, Held: d.Held, Copied: d.Fate.Copy.StandsIn(),
 		Timeline: timeline{each(d.Timeline.Attempts, newAttempt), d.Timeline.Hidden, d.Timeline.Earlier, d.Timeline.Later, d.Timeline.Awaited},
 	}
@@ -115,4 +116,18 @@ func newAttempt(a pages.Attempt) attempt {
 		URL: a.URL, Sent: each(a.Sent, func(h resend.Header) header { return header(h) }),
 		StatusCode: a.StatusCode, ResponseHeaders: a.ResponseHeaders, ResponseBody: a.ResponseBody, Error: a.Error,
 	}
+}
+
+type twice struct {
+	Answer  string
+	Reasons []reason
+}
+
+type reason struct {
+	Heading, Text  string
+	Other, Earlier ids.Event
+}
+
+func newTwice(t tell.Twice) twice {
+	return twice{t.Answer, each(t.Reasons, func(r tell.Reason) reason { return reason(r) })}
 }

@@ -1,6 +1,6 @@
 // Package story gives the one account of an event: what was sent where and when,
 // what came back, what may have arrived, who asked, and which copies exist. It
-// gives facts and does no I/O. Each site makes its own sentences of them.
+// gives facts and does no I/O. Package tell makes sentences of them.
 package story
 
 import (

@@ -1,4 +1,4 @@
-package dashboard
+package tell
 
 import (
 	"fmt"
@@ -7,39 +7,40 @@ import (
 	"example.com/postrider/web/story"
 )
 
-// tellAttempts gives a delivery's history, a line for each stretch. It is empty if the fate says it all.
-func tellAttempts(all story.Attempts) (lines []string) {
+// Attempts gives a delivery's history, a line for each stretch. It is empty if the fate says it all.
+func (v Voice) Attempts(all story.Attempts) (lines []string) {
 	if all.IsPlain() {
 		return nil
 	}
 	for _, s := range all {
-		lines = append(lines, tellStretch(s))
+		lines = append(lines, v.stretch(s))
 	}
 	return lines
 }
 
-func tellStretch(s story.Stretch) string {
+func (v Voice) stretch(s story.Stretch) string {
 	line := display.Stretch(s)
 	if s.Untold {
-		return line + ": not told here. The event's page lists every attempt."
+		return line + ": " + v.Untold + "."
 	}
 	if s.EarlierURL != "" {
 		line += ", to the earlier URL " + s.EarlierURL
 	}
 	if s.AskedBy != nil {
-		line += ", asked for by " + person(*s.AskedBy)
+		line += ", asked for by " + v.Person(*s.AskedBy)
 	}
 	switch {
 	case s.Failure == "":
-		return fmt.Sprintf("%s: the receiver answered %d.", line, s.Status)
+		return fmt.Sprintf("%s: %s answered %d.", line, v.Receiver, s.Status)
 	case s.MayHaveArrived:
-		return line + ": " + tellFailure(s.Failure) + ". It may have arrived."
+		return line + ": " + v.failure(s.Failure) + ". It may have arrived."
 	default:
-		return line + ": " + tellFailure(s.Failure) + "."
+		return line + ": " + v.failure(s.Failure) + "."
 	}
 }
 
-func tellCopy(c story.Copy) string {
+// Copy says who made a copy, and how it fared.
+func (v Voice) Copy(c story.Copy) string {
 	kind, by := "A copy", ""
 	if c.Indirect {
 		kind = "A copy of a copy"
@@ -47,7 +48,7 @@ func tellCopy(c story.Copy) string {
 		kind = "An unchanged copy"
 	}
 	if c.AskedBy != nil {
-		by = " by " + person(*c.AskedBy)
+		by = " by " + v.Person(*c.AskedBy)
 	}
 	sentences := []string{fmt.Sprintf("%s was made%s on %s, as %s.", kind, by, display.Moment(c.CreatedAt), c.ID)}
 	for _, d := range c.Deliveries {
@@ -67,16 +68,4 @@ func tellCopy(c story.Copy) string {
 		sentences = append(sentences, "It was for no endpoint.")
 	}
 	return display.Sentences(sentences...)
-}
-
-// tellCopyState is for a cell of a table.
-func tellCopyState(c story.CopyDelivery) string {
-	switch c.State {
-	case story.CopyDelivered:
-		return "Delivered"
-	case story.CopyUnderWay:
-		return "On its way"
-	default:
-		return "Not accepted"
-	}
 }

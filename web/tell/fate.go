@@ -1,4 +1,4 @@
-package portal
+package tell
 
 import (
 	"fmt"
@@ -9,30 +9,30 @@ import (
 	"example.com/postrider/web/story"
 )
 
-// tellFate answers "did it arrive?" for the people who were to get it.
-func tellFate(f story.Fate) string {
-	return display.Sentences(tellOutcome(f), tellWait(f.Wait), tellEarlierSuccess(f.EarlierSuccess), tellDoubt(f), tellOpen(f), tellSince(f))
+// Fate answers "did it arrive?" in sentences that can go into a ticket.
+func (v Voice) Fate(f story.Fate) string {
+	return display.Sentences(v.outcome(f), v.wait(f.Wait), earlierSuccess(f.EarlierSuccess), v.doubt(f), v.open(f), since(f))
 }
 
-func tellOutcome(f story.Fate) string {
-	when, attempts, failure := display.Moment(f.At), display.Count(f.Attempts, "attempt", "attempts"), tellFailure(f.LastFailure)
+func (v Voice) outcome(f story.Fate) string {
+	when, attempts, failure := display.Moment(f.At), display.Count(f.Attempts, "attempt", "attempts"), v.failure(f.LastFailure)
 	switch f.Outcome {
 	case story.Delivered:
-		return fmt.Sprintf("Delivered on %s, at attempt %d. Your server answered %d.", when, f.Accepted.Number, *f.Accepted.StatusCode)
+		return fmt.Sprintf("Delivered on %s, at attempt %d. %s answered %d.", when, f.Accepted.Number, v.subject(), *f.Accepted.StatusCode)
 	case story.DeliveredUnrecorded:
 		return "Delivered on " + when + "."
 	case story.AlreadyHad:
-		return fmt.Sprintf("Delivered. Your server answered 409 (“we already have this”) on %s, at attempt %d.", when, f.Accepted.Number) + tellCheck(f)
+		return fmt.Sprintf("Delivered. %s answered 409 (“we already have this”) on %s, at attempt %d.", v.subject(), when, f.Accepted.Number) + v.check(f)
 	case story.PossiblyLost:
-		return fmt.Sprintf("Possibly lost. Your server answered 409 (“we already have this”) on %s, at attempt %d, "+
-			"but it had never accepted an earlier attempt.", when, f.Accepted.Number) + adviseOnSuspect(f)
+		return fmt.Sprintf("Possibly lost. %s answered 409 (“we already have this”) on %s, at attempt %d, "+
+			"but it had never accepted an earlier attempt.", v.subject(), when, f.Accepted.Number) + v.adviseOnSuspect(f)
 	case story.NotSentYet:
 		return "No attempt is on record yet." // One may be open, whatever the delivery seems to wait for.
 	case story.Retrying:
 		return fmt.Sprintf("Not delivered yet, after %s. The last one failed because %s.", attempts, failure)
 	case story.BeingResent:
 		if f.By != nil {
-			return fmt.Sprintf("Queued to be sent again. That was asked for by %s on %s.", person(*f.By), when)
+			return fmt.Sprintf("Queued to be sent again. That was asked for by %s on %s.", v.Person(*f.By), when)
 		}
 		return "Queued to be sent again."
 	case story.Exhausted:
@@ -40,13 +40,13 @@ func tellOutcome(f story.Fate) string {
 	case story.Rejected:
 		return fmt.Sprintf("Not delivered. It was rejected on %s: %s, which is not retried.", when, failure)
 	case story.Gone:
-		return fmt.Sprintf("Not delivered. Your server answered 410 (“gone for good”) on %s, which disables the endpoint.", when)
+		return fmt.Sprintf("Not delivered. %s answered 410 (“gone for good”) on %s, which disables the endpoint.", v.subject(), when)
 	case story.Blocked:
 		verdict := "Not delivered."
 		if f.Attempts == 1 && f.Doubt == nil {
 			verdict = "Not sent."
 		}
-		return fmt.Sprintf("%s On %s the URL led to a private address, which we do not call.", verdict, when)
+		return fmt.Sprintf("%s On %s the URL led to a private address, which %s call.", verdict, when, v.WeDoNot)
 	case story.Erased:
 		return fmt.Sprintf("Not delivered. The payload was erased on %s, while it was waiting.", when)
 	case story.EndpointDisabled:
@@ -58,32 +58,36 @@ func tellOutcome(f story.Fate) string {
 	case story.TestFailed:
 		return fmt.Sprintf("The test failed on %s, because %s. A test is not retried, and does not count against the endpoint.", when, failure)
 	case story.Discarded:
-		return tellDiscard(f)
+		return v.discard(f)
 	default:
 		return ""
 	}
 }
 
-func tellDiscard(f story.Fate) string {
-	if f.By == nil {
-		return "Discarded on " + display.Moment(f.At) + "."
+func (v Voice) discard(f story.Fate) string {
+	var by, note string
+	if f.By != nil {
+		by = " by " + v.Person(*f.By)
 	}
-	return "Discarded by " + person(*f.By) + " on " + display.Moment(f.At) + "."
+	if f.Note != nil && v.QuotesNotes {
+		note = " Note: “" + *f.Note + "”"
+	}
+	return "Discarded" + by + " on " + display.Moment(f.At) + "." + note
 }
 
-func tellWait(w story.Wait) string {
+func (v Voice) wait(w story.Wait) string {
 	until := display.Relative(w.Until, w.Now) + ", on " + display.Moment(w.Until)
 	switch w.Reason {
 	case story.SendingNow:
-		return "It is being sent now, so your server may have it already."
+		return "It is being sent now, so " + v.Receiver + " may have it already."
 	case story.AboutToDie:
-		return "The endpoint is switched off, so it is about to be given up."
+		return "The endpoint is switched off, so it is about to " + v.Die + "."
 	case story.ForResume:
 		return "The endpoint is paused, and it will be sent when the endpoint is resumed."
 	case story.ForRecovery:
 		return "It waits for its turn in a recovery."
 	case story.ForHoldToEnd:
-		return "Your server asked us to wait, so sending goes on " + until + "."
+		return v.subject() + " asked us to wait, so sending goes on " + until + "."
 	case story.ForProbe:
 		return "The endpoint keeps failing, so one webhook at a time is tried. This one follows once the endpoint answers again."
 	case story.ForRetry:
@@ -97,39 +101,39 @@ func tellWait(w story.Wait) string {
 	}
 }
 
-// tellEarlierSuccess keeps a failed resend from hiding that the webhook once arrived.
-func tellEarlierSuccess(a *history.Attempt) string {
+// earlierSuccess keeps a failed resend from hiding that the webhook once arrived.
+func earlierSuccess(a *history.Attempt) string {
 	if a == nil {
 		return ""
 	}
 	return fmt.Sprintf("That was a resend: attempt %d had been delivered on %s.", a.Number, display.Moment(a.StartedAt))
 }
 
-func tellCheck(f story.Fate) string {
+func (v Voice) check(f story.Fate) string {
 	if f.By == nil {
 		return ""
 	}
-	return " It was suspect, and " + person(*f.By) + " marked it as checked."
+	return " It was suspect, and " + v.Person(*f.By) + " marked it as checked."
 }
 
-func adviseOnSuspect(f story.Fate) string {
+func (v Voice) adviseOnSuspect(f story.Fate) string {
 	switch {
 	case f.Copy.StandsIn():
 		return ""
 	case f.CanCopy:
-		return " Check that you processed it; if not, ask our support for a copy."
+		return " " + v.FindOut + "; if not, " + v.GetCopy + "."
 	default:
-		return " Check that you processed it."
+		return " " + v.FindOut + "."
 	}
 }
 
-// tellDoubt keeps "not delivered" from denying a request that may have arrived.
-func tellDoubt(f story.Fate) string {
+// doubt keeps "not delivered" from denying a request that may have arrived.
+func (v Voice) doubt(f story.Fate) string {
 	switch {
 	case f.Doubt != nil && f.Doubt.IsCrash():
-		return "It may have arrived all the same: one of our servers stopped while it may have been sending it."
+		return "It may have arrived all the same: one of " + v.Our + " servers stopped while it may have been sending it."
 	case f.Doubt != nil:
-		return fmt.Sprintf("It may have arrived all the same: attempt %d sent a request, and your server's own answer to it never came.", f.Doubt.Number)
+		return fmt.Sprintf("It may have arrived all the same: attempt %d sent a request, and %s's own answer to it never came.", f.Doubt.Number, v.Receiver)
 	case f.Unread > 0:
 		return "This leaves out the oldest " + display.Count(f.Unread, "attempt", "attempts") + ", so it may have arrived before."
 	default:
@@ -137,16 +141,16 @@ func tellDoubt(f story.Fate) string {
 	}
 }
 
-// tellOpen keeps "discarded" from promising that nothing more will arrive.
-func tellOpen(f story.Fate) string {
+// open keeps "discarded" from promising that nothing more will arrive.
+func (v Voice) open(f story.Fate) string {
 	if !f.MayBeOpen {
 		return ""
 	}
-	return "A request that was already under way may still arrive. If your server accepts it, it counts as delivered."
+	return "A request that was already under way may still arrive. If " + v.Receiver + " accepts it, it counts as delivered."
 }
 
-// tellSince says what has changed since the outcome, and so what there is to do now.
-func tellSince(f story.Fate) string {
+// since says what has changed since the outcome, and so what there is to do now.
+func since(f story.Fate) string {
 	var copied, changed, moved string
 	switch f.Copy.State {
 	case story.CopyDelivered:
@@ -168,15 +172,15 @@ func tellSince(f story.Fate) string {
 	return display.Sentences(copied, changed, moved)
 }
 
-// tellFailure returns a clause that can follow "because".
-func tellFailure(failure cause.Cause) string {
+// failure returns a clause that can follow "because".
+func (v Voice) failure(failure cause.Cause) string {
 	switch {
 	case failure == "":
 		return "something unknown went wrong"
 	case failure.Status() != 0:
-		return "your server answered " + failure.Advise().Title
+		return v.Receiver + " answered " + failure.Advise().Title
 	case failure == cause.Timeout:
-		return "your server did not answer in time"
+		return v.Receiver + " did not answer in time"
 	case failure == cause.ConnectionRefused:
 		return "nothing is listening at that address"
 	default:
@@ -184,8 +188,8 @@ func tellFailure(failure cause.Cause) string {
 	}
 }
 
-// tellPassedOver says why an endpoint has no delivery of the event to show.
-func tellPassedOver(passed history.PassedOver, eventType string) string {
+// PassedOver says why an endpoint has no delivery of the event to show.
+func PassedOver(passed history.PassedOver, eventType string) string {
 	switch passed.Reason {
 	case history.Expired:
 		return "It had a delivery, which finished longer ago than history is kept. Its record has been removed."

@@ -1,4 +1,4 @@
-package portal
+package tell
 
 import (
 	"cmp"
@@ -7,23 +7,23 @@ import (
 	"example.com/postrider/web/story"
 )
 
-// tellHealth says how an endpoint is doing.
-func tellHealth(h story.Health) string {
+// Health says how an endpoint is doing.
+func (v Voice) Health(h story.Health) string {
 	var failing, filter string
-	if since := h.FailingSince; since != nil {
-		failing = "Failing since " + display.Moment(*since) + " (" + display.Relative(*since, h.Now) + ")."
+	if at := h.FailingSince; at != nil {
+		failing = "Failing since " + display.Moment(*at) + " (" + display.Relative(*at, h.Now) + ")."
 	}
-	if since := h.FilterFailingSince; since != nil {
-		filter = "Its filter has been failing since " + display.Moment(*since) + ", and the events that it fails on are not sent."
+	if at := h.FilterFailingSince; at != nil {
+		filter = "Its filter has been failing since " + display.Moment(*at) + ", and the events that it fails on are not sent."
 	}
-	return cmp.Or(display.Sentences(failing, tellObstacle(h), display.RecentFailures(h.Recent), filter), "It is not failing.")
+	return cmp.Or(display.Sentences(failing, v.obstacle(h), display.RecentFailures(h.Recent), filter), "It is not failing.")
 }
 
-func tellObstacle(h story.Health) string {
+func (v Voice) obstacle(h story.Health) string {
 	const skipped = " New events are not sent. They are recorded as skipped, until it has been disabled for longer than history is kept."
 	switch h.Obstacle {
 	case story.DisabledByHand:
-		return "Disabled by our team." + skipped
+		return "Disabled " + v.ByStaff + "." + skipped
 	case story.DisabledAsGone:
 		return "Disabled because it answered 410 (“gone for good”)." + skipped
 	case story.DisabledFailing:

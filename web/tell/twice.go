@@ -1,4 +1,4 @@
-package portal
+package tell
 
 import (
 	"fmt"
@@ -9,120 +9,123 @@ import (
 	"example.com/postrider/web/story"
 )
 
-// twice is the answer to "could it have arrived twice?", and the reasons for it.
-type twice struct {
+// Twice is the answer to "could it have arrived twice?", and the reasons for it.
+type Twice struct {
 	Answer  string
-	Reasons []reason
+	Reasons []Reason
 }
 
-type reason struct {
+// Reason is one paragraph of that answer.
+type Reason struct {
 	Heading, Text string
 	Other         ids.Event // zero unless it tells of another event
 	Earlier       ids.Event // zero unless it tells of two
 }
 
-func tellTwice(t story.Twice) twice {
-	told := twice{Answer: tellAnswer(t)}
+// Twice answers "could it have arrived twice?".
+func (v Voice) Twice(t story.Twice) Twice {
+	told := Twice{Answer: v.answer(t)}
 	for _, r := range t.Repeats {
-		heading, text := tellRepeat(r)
-		told.Reasons = append(told.Reasons, reason{heading, text, r.Other.ID, r.Earlier.ID})
+		heading, text := v.repeat(r)
+		told.Reasons = append(told.Reasons, Reason{heading, text, r.Other.ID, r.Earlier.ID})
 	}
 	for _, gap := range t.Gaps {
-		told.Reasons = append(told.Reasons, reason{Heading: "Not known", Text: tellGap(gap), Other: gap.Other.ID})
+		told.Reasons = append(told.Reasons, Reason{Heading: "Not known", Text: v.gap(gap), Other: gap.Other.ID})
 	}
 	for _, other := range t.Apart {
-		told.Reasons = append(told.Reasons, reason{Heading: "Not a repeat", Other: other.ID, Text: fmt.Sprintf(
-			"The event with the key “%s” has the same payload, but no attempt shows that one of your URLs got both.", other.IdempotencyKey)})
+		told.Reasons = append(told.Reasons, Reason{Heading: "Not a repeat", Other: other.ID, Text: fmt.Sprintf(
+			"The event with the key “%s” has the same payload, but no attempt shows that %s got both.", other.IdempotencyKey, v.OneURL)})
 	}
 	return told
 }
 
-func tellAnswer(t story.Twice) string {
+func (v Voice) answer(t story.Twice) string {
 	soFar := ""
 	if t.SoFar {
 		soFar = " so far"
 	}
 	switch t.Answer {
 	case story.Yes:
-		return "Yes: your server got it more than once."
+		return "Yes: " + v.OneReceiver + " got it more than once."
 	case story.Possibly:
-		return "Possibly: your server may have processed it more than once."
+		return "Possibly: " + v.OneReceiver + " may have processed it more than once."
 	case story.Unknown:
 		return "The records cannot rule it out."
 	case story.OnlyRefused:
-		return "It has not been accepted twice" + soFar + ", though your server's log may show more than one request."
+		return "It has not been accepted twice" + soFar + ", though " + v.Receiver + "'s log may show more than one request."
 	default:
-		return "Nothing points to that" + soFar + ": none of your endpoints got two requests for it, by a retry, a resend, a shared URL, a copy or a nearby event with the same payload."
+		return "Nothing points to that" + soFar + ": " + v.NoReceiver +
+			" got two requests for it, by a retry, a resend, a shared URL, a copy or a nearby event with the same payload."
 	}
 }
 
-func tellRepeat(r story.Repeat) (heading, text string) {
+func (v Voice) repeat(r story.Repeat) (heading, text string) {
 	const retry, twin = "A retry after an attempt that may have arrived", "A second event with the same payload"
 	const related = "A repeat among related events"
 	if r.Answer == story.OnlyRefused {
-		return "A request that was refused", tellRefusal(r)
+		return "A request that was refused", refusal(r)
 	}
 	switch first := r.First; r.Kind {
 	case story.ManualResend:
 		return "A manual resend", fmt.Sprintf("It was resent to %s by %s on %s (attempt %d), after attempt %d %s.",
-			r.URL, person(*r.Resend.RequestedBy), display.Moment(r.Resend.StartedAt), r.Resend.Number, first.Number, tellArrival(first))
+			r.URL, v.Person(*r.Resend.RequestedBy), display.Moment(r.Resend.StartedAt), r.Resend.Number, first.Number, v.arrival(first))
 	case story.RetryAfterDoubt:
 		return retry, fmt.Sprintf("Attempt %d to %s was sent on %s, but %s. We could not know whether it had been processed, so it was retried.",
-			first.Number, first.URL, display.Moment(first.StartedAt), tellFailure(*first.Cause))
+			first.Number, first.URL, display.Moment(first.StartedAt), v.failure(*first.Cause))
 	case story.RetryAfterCrash:
-		return retry, fmt.Sprintf("One of our servers stopped while it may have been sending this, which leaves no record. Besides that, attempt %d to %s %s.",
-			r.Second.Number, r.URL, tellArrival(r.Second))
+		return retry, fmt.Sprintf("One of %s servers stopped while it may have been sending this, which leaves no record. Besides that, attempt %d to %s %s.",
+			v.Our, r.Second.Number, r.URL, v.arrival(r.Second))
 	case story.RetryAfterHangUp:
 		return retry, "The connection to " + r.URL + " closed after the request had gone out, so it was sent again at once."
 	case story.RetryAfterError:
-		return "A retry after an error", fmt.Sprintf("Attempt %d reached %s, but %s, so it was retried. If your server acted before it failed, it acted twice.",
-			first.Number, first.URL, tellFailure(*first.Cause))
+		return "A retry after an error", fmt.Sprintf("Attempt %d reached %s, but %s, so it was retried. If %s acted before it failed, it acted twice.",
+			first.Number, first.URL, v.failure(*first.Cause), v.Receiver)
 	case story.SharedURL:
 		if r.OnlyAlike {
 			return "Two endpoints with URLs that look alike", "It went to " + r.URL + " by way of two endpoints. " +
 				"The hidden parts of a URL are not kept after an edit or a deletion, so the two may have differed."
 		}
-		return "Two endpoints with one URL", "More than one of your endpoints pointed to " + r.URL + ", and each got its own delivery. If they still do, ask our support to delete all but one."
+		return "Two endpoints with one URL", v.SeveralEndpoints + " pointed to " + r.URL + ", and each got its own delivery. If they still do, " + v.GetDeleted + " all but one."
 	case story.SamePayload:
 		return twin, fmt.Sprintf("The same payload was also published on %s, as %s with the key “%s”. A new key makes a new event, which is sent on its own. %s",
-			display.Moment(r.Other.CreatedAt), r.Other.Type, r.Other.IdempotencyKey, tellBoth(r))
+			display.Moment(r.Other.CreatedAt), r.Other.Type, r.Other.IdempotencyKey, v.both(r))
 	case story.UnchangedCopy:
-		return twin, "One of the two was sent by hand as a copy of the other, with the payload unchanged. " + tellBoth(r)
+		return twin, "One of the two was sent by hand as a copy of the other, with the payload unchanged. " + v.both(r)
 	case story.OtherCopy:
-		return "A copy", "One of two events was sent by hand as a copy of the other. " + tellBoth(r)
+		return "A copy", "One of two events was sent by hand as a copy of the other. " + v.both(r)
 	case story.DistantCopy:
-		return "A copy", "This event and " + r.Other.ID.String() + " are versions of one event, by way of copies that were sent by hand. " + tellBoth(r)
+		return "A copy", "This event and " + r.Other.ID.String() + " are versions of one event, by way of copies that were sent by hand. " + v.both(r)
 	case story.BetweenOthers:
 		return related, fmt.Sprintf("The events %s and %s are both tied to this one, by copies or by the same payload. The first %s, and at %s the second %s.",
-			r.Earlier.ID, r.Other.ID, tellArrival(first), r.URL, tellArrival(r.Second))
+			r.Earlier.ID, r.Other.ID, v.arrival(first), r.URL, v.arrival(r.Second))
 	case story.WithinOther:
 		return related, fmt.Sprintf("The event %s is tied to this one, by copies or by the same payload, and was itself sent more than once. One request %s, and at %s another %s.",
-			r.Other.ID, tellArrival(first), r.URL, tellArrival(r.Second))
+			r.Other.ID, v.arrival(first), r.URL, v.arrival(r.Second))
 	default:
-		return "Sent again", fmt.Sprintf("Attempt %d to %s %s, and attempt %d %s.", first.Number, first.URL, tellArrival(first), r.Second.Number, tellArrival(r.Second))
+		return "Sent again", fmt.Sprintf("Attempt %d to %s %s, and attempt %d %s.", first.Number, first.URL, v.arrival(first), r.Second.Number, v.arrival(r.Second))
 	}
 }
 
-func tellBoth(r story.Repeat) string {
-	return fmt.Sprintf("This one %s, and at %s the other %s.", tellArrival(r.First), r.URL, tellArrival(r.Second))
+func (v Voice) both(r story.Repeat) string {
+	return fmt.Sprintf("This one %s, and at %s the other %s.", v.arrival(r.First), r.URL, v.arrival(r.Second))
 }
 
-// tellArrival returns what can follow the name of a request.
-func tellArrival(r story.Request) string {
+// arrival returns what can follow the name of a request.
+func (v Voice) arrival(r story.Request) string {
 	switch r.Arrival {
 	case story.Taken:
 		if r.Status() == http.StatusConflict {
-			return "reached your server, which answered 409 (“we already have this”)"
+			return "reached " + v.Receiver + ", which answered 409 (“we already have this”)"
 		}
-		return fmt.Sprintf("reached your server, which answered %d", r.Status())
+		return fmt.Sprintf("reached %s, which answered %d", v.Receiver, r.Status())
 	case story.Unanswered:
-		return "may have reached your server"
+		return "may have reached " + v.Receiver
 	default:
-		return fmt.Sprintf("reached your server, which failed with %d", r.Status())
+		return fmt.Sprintf("reached %s, which failed with %d", v.Receiver, r.Status())
 	}
 }
 
-func tellRefusal(r story.Repeat) string {
+func refusal(r story.Repeat) string {
 	refused, other := r.RefusedRequest(), "The other request was another attempt of this delivery."
 	switch {
 	case r.Kind == story.SharedURL:
@@ -136,13 +139,13 @@ func tellRefusal(r story.Repeat) string {
 		display.Moment(refused.StartedAt), refused.URL, refused.Status(), other)
 }
 
-func tellGap(gap story.Gap) string {
+func (v Voice) gap(gap story.Gap) string {
 	switch gap.Kind {
 	case story.LostRequest:
 		if gap.Request.IsCrash() {
-			return "One of our servers stopped while it may have been sending this, and such a request leaves no record."
+			return "One of " + v.Our + " servers stopped while it may have been sending this, and such a request leaves no record."
 		}
-		return fmt.Sprintf("Attempt %d sent a request to %s, and your server's own answer to it never came.", gap.Request.Number, gap.URL)
+		return fmt.Sprintf("Attempt %d sent a request to %s, and %s's own answer to it never came.", gap.Request.Number, gap.URL, v.Receiver)
 	case story.UnreadAttempts:
 		return "For " + gap.URL + ", this leaves out the oldest " + display.Count(gap.Count, "attempt", "attempts") + "."
 	case story.NoLongerKept:

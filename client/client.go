@@ -1,5 +1,5 @@
 // Package client calls a Postrider server: it publishes events, and manages
-// endpoints, deliveries and API keys. It needs only the standard library.
+// endpoints, deliveries, pauses and API keys. It needs only the standard library.
 //
 // # Retries
 //

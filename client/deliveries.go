@@ -41,9 +41,17 @@ type Delivery struct {
 	Note          string    `json:"note,omitempty"`
 	StatusSince   time.Time `json:"status_since"`
 	CreatedAt     time.Time `json:"created_at"`
-	// These two are its event's.
-	IdempotencyKey string   `json:"idempotency_key"`
-	Tags           []string `json:"tags"`
+	// WaitingFor says what a pending delivery waits for, other than its next attempt:
+	// "deliver_at", "pause", "discard", "dead_letter" or "earlier_delivery".
+	WaitingFor string `json:"waiting_for,omitempty"`
+	HeldBehind string `json:"held_behind,omitempty"` // the id of that dead letter or earlier delivery
+	Recalled   bool   `json:"recalled"`
+	// These five are its event's.
+	IdempotencyKey string    `json:"idempotency_key"`
+	Tags           []string  `json:"tags"`
+	OrderingKey    string    `json:"ordering_key,omitempty"`
+	DeliverAt      time.Time `json:"deliver_at,omitzero"`
+	ExpiresAt      time.Time `json:"expires_at,omitzero"`
 	// LastAttemptURL is where it last went. EndpointURL is where it would go now.
 	LastAttemptURL string `json:"last_attempt_url,omitempty"`
 	// Only [Client.Delivery] fills this.
@@ -73,6 +81,12 @@ type DeliveryFilter struct {
 	Tenant, Type, Cause        string
 	EndpointID, EventID, RunID string
 	Since, Until               time.Time
+	// These three are the event's.
+	Tag, CorrelationID, OrderingKey string
+	// RecallID is a recall's run, and picks every delivery of the events that it took back.
+	RecallID string
+	// Received picks only those of which some attempt arrived, or may have.
+	Received bool
 }
 
 func (f DeliveryFilter) filters() filters {
@@ -84,9 +98,13 @@ func (f DeliveryFilter) filters() filters {
 		"status": strings.Join(statuses, ","), "reason": strings.Join(f.Reasons, ","), "cause": f.Cause,
 		"tenant": f.Tenant, "type": f.Type, "endpoint": f.EndpointID, "event": f.EventID, "run": f.RunID,
 		"since": timeText(f.Since), "until": timeText(f.Until),
+		"tag": f.Tag, "correlation_id": f.CorrelationID, "ordering_key": f.OrderingKey, "recall": f.RecallID,
 	}
 	if f.Suspect {
 		by["suspect"] = "true"
+	}
+	if f.Received {
+		by["received"] = "true"
 	}
 	return by
 }

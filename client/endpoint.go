@@ -31,6 +31,8 @@ type Endpoint struct {
 	MaxConcurrency  int               `json:"max_concurrency"`
 	RateLimit       float64           `json:"rate_limit,omitempty"`
 	Ordered         bool              `json:"ordered"`
+	OrderByKey      bool              `json:"order_by_key"`
+	HoldOnDead      bool              `json:"hold_on_dead"`
 	Retry           Schedule          `json:"retry"`
 	RetryStatuses   []int             `json:"retry_statuses"`
 	CreatedAt       time.Time         `json:"created_at"`
@@ -76,6 +78,8 @@ type Health struct {
 	FilterFailingSince time.Time      `json:"filter_failing_since,omitzero"`
 	DisabledReason     string         `json:"disabled_reason,omitempty"`
 	OldSecretUntil     time.Time      `json:"old_secret_until,omitzero"` // while a secret from before a rotation still signs
+	// HeldBehind is the id of the oldest dead letter that holds other deliveries back.
+	HeldBehind string `json:"held_behind,omitempty"`
 }
 
 // RecentFailures says how many of an endpoint's latest attempts failed, and when and why the last did.
@@ -108,6 +112,10 @@ type EndpointSettings struct {
 	Ordered        *bool         `json:"ordered,omitzero"`
 	Retry          Schedule      `json:"retry,omitzero"`
 	RetryStatuses  []int         `json:"retry_statuses,omitzero"`
+	// OrderByKey keeps the order within each [Event.OrderingKey], and sends keys side by side. It cannot go with Ordered.
+	OrderByKey *bool `json:"order_by_key,omitzero"`
+	// HoldOnDead, with either kind of order, makes a dead letter hold what follows it until it is resent or discarded.
+	HoldOnDead *bool `json:"hold_on_dead,omitzero"`
 	// Reset names fields to put back to their defaults, as JSON spells them:
 	// "filter", "rate_limit". A field that is also given a value takes the value.
 	Reset []string `json:"-"`

@@ -18,6 +18,10 @@ type StoredEvent struct {
 	PayloadSize    int       `json:"payload_size"`
 	DeliveryCount  int       `json:"delivery_count"`
 	CopyOf         string    `json:"copy_of,omitempty"`
+	OrderingKey    string    `json:"ordering_key,omitempty"`
+	DeliverAt      time.Time `json:"deliver_at,omitzero"`
+	ExpiresAt      time.Time `json:"expires_at,omitzero"`
+	Recalled       bool      `json:"recalled"`
 	CreatedAt      time.Time `json:"created_at"`
 	// Only [Client.Event] fills these.
 	Deliveries []Delivery   `json:"deliveries,omitzero"`

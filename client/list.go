@@ -5,11 +5,22 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
 // filters are a list's parameters. An empty one matches everything.
 type filters map[string]string
+
+// refuseBlank keeps a filter that is only white space from being read as no filter, which would widen an action.
+func (f filters) refuseBlank() error {
+	for name, value := range f {
+		if value != "" && strings.TrimSpace(value) == "" {
+			return invalid(name, "is blank")
+		}
+	}
+	return nil
+}
 
 type page[T any] struct {
 	Data       []T    `json:"data"`

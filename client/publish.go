@@ -1,10 +1,13 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
+	"time"
 	"unicode/utf8"
 )
 
@@ -23,6 +26,13 @@ type Event struct {
 	// Tags, such as an order number, are for searches and filters.
 	Tags          []string `json:"tags,omitempty"`
 	CorrelationID string   `json:"correlation_id,omitempty"`
+	// OrderingKey, such as an account's id, keeps the events that share it in
+	// publish order at an endpoint with OrderByKey.
+	OrderingKey string `json:"ordering_key,omitempty"`
+	// DeliverAt, if set, is the earliest time to send it, up to a year ahead.
+	DeliverAt time.Time `json:"deliver_at,omitzero"`
+	// ExpiresAt, if set, is the time after which no attempt starts.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
 }
 
 // Receipt says that an event is stored, and committed to disk.
@@ -50,7 +60,7 @@ func (c *Client) Publish(ctx context.Context, event Event) (Receipt, error) {
 
 // encode splices the payload in, because json.Marshal would compact and escape it.
 func (e Event) encode() ([]byte, error) {
-	if err := e.checkText(); err != nil {
+	if err := cmp.Or(e.checkText(), checkYear("deliver_at", e.DeliverAt), checkYear("expires_at", e.ExpiresAt)); err != nil {
 		return nil, err
 	}
 	payload := e.Payload
@@ -68,13 +78,23 @@ func (e Event) encode() ([]byte, error) {
 // checkText refuses what json.Marshal would replace, making two keys into one.
 func (e Event) checkText() error {
 	broken := func(text string) bool { return !utf8.ValidString(text) }
-	for _, field := range [][2]string{{"tenant", e.Tenant}, {"type", e.Type}, {"idempotency_key", e.IdempotencyKey}, {"correlation_id", e.CorrelationID}} {
+	for _, field := range [][2]string{
+		{"tenant", e.Tenant}, {"type", e.Type}, {"idempotency_key", e.IdempotencyKey}, {"correlation_id", e.CorrelationID}, {"ordering_key", e.OrderingKey},
+	} {
 		if broken(field[1]) {
 			return invalid(field[0], "is not valid UTF-8")
 		}
 	}
 	if slices.ContainsFunc(e.Tags, broken) {
 		return invalid("tags", "is not valid UTF-8")
+	}
+	return nil
+}
+
+// checkYear names the field of a time that JSON cannot hold, such as milliseconds that were read as seconds.
+func checkYear(field string, t time.Time) error {
+	if year := t.Year(); year < 0 || year > 9999 {
+		return invalid(field, fmt.Sprintf("is in the year %d", year))
 	}
 	return nil
 }

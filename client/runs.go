@@ -21,16 +21,16 @@ const (
 	Cancelled RunState = "cancelled"
 )
 
-// Run is a bulk resend, a recovery or a bulk discard. A dry run has no ID.
+// Run is a bulk resend, a recovery, a bulk discard, a recall or an erasure. A dry run has no ID.
 type Run struct {
 	ID          string    `json:"id,omitempty"`
-	Kind        string    `json:"kind"` // "resend", "recover" or "discard"
+	Kind        string    `json:"kind"` // "resend", "recover", "discard", "recall" or "erase"
 	State       RunState  `json:"state"`
 	DryRun      bool      `json:"dry_run"`
 	Tenant      string    `json:"tenant,omitempty"`
 	EndpointID  string    `json:"endpoint_id,omitempty"`
 	Rate        float64   `json:"rate,omitempty"`
-	Total       int64     `json:"total"`
+	Total       int64     `json:"total"` // of deliveries; for an erasure, of events
 	Matched     Matched   `json:"matched"`
 	Processed   int64     `json:"processed"`
 	Changed     int64     `json:"changed"` // the rest of Processed had been dealt with meanwhile
@@ -39,6 +39,10 @@ type Run struct {
 	Note        string    `json:"note,omitempty"`
 	CreatedAt   time.Time `json:"created_at"`
 	FinishedAt  time.Time `json:"finished_at,omitzero"`
+	// Events is how many a recall or an erasure matched.
+	Events int64 `json:"events,omitzero"`
+	// AlreadyDelivered counts the deliveries for which a recall came too late.
+	AlreadyDelivered int64 `json:"already_delivered,omitzero"`
 	// WaitingSince is set while the run is held up by a backlog that has no room for it, or by its endpoint's pause.
 	WaitingSince time.Time `json:"waiting_since,omitzero"`
 	// PausedEndpoint says that cancelling this recovery paused its endpoint.
@@ -68,7 +72,7 @@ type Outcomes struct {
 
 // RunOptions are what every kind of run takes.
 type RunOptions struct {
-	Rate   float64 `json:"rate,omitzero"`    // deliveries a second; 0 is no limit
+	Rate   float64 `json:"rate,omitzero"`    // deliveries a second; 0 is no limit, and a recall or an erasure takes none
 	DryRun bool    `json:"dry_run,omitzero"` // count, and change nothing
 	Note   string  `json:"note,omitzero"`
 	// IdempotencyKey makes a repeated call find its run. If it is empty, the
@@ -119,7 +123,7 @@ func (c *Client) Runs(ctx context.Context, f RunFilter) iter.Seq2[Run, error] {
 }
 
 // CancelRun stops a run where it is. What it has resent stays pending. A recovery
-// with pending deliveries still to release leaves its endpoint paused.
+// with pending deliveries still to release leaves its endpoint paused. A recall cannot be cancelled.
 func (c *Client) CancelRun(ctx context.Context, id string) (Run, error) {
 	return call[Run](ctx, c, request{method: http.MethodPost, path: "/resends/{}/cancel", id: id})
 }

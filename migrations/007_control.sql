@@ -125,17 +125,25 @@ ALTER FUNCTION postrider.publish RENAME TO earlier_publish;
 -- +goose StatementBegin
 CREATE FUNCTION postrider.check_times(of_tenant text, key text, deliver_at timestamptz, expires_at timestamptz) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
+    -- Outside of this lie the infinities, and what programs write for a time that was never set.
+    real_times tstzrange := '[1970-01-01 00:00:01+00, 10000-01-01 00:00:00+00)';
+    unreal text := CASE
+        WHEN NOT real_times @> deliver_at THEN 'deliver_at is ' || deliver_at
+        WHEN NOT real_times @> expires_at THEN 'expires_at is ' || expires_at END;
     send_at timestamptz := greatest(now(), deliver_at);
     fault text := CASE
         WHEN send_at > now() + interval '1 year' THEN 'deliver_at is more than a year ahead'
         WHEN expires_at <= send_at THEN 'expires_at is not after the time of sending, so the event could never go'
         WHEN expires_at > send_at + interval '1 year' THEN 'expires_at is more than a year after the time of sending: leave it out for no expiry' END;
 BEGIN
-    IF NOT isfinite(deliver_at) OR NOT isfinite(expires_at) THEN
-        RAISE invalid_parameter_value USING MESSAGE = CASE WHEN NOT isfinite(deliver_at) THEN 'deliver_at' ELSE 'expires_at' END || ' is infinite: give a time, or NULL';
-    -- The repeat of an event is a duplicate, even if its expiry has passed since.
-    ELSIF fault IS NOT NULL AND NOT EXISTS (
-        SELECT FROM postrider.events WHERE idempotency_key = key COLLATE "C" AND tenant = of_tenant COLLATE "C") THEN
+    IF unreal IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = unreal || ', which is no real time: give one, or NULL';
+    ELSIF fault IS NULL THEN
+        RETURN;
+    END IF;
+    -- The repeat of an event is a duplicate, even if its expiry has passed since, and even if the first is still in the outbox.
+    IF NOT EXISTS (SELECT FROM postrider.events WHERE idempotency_key = key COLLATE "C" AND tenant = of_tenant COLLATE "C")
+        AND NOT EXISTS (SELECT FROM postrider.outbox WHERE tenant = of_tenant COLLATE "C" AND btrim(idempotency_key, ' ') = key COLLATE "C") THEN
         RAISE invalid_parameter_value USING MESSAGE = fault;
     END IF;
 END $$;

@@ -128,6 +128,10 @@ func TestDemoShowsEveryFate(t *testing.T) {
 	} {
 		testkit.Eventually(t, "a delivery with "+query, func() bool { return len(d.api.Get("/v1/deliveries?"+query).List("data")) > 0 })
 	}
+	testkit.Eventually(t, "a scheduled delivery", func() bool {
+		reviews := d.api.Get("/v1/deliveries?type=review.due").List("data")
+		return len(reviews) > 0 && reviews[0].Text("waiting_for") == "deliver_at"
+	})
 	if !slices.ContainsFunc(d.api.Get("/v1/events").List("data"), func(event testkit.Object) bool {
 		return len(d.api.Get("/v1/events/"+event.Text("id")).List("passed_over")) > 0
 	}) {

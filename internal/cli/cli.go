@@ -19,7 +19,11 @@ type Commands struct {
 	Endpoints  endpointsCommand  `cmd:"" help:"List, add and change endpoints."`
 	Deliveries deliveriesCommand `cmd:"" help:"List deliveries, and show their attempts."`
 	Resend     resendCommand     `cmd:"" help:"Send deliveries again, by id or in bulk."`
-	Runs       runsCommand       `cmd:"" help:"List bulk resends, recoveries and discards, or cancel one."`
+	Pause      pauseCommand      `cmd:"" help:"Stop sending everything, a tenant's events or a type."`
+	Resume     resumeCommand     `cmd:"" help:"End a pause."`
+	Recall     recallCommand     `cmd:"" help:"Take events back, so that they are not sent."`
+	Erase      eraseCommand      `cmd:"" help:"Remove events for good."`
+	Runs       runsCommand       `cmd:"" help:"List bulk runs, or cancel one."`
 	Keys       keysCommand       `cmd:"" help:"List, make and revoke API keys."`
 	Portal     portalCommand     `cmd:"" help:"Make and revoke links to a tenant's portal."`
 }
@@ -28,10 +32,14 @@ type Commands struct {
 type Streams struct {
 	In       io.Reader
 	Out, Err io.Writer
+	// Interactive says that a person reads Err and types at In, and so can be asked.
+	Interactive bool
 }
 
 // Standard returns the process's own streams.
-func Standard() Streams { return Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr} }
+func Standard() Streams {
+	return Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr)}
+}
 
 // The exit codes. Scripts depend on them.
 const (
@@ -49,6 +57,13 @@ const exitCodesHelp = "\n\nExit codes: 0 done, 1 refused or failed, 3 API key no
 type usageError string
 
 func (e usageError) Error() string { return string(e) }
+
+// notFoundError is something that the command itself looked for in vain.
+type notFoundError string
+
+func (e notFoundError) Error() string { return string(e) }
+
+func (notFoundError) Is(kind error) bool { return kind == client.ErrNotFound }
 
 // Report prints a command's error, and returns its exit code.
 func Report(to io.Writer, err error) int {

@@ -27,13 +27,18 @@ func (*deliveriesCommand) Help() string {
 }
 
 type deliveryFilter struct {
-	Status   []word `sep:"none" placeholder:"STATUS" help:"pending, delivered, dead, discarded or skipped; several with commas."`
-	Reason   []word `sep:"none" placeholder:"REASON" help:"Why it was given up, such as exhausted or rejected; several with commas."`
-	Suspect  bool   `help:"Only those that count as delivered on the word of a 409."`
-	Tenant   word   `placeholder:"TENANT" help:"Only this tenant's."`
-	Endpoint word   `placeholder:"ID" help:"Only those to this endpoint."`
-	Event    word   `placeholder:"ID" help:"Only those of this event."`
-	Type     word   `placeholder:"TYPE" help:"Only those of this event type."`
+	Status        []word `sep:"none" placeholder:"STATUS" help:"pending, delivered, dead, discarded or skipped; several with commas."`
+	Reason        []word `sep:"none" placeholder:"REASON" help:"Why it was given up, such as exhausted or rejected; several with commas."`
+	Suspect       bool   `help:"Only those that count as delivered on the word of a 409."`
+	Tenant        word   `placeholder:"TENANT" help:"Only this tenant's."`
+	Endpoint      word   `placeholder:"ID" help:"Only those to this endpoint."`
+	Event         word   `placeholder:"ID" help:"Only those of this event."`
+	Type          word   `placeholder:"TYPE" help:"Only those of this event type."`
+	Tag           word   `placeholder:"TAG" help:"Only those of events with this tag."`
+	CorrelationID word   `placeholder:"ID" help:"Only those of events with this correlation id."`
+	OrderingKey   word   `placeholder:"KEY" help:"Only those of events with this ordering key."`
+	Recall        word   `placeholder:"RUN" help:"Only those of the events that this recall took back."`
+	Received      bool   `help:"Only those of which some attempt arrived, or may have."`
 	span
 }
 
@@ -41,6 +46,7 @@ func (f deliveryFilter) filter() client.DeliveryFilter {
 	return client.DeliveryFilter{
 		Statuses: split[client.Status](f.Status), Reasons: split[string](f.Reason), Suspect: f.Suspect, Tenant: string(f.Tenant),
 		EndpointID: string(f.Endpoint), EventID: string(f.Event), Type: string(f.Type), Since: f.Since.at, Until: f.Until.at,
+		Tag: string(f.Tag), CorrelationID: string(f.CorrelationID), OrderingKey: string(f.OrderingKey), RecallID: string(f.Recall), Received: f.Received,
 	}
 }
 
@@ -67,6 +73,8 @@ func standing(d client.Delivery) string {
 		return string(d.Status) + " (suspect)"
 	case d.Reason != "":
 		return fmt.Sprintf("%s (%s)", d.Status, d.Reason)
+	case d.WaitingFor != "":
+		return fmt.Sprintf("%s (waits for %s)", d.Status, d.WaitingFor)
 	}
 	return string(d.Status)
 }
@@ -87,9 +95,11 @@ func (c *showDelivery) Run(ctx context.Context, parent *deliveriesCommand, strea
 
 func (s *session) showDelivery(d client.Delivery) error {
 	err := s.show(d, []field{
-		{"ID", d.ID}, {"Status", standing(d)}, {"Next attempt", when(d.NextAttemptAt)}, {"Tenant", d.Tenant}, {"Type", d.Type},
+		{"ID", d.ID}, {"Status", standing(d)}, {"Held behind", d.HeldBehind}, {"Recalled", unlessZero(d.Recalled)},
+		{"Next attempt", when(d.NextAttemptAt)}, {"Tenant", d.Tenant}, {"Type", d.Type},
 		{"Event", d.EventID}, {"Endpoint", d.EndpointID}, {"URL", cmp.Or(d.LastAttemptURL, d.EndpointURL)},
 		{"Key", d.IdempotencyKey}, {"Tags", strings.Join(d.Tags, ", ")}, {"Created", when(d.CreatedAt)},
+		{"Ordering key", d.OrderingKey}, {"Deliver at", when(d.DeliverAt)}, {"Expires at", when(d.ExpiresAt)},
 		{"Requested by", d.RequestedBy}, {"Note", d.Note},
 	})
 	if err != nil || s.json || len(d.Attempts) == 0 {

@@ -34,7 +34,8 @@ type updateEndpoint struct {
 	EndpointURL word `placeholder:"URL" help:"Where to send events from now on. (--url is the server.)"`
 	Name        word `placeholder:"NAME" help:"Your own name for it."`
 	endpointFlags
-	Reset []word `sep:"none" placeholder:"FIELD" help:"Put fields back to their defaults, such as filter,rate_limit,headers,event_types."`
+	Reset   []word `sep:"none" placeholder:"FIELD" help:"Put fields back to their defaults, such as filter,rate_limit,headers,event_types."`
+	IfMatch word   `placeholder:"ETAG" help:"Change it only if it still has this ETag, which show prints."`
 }
 
 func (c *updateEndpoint) Run(ctx context.Context, parent *endpointsCommand, streams Streams) error {
@@ -51,6 +52,9 @@ func (c *updateEndpoint) Run(ctx context.Context, parent *endpointsCommand, stre
 	}
 	if reflect.ValueOf(settings).IsZero() {
 		return usageError("nothing to change: give a setting such as --endpoint-url or --state, or take one away with --reset")
+	}
+	if c.IfMatch != "" {
+		settings.IfMatch = `"` + strings.Trim(string(c.IfMatch), `"`) + `"`
 	}
 	return parent.run(streams, func(s *session) error { return s.showEndpoint(s.api.UpdateEndpoint(ctx, c.ID, settings)) })
 }

@@ -26,6 +26,8 @@ type endpointFlags struct {
 	MaxConcurrency int               `placeholder:"N" help:"The most open requests."`
 	RateLimit      float64           `placeholder:"N" help:"The most requests a second."`
 	Ordered        *bool             `negatable:"" help:"Send one at a time, in publish order."`
+	OrderByKey     *bool             `negatable:"" help:"Keep publish order within each ordering key, and send keys side by side."`
+	HoldOnDead     *bool             `negatable:"" help:"With either order, a dead letter holds what follows it until it is resent or discarded."`
 	MaxAttempts    int               `placeholder:"N" help:"Attempts before a delivery is given up."`
 	MaxAge         duration.Duration `placeholder:"72h" help:"How long to keep trying."`
 	RetryStatus    []int             `placeholder:"CODE" help:"Further status codes to retry."`
@@ -35,7 +37,8 @@ func (f endpointFlags) settings() (client.EndpointSettings, error) {
 	settings := client.EndpointSettings{
 		Description: string(f.Description), EventTypes: split[string](f.EventType), Filter: string(f.Filter), Secret: string(f.Secret),
 		State: client.EndpointState(f.State), Timeout: client.Duration(f.Timeout), MaxConcurrency: f.MaxConcurrency, RateLimit: f.RateLimit,
-		Ordered: f.Ordered, Retry: client.Schedule{MaxAttempts: f.MaxAttempts, MaxAge: client.Duration(f.MaxAge)}, RetryStatuses: f.RetryStatus,
+		Ordered: f.Ordered, OrderByKey: f.OrderByKey, HoldOnDead: f.HoldOnDead,
+		Retry: client.Schedule{MaxAttempts: f.MaxAttempts, MaxAge: client.Duration(f.MaxAge)}, RetryStatuses: f.RetryStatus,
 	}
 	if len(f.Header) > 0 {
 		settings.Headers = map[string]string{}
@@ -50,6 +53,12 @@ func (f endpointFlags) settings() (client.EndpointSettings, error) {
 	return settings, nil
 }
 
+// taggedEndpoint adds what --if-match takes: the ETag header, without the quotes that a shell would drop.
+type taggedEndpoint struct {
+	client.Endpoint
+	Tag string `json:"etag,omitempty"`
+}
+
 // showEndpoint prints a call's result, or passes on its error.
 func (s *session) showEndpoint(e client.Endpoint, err error) error {
 	if err != nil {
@@ -57,17 +66,20 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 	}
 	retry := fmt.Sprintf("%d attempts within %v; waits grow from %v to %v", e.Retry.MaxAttempts,
 		duration.Duration(e.Retry.MaxAge), duration.Duration(e.Retry.InitialDelay), duration.Duration(e.Retry.MaxDelay))
-	return s.show(e, []field{
+	tagged := taggedEndpoint{e, strings.Trim(e.ETag, `"`)}
+	return s.show(tagged, []field{
 		{"ID", e.ID}, {"Tenant", e.Tenant}, {"Name", e.Name}, {"URL", e.URL}, {"Description", e.Description},
 		{"State", string(e.State)}, {"Disabled because", e.Health.DisabledReason},
 		{"Event types", cmp.Or(strings.Join(e.EventTypes, ", "), "all")}, {"Filter", e.Filter},
 		{"Headers", strings.Join(slices.Sorted(maps.Keys(e.Headers)), ", ")},
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
-		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)}, {"Retries", retry},
+		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)},
+		{"Order by key", unlessZero(e.OrderByKey)}, {"Hold on dead", unlessZero(e.HoldOnDead)}, {"Retries", retry},
 		{"Health", e.Health.Rating}, {"Recent failures", recentFailures(e.Health.RecentFailures)},
 		{"Backlog", fmt.Sprint(e.Health.Backlog)}, {"Oldest wait", unlessZero(e.Health.OldestWait)}, {"Breaker", e.Health.Breaker},
-		{"Held until", when(e.Health.HeldUntil)}, {"Failing since", when(e.Health.FailingSince)},
-		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Old secret until", when(e.Health.OldSecretUntil)}, {"Secret", e.Secret},
+		{"Held until", when(e.Health.HeldUntil)}, {"Held behind", e.Health.HeldBehind}, {"Failing since", when(e.Health.FailingSince)},
+		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Old secret until", when(e.Health.OldSecretUntil)},
+		{"ETag", tagged.Tag}, {"Secret", e.Secret},
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/input"
 )
@@ -19,6 +21,21 @@ func (w *word) UnmarshalText(text []byte) error {
 		return errors.New("is blank: give a value, or leave the flag out")
 	}
 	*w = word(strings.TrimSpace(string(text)))
+	return nil
+}
+
+// eachFlagOnce makes a command refuse a flag that is given twice. Otherwise the
+// last would win in silence, and "--tag a --tag b" would erase all that has b.
+type eachFlagOnce struct{}
+
+func (eachFlagOnce) Validate(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		if step.Flag != nil && seen[step.Flag] {
+			return fmt.Errorf("--%s is given twice: it takes one value, so run the command once for each", step.Flag.Name)
+		}
+		seen[step.Flag] = true
+	}
 	return nil
 }
 
@@ -38,7 +55,7 @@ func split[T ~string](words []word) (parts []T) {
 type moment struct{ at time.Time }
 
 func (m *moment) UnmarshalText(text []byte) (err error) {
-	m.at, err = readTime(text, -1, "how long ago, such as 2h")
+	m.at, err = readTime(text, input.Time, -1, "how long ago, such as 2h")
 	return err
 }
 
@@ -46,18 +63,29 @@ func (m *moment) UnmarshalText(text []byte) (err error) {
 type future struct{ at time.Time }
 
 func (f *future) UnmarshalText(text []byte) (err error) {
-	f.at, err = readTime(text, +1, "how long from now, such as 90d")
+	f.at, err = readTime(text, input.Time, +1, "how long from now, such as 90d")
 	return err
 }
 
-func readTime(text []byte, direction int, otherwise string) (time.Time, error) {
+// zonedFuture is a future whose time must name its zone.
+type zonedFuture struct{ at time.Time }
+
+func (f *zonedFuture) UnmarshalText(text []byte) (err error) {
+	f.at, err = readTime(text, input.ZonedTime, +1, "how long from now, such as 2h")
+	return err
+}
+
+func readTime(text []byte, read func(field, text string) (time.Time, error), direction int, otherwise string) (time.Time, error) {
 	if err := new(word).UnmarshalText(text); err != nil {
 		return time.Time{}, err
 	}
 	if length, err := duration.Parse(string(text)); err == nil {
 		return time.Now().Add(time.Duration(direction) * length), nil
 	}
-	at, err := input.Time("the time", string(text))
+	at, err := read("the time", string(text))
+	if err == nil && at.IsZero() { // It would count as not given.
+		err = errors.New("the time is how programs write one that was never set: give a real one")
+	}
 	if err != nil {
 		return at, fmt.Errorf("%w, or say %s", err, otherwise)
 	}

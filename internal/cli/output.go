@@ -116,6 +116,13 @@ func when(t time.Time) string {
 	return t.UTC().Format(time.RFC3339)
 }
 
+func counted(n int64, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
 // unlessZero is the value as text, or nothing.
 func unlessZero[T comparable](value T) string {
 	if value == *new(T) {

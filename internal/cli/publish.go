@@ -17,18 +17,22 @@ import (
 
 type publishCommand struct {
 	server
-	File       *word `arg:"" optional:"" help:"One event, an array of them, or JSON Lines. With none, or -, standard input."`
-	Tenant     word  `placeholder:"TENANT" help:"The tenant of events that name none."`
-	Type       word  `placeholder:"TYPE" help:"The type of events that name none."`
-	DeriveKeys bool  `help:"Give an event with no idempotency_key one made from its type and payload. Events that are alike then count as one."`
-	BatchSize  int   `default:"1000" help:"The most events in a request, from 1 to 1000."`
+	File        *word       `arg:"" optional:"" help:"One event, an array of them, or JSON Lines. With none, or -, standard input."`
+	Tenant      word        `placeholder:"TENANT" help:"The tenant of events that name none."`
+	Type        word        `placeholder:"TYPE" help:"The type of events that name none."`
+	OrderingKey word        `placeholder:"KEY" help:"The ordering key of events that have none."`
+	DeliverAt   zonedFuture `placeholder:"TIME" help:"When to send events that do not say: 2026-03-04T15:04Z, or 2h for two hours from now. A time needs its zone."`
+	ExpiresAt   zonedFuture `placeholder:"TIME" help:"When to stop trying events that do not say, in the same forms."`
+	DeriveKeys  bool        `help:"Give an event with no idempotency_key one made from its type and payload. Events that are alike then count as one."`
+	BatchSize   int         `default:"1000" help:"The most events in a request, from 1 to 1000."`
 }
 
 func (*publishCommand) Help() string {
-	return "An event has a tenant, type, idempotency_key and payload, and may have tags and a correlation_id. " +
+	return "An event has a tenant, type, idempotency_key and payload, and may have tags, correlation_id, ordering_key, deliver_at and expires_at. " +
 		"One that is refused is named by its line, and the rest go on. Running a file again publishes only what is missing.\n\n" + examples(
 		"postrider publish events.jsonl",
 		`echo '{"type":"invoice.paid","idempotency_key":"1042-paid","payload":{"id":1042}}' | postrider publish --tenant acme`,
+		"postrider publish reminders.jsonl --deliver-at 2h --expires-at 3h",
 		"postrider publish events.json --json | jq 'select(.error)'",
 	)
 }
@@ -108,6 +112,8 @@ var errNoKey = errors.New(`idempotency_key is required: give each event one that
 // complete fills in what the flags supply.
 func (c *publishCommand) complete(event *client.Event) error {
 	event.Tenant, event.Type = cmp.Or(event.Tenant, string(c.Tenant)), cmp.Or(event.Type, string(c.Type))
+	event.OrderingKey = cmp.Or(event.OrderingKey, string(c.OrderingKey))
+	event.DeliverAt, event.ExpiresAt = cmp.Or(event.DeliverAt, c.DeliverAt.at), cmp.Or(event.ExpiresAt, c.ExpiresAt.at)
 	if event.IdempotencyKey != "" {
 		return nil
 	}

@@ -15,14 +15,12 @@ import (
 	"io"
 	"iter"
 	"math"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"example.com/postrider/client"
-	"example.com/postrider/internal/values/input"
 )
 
 const gzipMagic = "\x1f\x8b"
@@ -156,16 +154,4 @@ func (r *reader) explain(err error) error {
 	at := r.place
 	at.pass(r.ahead[:min(int(syntax.ByteOffset), len(r.ahead))])
 	return fmt.Errorf("not valid JSON, as seen at line %d, column %d: %w", at.line, at.column, syntax.Err)
-}
-
-// decode reads an event by the server's own rules, and with its words.
-func decode(text []byte) (client.Event, error) {
-	if !utf8.Valid(text) {
-		return client.Event{}, errors.New("the text is not UTF-8: save the file as UTF-8, or as UTF-16 with a byte-order mark")
-	}
-	var event client.Event
-	if err := input.Decode(text, &event); err != nil {
-		return client.Event{}, err
-	}
-	return event, nil
 }

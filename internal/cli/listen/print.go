@@ -49,6 +49,9 @@ func (p *printer) print(r *http.Request, result receiver.Result) {
 	if eventType := r.Header.Get("X-Event-Type"); eventType != "" {
 		line += "  " + eventType
 	}
+	if key := r.Header.Get("X-Ordering-Key"); key != "" {
+		line += "  key " + key
+	}
 	if attempt := r.Header.Get("X-Delivery-Attempt"); attempt != "" {
 		line += "  attempt " + attempt
 	}

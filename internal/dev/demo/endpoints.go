@@ -15,6 +15,7 @@ type endpoint struct {
 	URL         string       `json:"url"`
 	Description string       `json:"description"`
 	EventTypes  []string     `json:"event_types,omitempty"`
+	OrderByKey  bool         `json:"order_by_key,omitempty"`
 	Retry       *retryPolicy `json:"retry,omitempty"`
 }
 
@@ -33,8 +34,9 @@ func (r *Receivers) endpoints() []endpoint {
 		},
 		{
 			tenant: bakery, name: "kitchen-display", URL: r.url(flakyPath),
-			Description: "Kitchen display: often needs a second or third attempt",
+			Description: "Kitchen display: often needs a second or third attempt, and takes each order's events in turn",
 			EventTypes:  []string{"order.*"},
+			OrderByKey:  true,
 		},
 		{
 			tenant: bakery, name: "ledger", URL: r.url(forgetfulPath),

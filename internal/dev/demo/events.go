@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strings"
+	"time"
 )
 
 const (
@@ -11,16 +12,19 @@ const (
 	invoicePaid  = "invoice.paid"
 	orderShipped = "order.shipped"
 	refundIssued = "refund.issued"
+	reviewDue    = "review.due"
 )
 
 type event struct {
 	correlationID string
 
-	IdempotencyKey string   `json:"idempotency_key"`
-	Tenant         string   `json:"tenant"`
-	Type           string   `json:"type"`
-	Tags           []string `json:"tags"`
-	Payload        order    `json:"payload"`
+	IdempotencyKey string    `json:"idempotency_key"`
+	Tenant         string    `json:"tenant"`
+	Type           string    `json:"type"`
+	Tags           []string  `json:"tags"`
+	OrderingKey    string    `json:"ordering_key"`
+	DeliverAt      time.Time `json:"deliver_at,omitzero"`
+	Payload        order     `json:"payload"`
 }
 
 type order struct {
@@ -79,7 +83,7 @@ func orderEvents(firstNumber, n int, refunded bool) []event {
 	add := func(eventType string) {
 		events = append(events, event{
 			correlationID: correlationID, IdempotencyKey: correlationID + "-" + eventType,
-			Tenant: tenant, Type: eventType, Tags: []string{o.Number, o.Customer.ID}, Payload: o,
+			Tenant: tenant, Type: eventType, Tags: []string{o.Number, o.Customer.ID}, OrderingKey: o.Number, Payload: o,
 		})
 	}
 	add(orderCreated)
@@ -90,6 +94,10 @@ func orderEvents(firstNumber, n int, refunded bool) []event {
 	if refunded {
 		o.RefundReason = "damaged in transit"
 		add(refundIssued)
+	}
+	if n == 1 { // One order has an event that is scheduled.
+		add(reviewDue)
+		events[len(events)-1].DeliverAt = time.Now().Add(time.Hour)
 	}
 	return events
 }

@@ -56,7 +56,7 @@ func TestSecondRunKeepsEndpointsAndAddsEvents(t *testing.T) {
 	for range 2 {
 		must(t, r.run(t.Context(), api.url, "right", pace{burst: 3, trickle: 2}))
 	}
-	const eventsPerRun = 5*3 + 1
+	const eventsPerRun = 5*3 + 2
 	if len(api.endpoints) != len(r.endpoints()) || len(api.keys) != 2*eventsPerRun {
 		t.Errorf("%d endpoints and %d events, want %d and %d", len(api.endpoints), len(api.keys), len(r.endpoints()), 2*eventsPerRun)
 	}

@@ -30,6 +30,11 @@ func TestEndpointCommands(t *testing.T) {
 	sh.run(0, "endpoints", "recover", id, "--since", "2d", "--wait")
 	mentions(t, sh.run(0, "endpoints", "show", id).out, "active")
 
+	etag := sh.json("endpoints", "show", id)[0].Text("etag")
+	mentions(t, sh.run(0, "endpoints", "update", id, "--order-by-key", "--hold-on-dead", "--if-match", etag).out, "Order by key", "Hold on dead", "ETag")
+	mentions(t, sh.run(1, "endpoints", "update", id, "--no-order-by-key", "--if-match", etag).err, "not the current version")
+	testkit.Equal(t, "order_by_key after a stale edit", app.Get("/v1/endpoints/" + id)["order_by_key"], true)
+
 	sh.run(0, "endpoints", "delete", id)
 	sh.run(4, "endpoints", "show", id)
 }

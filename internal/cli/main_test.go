@@ -39,6 +39,9 @@ func start(t *testing.T) (*testkit.App, shell) {
 	return app, shell{t, app.BaseURL, testkit.AdminKey}
 }
 
+// keyboard is input that a person types at a terminal.
+type keyboard struct{ io.Reader }
+
 func (s shell) exec(ctx context.Context, in io.Reader, args ...string) output {
 	var out, errs strings.Builder
 	command, err := kong.Must(&cli.Commands{}).Parse(append(args, "--url", s.url, "--key", s.key))
@@ -47,7 +50,8 @@ func (s shell) exec(ctx context.Context, in io.Reader, args ...string) output {
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
 	code := 0
-	if err := command.Run(cli.Streams{In: in, Out: &out, Err: &errs}); err != nil {
+	_, interactive := in.(keyboard)
+	if err := command.Run(cli.Streams{In: in, Out: &out, Err: &errs, Interactive: interactive}); err != nil {
 		code = cli.Report(&errs, err)
 	}
 	return output{code, out.String(), errs.String()}
@@ -56,7 +60,18 @@ func (s shell) exec(ctx context.Context, in io.Reader, args ...string) output {
 // pipe runs a command with input, and ends the test unless it exits with the code.
 func (s shell) pipe(code int, in string, args ...string) output {
 	s.t.Helper()
-	got := s.exec(s.t.Context(), strings.NewReader(in), args...)
+	return s.expect(code, strings.NewReader(in), args)
+}
+
+// answer is pipe for a person at a terminal.
+func (s shell) answer(code int, typed string, args ...string) output {
+	s.t.Helper()
+	return s.expect(code, keyboard{strings.NewReader(typed)}, args)
+}
+
+func (s shell) expect(code int, in io.Reader, args []string) output {
+	s.t.Helper()
+	got := s.exec(s.t.Context(), in, args...)
 	if got.code != code {
 		s.t.Fatalf("%q exited with %d, want %d:\n%s%s", args, got.code, code, got.out, got.err)
 	}

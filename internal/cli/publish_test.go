@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/postrider/internal/test/testkit"
 )
@@ -67,4 +68,34 @@ func TestPublishStopsWhenTheServerStaysBusy(t *testing.T) {
 	got := shell{t, server.URL, "key"}.pipe(5, "\n"+strings.Repeat(oneEvent, 3), "publish", "--batch-size", "1", "--retries", "1")
 	mentions(t, got.err, "Trying again", "stopped at line 2", "the backlog is full")
 	testkit.Equal(t, "requests", len(server.Arrivals()), 2)
+}
+
+func TestPublishTakesKeysAndTimesFromTheFileOrTheFlags(t *testing.T) {
+	t.Parallel()
+	app, sh := start(t)
+	app.Endpoint("acme", testkit.NewReceiver(t, testkit.Statuses(http.StatusOK)).URL, nil)
+	day := time.Now().AddDate(0, 0, 7).Format(time.DateOnly)
+	file := strings.ReplaceAll(`{"idempotency_key":"own","payload":1,"tags":["t"],"ordering_key":"own","deliver_at":"DAY 10:00+02:00","expires_at":"DAYT09:00:00Z"}
+{"idempotency_key":"bare","payload":2,"correlation_id":"c","deliver_at":null,"expires_at":""}
+{"idempotency_key":"no zone","payload":3,"deliver_at":"DAYT10:00:00"}
+{"idempotency_key":"never set","payload":4,"expires_at":"0001-01-01T00:00:00Z"}
+{"idempotency_key":"too soon","payload":5,"expires_at":"DAYT11:00:00Z"}
+{"idempotency_key":"a number","payload":6,"deliver_at":1800000000}`, "DAY", day)
+	publish := []string{"publish", "--tenant", "acme", "--type", "a", "--ordering-key", "flag", "--deliver-at", day + "T12:00Z", "--expires-at", day + "T13:00Z"}
+
+	got := sh.pipe(1, file, publish...)
+	mentions(t, got.out, "2 published, 0 already published, 4 refused")
+	mentions(t, got.err, "line 3: deliver_at is", "which has no zone", "line 4: expires_at is", "line 5: expires_at is", "line 6: deliver_at must be")
+	noZone := sh.objects(sh.pipe(1, file, append(publish, "--json")...))[2]
+	testkit.Equal(t, "a refusal as JSON", fmt.Sprint(noZone["idempotency_key"], noZone.Object("error").Int("status"), noZone.Object("error")["field"]), "no zone422deliver_at")
+	mentions(t, sh.pipe(80, file, "publish", "--deliver-at", day+"T12:00").err, "--deliver-at", "has no zone")
+
+	own, bare := []any{"own", day + "T08:00:00Z", day + "T09:00:00Z"}, []any{"flag", day + "T12:00:00Z", day + "T13:00:00Z"}
+	for filter, want := range map[string][]any{"--tag=t": own, "--ordering-key=own": own, "--correlation-id=c": bare} {
+		var found []any
+		for _, d := range sh.json("deliveries", filter) {
+			found = append(found, d["ordering_key"], d["deliver_at"], d["expires_at"])
+		}
+		testkit.Equal(t, "the deliveries with "+filter, found, want)
+	}
 }

@@ -37,6 +37,9 @@ func (l *listener) send(by signing.Secret, id, body string) int {
 	r.Header.Set(signing.HeaderTimestamp, signing.Timestamp(now))
 	r.Header.Set(signing.HeaderSignature, signing.Sign(id, now, []byte(body), by))
 	r.Header.Set("X-Event-Type", "invoice.paid")
+	if id == "b" {
+		r.Header.Set("X-Ordering-Key", "account-7")
+	}
 	w := httptest.NewRecorder()
 	l.ServeHTTP(w, r)
 	return w.Code
@@ -57,7 +60,7 @@ func TestEachWebhookIsPrintedWithItsVerdict(t *testing.T) {
     1
 200 duplicate  a  invoice.paid
     1
-429 failed     b  invoice.paid  (on purpose, 1 of 1)
+429 failed     b  invoice.paid  key account-7  (on purpose, 1 of 1)
     2
 401 rejected   c  invoice.paid  (`+signing.ErrSignature.Error()+`)
     3

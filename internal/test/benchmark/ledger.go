@@ -102,6 +102,18 @@ func (l *ledger) await(ctx context.Context, patience time.Duration) error {
 	}
 }
 
+// overtaken counts the events that arrived after the next of their key, where keys are dealt to one endpoint in turn.
+func (l *ledger) overtaken(keys int) (count int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for event := keys; keys > 0 && event < len(l.arrivedAt); event++ {
+		if l.arrivedAt[event] < l.arrivedAt[event-keys] {
+			count++
+		}
+	}
+	return count
+}
+
 // tally is a ledger added up.
 type tally struct {
 	arrived, lost, duplicates int

@@ -40,8 +40,8 @@ func (p *publisher) close() { _ = p.conn.Close() }
 
 // publish returns once the event is stored. Like a real producer, it waits out
 // a 429, and that time counts against the sender.
-func (p *publisher) publish(ctx context.Context, tenant string, event int) error {
-	p.compose(tenant, event)
+func (p *publisher) publish(ctx context.Context, tenant, fields string, event int) error {
+	p.compose(tenant, fields, event)
 	return p.send(ctx, http.StatusAccepted)
 }
 
@@ -85,8 +85,8 @@ func (p *publisher) send(ctx context.Context, success int) error {
 	}
 }
 
-func (p *publisher) compose(tenant string, event int) {
-	opening := `{"tenant":"` + tenant + `","type":"invoice.paid","payload":`
+func (p *publisher) compose(tenant, fields string, event int) {
+	opening := `{"tenant":"` + tenant + `",` + fields + `"type":"invoice.paid","payload":`
 	p.request = fmt.Appendf(p.request[:0], "POST /v1/events HTTP/1.1\r\n"+
 		"Host: %s\r\n"+
 		"Authorization: Bearer "+rig.AdminKey+"\r\n"+

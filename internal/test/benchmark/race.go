@@ -99,7 +99,7 @@ func (b *bench) measure(ctx context.Context, node *rig.Node, e *entry) error {
 	e.latencies = append(e.latencies, result.latencies...)
 	e.lost += result.lost
 	e.duplicates += result.duplicates
-	e.wrong += result.wrong
+	e.wrong += result.wrong + t.ledger.overtaken(t.keys)
 	if e.sender != product && e.sender != otherBuild {
 		return nil
 	}

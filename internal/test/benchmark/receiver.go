@@ -70,6 +70,10 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.open.Add(1)
 	defer r.open.Add(-1)
 
+	if request.Header.Get("X-Ordering-Key") == stuckKey {
+		w.WriteHeader(http.StatusInternalServerError)
+		return
+	}
 	endpoint, err := strconv.Atoi(strings.TrimPrefix(request.URL.Path, "/"))
 	event, ok := r.read(request)
 	if request.Context().Err() != nil {

@@ -29,6 +29,7 @@ type workload struct {
 	https     bool
 
 	events      int // dealt to the tenants in turn
+	keys        int // ordering keys, dealt to the events in turn; 0 for none
 	payloadSize int
 	publishers  int
 	batch       int // events a request; 0 uses the single route
@@ -39,6 +40,13 @@ func (w workload) endpoints() int  { return w.tenants * w.fanOut }
 func (w workload) deliveries() int { return w.events * w.fanOut }
 
 func (w workload) tenant(n int) string { return w.name + "-" + strconv.Itoa(n) }
+
+func (w workload) keyField(event int) string {
+	if w.keys == 0 {
+		return ""
+	}
+	return `"ordering_key":"key-` + strconv.Itoa(event%w.keys) + `",`
+}
 
 // traffic is a workload set up on a node, with its own receiver and ledger.
 type traffic struct {
@@ -133,7 +141,7 @@ func (t *traffic) send(ctx context.Context, p *publisher, first int, due time.Ti
 	tenantOf := func(event int) string { return t.tenant(event % t.tenants) }
 	if t.batch == 0 {
 		t.ledger.publish(first, due)
-		return p.publish(ctx, tenantOf(first), first)
+		return p.publish(ctx, tenantOf(first), t.keyField(first), first)
 	}
 	end := min(first+t.batch, t.events)
 	for event := first; event < end; event++ {

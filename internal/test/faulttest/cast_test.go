@@ -25,6 +25,8 @@ type cast struct {
 	// sparse get their next event only once the last has arrived. No later event
 	// can make up for a lost wake-up, so the run depends on every one.
 	sparse []*subscriber
+	// controlled get events with keys, times and tags. They are paused and recalled.
+	controlled []*subscriber
 }
 
 const (
@@ -55,6 +57,10 @@ func (r *run) createCast() {
 		s.work, s.unanswered = 60*time.Millisecond, make(chan struct{}, narrowBacklog)
 		r.narrow = append(r.narrow, r.create("narrow", s))
 	}
+	for _, s := range []*subscriber{{endpoint: endpoint{byKey: true}, picky: true}, {endpoint: endpoint{byKey: true}}, {}} {
+		s.limit, s.work = 4, 60*time.Millisecond
+		r.controlled = append(r.controlled, r.create("controlled", s))
+	}
 	for range sparseEndpoints {
 		r.sparse = append(r.sparse, r.create("sparse", &subscriber{endpoint: endpoint{limit: 20}, unanswered: make(chan struct{}, 1)}))
 	}
@@ -67,7 +73,7 @@ func (r *run) createDoomed() *subscriber {
 // create makes the endpoint, for a tenant of its own unless it names one.
 func (r *run) create(part string, s *subscriber) *subscriber {
 	fields := rig.EndpointFields{
-		Timeout: client.Duration(time.Minute), MaxConcurrency: s.limit,
+		Timeout: client.Duration(time.Minute), MaxConcurrency: s.limit, OrderByKey: &s.byKey,
 		Retry: client.Schedule{InitialDelay: client.Duration(50 * time.Millisecond), MaxDelay: client.Duration(time.Second), MaxAttempts: 1000},
 	}
 	if s.ordered {

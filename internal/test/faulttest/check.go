@@ -27,6 +27,10 @@ const (
 	altered    rule = "altered body or key"
 	repeated   rule = "repeated without cause"
 	outOfOrder rule = "out of order"
+	early      rule = "sent before deliver_at"
+	late       rule = "sent after expires_at"
+	unstopped  rule = "sent during a pause"
+	unrecalled rule = "sent after its recall"
 	overLimit  rule = "over the concurrency limit"
 )
 
@@ -53,10 +57,11 @@ func (f findings) String() string {
 func check(l ledger) findings {
 	found := findings{}
 	for _, s := range split(l) {
-		s.checkFates(found)
+		s.checkFates(found, l.recalls)
 		s.checkContent(found)
 		s.checkRepeats(found, l.faults)
-		s.checkOrder(found)
+		s.checkOrder(found, l.faults)
+		s.checkControls(found, l)
 		s.checkLimit(found, l.faults)
 	}
 	return found
@@ -64,13 +69,13 @@ func check(l ledger) findings {
 
 // checkFates wants every acknowledged event arrived, or visibly given up for a
 // reason that the run gave it.
-func (s story) checkFates(found findings) {
+func (s story) checkFates(found findings, recalls []recall) {
 	for _, a := range s.acks {
 		fate, listed := s.undelivered[a.event]
 		switch {
 		case fate.Status == "pending":
 			found.add(stranded, "%s for %s, after %d attempts", a.event, s.name, fate.AttemptCount)
-		case listed && !s.explains(a.event, fate.Reason):
+		case listed && !s.explains(a, fate.Reason, recalls):
 			found.add(givenUp, "%s for %s is %s, reason %q", a.event, s.name, fate.Status, fate.Reason)
 		case listed, s.got(a.event, accepted), s.deleted && a.deliveries == 0:
 		default:
@@ -79,8 +84,10 @@ func (s story) checkFates(found findings) {
 	}
 }
 
-func (s story) explains(event, reason string) bool {
-	return reason == "rejected" && s.got(event, rejected) ||
+func (s story) explains(a ack, reason string, recalls []recall) bool {
+	return reason == "rejected" && s.got(a.event, rejected) ||
+		reason == "expired" && a.expiresAt > 0 ||
+		reason == "recalled" && slices.ContainsFunc(recalls, func(r recall) bool { return r.tag == a.tag }) ||
 		reason == "endpoint_disabled" && s.disabled ||
 		reason == "endpoint_deleted" && s.deleted
 }
@@ -123,7 +130,7 @@ func (s story) checkRepeats(found findings, faults []fault) {
 // mayLose reports whether the fault can have kept the request's outcome from
 // being stored in time. No other kind may cause a repeat.
 func (f fault) mayLose(r arrival) bool {
-	return (f.kind == killWorker || f.kind == freeze || f.kind == crashPostgres) &&
+	return (f.kind == killWorker || f.kind == freeze || f.kind == crashPostgres || f.kind == failOver) &&
 		r.closed >= f.began-recordLag && r.opened <= f.end+wakeOverlap
 }
 
@@ -133,19 +140,29 @@ func (f fault) justWoke(at time.Duration) bool {
 
 // checkOrder wants no request for an event, not even one that fails, until
 // every earlier event has had its final answer.
-func (s story) checkOrder(found findings) {
-	if !s.ordered {
-		return
+func (s story) checkOrder(found findings, faults []fault) {
+	if s.ordered {
+		s.checkInOrder(found, s.acks, faults)
 	}
+	for key, acks := range groupBy(s.acks, func(a ack) string { return a.orderingKey }) {
+		if s.byKey && key != "" {
+			s.checkInOrder(found, acks, faults)
+		}
+	}
+}
+
+func (s story) checkInOrder(found findings, acks []ack, faults []fault) {
 	var last arrival // the latest of the earlier events' first final answers
-	for _, a := range s.acks {
+	for _, a := range acks {
 		requests := s.byEvent[a.event]
 		if len(requests) > 0 && requests[0].opened < last.closed {
 			found.add(outOfOrder, "%s saw %s at %s, before the earlier %s was done at %s",
 				s.name, a.event, clock(requests[0].opened), last.event, clock(last.closed))
 		}
-		// An event with no final answer is checkFates's business.
-		if i := slices.IndexFunc(requests, func(r arrival) bool { return r.answer.final() }); i >= 0 && requests[i].closed > last.closed {
+		// An event with no final answer is checkFates's business. One that expired or was
+		// recalled may get its first from a frozen node, long after the next has gone.
+		counts := func(r arrival) bool { return r.answer.final() && (a.tag == "" || !asFrozenNodeWoke(r, faults)) }
+		if i := slices.IndexFunc(requests, counts); i >= 0 && requests[i].closed > last.closed {
 			last = requests[i]
 		}
 	}

@@ -61,6 +61,18 @@ func TestChecksOnDoctoredLedgers(t *testing.T) {
 	noDelivery := func(l *ledger) { l.acks[2].deliveries = 0 }
 	otherBody := func(l *ledger) { l.arrivals[len(l.arrivals)-1].body++ }
 	otherKey := func(l *ledger) { l.arrivals[len(l.arrivals)-1].key++ }
+	keyed := func(a, b string) doctor {
+		return func(l *ledger) { l.endpoints[0].byKey, l.acks[0].orderingKey, l.acks[1].orderingKey = true, a, b }
+	}
+	timed := func(deliverAt, expiresAt float64) doctor {
+		return func(l *ledger) { l.acks[2].deliverAt, l.acks[2].expiresAt = seconds(deliverAt), seconds(expiresAt) }
+	}
+	paused := func(eventType string, began float64) doctor {
+		return func(l *ledger) { l.pauses = []stop{{"acme", eventType, seconds(began), seconds(30)}} }
+	}
+	recalled := func(at float64) doctor {
+		return func(l *ledger) { l.acks[2].tag, l.recalls = "bad", []recall{{"bad", seconds(at), seconds(at)}} }
+	}
 	killed, flapped := during(killWorker, 23, 23), during(flap, 0, 30)
 
 	for _, c := range []struct {
@@ -106,6 +118,22 @@ func TestChecksOnDoctoredLedgers(t *testing.T) {
 		{"overtaken by a failed request", []doctor{ordered, flapped, with("c", 10, failed)}, outOfOrder},
 		{"an old event repeated", []doctor{ordered, killed, with("a", 35, accepted)}, ""},
 		{"going on after a dead letter", []doctor{ordered, without("a"), with("a", 20, rejected), listed("a", "dead", "rejected")}, ""},
+
+		{"overtaken by another key", []doctor{keyed("x", "y"), without("a"), with("a", 25, accepted)}, ""},
+		{"overtaken within its key", []doctor{keyed("x", "x"), without("a"), with("a", 25, accepted)}, outOfOrder},
+
+		{"between its times", []doctor{timed(21, 23)}, ""},
+		{"before its time", []doctor{timed(23, 0)}, early},
+		{"after its expiry", []doctor{timed(0, 20)}, late},
+		{"expired", []doctor{timed(0, 20), without("c"), listed("c", "discarded", "expired")}, ""},
+		{"expired with no expiry", []doctor{without("c"), listed("c", "discarded", "expired")}, givenUp},
+		{"just after a pause", []doctor{paused("", 20.5)}, ""},
+		{"during a pause", []doctor{paused("", 19.5)}, unstopped},
+		{"during a pause of another type", []doctor{paused("other", 10)}, ""},
+		{"just after its recall", []doctor{recalled(21)}, ""},
+		{"after its recall", []doctor{recalled(19)}, unrecalled},
+		{"recalled", []doctor{recalled(19), without("c"), listed("c", "discarded", "recalled")}, ""},
+		{"recalled by nobody", []doctor{without("c"), listed("c", "discarded", "recalled")}, givenUp},
 
 		{"two at once", []doctor{without("c"), with("c", 21.2, accepted)}, overLimit},
 		{"beside a cancelled one", []doctor{flapped, with("c", 21.2, cancelled)}, ""},

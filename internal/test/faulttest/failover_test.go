@@ -20,10 +20,22 @@ import (
 func startPair(t *testing.T) (primary, standby *localpg.Server) {
 	testkit.PostgresProgram(t, "pg_basebackup")
 	primary = startPostgres(t)
-	standby, err := primary.StartStandby(t.Context(), localpg.Options{Dir: openDir(t), Settings: []string{"max_connections=200"}})
+	standby, err := primary.StartStandby(t.Context(), localpg.Options{Dir: openDir(t), Settings: []string{"max_connections=200", "wal_retrieve_retry_interval=100ms"}})
 	testkit.Must(t, err)
 	t.Cleanup(func() { testkit.Must(t, standby.Crash()) })
 	return primary, standby
+}
+
+// startSynchronousPair returns a pair that loses no commit in a failover.
+func startSynchronousPair(t *testing.T) (primary, standby *localpg.Server) {
+	primary, standby = startPair(t)
+	execute(t, primary.URL("postgres"), `ALTER SYSTEM SET synchronous_standby_names = '*'`, `SELECT pg_reload_conf()`)
+	awaitTrue(t, primary.URL("postgres"), "synchronous replication", `SELECT sync_state = 'sync' FROM pg_stat_replication`)
+	return primary, standby
+}
+
+func bothHosts(t *testing.T, primary, standby *localpg.Server) string {
+	return withHost(t, primary.URL("postgres"), hostOf(t, primary.URL("postgres"))+","+hostOf(t, standby.URL("postgres")))
 }
 
 // execute runs each statement on a connection that it opens and closes.
@@ -73,9 +85,7 @@ func tryPublish(app *testkit.App, tenant string, n int) bool {
 
 func TestAStandbyIsPromotedUnderLoadAndNothingIsLost(t *testing.T) {
 	t.Parallel()
-	primary, standby := startPair(t)
-	execute(t, primary.URL("postgres"), `ALTER SYSTEM SET synchronous_standby_names = '*'`, `SELECT pg_reload_conf()`)
-	awaitTrue(t, primary.URL("postgres"), "synchronous replication", `SELECT sync_state = 'sync' FROM pg_stat_replication`)
+	primary, standby := startSynchronousPair(t)
 	address := newMovingAddress(t, primary.URL("postgres"))
 	app, receiver := testkit.Start(t, testkit.OnDatabase(address.URL)), testkit.NewReceiver(t, testkit.Statuses(200))
 	app.Endpoint("acme", receiver.URL, nil)
@@ -145,8 +155,7 @@ func TestAnAddressPointsAtAStandbyForAWhile(t *testing.T) {
 func TestThePrimaryOfAListOfHostsRestarts(t *testing.T) {
 	t.Parallel()
 	primary, standby := startPair(t)
-	both := withHost(t, primary.URL("postgres"), hostOf(t, primary.URL("postgres"))+","+hostOf(t, standby.URL("postgres")))
-	app := testkit.Start(t, testkit.OnDatabase(both))
+	app := testkit.Start(t, testkit.OnDatabase(bothHosts(t, primary, standby)))
 	testkit.Must(t, primary.Stop())
 	awaitReadiness(app, http.StatusServiceUnavailable, "read-only")
 	testkit.Must(t, primary.Restart(t.Context()))

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	openingSpan   = 32 * time.Second
-	openingFaults = 16
+	openingSpan   = 35 * time.Second
+	openingFaults = 24
 )
 
 // TestFaults is the short run. With -faults it goes on to time recoveries, and
@@ -23,7 +23,7 @@ func TestFaults(t *testing.T) {
 	}
 	span := openingSpan + time.Duration(samples)*sampleSpan + time.Duration(random)*faultInterval
 
-	l := play(t, *eventsFlag, span, func(r *run) {
+	l := play(startCluster(t, true), *eventsFlag, span, func(r *run) {
 		r.opening()
 		r.timeRecoveries(samples)
 		r.storm(random)
@@ -41,19 +41,20 @@ func TestFaults(t *testing.T) {
 
 func TestNoFaultsNoRepeats(t *testing.T) {
 	t.Parallel()
-	play(t, 2000, 9*time.Second, nil)
+	play(startCluster(t, false), 2000, 9*time.Second, nil)
 }
 
 // These faults have a run to themselves, where no crash can excuse a repeat.
 func TestOrderlyFaultsRepeatNothing(t *testing.T) {
 	t.Parallel()
-	play(t, 1000, 4*time.Second, func(r *run) {
+	play(startCluster(t, false), 1000, 4*time.Second, func(r *run) {
 		for _, step := range []func(){
 			func() { r.terminate(allRoles) },
 			func() { r.cutConnections("node%") },
 			func() { r.terminate(workerOnly) },
 			func() { r.kill(apiOnly, 0) },
 			r.editAll,
+			r.recall,
 		} {
 			pause(r.ctx, 500*time.Millisecond)
 			step()
@@ -72,6 +73,8 @@ func (r *run) opening() {
 		after(time.Second, func() { r.delete(&r.doomed[0]) }),
 		func() { r.misbehave(r.troubled[0], hang, 3*time.Second) },
 		func() { r.misbehave(r.troubled[1], reset, 3*time.Second) },
+		func() { r.misbehave(r.controlled[1], flap, 3*time.Second) },
+		func() { r.pauseSending(r.controlled[2], "", 3*time.Second) },
 		func() { r.misbehave(r.troubled[2], flap, 3*time.Second) },
 		func() { r.misbehave(r.orderedAndTroubled(), flap, 3*time.Second) },
 		after(time.Second, func() { r.terminate(workerOnly) }),
@@ -80,12 +83,20 @@ func (r *run) opening() {
 		func() { r.freeze(allRoles) },
 		after(2*time.Second, func() { r.kill(apiOnly, 0) }),
 		after(5*time.Second, func() { r.delete(&r.doomed[1]) }),
+		// These come while nobody serves the lanes, and hold for the node that takes them over.
+		after(4*time.Second, func() { r.pauseSending(r.controlled[0], otherType, 9*time.Second) }),
+		after(6*time.Second, r.recall),
 	)
 	pause(r.ctx, wakeOverlap+2*time.Second) // time for a node that ignored the fence to show itself
 	together(
 		func() { r.kill(workerOnly, time.Second) },
 		after(2*time.Second, func() { r.cutConnections("node%") }),
 		after(4*time.Second, func() { r.crashPostgres(time.Second) }),
+	)
+	together(
+		func() { r.pauseSending(r.controlled[1], "", 5*time.Second) },
+		func() { r.pauseSending(r.controlled[2], usualType, 5*time.Second) },
+		after(time.Second, func() { r.recall(); r.failOver() }),
 	)
 }
 

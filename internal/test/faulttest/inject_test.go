@@ -83,18 +83,35 @@ func (r *run) crashPostgres(down time.Duration) {
 	})
 }
 
+// failOver can be done once. The nodes' URL lists both servers.
+func (r *run) failOver() {
+	r.postgresMu.Lock()
+	defer r.postgresMu.Unlock()
+	r.inflict(failOver, func() error {
+		if err := r.postgres.Crash(); err != nil {
+			return err
+		}
+		r.postgres = r.standby
+		return r.execute(`SELECT pg_promote()`)
+	})
+}
+
+func (r *run) execute(sql string, args ...any) error {
+	conn, err := pgx.Connect(r.ctx, r.postgres.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(r.ctx)
+	_, err = conn.Exec(r.ctx, sql, args...)
+	return err
+}
+
 // cutConnections ends the sessions of the nodes whose names are LIKE the pattern.
 func (r *run) cutConnections(pattern string) {
 	r.postgresMu.Lock()
 	defer r.postgresMu.Unlock()
 	r.inflict(cutConnections, func() error {
-		conn, err := pgx.Connect(r.ctx, r.postgres.URL("postgres"))
-		if err != nil {
-			return err
-		}
-		defer conn.Close(r.ctx)
-		_, err = conn.Exec(r.ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE $1`, pattern)
-		return err
+		return r.execute(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE $1`, pattern)
 	})
 }
 
@@ -127,6 +144,9 @@ func (r *run) patch(s *subscriber, change rig.EndpointFields) error {
 // reactivate undoes a pause that a frozen node applied on waking, long after
 // the caller had given up on it.
 func (r *run) reactivate() {
+	for _, s := range r.controlled {
+		r.must("end the pauses", r.resume(s))
+	}
 	for _, s := range append([]*subscriber{r.orderedAndTroubled()}, r.edited...) {
 		r.must("reactivate an endpoint", r.call(r.ctx, callTimeout, func(ctx context.Context, client *rig.Client) error {
 			found, err := client.Endpoint(ctx, s.id)

@@ -16,6 +16,8 @@ type ledger struct {
 	acks      []ack // those of an ordered endpoint in the order of publishing
 	arrivals  []arrival
 	faults    []fault
+	pauses    []stop
+	recalls   []recall
 	// undelivered is what the API lists as pending, dead, skipped or discarded at the end.
 	undelivered []rig.Delivery
 }
@@ -23,7 +25,7 @@ type ledger struct {
 type endpoint struct {
 	id, name, tenant string
 	limit            int // the most open requests that it ever allowed
-	ordered          bool
+	ordered, byKey   bool
 	// impatient has so short a timeout that the sender may miss a good answer.
 	impatient bool
 	// The run did these to it, which excuses the deliveries that they end.
@@ -35,6 +37,22 @@ type ack struct {
 	event, tenant string
 	deliveries    int
 	body          digest
+	at            time.Duration // of the acknowledgement
+
+	eventType, orderingKey, tag string
+	deliverAt, expiresAt        time.Duration // zero for none
+}
+
+// stop is the time in which a pause was certainly in force.
+type stop struct {
+	tenant, eventType string // the type is empty for all
+	began, end        time.Duration
+}
+
+// recall took back every event with the tag that was acknowledged before it was asked for, and perhaps later ones.
+type recall struct {
+	tag             string
+	asked, answered time.Duration
 }
 
 // arrival is one request at the receiver.
@@ -70,6 +88,9 @@ const (
 	freeze         kind = "SIGSTOP past the lease"
 	terminate      kind = "SIGTERM"
 	crashPostgres  kind = "Postgres stopped with -m immediate"
+	failOver       kind = "Postgres replaced by its standby"
+	pauseSending   kind = "sending paused"
+	recallEvents   kind = "events recalled"
 	cutConnections kind = "database connections cut"
 	editEndpoint   kind = "endpoint edited"
 	deleteEndpoint kind = "endpoint deleted"

@@ -2,8 +2,10 @@ package faulttest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -36,6 +38,9 @@ func (r *run) startLoad(events int, span time.Duration) (finish func()) {
 	feeding, stopFeeding := context.WithCancel(r.ctx)
 	for i, s := range r.narrow {
 		fed.Go(func() { r.feed(feeding, s, r.dice("narrow", i), func(*rand.Rand) time.Duration { return 0 }) })
+	}
+	for i, s := range r.controlled {
+		fed.Go(func() { r.feedControlled(feeding, s, r.dice("controlled", i)) })
 	}
 	for i, s := range r.sparse {
 		fed.Go(func() {
@@ -89,17 +94,33 @@ func sparseGap(dice *rand.Rand) time.Duration {
 	return time.Duration(3+dice.IntN(2))*time.Second + between(dice, -25*time.Millisecond, 5*time.Millisecond)
 }
 
-// publish acts as a producer should: it repeats the same key until it is acknowledged.
 func (r *run) publish(tenant, key string, dice *rand.Rand) {
-	payload := fmt.Appendf(nil, `{"tenant":%q, "key":%q, "filler":%q}`, tenant, key, strings.Repeat("x", dice.IntN(1000)))
+	r.publishAs(ack{tenant: tenant, eventType: usualType}, key, dice)
+}
+
+// publishAs acts as a producer should: it repeats the same key until it is acknowledged.
+func (r *run) publishAs(a ack, key string, dice *rand.Rand) {
+	event := rig.Event{
+		Tenant: a.tenant, Type: a.eventType, IdempotencyKey: key, OrderingKey: a.orderingKey,
+		DeliverAt: r.timeAt(a.deliverAt), ExpiresAt: r.timeAt(a.expiresAt), Tags: strings.Fields(a.tag),
+		Payload: fmt.Appendf(nil, `{"tenant":%q, "key":%q, "filler":%q}`, a.tenant, key, strings.Repeat("x", dice.IntN(1000))),
+	}
 	var published rig.Published
 	err := r.call(r.ctx, callTimeout, func(ctx context.Context, client *rig.Client) (err error) {
-		published, err = client.Publish(ctx, rig.Event{Tenant: tenant, Type: "fault.test", IdempotencyKey: key, Payload: payload})
+		// An event that could not be published in time would be refused. If an earlier try got through, it keeps its expiry.
+		if a.expiresAt > 0 && r.now() > a.expiresAt-time.Second {
+			a.expiresAt = r.now() + callTimeout
+			event.ExpiresAt = r.timeAt(a.expiresAt)
+		}
+		published, err = client.Publish(ctx, event)
+		if statusOf(err) == http.StatusUnprocessableEntity && a.expiresAt > 0 && r.now() > a.expiresAt {
+			return errors.New("it expired on its way")
+		}
 		return err
 	})
 	if r.must("publish", err) {
-		acked := ack{event: published.ID, tenant: tenant, deliveries: published.Deliveries, body: digestOf(payload)}
-		r.note(func(l *ledger) { l.acks = append(l.acks, acked) })
+		a.event, a.deliveries, a.body, a.at = published.ID, published.Deliveries, digestOf(event.Payload), r.now()
+		r.note(func(l *ledger) { l.acks = append(l.acks, a) })
 	}
 }
 

@@ -24,6 +24,7 @@ type subscriber struct {
 	picky    bool          // rejects one event in sixteen
 
 	hanging, resetting, flapping atomic.Int32 // faults under way
+	pausing                      sync.Mutex   // one pause at a time
 	lastArrival                  atomic.Int64
 
 	// unanswered, if set, holds a token for each event with no final answer yet.

@@ -33,15 +33,17 @@ type run struct {
 	receiver    *httptest.Server
 	subscribers sync.Map // name → *subscriber
 	names       atomic.Int64
+	wave        atomic.Int64 // counts the recalls
 
 	mu     sync.Mutex
 	ledger ledger
 }
 
-// play puts a new cluster under load for as long as the script runs, lets it
+// play puts a cluster under load for as long as the script runs, lets it
 // settle, and checks the ledger. A nil script is a run without faults.
-func play(t *testing.T, events int, span time.Duration, script func(*run)) ledger {
-	r := &run{cluster: startCluster(t), faulty: script != nil, started: time.Now()}
+func play(c *cluster, events int, span time.Duration, script func(*run)) ledger {
+	t := c.t
+	r := &run{cluster: c, faulty: script != nil, started: time.Now()}
 	r.ctx, r.abort = context.WithCancel(t.Context())
 	defer r.abort()
 	r.receiver = httptest.NewServer(http.HandlerFunc(r.receive))

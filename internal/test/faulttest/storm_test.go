@@ -14,7 +14,7 @@ const faultInterval = 1200 * time.Millisecond
 // weights leave the workers up for long enough to have something to lose.
 var weights = map[kind]int{
 	killWorker: 3, killAPI: 2, freeze: 2, terminate: 3, crashPostgres: 2, cutConnections: 3,
-	editEndpoint: 3, deleteEndpoint: 2, hang: 2, reset: 2, flap: 2,
+	editEndpoint: 3, deleteEndpoint: 2, hang: 2, reset: 2, flap: 2, pauseSending: 2, recallEvents: 2,
 }
 
 // storm starts faults at random, without waiting for the last to end.
@@ -63,7 +63,11 @@ func (r *run) strike(k kind, dice *rand.Rand) {
 		}
 	case deleteEndpoint:
 		r.delete(&r.doomed[dice.IntN(len(r.doomed))])
+	case pauseSending:
+		r.pauseSending(pick(dice, r.controlled), pick(dice, []string{"", usualType}), bindsWithin+lasts)
+	case recallEvents:
+		r.recall()
 	case hang, reset, flap:
-		r.misbehave(pick(dice, append([]*subscriber{r.orderedAndTroubled()}, r.troubled...)), k, time.Second+lasts)
+		r.misbehave(pick(dice, append([]*subscriber{r.orderedAndTroubled(), r.controlled[1]}, r.troubled...)), k, time.Second+lasts)
 	}
 }

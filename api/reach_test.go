@@ -34,6 +34,8 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 	theirHistory := func() []kit.Object {
 		return []kit.Object{app.Get("/v1/audit?tenant=globex"), app.Get("/v1/events?tenant=globex"), app.Get("/v1/deliveries?tenant=globex")}
 	}
+	theirPause := app.Expect(201, "POST", "/v1/pauses", kit.Object{"tenant": "globex"}).Text("id")
+	generalPause := app.Expect(201, "POST", "/v1/pauses", kit.Object{"note": "because of globex"}).Text("id")
 	before := theirHistory()
 
 	var empty kit.Object
@@ -47,6 +49,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 	absent := func(kind string) []attempt { return []attempt{{theirs[kind], empty, 404}} }
 	list, forbidden := []attempt{{"", empty, 200}}, []attempt{{"globex", empty, 403}}
 	bulk := []attempt{{"", named, 403}, {"", ofEndpoint, 404}, {"", ofIDs, 202}, {"", ofEvent, 202}}
+	byEvent := []attempt{{"", named, 403}, {"", kit.Object{"ids": []string{theirs["event"]}}, 202}}
 	table := map[string][]attempt{
 		"publishEvent": {{"", event(kit.Object{"tenant": "globex"}), 403}},
 		"publishBatch": {{"", kit.Object{"events": []kit.Object{event(kit.Object{"tenant": "globex"})}}, 200}},
@@ -67,6 +70,8 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"resendDelivery": absent("delivery"), "discardDelivery": absent("delivery"), "checkDelivery": absent("delivery"),
 		"tryDelivery":      {{theirs["delivery"], kit.Object{"url": nowhere}, 404}},
 		"resendDeliveries": bulk, "discardDeliveries": bulk,
+		"recallEvents": byEvent, "eraseEvents": byEvent,
+		"createPause": {{"", named, 403}}, "listPauses": list, "endPause": {{theirPause, empty, 404}, {generalPause, empty, 404}},
 		"listRuns":  list,
 		"getRun":    append(absent("run"), attempt{unboundRun, empty, 404}),
 		"cancelRun": append(absent("run"), attempt{unboundRun, empty, 404}),
@@ -76,7 +81,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 	}
 	// Each of these matches something of theirs.
 	filters := map[string]string{
-		"endpoint": theirs["endpoint"], "event": theirs["event"], "run": theirs["run"], "subject": theirs["endpoint"], "type": "invoice.*",
+		"endpoint": theirs["endpoint"], "event": theirs["event"], "run": theirs["run"], "recall": theirs["run"], "subject": theirs["endpoint"], "type": "invoice.*",
 		"idempotency_key": "shared", "correlation_id": "shared", "tag": "shared", "q": "h", "status": "pending", "state": "active",
 	}
 	try := func(method, target string, body kit.Object, status int) {

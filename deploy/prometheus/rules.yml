@@ -39,6 +39,13 @@ groups:
         annotations:
           summary: "A healthy endpoint has a delivery that is {{ $value | humanizeDuration }} overdue."
 
+      - alert: PostriderSendingPaused
+        expr: max by (job) (postrider_pauses) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "Some sending has been paused for an hour."
+
       # 80% of the default POSTRIDER_MAX_BACKLOG: change both together.
       - alert: PostriderBacklogHigh
         expr: max by (job) (postrider_backlog) > 8000000

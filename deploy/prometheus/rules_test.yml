@@ -60,6 +60,17 @@ tests:
         eval_time: 16m
         exp_samples: [{labels: '{}', value: 1}]
 
+  - name: a pause is left on
+    interval: 1m
+    input_series:
+      - {series: 'postrider_pauses{job="postrider",instance="a"}', values: 1x70}
+    alert_rule_test:
+      - {eval_time: 50m, alertname: PostriderSendingPaused, exp_alerts: []}
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="PostriderSendingPaused",alertstate="firing"})
+        eval_time: 65m
+        exp_samples: [{labels: '{}', value: 1}]
+
   - name: two nodes that report 5 million do not make 10
     interval: 1m
     input_series:

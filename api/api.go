@@ -121,6 +121,8 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/resends/:id", h.getRun, reader)
 	router.POST("/v1/resends/:id/cancel", h.cancelRun, admin)
 	router.POST("/v1/discards", startRun(h.Resends.DiscardAll), admin)
+	router.POST("/v1/recalls", h.recall, admin)
+	router.POST("/v1/erasures", h.eraseEvents, admin)
 
 	router.POST("/v1/pauses", h.createPause, admin)
 	router.GET("/v1/pauses", h.listPauses, reader)

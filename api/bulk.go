@@ -41,13 +41,15 @@ func (b bulkBody) selection() resend.Selection {
 	}}
 }
 
-// check refuses what would widen an action without the caller's knowing.
-func (b bulkBody) check(c echo.Context) error {
+func (b bulkBody) check(c echo.Context) error { return checkNarrow(c, b.IDs, "a delivery") }
+
+// checkNarrow refuses what would widen an action without the caller's knowing.
+func checkNarrow[ID any](c echo.Context, selected []ID, one string) error {
 	if c.QueryString() != "" {
 		return problem.New(http.StatusUnprocessableEntity, "unknown_field", "this route takes no query: put the filters in the JSON body")
 	}
-	if b.IDs != nil && len(b.IDs) == 0 {
-		return problem.Invalid("ids", "is empty: name a delivery, or leave it out to go by the filters alone")
+	if selected != nil && len(selected) == 0 {
+		return problem.Invalid("ids", "is empty: name %s, or leave it out to go by the filters alone", one)
 	}
 	return nil
 }

@@ -97,17 +97,48 @@ CREATE TRIGGER pass_key_on_after_delete AFTER DELETE ON postrider.deliveries
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION postrider.pass_key_on();
 
 ALTER TABLE postrider.runs DROP CONSTRAINT runs_kind_check,
-    ADD CONSTRAINT runs_kind_check CHECK (kind IN ('resend', 'recover', 'discard', 'recall', 'erase'));
+    ADD CONSTRAINT runs_kind_check CHECK (kind IN ('resend', 'recover', 'discard', 'recall', 'erase')),
+    ADD events bigint NOT NULL DEFAULT 0, -- these two are as of the start of a recall or an erasure
+    ADD already_delivered bigint NOT NULL DEFAULT 0,
+    ADD last_event uuid, -- how far it has come through its recalled_events
+    ADD reinstates timestamptz; -- an admin's resend overrides the recalls up to this time
+
+-- A recall or an erasure first flushes the outbox, and must still go by when each
+-- row was written. Only the events of rows up to this id pay for keeping that time.
+CREATE TABLE postrider.outbox_flush (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    up_to    bigint NOT NULL
+);
+INSERT INTO postrider.outbox_flush (up_to) VALUES (0);
+ALTER TABLE postrider.events ADD written_at timestamptz;
+ALTER TABLE postrider.refusals ADD written_at timestamptz;
 
 -- Lanes look in these two tables before they send, so a run binds from the commit
 -- that starts it. A recalled event's row stays for as long as the event does.
 CREATE TABLE postrider.recalled_events (
     event_id    uuid NOT NULL,
     run_id      uuid NOT NULL,
-    recalled_at timestamptz NOT NULL,
+    recalled_at timestamptz NOT NULL, -- infinity for an erasure, which no resend overrides
     PRIMARY KEY (event_id, run_id)
 );
 CREATE INDEX recalled_events_by_run ON postrider.recalled_events (run_id, event_id);
+
+-- A request that was open at a recall may succeed after the run has discarded its delivery.
+-- The run then counts it as delivered, and withdraws it from those that it changed.
+-- +goose StatementBegin
+CREATE FUNCTION postrider.note_late_arrival() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO postrider.run_results
+    SELECT runs.id, result FROM postrider.recalled_events JOIN postrider.runs ON runs.id = run_id, unnest('{delivered, withdrawn}'::text[]) AS result
+    WHERE event_id = OLD.event_id AND event_id <= last_event AND (recalled_at <= OLD.reinstated_at) IS NOT TRUE
+        AND CASE result WHEN 'withdrawn' THEN runs.id = OLD.run_id ELSE NOT EXISTS (
+            SELECT FROM postrider.attempts WHERE delivery_id = OLD.id AND number <= OLD.attempt_count AND status_code BETWEEN 200 AND 299) END;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+REVOKE ALL ON FUNCTION postrider.note_late_arrival FROM PUBLIC;
+CREATE TRIGGER note_late_arrival AFTER UPDATE ON postrider.deliveries FOR EACH ROW
+    WHEN (OLD.status = 'discarded' AND NEW.status = 'delivered') EXECUTE FUNCTION postrider.note_late_arrival();
 
 -- The pending deliveries on the list of a discard that is under way.
 CREATE TABLE postrider.withdrawals (

@@ -32,6 +32,7 @@ type row struct {
 type settlement struct {
 	tenant    string
 	published []int64
+	events    []ids.Event // of the published rows
 	refused   []refusedRow
 }
 
@@ -98,7 +99,7 @@ func (m *Mover) note(rows []row, items []publish.Item, done *settlement) (setbac
 		refusal, _ := errors.AsType[*problem.Error](item.Err)
 		switch {
 		case item.Err == nil:
-			done.published = append(done.published, rows[i].id)
+			done.published, done.events = append(done.published, rows[i].id), append(done.events, item.Receipt.ID)
 		case refusal == nil || refusal.Status >= http.StatusTooManyRequests:
 			setback = item.Err
 		default:
@@ -137,20 +138,27 @@ func (m *Mover) load(ctx context.Context, chunks []chunk) ([][]row, error) {
 // settle takes out of the outbox what was published or refused, and ends the claims.
 func (m *Mover) settle(ctx context.Context, all []settlement) ([]struct{}, error) {
 	err := m.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
-		published := []int64{}
+		published, events := []int64{}, []ids.Event{}
 		for _, s := range all {
-			published = append(published, s.published...)
+			published, events = append(published, s.published...), append(events, s.events...)
 			for _, r := range s.refused {
 				id := ids.New[ids.Refusal]()
 				statements.Queue(`
 					WITH refused AS (DELETE FROM postrider.outbox WHERE id = $1 RETURNING *)
 					INSERT INTO postrider.refusals (id, created_at, code, detail, event_id, tenant, type, idempotency_key, correlation_id, tags, payload,
-						ordering_key, deliver_at, expires_at)
+						ordering_key, deliver_at, expires_at, written_at)
 					SELECT $2, $3, $4, $5, $6, tenant, type, idempotency_key, coalesce(correlation_id, ''), coalesce(tags, '{}'), payload,
-						ordering_key, deliver_at, expires_at FROM refused`,
+						ordering_key, deliver_at, expires_at, written_at FROM refused`,
 					r.id, id, id.Time(), r.refusal.Code, r.refusal.Detail, r.refusal.EventID)
 			}
 		}
+		// A row that was written after its event was stored is only a repeat.
+		statements.Queue(`
+			UPDATE postrider.events SET written_at = flushed.at FROM (
+				SELECT event, (SELECT written_at FROM postrider.outbox WHERE id = moved.id) AS at
+				FROM unnest($1::bigint[], $2::uuid[]) AS moved (id, event)
+				WHERE id <= (SELECT up_to FROM postrider.outbox_flush WHERE only_row) OFFSET 0) AS flushed
+			WHERE id = ANY (ARRAY[event]) AND written_at IS NULL AND flushed.at < created_at`, published, events)
 		statements.Queue(`DELETE FROM postrider.outbox WHERE id = ANY ($1)`, published)
 		statements.Queue(`DELETE FROM postrider.outbox_claims WHERE tenant = ANY ($1) AND mover = $2`,
 			db.Column(all, func(s settlement) string { return s.tenant }), m.id)

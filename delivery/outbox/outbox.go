@@ -49,18 +49,17 @@ type Mover struct {
 	end   context.CancelFunc
 	moves sync.WaitGroup
 	ended chan struct{} // has a value once a move has ended since the last look
-	after string        // the tenant that the next look goes on from
+
+	stepping sync.Mutex
+	after    string // the tenant that the next look goes on from
 
 	mu     sync.Mutex
 	moving map[string]struct{}
 	warned time.Time
 }
 
-// NewMover returns a mover, and tells the SQL function the publisher's payload limit.
-func NewMover(ctx context.Context, pools *db.Pools, publisher *publish.Publisher, metrics *metrics.Metrics, log *slog.Logger) (*Mover, error) {
-	if _, err := pools.Work.Exec(ctx, `UPDATE postrider.limits SET max_payload = $1 WHERE max_payload <> $1`, int64(publisher.MaxPayload())); err != nil {
-		return nil, fmt.Errorf("store the payload limit: %w", err)
-	}
+// NewMover returns a mover, which does nothing until Step or Flush is called.
+func NewMover(pools *db.Pools, publisher *publish.Publisher, metrics *metrics.Metrics, log *slog.Logger) *Mover {
 	m := &Mover{
 		id: uuid.New(), pools: pools, publisher: publisher, metrics: metrics, log: log,
 		memory: capacity.New(maxMemory), ended: make(chan struct{}, 1), moving: map[string]struct{}{},
@@ -72,12 +71,22 @@ func NewMover(ctx context.Context, pools *db.Pools, publisher *publish.Publisher
 		Flush: m.settle, Tenant: func(s settlement) string { return s.tenant }, Weight: settlement.weight, MaxWeight: 2 * chunkRows,
 	})
 	m.life, m.end = context.WithCancel(context.Background())
-	return m, nil
+	return m
+}
+
+// StoreLimit tells the SQL function the publisher's payload limit.
+func (m *Mover) StoreLimit(ctx context.Context) error {
+	if _, err := m.pools.Work.Exec(ctx, `UPDATE postrider.limits SET max_payload = $1 WHERE max_payload <> $1`, int64(m.publisher.MaxPayload())); err != nil {
+		return fmt.Errorf("store the payload limit: %w", err)
+	}
+	return nil
 }
 
 // Step starts a move for each tenant that has rows and no move. If any is under
 // way it waits for one to end, or for an interval, and reports true.
 func (m *Mover) Step(ctx context.Context) (busy bool, err error) {
+	m.stepping.Lock()
+	defer m.stepping.Unlock()
 	m.mu.Lock()
 	moving := slices.AppendSeq([]string{}, maps.Keys(m.moving))
 	m.mu.Unlock()
@@ -130,6 +139,8 @@ func (m *Mover) stumble(tenant string, err error) {
 
 // Stop ends the moves under way, once no more steps are taken.
 func (m *Mover) Stop() {
+	m.stepping.Lock()
+	defer m.stepping.Unlock()
 	m.end()
 	m.moves.Wait()
 }

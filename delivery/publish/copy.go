@@ -63,6 +63,9 @@ func (p *Publisher) CopyShown(ctx context.Context, by access.Actor, id ids.Event
 		if _, err := tx.Exec(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, copyTimeout.String()); err != nil {
 			return err
 		}
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock_shared(`+copiesLock+`)`); err != nil {
+			return fmt.Errorf("wait for a recall that is starting: %w", err)
+		}
 		if _, err := tx.Exec(ctx, `SELECT FROM postrider.events WHERE id = $1 AND tenant = coalesce($2, tenant) `+lock, id, by.Reach); err != nil {
 			return fmt.Errorf("lock the original: %w", err)
 		}
@@ -86,6 +89,9 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 	}
 	s, err := p.checkProducers(by.Reach, c.appliedTo(original.Event))
 	if err != nil {
+		return Receipt{}, err
+	}
+	if err := CheckRecall(ctx, tx, by, id, s.Payload); err != nil {
 		return Receipt{}, err
 	}
 	if s.IdempotencyKey == original.IdempotencyKey {
@@ -128,6 +134,37 @@ func (p *Publisher) checkRecipient(ctx context.Context, from db.Querier, tenant 
 	}
 	if routes.ByTenant[tenant][at].State == endpoints.Disabled {
 		return problem.Conflict("endpoint_disabled", "endpoint %s is disabled: set its state to active, then send the copy", id)
+	}
+	return nil
+}
+
+const copiesLock = `hashtext('postrider.copies')`
+
+// HoldCopies waits for the copies that are being made, and lets no other begin until the transaction ends.
+func HoldCopies(ctx context.Context, tx pgx.Tx) error {
+	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(`+copiesLock+`)`)
+	return err
+}
+
+// MayOverrideRecall reports whether the actor is an admin. Of the staff, only admins see the tokens in URLs.
+func MayOverrideRecall(by access.Actor) bool {
+	return !by.Reach.IsCustomer() && (by.May(access.Admin) || by.Reach.SeesURLTokens())
+}
+
+// CheckRecall refuses to send a payload in an event's name if the event is being erased,
+// or if that very payload was recalled and the actor is no admin.
+func CheckRecall(ctx context.Context, from db.Querier, by access.Actor, id ids.Event, payload []byte) error {
+	var erasing, recalled bool
+	if err := from.QueryRow(ctx, `
+		SELECT count(*) FILTER (WHERE recalled_at = 'infinity') > 0, count(*) FILTER (WHERE payload_sha256 = sha256($2)) > 0
+		FROM postrider.recalled_events JOIN postrider.events ON id = event_id WHERE event_id = $1`, id, payload).Scan(&erasing, &recalled); err != nil {
+		return fmt.Errorf("look for the event's recalls: %w", err)
+	}
+	switch {
+	case erasing:
+		return problem.Conflict("erased", "event %s is being erased, so it can go nowhere", id)
+	case recalled && !MayOverrideRecall(by):
+		return problem.Forbidden("event %s was recalled, so only an admin can send its payload again", id)
 	}
 	return nil
 }

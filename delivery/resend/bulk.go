@@ -8,6 +8,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -24,7 +25,7 @@ type Options struct {
 	Shown *Shown `json:"-"`
 }
 
-// Shown is the moment and the total of a dry run.
+// Shown is the moment and the total of a dry run: its CreatedAt and its Total.
 type Shown struct {
 	At    time.Time
 	Total int64
@@ -56,17 +57,26 @@ func (sv *Service) DiscardAll(ctx context.Context, by access.Actor, selection Se
 		return Run{}, problem.Invalid("status", "includes delivered, and what has arrived cannot be discarded")
 	}
 	plan.where.And("status NOT IN ('delivered', 'discarded')")
+	plan.open = func(ctx context.Context, tx *queue.Tx, run Run) error { return tx.Withdraw(ctx, *run.ID) }
 	return sv.start(ctx, by, plan, options)
 }
 
 func (sv *Service) planSelection(ctx context.Context, reach access.Reach, kind Kind, s Selection) (p plan, err error) {
+	ofRecall, err := sv.namesRecall(ctx, s)
+	if err != nil {
+		return p, err
+	}
 	// Suspects are delivered, and a hand-picked delivery may be anything.
 	if strings.TrimSpace(s.Status) == "" && len(s.IDs) == 0 && !s.WantsSuspects() {
 		s.Status = "dead,skipped"
+		if ofRecall {
+			s.Status += ",discarded"
+		}
 	}
 	if p, err = planOf(reach, kind, s); err != nil {
 		return p, err
 	}
+	p.wantsRecalled = ofRecall || len(s.IDs) > 0
 	if p.tenant, err = reach.Filter(s.Tenant); err == nil && p.tenant == "" && len(s.IDs) > 0 {
 		p.tenant, err = soleTenant(ctx, sv.pools.General, s.IDs)
 	}

@@ -23,6 +23,9 @@ import (
 func (sv *Service) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run, error) {
 	if err := sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) error {
 		run, err := findRun(ctx, tx, by.Reach, id, "FOR UPDATE OF runs")
+		if run.Kind.takesBack() {
+			return problem.Conflict("not_cancellable", "run %s has bound its events from its start, and cannot be cancelled: an admin can resend what was recalled", id)
+		}
 		if err != nil || run.State != Running {
 			return err
 		}
@@ -33,7 +36,12 @@ func (sv *Service) Cancel(ctx context.Context, by access.Actor, id ids.Run) (Run
 		if err != nil {
 			return err
 		}
-		if err := finish(ctx, tx, id, Cancelled); err != nil {
+		if run.Kind == KindDiscard {
+			if err := tx.Restore(ctx, id); err != nil {
+				return err
+			}
+		}
+		if err := finish(ctx, tx, id, run.Kind, Cancelled); err != nil {
 			return err
 		}
 		if mustPause {
@@ -73,9 +81,15 @@ func (sv *Service) pauseEndpoint(ctx context.Context, tx *queue.Tx, by access.Ac
 	return err
 }
 
-func finish(ctx context.Context, tx pgx.Tx, id ids.Run, state string) error {
+func finish(ctx context.Context, tx pgx.Tx, id ids.Run, kind Kind, state string) error {
+	if kind.takesBack() {
+		if err := forgetFilter(ctx, tx, id); err != nil {
+			return err
+		}
+	}
 	_, err := tx.Exec(ctx, `
-		WITH list AS (DELETE FROM postrider.run_chunks WHERE run_id = $1), groups AS (DELETE FROM postrider.run_groups WHERE run_id = $1)
+		WITH list AS (DELETE FROM postrider.run_chunks WHERE run_id = $1), groups AS (DELETE FROM postrider.run_groups WHERE run_id = $1),
+			withdrawn AS (DELETE FROM postrider.withdrawals WHERE run_id = $1)
 		UPDATE postrider.runs SET state = $2, finished_at = now() WHERE id = $1`, id, state)
 	return err
 }

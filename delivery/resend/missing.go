@@ -12,6 +12,7 @@ import (
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
@@ -49,6 +50,7 @@ func (sv *Service) missingEvents(ctx context.Context, before db.Where, endpoint 
 	}
 	events.And("tenant = ? AND only_endpoint IS NULL AND payload IS NOT NULL", endpoint.Tenant)
 	events.And("(passed_over @> ?::jsonb) IS NOT TRUE", string(history.EncodePassedOver([]history.PassedOver{{Endpoint: endpoint.ID, Reason: history.Expired}})))
+	events.And("NOT " + queue.Expired + " AND NOT EXISTS (SELECT FROM postrider.recalled_events WHERE event_id = events.id)")
 	span.Narrow(&events, "id")
 	events.And(beforeSubscribed, endpoint.ID)
 	events.AndIf(len(endpoint.EventTypes) > 0, ofType, endpoint.EventTypes)

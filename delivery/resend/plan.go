@@ -17,13 +17,17 @@ type plan struct {
 	description string // for the audit log
 	where       db.Where
 	sendable    string // the condition under which a match can be acted on
+	// wantsRecalled is set if the selection asks for recalled deliveries on purpose.
+	wantsRecalled bool
+	// open runs last in the transaction that starts the run.
+	open func(context.Context, *queue.Tx, Run) error
 
-	// The rest is for a recovery. prepare runs before a real start, once the request is known to be good.
+	// The rest is for a recovery. With alone, any recovery that is under way at its endpoint makes it needless.
+	alone bool
+	// prepare runs before a real start, once the request is known to be good.
 	prepare func(context.Context) error
 	// missing returns a query for more candidates, which depend on the moment, with the arguments of both.
 	missing func(context.Context, db.Where) (string, db.Where, error)
-	// open runs last in the transaction that starts the run.
-	open func(context.Context, *queue.Tx, Run) error
 }
 
 // candidates is a query for what a run will work through, and its arguments.

@@ -18,6 +18,8 @@ type Recovery struct {
 	Since, Until string
 	// AllPending lets Since leave out no pending delivery. The holds end for all of them, so one that is left out goes at no pace.
 	AllPending bool
+	// Alone answers with the recovery that is under way at the endpoint, if any. Otherwise this one waits for its turn.
+	Alone bool
 	// Missing adds the tenant's events that the endpoint subscribes to now and
 	// never had a delivery of.
 	Missing bool
@@ -45,7 +47,11 @@ func (sv *Service) Recover(ctx context.Context, by access.Actor, id ids.Endpoint
 	if err != nil {
 		return Run{}, err
 	}
-	p.tenant, p.endpoint = endpoint.Tenant, id
+	ofRecall, err := sv.namesRecall(ctx, owed)
+	if err != nil {
+		return Run{}, err
+	}
+	p.tenant, p.endpoint, p.alone, p.wantsRecalled = endpoint.Tenant, id, recovery.Alone, ofRecall || len(owed.IDs) > 0
 	p.where.And("(status = 'pending' OR status IN ('dead', 'skipped')) AND NOT test AND NOT erased") // each half has its own index
 	if recovery.Missing {
 		span, err := missingSpan(owed)

@@ -1,15 +1,18 @@
 // Package resend holds what a person can do about deliveries, one or many:
-// send them again, discard them, or try one elsewhere. A resend only makes a
-// delivery pending; its lane does the sending.
+// send them again, discard them, try one elsewhere, or recall or erase their
+// events. A resend only makes a delivery pending; its lane does the sending.
 package resend
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
@@ -30,6 +33,7 @@ type Service struct {
 	pools     *db.Pools
 	lanes     *queue.Store
 	endpoints *endpoints.Store
+	outbox    *outbox.Mover
 	sender    *send.Sender
 	limits    backlog.Limits
 	steps     *turns.Gate // for the runs' steps
@@ -40,8 +44,10 @@ type Service struct {
 }
 
 // New returns the service. maxTries is the capacity for sandbox tries that are under way.
-func New(pools *db.Pools, lanes *queue.Store, endpoints *endpoints.Store, sender *send.Sender, limits backlog.Limits, maxTries int) *Service {
-	sv := &Service{pools: pools, lanes: lanes, endpoints: endpoints, sender: sender, limits: limits, steps: turns.NewGate(stepsAtOnce, 0)}
+func New(pools *db.Pools, lanes *queue.Store, endpoints *endpoints.Store, outbox *outbox.Mover, sender *send.Sender,
+	limits backlog.Limits, maxTries int,
+) *Service {
+	sv := &Service{pools: pools, lanes: lanes, endpoints: endpoints, outbox: outbox, sender: sender, limits: limits, steps: turns.NewGate(stepsAtOnce, 0)}
 	sv.maxTries, sv.tries = maxTries, capacity.New(int64(maxTries))
 	sv.life, sv.end = context.WithCancel(context.Background())
 	return sv
@@ -58,14 +64,28 @@ func (sv *Service) Resend(ctx context.Context, by access.Actor, id ids.Delivery,
 // ResendShown is Resend, unless the delivery has changed since it was shown.
 func (sv *Service) ResendShown(ctx context.Context, by access.Actor, id ids.Delivery, shown Version, note string) (history.Delivery, error) {
 	return sv.act(ctx, by, "delivery.resend", id, shown, note, func(tx *queue.Tx, found subject, note string) error {
-		if found.Erased {
-			return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
-		}
-		if err := canSendTo(found.Endpoint, found.EndpointState); err != nil {
+		if err := found.canResend(by, id); err != nil {
 			return err
 		}
-		return tx.Resend(ctx, id, queue.Asker{Name: by.Name, Note: note})
+		return tx.Resend(ctx, id, queue.Asker{Name: by.Name, Note: note, Reinstates: found.RecalledAt})
 	})
+}
+
+func (s subject) canResend(by access.Actor, id ids.Delivery) error {
+	recalled := !s.RecalledAt.IsZero()
+	switch {
+	case s.Erased:
+		return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
+	case recalled && by.Reach.IsCustomer():
+		return problem.Forbidden("we have taken this event back, so it cannot be sent again: ask our support")
+	case recalled && !publish.MayOverrideRecall(by):
+		return problem.Forbidden("delivery %s was recalled, so only an admin can resend it", id)
+	case s.Expired:
+		return problem.Conflict("expired", "delivery %s has expired, so it cannot be resent: a copy of its event can still be sent", id)
+	case s.NotYetDue && !recalled:
+		return problem.Conflict("scheduled", "delivery %s is scheduled, and nothing sends it before its deliver_at", id)
+	}
+	return canSendTo(s.Endpoint, s.EndpointState)
 }
 
 func canSendTo(endpoint ids.Endpoint, state endpoints.State) error {
@@ -119,9 +139,31 @@ type subject struct {
 	Endpoint      ids.Endpoint
 	EndpointState endpoints.State
 	Status        history.Status
-	Erased        bool
+	Erased        bool // or about to be
 	Generation    int
 	Suspect       bool
+	Expired       bool
+	NotYetDue     bool
+	RecalledAt    time.Time // zero unless a recall binds it
+}
+
+// lockDelivery reads in a second statement, which sees a recall that committed while the first waited.
+func lockDelivery(ctx context.Context, tx pgx.Tx, reach access.Reach, id ids.Delivery) (s subject, err error) {
+	const inReach = ` FROM postrider.deliveries WHERE id = $1 AND tenant = coalesce($2, tenant)`
+	if _, err = tx.Exec(ctx, `SELECT`+inReach+` FOR UPDATE`, id, reach); err == nil {
+		err = tx.QueryRow(ctx, `
+			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased OR `+queue.AwaitsErasure+`,
+				generation, suspect, `+queue.Expired+`, `+queue.NotYetDue+`, CASE WHEN `+queue.Recalled+` THEN least(`+queue.LastRecall+`, clock_timestamp()) END`+inReach,
+			id, reach).Scan(&s.Endpoint, &s.EndpointState, &s.Status, &s.Erased, &s.Generation, &s.Suspect, &s.Expired, &s.NotYetDue, db.OrZero(&s.RecalledAt))
+	}
+	hidden := reach.IsCustomer() && !s.RecalledAt.IsZero() && s.Status != history.Delivered
+	if hidden || errors.Is(err, pgx.ErrNoRows) {
+		return s, problem.NotFound(id)
+	}
+	if err != nil {
+		return s, fmt.Errorf("lock delivery: %w", err)
+	}
+	return s, nil
 }
 
 // act locks a delivery in reach, changes it, and returns it as it then stands.
@@ -133,16 +175,9 @@ func (sv *Service) act(ctx context.Context, by access.Actor, action string, id i
 		return after, err
 	}
 	err = sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) error {
-		var found subject
-		err := tx.QueryRow(ctx, `
-			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased, generation, suspect
-			FROM postrider.deliveries WHERE id = $1 AND tenant = coalesce($2, tenant) FOR UPDATE`,
-			id, by.Reach).Scan(&found.Endpoint, &found.EndpointState, &found.Status, &found.Erased, &found.Generation, &found.Suspect)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return problem.NotFound(id)
-		}
+		found, err := lockDelivery(ctx, tx, by.Reach, id)
 		if err != nil {
-			return fmt.Errorf("lock delivery: %w", err)
+			return err
 		}
 		if err := shown.check(found); err != nil {
 			return err

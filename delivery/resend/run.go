@@ -24,7 +24,14 @@ const (
 	KindResend  Kind = "resend"
 	KindRecover Kind = "recover"
 	KindDiscard Kind = "discard"
+	KindRecall  Kind = "recall"
+	KindErase   Kind = "erase"
 )
+
+// takesBack reports whether the kind is about events. Such a run cannot be cancelled, and no customer sees it.
+func (k Kind) takesBack() bool { return k == KindRecall || k == KindErase }
+
+const customersKinds = `kind NOT IN ('recall', 'erase')`
 
 // The states of a run.
 const (
@@ -33,7 +40,8 @@ const (
 	Cancelled = "cancelled"
 )
 
-// Run is a bulk resend, a recovery or a bulk discard. A dry run has no id.
+// Run is a bulk resend, a recovery, a bulk discard, a recall or an erasure. A dry run has no id.
+// Its total is of deliveries, but an erasure's is of events.
 type Run struct {
 	ID       *ids.Run      `json:"id"`
 	Kind     Kind          `json:"kind"`
@@ -44,6 +52,10 @@ type Run struct {
 	Rate     *float64      `json:"rate"`
 	Total    int64         `json:"total"`
 	Matched  Matched       `json:"matched"`
+	// Events is how many a recall or an erasure matched. AlreadyDelivered is how many of their deliveries
+	// had arrived. A recall's goes on to count the requests that were open and then succeeded.
+	Events           int64 `json:"events"`
+	AlreadyDelivered int64 `json:"already_delivered"`
 	// Processed is how many the run has come to, and Changed how many of those
 	// it resent or discarded. The rest had been dealt with meanwhile.
 	Processed   int64      `json:"processed"`
@@ -52,7 +64,7 @@ type Run struct {
 	Note        *string    `json:"note"`
 	CreatedAt   time.Time  `json:"created_at"`
 	FinishedAt  *time.Time `json:"finished_at"`
-	// WaitingSince is set while the run is held up by a backlog that has no room for it, or by its endpoint's pause.
+	// WaitingSince is set while the run is held up by a backlog that has no room for it, by a pause, or by an earlier recovery.
 	WaitingSince *time.Time `json:"waiting_since"`
 	// PausedEndpoint says that cancelling this recovery paused its endpoint, as pending deliveries were still to be released.
 	PausedEndpoint bool     `json:"paused_endpoint"`
@@ -70,7 +82,7 @@ type Matched struct {
 	Skipped   int64 `json:"skipped"`
 	Missing   int64 `json:"missing"` // events that the endpoint never had a delivery of
 	// Unsendable deliveries matched, but are left out of the total: their
-	// endpoint is disabled or deleted, or their payload was erased.
+	// endpoint is disabled or deleted, or they were erased or recalled, or have expired.
 	Unsendable int64 `json:"unsendable"`
 }
 
@@ -91,7 +103,7 @@ type Outcomes struct {
 // selectRuns adds the results that have yet to be folded into each run.
 const selectRuns = `
 	SELECT id, kind, state, tenant, endpoint_id, rate, total, matched, processed, changed, requested_by, note, created_at, finished_at,
-		CASE state WHEN 'running' THEN waiting_since END, paused_endpoint,
+		CASE state WHEN 'running' THEN waiting_since END, paused_endpoint, events, already_delivered,
 		delivered + coalesce(more_delivered, 0), dead + coalesce(more_dead, 0), withdrawn + coalesce(more_withdrawn, 0)
 	FROM postrider.runs LEFT JOIN (SELECT ` + resultCounts + ` FROM postrider.run_results GROUP BY run_id) AS unfolded ON run_id = id`
 
@@ -103,8 +115,11 @@ func scanRun(reach access.Reach) pgx.RowToFunc[Run] {
 	return func(row pgx.CollectableRow) (r Run, err error) {
 		o := &r.Outcomes
 		err = row.Scan(&r.ID, &r.Kind, &r.State, &r.Tenant, &r.Endpoint, &r.Rate, &r.Total, &r.Matched, &r.Processed, &r.Changed,
-			&r.RequestedBy, &r.Note, &r.CreatedAt, &r.FinishedAt, &r.WaitingSince, &r.PausedEndpoint, &o.Delivered, &o.Dead, &o.Withdrawn)
-		if r.Kind != KindDiscard {
+			&r.RequestedBy, &r.Note, &r.CreatedAt, &r.FinishedAt, &r.WaitingSince, &r.PausedEndpoint, &r.Events, &r.AlreadyDelivered,
+			&o.Delivered, &o.Dead, &o.Withdrawn)
+		if r.Kind.takesBack() { // The trigger note_late_arrival says what its results mean.
+			r.AlreadyDelivered, r.Changed, r.Outcomes = max(r.AlreadyDelivered, o.Delivered), r.Changed-o.Withdrawn, Outcomes{}
+		} else if r.Kind != KindDiscard {
 			o.Pending = r.Changed - o.Delivered - o.Dead - o.Withdrawn
 		}
 		if reach.IsCustomer() {
@@ -124,15 +139,15 @@ func findRun(ctx context.Context, from db.Querier, reach access.Reach, id ids.Ru
 	if err != nil {
 		return Run{}, fmt.Errorf("read run: %w", err)
 	}
-	if len(found) == 0 {
+	if len(found) == 0 || reach.IsCustomer() && found[0].Kind.takesBack() {
 		return Run{}, problem.NotFound(id)
 	}
 	return found[0], nil
 }
 
-// MayBeCancelledBy keeps a subscriber from stopping what the sender started.
+// MayBeCancelledBy keeps a subscriber from stopping what the sender started. Nobody stops a recall or an erasure.
 func (r Run) MayBeCancelledBy(by access.Actor) bool {
-	return !by.Subscriber || r.RequestedBy == access.SubscriberSide
+	return !r.Kind.takesBack() && (!by.Subscriber || r.RequestedBy == access.SubscriberSide)
 }
 
 // RunFilter narrows a list of runs. Empty fields match all.
@@ -149,6 +164,7 @@ func (sv *Service) Runs(ctx context.Context, reach access.Reach, filter RunFilte
 	if err := reach.Narrow(&query.Where, "tenant", filter.Tenant); err != nil {
 		return list, err
 	}
+	query.Where.AndIf(reach.IsCustomer(), customersKinds)
 	if filter.State != "" {
 		state, err := input.Choice("state", filter.State, Running, Done, Cancelled)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
@@ -35,6 +36,9 @@ type Trial struct {
 func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sandbox string) (Trial, error) {
 	delivery, webhook, err := sv.webhookOf(ctx, by.Reach, id)
 	if err != nil {
+		return Trial{}, err
+	}
+	if err := publish.CheckRecall(ctx, sv.pools.General, by, delivery.Event, webhook.Payload); err != nil {
 		return Trial{}, err
 	}
 	address, err := sv.endpoints.ParseURL(sandbox)

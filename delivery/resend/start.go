@@ -3,7 +3,6 @@ package resend
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
@@ -23,8 +22,7 @@ import (
 )
 
 const (
-	chunkSize      = 1000
-	repeatPatience = 30 * time.Second
+	chunkSize = 1000
 	// These bound the runs that a tenant's own people may have under way, and the deliveries that those list.
 	maxRuns   = 1000
 	maxListed = 5_000_000
@@ -42,29 +40,19 @@ const countSQL = `
 
 // start writes down what matches, in one statement and so as of one moment.
 // A River job then works through that list, whatever happens meanwhile.
-func (sv *Service) start(request context.Context, by access.Actor, p plan, options Options) (Run, error) {
+func (sv *Service) start(caller context.Context, by access.Actor, p plan, options Options) (Run, error) {
 	if err := options.check(); err != nil {
 		return Run{}, err
 	}
-	id := ids.New[ids.Run]()
-	run := Run{Kind: p.kind, State: Done, DryRun: options.DryRun, Rate: options.Rate, RequestedBy: by.Name, CreatedAt: id.Time()}
-	if p.tenant != "" {
-		run.Tenant = &p.tenant
-	}
+	run := newRun(by, p.kind, p.tenant, options)
 	if !p.endpoint.IsZero() {
 		run.Endpoint = &p.endpoint
 	}
-
-	// Size must not fail a run, so this outlives the request. A caller who gave
-	// up finds the run by asking again.
-	ctx, cancel := context.WithTimeout(turns.For(sv.life, turns.Whose(request)), StartTimeout)
+	asked := p.request(by, options)
+	p.keepToRules(by)
+	ctx, cancel := sv.outliving(caller, options)
 	defer cancel()
 	if options.DryRun {
-		defer context.AfterFunc(request, func() {
-			if errors.Is(request.Err(), context.Canceled) { // nobody is left to count for
-				cancel()
-			}
-		})()
 		found, err := p.candidates(ctx)
 		if err != nil {
 			return Run{}, err
@@ -74,12 +62,10 @@ func (sv *Service) start(request context.Context, by access.Actor, p plan, optio
 		return run, err
 	}
 
-	run.ID = new(id)
-	fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s %s %t %s %q", p.kind, p.tenant, p.missing != nil, p.matches(), fmt.Sprint(p.where.Args())))
 	// A repeat must not prepare again: its endpoint may have been disabled since.
-	earlier, err := findEarlier(request, sv.pools.General, fingerprint[:], options)
+	earlier, err := findEarlier(caller, sv.pools.General, asked)
 	if err == nil && earlier.IsZero() {
-		err = checkRunLimits(request, sv.pools.General, by.Reach)
+		err = checkRunLimits(caller, sv.pools.General, by.Reach)
 	}
 	if err == nil && earlier.IsZero() && p.prepare != nil {
 		err = p.prepare(ctx)
@@ -88,18 +74,50 @@ func (sv *Service) start(request context.Context, by access.Actor, p plan, optio
 		return Run{}, err
 	}
 	if earlier.IsZero() {
-		if earlier, err = sv.store(ctx, by, run, p, fingerprint[:], options); err != nil {
+		if earlier, err = sv.store(ctx, by, run, p, asked); err != nil {
 			return Run{}, err
 		}
 	}
-	run, err = sv.Run(ctx, by.Reach, cmp.Or(earlier.ID, id))
+	return sv.started(ctx, by.Reach, *run.ID, earlier)
+}
+
+func newRun(by access.Actor, kind Kind, tenant string, options Options) Run {
+	id := ids.New[ids.Run]()
+	run := Run{Kind: kind, State: Done, DryRun: options.DryRun, Rate: options.Rate, RequestedBy: by.Name, CreatedAt: id.Time()}
+	if !options.DryRun {
+		run.ID = &id
+	}
+	if tenant != "" {
+		run.Tenant = &tenant
+	}
+	return run
+}
+
+// outliving returns the context of a start. Size must not fail a run, so it outlives the
+// request, and a caller who gave up finds the run by asking again. A dry run ends with its caller.
+func (sv *Service) outliving(caller context.Context, options Options) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(turns.For(sv.life, turns.Whose(caller)), StartTimeout)
+	stop := context.AfterFunc(caller, func() {
+		if options.DryRun && errors.Is(caller.Err(), context.Canceled) {
+			cancel()
+		}
+	})
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
+// started is the answer to a start: the earlier run if there is one, or else the new.
+func (sv *Service) started(ctx context.Context, reach access.Reach, id ids.Run, earlier earlierRun) (Run, error) {
+	run, err := sv.Run(ctx, reach, cmp.Or(earlier.ID, id))
 	run.AlreadyRunning = !earlier.IsZero() && !earlier.SameKey
 	return run, err
 }
 
 // store writes the run and its list, unless another request has come first.
-func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, fingerprint []byte, options Options) (earlier earlierRun, err error) {
-	if shown := options.Shown; shown != nil {
+func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, asked request) (earlier earlierRun, err error) {
+	if shown := asked.Shown; shown != nil {
 		p.where.And("status_since <= ?", shown.At)
 	}
 	found, err := p.candidates(ctx)
@@ -110,7 +128,7 @@ func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, 
 		if err := markTenant(ctx, tx, p); err != nil {
 			return err
 		}
-		if earlier, err = claim(ctx, tx, run, fingerprint, options); err != nil || !earlier.IsZero() {
+		if earlier, err = claim(ctx, tx, run, asked); err != nil || !earlier.IsZero() {
 			return err
 		}
 		if err := noteNamedTenants(ctx, tx, *run.ID, p); err != nil {
@@ -120,14 +138,14 @@ func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, 
 			return fmt.Errorf("write down what matches: %w", err)
 		}
 		run.Total = run.Matched.total()
-		if shown := options.Shown; shown != nil && (run.Total > shown.Total || run.Total == 0) {
+		if shown := asked.Shown; shown != nil && (run.Total > shown.Total || run.Total == 0) {
 			return problem.Conflict("selection_changed", "these deliveries have changed since they were counted, so nothing was done")
 		}
 		if err := sv.begin(ctx, tx, run); err != nil {
 			return err
 		}
 		entry := run.audited(by, string(p.kind), fmt.Sprintf("%d deliveries: %s", run.Total, p.description))
-		entry.Note = options.Note
+		entry.Note = asked.Note
 		if err := audit.Write(ctx, tx, entry); err != nil || p.open == nil {
 			return err
 		}
@@ -162,48 +180,17 @@ func checkRunLimits(ctx context.Context, from db.Querier, reach access.Reach) er
 	return err
 }
 
-// earlierRun is a run of the same filters that makes a new one needless.
-type earlierRun struct {
-	ID      ids.Run
-	SameKey bool // so it is this very request's
-}
-
-func (e earlierRun) IsZero() bool { return e.ID.IsZero() }
-
-func findEarlier(ctx context.Context, from db.Querier, fingerprint []byte, options Options) (earlier earlierRun, err error) {
-	rows, _ := from.Query(ctx, `
-		SELECT id, coalesce(idempotency_key = $2, false) FROM postrider.runs
-		WHERE fingerprint = $1 AND (state = 'running' OR idempotency_key = $2) ORDER BY id LIMIT 1`, fingerprint, options.IdempotencyKey)
-	err = db.Each(rows, []any{&earlier.ID, &earlier.SameKey}, func() {})
-	return earlier, err
-}
-
-// claim stores the run, unless the same request has already started one.
-func claim(ctx context.Context, tx pgx.Tx, run Run, fingerprint []byte, options Options) (earlier earlierRun, err error) {
-	// Repeats wait here for the first, and must not hold the pool's connections for as long as it may take.
-	waiting, cancel := context.WithTimeout(ctx, repeatPatience)
-	defer cancel()
-	if _, err := tx.Exec(waiting, `SELECT pg_advisory_xact_lock(hashtext('postrider.runs'), hashtext(encode($1, 'hex')))`, fingerprint); err != nil {
-		return earlier, err
-	}
-	if earlier, err = findEarlier(ctx, tx, fingerprint, options); err != nil || !earlier.IsZero() {
-		return earlier, err
-	}
-	_, err = tx.Exec(ctx, `
-		INSERT INTO postrider.runs (id, kind, tenant, endpoint_id, fingerprint, idempotency_key, state, rate, matched, total,
-			requested_by, note, next_step_at, created_at)
-		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), 'running', $7, '{}', 0, $8, nullif($9, ''), now(), $10)`,
-		run.ID, run.Kind, run.Tenant, run.Endpoint, fingerprint, options.IdempotencyKey, run.Rate, run.RequestedBy, options.Note, run.CreatedAt)
-	return earlier, err
-}
-
 // snapshot lists the candidates in the order of their events, which an ordered
 // endpoint then receives them in. A recovery has those that are pending first:
 // they are first in an ordered lane, and they take up the room that the rest wait for.
+// Dead letters that may hold others back come before all, as nothing behind them can go.
 func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan, found candidates) (matched Matched, err error) {
 	order := "event_id, id"
 	if p.kind == KindRecover {
 		order = "status <> 'pending', " + order
+	}
+	if p.kind != KindDiscard {
+		order = "NOT " + mayHoldSQL + ", " + order
 	}
 	runArg := found.where.Arg(id) + "::uuid"
 	err = tx.QueryRow(ctx, fmt.Sprintf(`
@@ -221,12 +208,15 @@ func snapshot(ctx context.Context, tx pgx.Tx, id ids.Run, p plan, found candidat
 }
 
 func (sv *Service) begin(ctx context.Context, tx pgx.Tx, run Run) error {
-	if _, err := tx.Exec(ctx, `UPDATE postrider.runs SET matched = $2, total = $3, next_step_at = clock_timestamp() WHERE id = $1`,
-		run.ID, run.Matched, run.Total); err != nil {
+	if _, err := tx.Exec(ctx, `
+		UPDATE postrider.runs SET matched = $2, total = $3, events = $4, already_delivered = $5, processed = $6, changed = $6,
+			next_step_at = clock_timestamp()
+		WHERE id = $1`, run.ID, run.Matched, run.Total, run.Events, run.AlreadyDelivered, run.Processed); err != nil {
 		return fmt.Errorf("start run: %w", err)
 	}
-	if run.Total == 0 {
-		return finish(ctx, tx, *run.ID, Done)
+	// A recall has work for discarded deliveries too, though its total leaves them out.
+	if run.Total == run.Processed && run.Matched.Discarded == 0 {
+		return finish(ctx, tx, *run.ID, run.Kind, Done)
 	}
 	return sv.queue(ctx, tx, runArgs{Run: *run.ID})
 }

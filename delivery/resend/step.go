@@ -1,16 +1,15 @@
 package resend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
@@ -34,7 +33,13 @@ type progress struct {
 	RequestedBy      string
 	Note             string
 	Wait             time.Duration
-	EndpointPaused   bool
+	MustWait         bool
+	Reinstates       *time.Time
+	LastEvent        ids.Event
+}
+
+func (p progress) asker() queue.Asker {
+	return queue.Asker{Name: p.RequestedBy, Note: p.Note, Reinstates: *cmp.Or(p.Reinstates, &time.Time{})}
 }
 
 // step moves a run on. The change and the count of it commit together, so a
@@ -43,17 +48,20 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 	err = sv.lanes.Tx(ctx, sv.pools.Work, func(tx *queue.Tx) error {
 		found, err := db.Collect(ctx, tx, pgx.RowToStructByPos[progress], `
 			SELECT id, kind, coalesce(tenant, ''), endpoint_id, rate, total, processed, requested_by, coalesce(note, ''), next_step_at - clock_timestamp(),
-				EXISTS (SELECT FROM postrider.endpoints WHERE id = endpoint_id AND state = 'paused')
+				`+mustWaitSQL+`, reinstates, last_event
 			FROM postrider.runs WHERE id = $1 AND job_id = $2 AND state = 'running' FOR UPDATE`, id, job)
 		if more = len(found) > 0; err != nil || !more {
 			return err
 		}
 		run := found[0]
+		if run.Kind.takesBack() {
+			more, err = sv.stepThroughEvents(ctx, tx, run)
+			return err
+		}
 		if wait = run.Wait; wait > 0 {
 			return nil
 		}
-		// What a run released during a pause would all go at once at its end.
-		if run.EndpointPaused && run.Rate != nil && run.Kind != KindDiscard {
+		if run.MustWait {
 			wait, err = holdUp(ctx, tx, id)
 			return err
 		}
@@ -61,7 +69,7 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 		count, gap := run.nextSlice()
 		items, err := nextItems(ctx, tx, run, count)
 		if err == nil && run.Kind != KindDiscard {
-			items, err = sv.thatFit(ctx, tx, items)
+			items, err = sv.releasable(ctx, tx, run, items)
 		}
 		if err != nil {
 			return err
@@ -82,27 +90,13 @@ func (sv *Service) step(ctx context.Context, id ids.Run, job int64) (wait time.D
 			return fmt.Errorf("note a run's progress: %w", err)
 		}
 		if more = run.Processed+count < run.Total; !more {
-			if err := finish(ctx, tx, id, Done); err != nil {
+			if err := finish(ctx, tx, id, run.Kind, Done); err != nil {
 				return err
 			}
 		}
 		return tx.Wake(ctx, changed.Lanes...)
 	})
 	return wait, more, err
-}
-
-// thatFit returns the items, from the first on, that their tenants' backlogs have room for.
-func (sv *Service) thatFit(ctx context.Context, tx pgx.Tx, items []queue.RunItem) ([]queue.RunItem, error) {
-	room, err := sv.limits.RoomForRuns(ctx, tx, slices.Compact(db.Column(items, func(i queue.RunItem) string { return i.Tenant })))
-	if err != nil {
-		return nil, err
-	}
-	for n, i := range items {
-		if i.Status != string(history.Pending) && !room.Take(i.Tenant) {
-			return items[:n], nil
-		}
-	}
-	return items, nil
 }
 
 // holdUp notes that a run is held up. It looks less often the longer that lasts.
@@ -133,7 +127,7 @@ func nextItems(ctx context.Context, tx pgx.Tx, run progress, count int64) ([]que
 
 // apply resends or discards the items.
 func apply(ctx context.Context, tx *queue.Tx, run progress, items []queue.RunItem, gap time.Duration) (queue.Changed, error) {
-	step := queue.RunStep{Run: run.ID, By: queue.Asker{Name: run.RequestedBy, Note: run.Note}, Items: items, Gap: gap}
+	step := queue.RunStep{Run: run.ID, By: run.asker(), Items: items, Gap: gap}
 	if run.Kind == KindDiscard {
 		return tx.DiscardAll(ctx, step)
 	}

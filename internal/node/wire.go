@@ -80,19 +80,22 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		return api.Services{}, err
 	}
 	n.upkeep.Every(backfill.Interval, "rewrite stored rows", backfills.Step)
+	publisher := publish.New(publish.Config{
+		Pools: pools, Queue: queueStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
+	})
+	measures := metrics.New(pools.Work, Version())
+	n.mover = outbox.NewMover(pools, publisher, measures, config.Log)
 	return api.Services{
 		Keys:      access.NewKeys(pools, config.AdminKey, config.Roles.API),
 		Endpoints: endpointStore,
-		Publisher: publish.New(publish.Config{
-			Pools: pools, Queue: queueStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
-		}),
+		Publisher: publisher,
 		History:   history.New(pools.General).WithURLs(endpointStore),
-		Resends:   resend.New(pools, queueStore, endpointStore, n.sender, config.Backlog, config.MaxTries),
+		Resends:   resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
 		Pauses:    pause.New(pools.General),
 		Catalogue: eventTypes,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),
-		Metrics:   metrics.New(pools.Work, Version()),
+		Metrics:   measures,
 		Tracer:    config.Tracer,
 		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
 	}, nil
@@ -100,7 +103,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 
 func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, services api.Services) (err error) {
 	config, pools := n.config, n.pools
-	if n.mover, err = outbox.NewMover(ctx, pools, services.Publisher, services.Metrics, config.Log); err != nil {
+	if err := n.mover.StoreLimit(ctx); err != nil {
 		return err
 	}
 	n.upkeep.Drain(outbox.Interval, "move the outbox", n.mover.Step)

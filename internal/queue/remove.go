@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -46,39 +47,51 @@ type Removed struct {
 // RemoveLapsed deletes the events' lapsed deliveries with their attempts.
 // Locking checks the status again, so a delivery that was just resent stays.
 func RemoveLapsed(ctx context.Context, tx pgx.Tx, events []ids.Event, before Cutoffs) ([]Removed, error) {
-	return remove(ctx, tx, `
+	removed, err := db.Collect(ctx, tx, pgx.RowToStructByPos[Removed], `
 		DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries WHERE event_id = ANY (@events) AND `+lapsed+`
 			FOR UPDATE SKIP LOCKED))
 		RETURNING id, event_id, endpoint_id`, args{"events": events, "history": before.History, "dead": before.Dead})
-}
-
-// RemoveAll deletes every delivery of the events, with its attempts. The run that
-// last changed each is noted, as a run of 0.1.0 has no other record of its tenants.
-func RemoveAll(ctx context.Context, tx pgx.Tx, events []ids.Event) error {
-	_, err := remove(ctx, tx, `
-		WITH deleted AS (
-			DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
-				SELECT id FROM postrider.deliveries WHERE event_id = ANY (@events) ORDER BY id FOR UPDATE))
-			RETURNING id, event_id, endpoint_id, tenant, run_id
-		), noted AS (
-			INSERT INTO postrider.run_tenants (tenant, run_id)
-			SELECT DISTINCT tenant, run_id FROM deleted WHERE run_id IS NOT NULL ON CONFLICT DO NOTHING
-		)
-		SELECT id, event_id, endpoint_id FROM deleted`, args{"events": events})
-	return err
-}
-
-// remove deletes the attempts in a statement of their own, which also sees
-// those that were stored while the first waited for a lock.
-func remove(ctx context.Context, tx pgx.Tx, deletion string, named args) ([]Removed, error) {
-	removed, err := db.Collect(ctx, tx, pgx.RowToStructByPos[Removed], deletion, named)
 	if err != nil {
 		return nil, err
 	}
-	_, err = tx.Exec(ctx, `DELETE FROM postrider.attempts WHERE delivery_id = ANY (@deliveries)`,
-		args{"deliveries": column(removed, func(r Removed) ids.Delivery { return r.ID })})
-	return removed, err
+	return removed, removeAttempts(ctx, tx, db.Column(removed, func(r Removed) ids.Delivery { return r.ID }))
+}
+
+// Remains is what is left to do once events have lost all their deliveries.
+type Remains struct {
+	Deliveries []ids.Delivery
+	Runs       []ids.Run      // that last changed one of them, or recalled its event
+	Lanes      []ids.Endpoint // to wake, as a delivery may have held others back
+}
+
+// RemoveAll deletes every delivery of the events, with its attempts, and their recalls. The run
+// that last changed each is noted, as a run of 0.1.0 has no other record of its tenants.
+func (tx *Tx) RemoveAll(ctx context.Context, events []ids.Event) (left Remains, err error) {
+	if err := tx.QueryRow(ctx, `
+		WITH deleted AS (
+			DELETE FROM postrider.deliveries WHERE id = ANY (ARRAY(
+				SELECT id FROM postrider.deliveries WHERE event_id = ANY (@events) ORDER BY id FOR UPDATE))
+			RETURNING id, endpoint_id, tenant, run_id, status
+		), noted AS (
+			INSERT INTO postrider.run_tenants (tenant, run_id)
+			SELECT DISTINCT tenant, run_id FROM deleted WHERE run_id IS NOT NULL ON CONFLICT DO NOTHING
+		), recalls AS (
+			DELETE FROM postrider.recalled_events WHERE event_id = ANY (@events) RETURNING run_id
+		)
+		SELECT ARRAY(SELECT id FROM deleted), ARRAY(SELECT run_id FROM deleted WHERE run_id IS NOT NULL UNION SELECT run_id FROM recalls),
+			ARRAY(SELECT DISTINCT endpoint_id FROM deleted WHERE status IN ('pending', 'dead', 'skipped'))`,
+		args{"events": events}).Scan(&left.Deliveries, &left.Runs, &left.Lanes); err != nil {
+		return left, fmt.Errorf("remove deliveries: %w", err)
+	}
+	return left, removeAttempts(ctx, tx, left.Deliveries)
+}
+
+// removeAttempts is a statement of its own, so that it also sees those
+// that were stored while the deletion of their deliveries waited for a lock.
+func removeAttempts(ctx context.Context, tx pgx.Tx, deliveries []ids.Delivery) error {
+	_, err := tx.Exec(ctx, `DELETE FROM postrider.attempts WHERE delivery_id = ANY (@deliveries)`, args{"deliveries": deliveries})
+	return err
 }
 
 // MarkErased ends the waiting deliveries of events whose payloads are gone, and
@@ -112,4 +125,13 @@ func EraseRunNotes(statements *pgx.Batch, tenant string) {
 				AND run_id = CASE WHEN action LIKE 'bulk.%' THEN right(subject, 32)::uuid END
 			WHERE subject IN (SELECT 'rsd_' || replace(run_id::text, '-', '') FROM postrider.run_tenants WHERE tenant = @tenant)
 			ORDER BY deliveries.id FOR UPDATE OF deliveries))`, args{"tenant": tenant})
+}
+
+// MaskNotes replaces what a pattern matches in the notes of the runs' deliveries.
+func (tx *Tx) MaskNotes(ctx context.Context, runs []ids.Run, pattern, mask string) error {
+	_, err := tx.Exec(ctx, `
+		UPDATE postrider.deliveries SET note = regexp_replace(note, @pattern, @mask, 'g') WHERE id = ANY (ARRAY(
+			SELECT id FROM postrider.deliveries WHERE run_id = ANY (@runs) AND note ~ @pattern ORDER BY id FOR NO KEY UPDATE))`,
+		args{"runs": runs, "pattern": pattern, "mask": mask})
+	return err
 }

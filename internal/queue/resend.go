@@ -18,6 +18,9 @@ type Asker struct {
 	Reinstates time.Time
 }
 
+// NotYetDue is true of a delivery that waits for its deliver_at, which no resend can hurry.
+const NotYetDue = `(status = 'pending' AND coalesce(deliver_at > now(), false))`
+
 // What every resend sets, and what every discard sets.
 const (
 	signed     = `requested_by = @by, note = nullif(@note, '')`

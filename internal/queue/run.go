@@ -37,6 +37,8 @@ type RunStep struct {
 type Changed struct {
 	Count int
 	Lanes []ids.Endpoint
+	// Arrived is how many a recall came too late for.
+	Arrived int
 }
 
 // unchanged joins the items to those of their deliveries that nobody has dealt with since the run began.
@@ -56,7 +58,7 @@ func (tx *Tx) ResendAll(ctx context.Context, step RunStep, onlyHurry bool) (Chan
 			seq = CASE WHEN `+keepsPlace+` THEN seq ELSE new_seq END,
 			next_attempt_at = greatest(now() + (place - 1) * @gap::interval, deliver_at),
 			priority = CASE WHEN test THEN {test} ELSE {bulk} END`+unchanged+`
-			AND NOT erased AND NOT `+Expired+` AND (@reinstates::timestamptz IS NOT NULL OR NOT `+Recalled+`)
+			AND NOT erased AND NOT `+Expired+` AND (NOT `+Recalled+` OR `+LastRecall+` <= @reinstates::timestamptz)
 			AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')
 		RETURNING endpoint_id`), args{"gap": step.Gap, "only_hurry": onlyHurry, "reinstates": db.NullTime(step.By.Reinstates)})
 }

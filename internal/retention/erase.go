@@ -103,6 +103,7 @@ func (e *Eraser) eraseRemains(ctx context.Context, tenant string) error {
 	return e.execAll(ctx, tenant,
 		`DELETE FROM postrider.refusals WHERE tenant = $1`,
 		`DELETE FROM postrider.outbox_claims WHERE tenant = $1 AND expires_at <= now()`,
+		`DELETE FROM postrider.pauses WHERE tenant = $1`,
 		`DELETE FROM postrider.alerts WHERE subject = $1`,
 		`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE tenant = $1`,
 	)
@@ -157,7 +158,7 @@ func (e *Eraser) deleteEvents(ctx context.Context, where db.Where) error {
 }
 
 func (e *Eraser) deleteChunk(ctx context.Context, where db.Where) (more bool, err error) {
-	err = db.Tx(ctx, e.pool, func(tx pgx.Tx) error {
+	err = e.lanes.Tx(ctx, e.pool, func(tx *queue.Tx) error {
 		// Locking passes over what another erasure has just deleted, so none found means none left.
 		events, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], fmt.Sprintf(`
 			DELETE FROM postrider.events WHERE id = ANY (ARRAY(
@@ -165,7 +166,11 @@ func (e *Eraser) deleteChunk(ctx context.Context, where db.Where) (more bool, er
 		if more = len(events) > 0; err != nil || !more {
 			return err
 		}
-		return queue.RemoveAll(ctx, tx, events)
+		left, err := tx.RemoveAll(ctx, events)
+		if err != nil {
+			return err
+		}
+		return tx.Wake(ctx, left.Lanes...)
 	})
 	return more, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/auth/submissions"
@@ -58,29 +59,9 @@ func (e *Eraser) eraseFromEvents(ctx context.Context, by access.Actor, id ids.Ev
 	})
 }
 
-// holdersSQL locks the events that hold the payload of $1: those of its family
-// that have the same bytes, and every copy that descends from one of them,
-// corrected or not. The family is its first original and all copies of that.
-//
-// A copy whose original retention has removed cannot be reached from above. It
-// is known by its bytes, and by the type and correlation id that copies inherit.
-const holdersSQL = `
-	WITH RECURSIVE asked AS (
-		SELECT id, tenant, type, correlation_id, payload_sha256 FROM postrider.events WHERE id = $1
-	), originals (id) AS (
-		SELECT id FROM asked
-		UNION SELECT copy_of FROM postrider.events JOIN originals USING (id) WHERE copy_of IS NOT NULL
-	), family (id) AS (
-		SELECT id FROM originals
-		UNION SELECT orphan.id FROM postrider.events AS orphan JOIN asked USING (tenant, type, correlation_id)
-			WHERE copy_of IS NOT NULL AND NOT EXISTS (SELECT FROM postrider.events WHERE id = orphan.copy_of)
-		UNION SELECT events.id FROM postrider.events JOIN family ON copy_of = family.id
-	), holders (id) AS (
-		SELECT id FROM asked
-		UNION SELECT events.id FROM family JOIN postrider.events USING (id) JOIN asked USING (payload_sha256) WHERE payload_sha256 <> ''
-		UNION SELECT events.id FROM postrider.events JOIN holders ON copy_of = holders.id
-	)
-	SELECT id FROM postrider.events WHERE id = ANY (ARRAY(SELECT id FROM holders)) ORDER BY tenant, idempotency_key FOR UPDATE`
+// holdersSQL locks the events that hold the payload of $1.
+var holdersSQL = `
+	SELECT id FROM postrider.events WHERE id = ANY (ARRAY(` + resend.HoldersSQL("$1") + `)) ORDER BY tenant, idempotency_key FOR UPDATE`
 
 // lockHolders looks until it finds no more. Whoever makes a copy keeps the
 // original locked until the copy is stored, so the look after the wait finds it.

@@ -49,6 +49,8 @@ func removeIn(ctx context.Context, tx pgx.Tx, events []ids.Event, limits queue.C
 			removed += int(deleted.RowsAffected())
 			return nil
 		})
+	statements.Queue(`
+		DELETE FROM postrider.recalled_events WHERE event_id = ANY ($1) AND NOT EXISTS (SELECT FROM postrider.events WHERE id = event_id OFFSET 0)`, events)
 	// An event that stays remembers whom it was sent to, or a recovery would send it as missing.
 	statements.Queue(`
 		UPDATE postrider.events SET passed_over = coalesce(passed_over, '[]') || expired.entries

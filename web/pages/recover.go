@@ -3,7 +3,6 @@ package pages
 import (
 	"cmp"
 	"net/url"
-	"slices"
 	"time"
 
 	"example.com/postrider/delivery/publish"
@@ -97,19 +96,12 @@ func (f RecoveryForm) start(v *site.Visit, endpoint ids.Endpoint) error {
 	if v.Field("missing") != "" && !f.CountsMissing {
 		return f.show(v, resend.ErrMissingForbidden)
 	}
-	// A second recovery would add its pace to that of the first.
-	running, err := RunsUnderWay(v, endpoint.String())
-	if err != nil {
-		return err
-	}
-	if at := slices.IndexFunc(running, func(r resend.Run) bool { return r.Kind == resend.KindRecover }); at >= 0 {
-		return v.Done("/runs/"+running[at].ID.String(), AlreadyRunning)
-	}
 	options, err := runOptions(v)
 	var run resend.Run
 	if err == nil {
 		extendWriteDeadline(v)
-		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint, resend.Recovery{Since: v.Field("since"), AllPending: true, Missing: v.Field("missing") != ""}, options)
+		recovery := resend.Recovery{Since: v.Field("since"), AllPending: true, Alone: true, Missing: v.Field("missing") != ""}
+		run, err = v.Resends.Recover(v.Ctx, v.By, endpoint, recovery, options)
 	}
 	if err != nil {
 		return f.show(v, err)

@@ -18,18 +18,23 @@ import (
 
 // bulkBody takes the filters of the deliveries list.
 type bulkBody struct {
-	Status   input.Filter   `json:"status"`
-	Reason   input.Filter   `json:"reason"`
-	Cause    input.Filter   `json:"cause"`
-	Suspect  input.Filter   `json:"suspect"`
-	Tenant   input.Filter   `json:"tenant"`
-	Endpoint input.Filter   `json:"endpoint"`
-	Event    input.Filter   `json:"event"`
-	Run      input.Filter   `json:"run"`
-	Type     input.Filter   `json:"type"`
-	Since    input.Filter   `json:"since"`
-	Until    input.Filter   `json:"until"`
-	IDs      []ids.Delivery `json:"ids"`
+	Status        input.Filter   `json:"status"`
+	Reason        input.Filter   `json:"reason"`
+	Cause         input.Filter   `json:"cause"`
+	Suspect       input.Filter   `json:"suspect"`
+	Tenant        input.Filter   `json:"tenant"`
+	Endpoint      input.Filter   `json:"endpoint"`
+	Event         input.Filter   `json:"event"`
+	Run           input.Filter   `json:"run"`
+	Type          input.Filter   `json:"type"`
+	Tag           input.Filter   `json:"tag"`
+	CorrelationID input.Filter   `json:"correlation_id"`
+	OrderingKey   input.Filter   `json:"ordering_key"`
+	Recall        input.Filter   `json:"recall"`
+	Received      input.Filter   `json:"received"`
+	Since         input.Filter   `json:"since"`
+	Until         input.Filter   `json:"until"`
+	IDs           []ids.Delivery `json:"ids"`
 	resend.Options
 }
 
@@ -38,6 +43,8 @@ func (b bulkBody) selection() resend.Selection {
 		Status: string(b.Status), Reason: string(b.Reason), Cause: string(b.Cause), Suspect: string(b.Suspect),
 		Tenant: string(b.Tenant), Endpoint: string(b.Endpoint), Event: string(b.Event), Run: string(b.Run),
 		Type: string(b.Type), Since: string(b.Since), Until: string(b.Until),
+		Tag: string(b.Tag), CorrelationID: string(b.CorrelationID), OrderingKey: string(b.OrderingKey),
+		Recall: string(b.Recall), Received: string(b.Received),
 	}}
 }
 

@@ -23,7 +23,7 @@ func (sv *Service) Recall(ctx context.Context, by access.Actor, selection EventS
 
 // namesRecall reports whether the selection asks for recalled deliveries as such.
 func (sv *Service) namesRecall(ctx context.Context, s Selection) (named bool, err error) {
-	if strings.Contains(strings.ToLower(s.Reason), "recalled") || strings.TrimSpace(s.Values().Get("recall")) != "" {
+	if strings.Contains(strings.ToLower(s.Reason), "recalled") || strings.TrimSpace(s.Recall) != "" {
 		return true, nil
 	}
 	if run := new(ids.Run); run.UnmarshalText([]byte(s.Run)) == nil {

@@ -42,11 +42,12 @@ type Changed struct {
 }
 
 // unchanged joins the items to those of their deliveries that nobody has dealt with since the run began.
+// A recall's slower step does not count, for a run that overrides it.
 const unchanged = `
 	FROM unnest(@id::uuid[], @generation::integer[], @status::text[], @seq::bigint[])
 		WITH ORDINALITY AS item (id, old_generation, was, new_seq, place)
 	WHERE deliveries.id = ANY (ARRAY[item.id]) AND generation = old_generation
-		AND (status = was OR was = 'pending' AND status = 'dead')`
+		AND (status = was OR was = 'pending' AND status = 'dead' OR reason = 'recalled' AND @reinstates::timestamptz IS NOT NULL)`
 
 // ResendAll makes the items pending, behind their lanes' fresh events. With
 // onlyHurry, one that is pending keeps its generation: with a new one, a
@@ -60,7 +61,7 @@ func (tx *Tx) ResendAll(ctx context.Context, step RunStep, onlyHurry bool) (Chan
 			priority = CASE WHEN test THEN {test} ELSE {bulk} END`+unchanged+`
 			AND NOT erased AND NOT `+Expired+` AND (NOT `+Recalled+` OR `+LastRecall+` <= @reinstates::timestamptz)
 			AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')
-		RETURNING endpoint_id`), args{"gap": step.Gap, "only_hurry": onlyHurry, "reinstates": db.NullTime(step.By.Reinstates)})
+		RETURNING endpoint_id`), args{"gap": step.Gap, "only_hurry": onlyHurry})
 }
 
 // DiscardAll gives the items up. Discarding a dead letter is news only to a lane that it holds.
@@ -76,6 +77,7 @@ func (tx *Tx) changeAll(ctx context.Context, step RunStep, change string, named 
 		return Changed{}, fmt.Errorf("lock deliveries: %w", err)
 	}
 	named["run"], named["by"], named["note"], named["id"] = step.Run, step.By.Name, step.By.Note, deliveries
+	named["reinstates"] = db.NullTime(step.By.Reinstates)
 	named["generation"] = column(step.Items, func(i RunItem) int { return i.Generation })
 	named["status"] = column(step.Items, func(i RunItem) string { return i.Status })
 	named["seq"] = column(step.Items, func(i RunItem) int64 { return i.Seq })

@@ -7,7 +7,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
-	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/textsearch"
 	"example.com/postrider/internal/queue"
@@ -48,16 +47,21 @@ func eraseMentions(ctx context.Context, tx *queue.Tx, reach access.Reach, f even
 		named := pgx.NamedArgs{
 			"tenant": f.Tenant, "bound": bound, "whole": textsearch.AnyWhole([]string{text}), "text": textsearch.InText(text), "mask": erasedText,
 		}
-		runs, err := db.Collect(ctx, tx, pgx.RowTo[ids.Run], `
+		var runs []ids.Run
+		var deliveries []ids.Delivery
+		err := tx.QueryRow(ctx, `
 			WITH entries AS (
 				UPDATE postrider.audit SET detail = regexp_replace(detail, @text, @mask, 'g'), note = regexp_replace(note, @text, @mask, 'g')
-				WHERE action ~ '^(bulk|delivery|event|refusal)\.' AND `+fmt.Sprintf(mentions, "detail, note")+`
+				WHERE action ~ '^(bulk|delivery|event|refusal)\.' AND `+fmt.Sprintf(mentions, "detail, note")+` RETURNING action, subject
+			), masked AS (
+				UPDATE postrider.runs SET note = regexp_replace(note, @text, @mask, 'g'),
+					idempotency_key = CASE WHEN idempotency_key !~ @whole THEN idempotency_key END
+				WHERE `+fmt.Sprintf(mentions, "note, idempotency_key")+` RETURNING id
 			)
-			UPDATE postrider.runs SET note = regexp_replace(note, @text, @mask, 'g'),
-				idempotency_key = CASE WHEN idempotency_key !~ @whole THEN idempotency_key END
-			WHERE `+fmt.Sprintf(mentions, "note, idempotency_key")+` RETURNING id`, named)
+			SELECT ARRAY(SELECT id FROM masked), ARRAY(SELECT right(subject, 32)::uuid FROM entries WHERE action LIKE 'delivery.%')`,
+			named).Scan(&runs, &deliveries)
 		if err == nil {
-			err = tx.MaskNotes(ctx, runs, textsearch.InText(text), erasedText)
+			err = tx.MaskNotes(ctx, runs, deliveries, textsearch.InText(text), erasedText)
 		}
 		if err != nil {
 			return fmt.Errorf("erase mentions of the filter: %w", err)
@@ -94,7 +98,8 @@ func eraseEvents(ctx context.Context, tx *queue.Tx, events []ids.Event) (queue.C
 	if _, err := tx.Exec(ctx, `
 		WITH emptied AS (
 			UPDATE postrider.runs SET note = NULL, idempotency_key = NULL, fingerprint = uuid_send(id)
-			WHERE id = ANY ($2) AND kind <> 'erase' AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE run_id = runs.id)
+			WHERE id = ANY ($2) AND kind <> 'erase' AND (state <> 'running' OR kind = 'recall')
+				AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE run_id = runs.id)
 				AND NOT EXISTS (SELECT FROM postrider.recalled_events WHERE run_id = runs.id)
 			RETURNING 'rsd_' || replace(id::text, '-', '') AS subject
 		)
@@ -103,9 +108,4 @@ func eraseEvents(ctx context.Context, tx *queue.Tx, events []ids.Event) (queue.C
 		return erased, fmt.Errorf("erase notes: %w", err)
 	}
 	return erased, nil
-}
-
-// eraseFormResults drops the answers that forms have kept, as a sandbox's page shows the payload.
-func (sv *Service) eraseFormResults(ctx context.Context) error {
-	return submissions.EraseResults(ctx, sv.pools.General)
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
@@ -252,7 +253,8 @@ func (sv *Service) stepThroughEvents(ctx context.Context, tx *queue.Tx, run prog
 // endTakeBack counts as processed what someone else had dealt with first.
 func (sv *Service) endTakeBack(ctx context.Context, tx *queue.Tx, run progress) error {
 	if run.Kind == KindErase {
-		if err := sv.eraseFormResults(ctx); err != nil {
+		// Forms keep their answers, and a sandbox's shows the payload.
+		if err := submissions.EraseResults(ctx, sv.pools.General); err != nil {
 			return err
 		}
 	}

@@ -127,11 +127,12 @@ func EraseRunNotes(statements *pgx.Batch, tenant string) {
 			ORDER BY deliveries.id FOR UPDATE OF deliveries))`, args{"tenant": tenant})
 }
 
-// MaskNotes replaces what a pattern matches in the notes of the runs' deliveries.
-func (tx *Tx) MaskNotes(ctx context.Context, runs []ids.Run, pattern, mask string) error {
+// MaskNotes replaces what a pattern matches in the notes of the deliveries, and of those that the runs last changed.
+func (tx *Tx) MaskNotes(ctx context.Context, runs []ids.Run, deliveries []ids.Delivery, pattern, mask string) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE postrider.deliveries SET note = regexp_replace(note, @pattern, @mask, 'g') WHERE id = ANY (ARRAY(
-			SELECT id FROM postrider.deliveries WHERE run_id = ANY (@runs) AND note ~ @pattern ORDER BY id FOR NO KEY UPDATE))`,
-		args{"runs": runs, "pattern": pattern, "mask": mask})
+			SELECT id FROM postrider.deliveries WHERE (run_id = ANY (@runs) OR id = ANY (@deliveries)) AND note ~ @pattern
+			ORDER BY id FOR NO KEY UPDATE))`,
+		args{"runs": runs, "deliveries": deliveries, "pattern": pattern, "mask": mask})
 	return err
 }

@@ -55,8 +55,10 @@ func (c *pauseCommand) list(ctx context.Context, s *session) error {
 }
 
 func mayHaveEndpoints(ctx context.Context, s *session, tenant string) bool {
-	for range s.api.Endpoints(ctx, client.EndpointFilter{Tenant: tenant}) {
-		return true // an endpoint, or an error
+	for endpoint, err := range s.api.Endpoints(ctx, client.EndpointFilter{Tenant: tenant}) {
+		if err != nil || endpoint.Tenant == tenant {
+			return true
+		}
 	}
 	return false
 }

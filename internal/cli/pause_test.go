@@ -29,6 +29,8 @@ func TestResumeEndsOnlyThePauseThatItNames(t *testing.T) {
 	mentions(t, sh.run(1, "resume", "--tenant", "acme").err, "2 pauses of tenant acme", mine, theirs)
 	mentions(t, sh.run(4, "resume", "--type", "a.*").err, "no pause of exactly type a.* for every tenant")
 	mentions(t, sh.run(4, "resume", mine, "pau_mistyped").err, `"pau_mistyped" is not`)
+	bound := shell{t, sh.url, sh.json("keys", "create", "theirs", "--scope", "admin", "--tenant", "acme")[0].Text("key")}
+	testkit.Equal(t, "what a tenant's key says that it ended", bound.run(4, "resume").out, "")
 	testkit.Equal(t, "pauses after those refusals", len(inForce()), 5)
 
 	resumed := sh.run(0, "resume")

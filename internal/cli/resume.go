@@ -77,8 +77,10 @@ func pausesByID(inForce []client.Pause, ids []string) (chosen []client.Pause, er
 
 func endPauses(ctx context.Context, s *session, pauses []client.Pause) error {
 	for _, p := range pauses {
-		// One that is not found has just been ended by someone else.
-		if err := s.api.EndPause(ctx, p.ID); err != nil && !errors.Is(err, client.ErrNotFound) {
+		switch err := s.api.EndPause(ctx, p.ID); {
+		case errors.Is(err, client.ErrNotFound):
+			return notFoundError(fmt.Sprintf("%s was not ended: someone has just ended it, or it is wider than this API key's tenant", p.ID))
+		case err != nil:
 			return err
 		}
 		if err := s.say(deleted{p.ID, true}, "Ended %s, which paused %s.", p.ID, scopeOf(p)); err != nil {

@@ -9,14 +9,14 @@ import (
 // every field that is set. At least one must be.
 type EventSelection struct {
 	Tenant        string    `json:"tenant,omitzero"`
-	Type          string    `json:"type,omitzero"`
+	Type          string    `json:"type,omitzero"` // a name, or a prefix such as "invoice.*"
 	Tag           string    `json:"tag,omitzero"`
 	CorrelationID string    `json:"correlation_id,omitzero"`
 	Since         time.Time `json:"since,omitzero"`
 	Until         time.Time `json:"until,omitzero"`
 	// IDs are events' ids. A nil list sets no limit, and an empty one is refused.
 	IDs []string `json:"ids,omitzero"`
-	// Text is looked for as in [EventFilter]. Only an erasure takes it.
+	// Text is looked for as in [EventFilter]. Only an erasure takes it, and with a tenant.
 	Text string `json:"q,omitzero"`
 }
 

@@ -123,7 +123,7 @@ func (c *Client) Runs(ctx context.Context, f RunFilter) iter.Seq2[Run, error] {
 }
 
 // CancelRun stops a run where it is. What it has resent stays pending. A recovery
-// with pending deliveries still to release leaves its endpoint paused. A recall cannot be cancelled.
+// with pending deliveries still to release leaves its endpoint paused. A recall or an erasure cannot be cancelled.
 func (c *Client) CancelRun(ctx context.Context, id string) (Run, error) {
 	return call[Run](ctx, c, request{method: http.MethodPost, path: "/resends/{}/cancel", id: id})
 }

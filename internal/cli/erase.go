@@ -9,7 +9,7 @@ import (
 type eraseCommand struct {
 	server
 	eventRunFlags
-	Search word `placeholder:"TEXT" help:"Only events that hold this text in their key, tags or payload."`
+	Search word `placeholder:"TEXT" help:"Only events that hold this text in their key, tags or payload. Needs a tenant."`
 }
 
 func (*eraseCommand) Help() string {

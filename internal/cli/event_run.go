@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"example.com/postrider/client"
@@ -17,7 +18,7 @@ type eventRunFlags struct {
 	eachFlagOnce
 	IDs           []word `arg:"" optional:"" name:"event" help:"The ids of events. With none, the filters choose."`
 	Tenant        word   `placeholder:"TENANT" help:"Only this tenant's events."`
-	Type          word   `placeholder:"TYPE" help:"Only events of this type."`
+	Type          word   `placeholder:"TYPE" help:"Only events of this type, or of a prefix such as 'invoice.*'."`
 	Tag           word   `placeholder:"TAG" help:"Only events with this tag."`
 	CorrelationID word   `placeholder:"ID" help:"Only events with this correlation id."`
 	span
@@ -71,6 +72,12 @@ func (f eventRunFlags) carryOut(ctx context.Context, to *server, streams Streams
 		}
 		if run.AlreadyRunning {
 			s.note("This run was under way already, so --note was not used.")
+		}
+		switch named := len(slices.Compact(slices.Sorted(slices.Values(r.events.IDs)))); {
+		case run.Events == 0:
+			s.note("No event matched.")
+		case run.Events < int64(named):
+			s.note("Only %d of the %d events were found.", run.Events, named)
 		}
 		if f.Wait {
 			if run, err = await(ctx, s, run); err != nil {

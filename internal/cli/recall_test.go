@@ -41,7 +41,7 @@ func TestRecallAndEraseShowWhatMatchesAndAsk(t *testing.T) {
 	app.Await(good, "delivered")
 
 	mentions(t, sh.run(0, "erase", "--tenant", "acme", "--search", "ada", "--yes").out, "done", "1 erased")
-	testkit.Equal(t, "the state", sh.json("erase", late, "--yes")[0].Text("state"), "done")
+	mentions(t, sh.run(0, "erase", late, good, "--yes").err, "Only 1 of the 2 events")
 	for event, status := range map[string]int{early: 200, late: 404, good: 404} {
 		app.Expect(status, "GET", "/v1/events/"+event, nil)
 	}

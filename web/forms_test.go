@@ -21,7 +21,7 @@ func TestRefusedFormsKeepTheirInput(t *testing.T) {
 		path, button, says string
 		fields             []string
 	}{
-		{"/endpoints/new", "Save", "The URL ", []string{"tenant", "acme", "url", "not a url", "description", "Shop", "event_types", "a.*\nb.*", "ordered", "on"}},
+		{"/endpoints/new", "Save", "The URL ", []string{"tenant", "acme", "url", "not a url", "description", "Shop", "event_types", "a.*\nb.*", "order", "by key", "hold_on_dead", "on"}},
 		{"/endpoints/" + c.endpoint + "/edit", "Save", "“Most at once” must be a whole number.", []string{"max_concurrency", "many", "headers", "X-Shop: 1"}},
 		{"/events/" + event + "/copy", "Send the copy", "JSON", []string{"payload", "\n{\"order\":", "note", "ticket 7", "endpoint", c.endpoint}},
 		{"/deliveries/" + delivery + "/try", "Send to the sandbox", "The URL ", []string{"url", "not a url"}},

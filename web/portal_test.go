@@ -172,7 +172,7 @@ func TestSubscribersCannotUndoWhatStaffSet(t *testing.T) {
 	}
 
 	form := v.open(page).click("Edit").omits("Delete", "Disable")
-	raised := []string{"timeout", "60s", "max_concurrency", "200", "rate_limit", "9000", "ordered", "", "filter", "", "state", "paused"}
+	raised := []string{"timeout", "60s", "max_concurrency", "200", "rate_limit", "9000", "order", "none", "filter", "", "state", "paused"}
 	for i := 0; i < len(raised); i += 2 {
 		testkit.Equal(t, "fields named "+raised[i], len(form.where("name", raised[i])), 0)
 	}

@@ -49,6 +49,7 @@ var auditActions = map[string]string{
 	"delivery.check": "Checked a suspect", "delivery.try": "Tried a sandbox", "event.copy": "Sent a copy",
 	"bulk.resend": "Started a bulk resend", "bulk.discard": "Started a bulk discard",
 	"bulk.recover": "Started a recovery", "bulk.cancel": "Cancelled a bulk action",
+	"bulk.recall": "Started a recall", "bulk.erase": "Started an erasure", "pause.create": "Paused sending", "pause.end": "Ended a pause",
 	"endpoint.create": "Added an endpoint", "endpoint.edit": "Changed an endpoint", "endpoint.delete": "Deleted an endpoint",
 	"endpoint.test": "Sent a test", "endpoint.reveal_secret": "Revealed a secret", "endpoint.rotate_secret": "Rotated a secret",
 	"event.erase": "Erased a payload", "tenant.erase": "Erased a tenant", "refusal.dismiss": "Dismissed a refused event",

@@ -25,7 +25,7 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 		Root:         func(*http.Request) string { return "" },
 		Templates:    templates,
 		Funcs:        templateFuncs(),
-		Frame:        func(v *site.Visit, shared site.Frame) any { return frame{shared, userOf(v)} },
+		Frame:        func(v *site.Visit, shared site.Frame) any { return frame{shared, userOf(v), loadPauseBanner(v)} },
 		NoticeCookie: "postrider_notice",
 		Notices:      notices,
 		Complain:     wording.Complaint,
@@ -39,13 +39,14 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 // frame is what every template of the dashboard gets.
 type frame struct {
 	site.Frame
-	User users.User
+	User   users.User
+	Pauses pauseBanner
 }
 
-// Supports reports whether the visitor may resend, discard, test and recover.
+// Supports reports whether the visitor may resend, discard, test, recover, pause and recall.
 func (f frame) Supports() bool { return f.User.Role.Includes(users.Support) }
 
-// Administers reports whether the visitor may edit endpoints and manage access.
+// Administers reports whether the visitor may edit endpoints, erase events and manage access.
 func (f frame) Administers() bool { return f.User.Role.Includes(users.Admin) }
 
 func templateFuncs() template.FuncMap {
@@ -56,6 +57,11 @@ func templateFuncs() template.FuncMap {
 		"endpointBadge":   display.EndpointBadge,
 		"failureRate":     display.FailureRate,
 		"passedOverBadge": display.PassedOverBadge,
+		"deliveryWait":    display.DeliveryWait,
+		"brief":           brief,
+		"capital":         display.Capital,
+		"tellPaused":      tell.Paused,
+		"tellRecall":      voice.Recall,
 		"tellAction":      tellAction,
 		"tellFate":        voice.Fate,
 		"tellHealth":      voice.Health,

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"strconv"
 
 	"example.com/postrider/internal/endpoints"
@@ -15,16 +16,29 @@ import (
 type endpointForm struct {
 	pages.EndpointFields
 	Timeout, MaxConcurrency, RateLimit, Filter string
-	Ordered                                    string // "on" or empty, as a tick box sends it
+	Order                                      string
+	HoldOnDead                                 string // "on" or empty, as a tick box sends it
 }
+
+// The choices of order. They are words, as a clash of edits shows them.
+const (
+	noOrder    = "none"
+	orderByKey = "by key"
+	wholeOrder = "whole endpoint"
+)
 
 func storedEndpointForm(e endpoints.Endpoint) pages.EndpointForm {
 	f := &endpointForm{
 		EndpointFields: pages.StoredFields(e),
-		Timeout:        e.Timeout.String(), MaxConcurrency: strconv.Itoa(e.MaxConcurrency),
+		Timeout:        e.Timeout.String(), MaxConcurrency: strconv.Itoa(e.MaxConcurrency), Order: noOrder,
 	}
 	if e.Ordered {
-		f.Ordered = "on"
+		f.Order = wholeOrder
+	} else if e.OrderByKey {
+		f.Order = orderByKey
+	}
+	if e.HoldOnDead {
+		f.HoldOnDead = "on"
 	}
 	if e.Filter != nil {
 		f.Filter = *e.Filter
@@ -39,7 +53,7 @@ func typedEndpointForm(v *site.Visit) pages.EndpointForm {
 	return &endpointForm{
 		EndpointFields: pages.TypedFields(v),
 		Timeout:        v.Field("timeout"), MaxConcurrency: v.Field("max_concurrency"), RateLimit: v.Field("rate_limit"),
-		Filter: v.Text("filter"), Ordered: v.Field("ordered"),
+		Filter: v.Text("filter"), Order: cmp.Or(v.Field("order"), noOrder), HoldOnDead: v.Field("hold_on_dead"),
 	}
 }
 
@@ -50,8 +64,13 @@ func (f *endpointForm) Settings() []pages.Setting {
 			c.Filter = input.Set(f.Filter)
 			return nil
 		}},
-		{Name: "ordered", Text: &f.Ordered, Apply: func(c *endpoints.Change) error {
-			c.Ordered = input.Set(f.Ordered != "")
+		{Name: "order", Text: &f.Order, Apply: func(c *endpoints.Change) error {
+			order, err := input.Choice("order", f.Order, noOrder, orderByKey, wholeOrder)
+			c.Ordered, c.OrderByKey = input.Set(order == wholeOrder), input.Set(order == orderByKey)
+			return err
+		}},
+		{Name: "hold_on_dead", Text: &f.HoldOnDead, Apply: func(c *endpoints.Change) error {
+			c.HoldOnDead = input.Set(f.HoldOnDead != "")
 			return nil
 		}},
 		{Name: "max_concurrency", Text: &f.MaxConcurrency, Apply: func(c *endpoints.Change) error {

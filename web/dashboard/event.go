@@ -33,7 +33,16 @@ func summarize(e pages.Event, told tell.Twice) string {
 	if e.CopyOf != nil {
 		fmt.Fprintf(&text, " It is a copy of %s.", e.CopyOf)
 	}
+	if e.OrderingKey != nil {
+		fmt.Fprintf(&text, " Its ordering key is %s.", *e.OrderingKey)
+	}
+	if e.DeliverAt != nil {
+		fmt.Fprintf(&text, " It was scheduled for %s.", display.Moment(*e.DeliverAt))
+	}
 	text.WriteString("\n")
+	for _, recall := range e.Recalls {
+		fmt.Fprintf(&text, "- %s\n", voice.Recall(recall))
+	}
 	for _, d := range e.Deliveries {
 		name := d.URL
 		if d.AttemptCount == 0 {

@@ -44,6 +44,11 @@ func routes() []site.Route {
 		post("/deliveries/:id/try", support, tryDelivery),
 		post("/suspects/check", support, checkSuspects),
 
+		get("/pauses", viewer, listPauses),
+		post("/pauses", support, startPause),
+		get("/pauses/:id", viewer, showPause),
+		post("/pauses/:id/end", support, endPause),
+
 		get("/bulk", support, bulk.Preview),
 		post("/bulk", support, bulk.Start),
 		get("/runs", viewer, pages.ListRuns(runsView)),

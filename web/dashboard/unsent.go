@@ -20,6 +20,11 @@ var purposes = map[string]string{
 	"/suspects/check":         "Mark the ticked deliveries as checked",
 	"/bulk resend":            "Resend the deliveries that were counted",
 	"/bulk discard":           "Discard the deliveries that were counted",
+	"/pauses everything":      "Pause all sending",
+	"/pauses part":            "Pause sending for a tenant or a type",
+	"/pauses/:id/end":         "End a pause",
+	"/recall":                 "Recall the events that were counted",
+	"/erase":                  "Erase the events that were counted, for good",
 	"/runs/:id/cancel":        "Cancel the rest of a run",
 
 	"/endpoints":                    "Add an endpoint",

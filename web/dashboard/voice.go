@@ -13,13 +13,15 @@ var voice = tell.Voice{
 	NoReceiver:       "no receiver",
 	SeveralEndpoints: "More than one endpoint of this tenant",
 
-	Our:     "Postrider's",
-	WeDoNot: "Postrider does not",
-	ByStaff: "by hand",
-	Die:     "become a dead letter",
-	Untold:  "not told here. The event's page lists every attempt",
+	Our:           "Postrider's",
+	WeDoNot:       "Postrider does not",
+	ByStaff:       "by hand",
+	Die:           "become a dead letter",
+	SendingPaused: "Sending is paused",
+	Untold:        "not told here. The event's page lists every attempt",
 
-	FindOut:    "Ask the customer whether they processed it",
-	GetCopy:    "send a copy",
-	GetDeleted: "an admin can delete",
+	FindOut:      "Ask the customer whether they processed it",
+	GetCopy:      "send a copy",
+	GetDiscarded: "discard",
+	GetDeleted:   "an admin can delete",
 }

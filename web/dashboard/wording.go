@@ -21,6 +21,8 @@ var wording = site.Wording{
 
 		{Code: "endpoint_disabled"}:   "The endpoint is disabled. Enable or recover it on its page, and then try again.",
 		{Code: "already_delivered"}:   "It has been delivered, so there is nothing to discard.",
+		{Code: "not_cancellable"}:     "This cannot be cancelled once it has started.",
+		{Code: "recalled_meanwhile"}:  "Nothing was sent, as the event has been recalled since that page was shown. This is how it stands now.",
 		{Code: "not_suspect"}:         "It has not been delivered, so there is nothing to check.",
 		{Code: "too_many_endpoints"}:  "This tenant has as many endpoints as are allowed. Delete one, or ask an operator to raise the limit.",
 		{Code: "tenant_backlog_full"}: "Too many of this tenant's webhooks are waiting, so nothing was sent. Try again once some have gone.",

@@ -18,11 +18,16 @@ const (
 	deleted         site.Notice = "deleted"
 	passwordChanged site.Notice = "password"
 	signedOut       site.Notice = "signed_out"
+	paused          site.Notice = "paused"
+	pausedInDoubt   site.Notice = "paused_in_doubt"
+	resumed         site.Notice = "resumed"
+	resumedAlready  site.Notice = "resumed_already"
 	keyRevoked      site.Notice = "key_revoked"
 )
 
 var notices = map[site.Notice]string{
 	pages.Resent:         "It was queued to be sent.",
+	pages.ResentHeld:     "It was queued, but cannot go yet. Below is what it waits for.",
 	pages.ResentPaused:   "It was queued, but nothing is sent until the endpoint is resumed.",
 	pages.Discarded:      "It was discarded.",
 	pages.Checked:        "Marked as checked.",
@@ -35,6 +40,10 @@ var notices = map[site.Notice]string{
 	pages.OverAlready:    "It had come to its end already, so there was nothing to cancel.",
 	pages.AlreadyRunning: "This was under way already, so nothing new was started, and your pace and note were not used. To change the pace, cancel it and start again.",
 	pages.SomeLeftOut:    "Some of those that you confirmed had changed since they were counted, and were left out.",
+	paused:               "Paused. Within two seconds no new request starts, though one that is open may still arrive.",
+	pausedInDoubt:        "Paused, but check the tenant's spelling: no event or endpoint was found under it, or another tenant has a name like it.",
+	resumed:              "The pause has ended. What it held back is sent now, unless another pause covers it.",
+	resumedAlready:       "That pause had ended already, so there was nothing to resume.",
 	copied:               "The copy was published as this new event.",
 	dismissed:            "The refused event was dismissed.",
 	deleted:              "The endpoint was deleted.",
@@ -75,4 +84,13 @@ func errorView(p *problem.Error) site.Page {
 		title = "Not allowed"
 	}
 	return site.Page{Template: "error", Title: title, Data: errorPage{wording.Complaint(p), p.Status == http.StatusNotFound}}
+}
+
+// brief cuts a name or a note that would make a banner grow.
+func brief(text string) string {
+	const most = 100
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most]) + "…"
+	}
+	return text
 }

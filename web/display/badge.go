@@ -30,8 +30,19 @@ const (
 // behindAfter is how long an endpoint's oldest delivery may wait before the endpoint counts as behind.
 const behindAfter = duration.Duration(time.Minute)
 
-// expired stands for deliveries that retention has removed.
-var expired = Badge{"No longer kept", quiet}
+// removed stands for deliveries that retention has removed.
+var removed = Badge{"No longer kept", quiet}
+
+// Recalled is for an event that was taken back, and for the deliveries that this stopped.
+var Recalled = Badge{"Recalled", quiet}
+
+// waits have the badges of pending deliveries that cannot go, unless they only wait their turn.
+var waits = map[history.WaitingFor]Badge{
+	history.ForDiscard:    {"Being discarded", quiet},
+	history.ForDeliverAt:  {"Scheduled", waiting},
+	history.ForPause:      {"Paused", quiet},
+	history.ForDeadLetter: {"Held", warning},
+}
 
 // ByUrgency sorts first the badges that need a person most.
 func ByUrgency(a, b Badge) int {
@@ -46,6 +57,12 @@ func DeliveryBadge(d history.Delivery) Badge {
 		return Badge{"Suspect", warning}
 	case d.Status == history.Delivered:
 		return Badge{"Delivered", good}
+	case story.IsRecalled(d):
+		return Recalled
+	case story.IsExpired(d, time.Now()):
+		return Badge{"Expired", quiet}
+	case d.WaitingFor != nil && *d.WaitingFor != history.ForEarlierDelivery:
+		return waits[*d.WaitingFor]
 	case d.Status == history.Pending && d.BudgetAttempts > 0:
 		return Badge{"Retrying", waiting}
 	case d.Status == history.Pending:
@@ -61,6 +78,22 @@ func DeliveryBadge(d history.Delivery) Badge {
 	}
 }
 
+// DeliveryWait says in a few words, to stand under its badge, what a delivery waits for. It is empty for most.
+func DeliveryWait(d history.Delivery) string {
+	switch {
+	case d.WaitingFor == nil || story.IsExpired(d, time.Now()):
+		return ""
+	case *d.WaitingFor == history.ForDeliverAt:
+		return "for " + Moment(*d.DeliverAt)
+	case *d.WaitingFor == history.ForDeadLetter:
+		return "behind a dead letter"
+	case *d.WaitingFor == history.ForEarlierDelivery:
+		return "behind an earlier one"
+	default:
+		return ""
+	}
+}
+
 // EventBadges gives each badge of an event's deliveries once, or says why it has none.
 func EventBadges(event history.Event, deliveries []history.Delivery) (badges []Badge) {
 	for _, d := range deliveries {
@@ -72,7 +105,7 @@ func EventBadges(event history.Event, deliveries []history.Delivery) (badges []B
 	case badges != nil:
 		return badges
 	case event.DeliveryCount > 0:
-		return []Badge{expired}
+		return []Badge{removed}
 	default:
 		return []Badge{{"Not sent", quiet}}
 	}
@@ -82,7 +115,7 @@ func EventBadges(event history.Event, deliveries []history.Delivery) (badges []B
 func PassedOverBadge(passed history.PassedOver) Badge {
 	switch passed.Reason {
 	case history.Expired:
-		return expired
+		return removed
 	case history.Abandoned:
 		return Badge{"Endpoint disabled", warning}
 	case history.FilterFailed:
@@ -111,6 +144,8 @@ func EndpointBadge(e endpoints.Endpoint) Badge {
 		return Badge{"Disabled", bad}
 	case e.State == endpoints.Paused:
 		return Badge{"Paused", quiet}
+	case e.Health.HeldBehind != nil:
+		return Badge{"Held by a dead letter", bad}
 	case e.Health.HeldUntil != nil:
 		return Badge{"Asked to wait", warning}
 	case e.Health.Rating == queue.Failing:
@@ -119,6 +154,8 @@ func EndpointBadge(e endpoints.Endpoint) Badge {
 		return Badge{"Filter failing", bad}
 	case e.Health.Rating == queue.Unreliable:
 		return Badge{"Unreliable", warning}
+	case e.Health.SendingPaused:
+		return Badge{"Sending paused", quiet}
 	case e.Health.OldestWait != nil && *e.Health.OldestWait > behindAfter:
 		return Badge{"Behind", waiting}
 	default:

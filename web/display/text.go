@@ -31,11 +31,19 @@ func Thousands(digits string) string {
 
 // Sentence gives a message a capital and a full stop.
 func Sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return Capital(strings.TrimSuffix(text, ".")) + "."
+}
+
+// Capital starts a text with a capital.
+func Capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
 		return ""
 	}
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // Sentences joins those that are not empty.

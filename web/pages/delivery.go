@@ -6,6 +6,7 @@ import (
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/web/site"
 )
 
@@ -45,6 +46,9 @@ func ActOnDelivery(permit Permit, view View[Event]) site.Handler {
 		act, notice := v.Resends.ResendShown, Resent
 		switch action {
 		case Resend:
+			if delivery.Recalled && v.Field("despite_recall") == "" { // Only a form that has warned of the recall may override it.
+				return showChanged(v, view, delivery, problem.Conflict("recalled_meanwhile", "the event has been recalled"))
+			}
 			if notice, err = noticeOfResend(v, delivery); err != nil {
 				return err
 			}
@@ -53,12 +57,15 @@ func ActOnDelivery(permit Permit, view View[Event]) site.Handler {
 		case Check:
 			act, notice = v.Resends.CheckShown, Checked
 		}
-		_, err = act(v.Ctx, v.By, delivery.ID, resend.Version(v.Field("shown")), v.Text("note"))
+		after, err := act(v.Ctx, v.By, delivery.ID, resend.Version(v.Field("shown")), v.Text("note"))
 		if resend.IsChanged(err) {
 			return showChanged(v, view, delivery, err)
 		}
 		if err != nil {
 			return err
+		}
+		if notice == Resent && after.WaitingFor != nil {
+			notice = ResentHeld
 		}
 		return v.Done("/events/"+delivery.Event.String(), notice)
 	}

@@ -17,7 +17,7 @@ import (
 	"example.com/postrider/web/story"
 )
 
-const shownLatest = 10
+const shownLatest, shownHolds = 10, 10
 
 // Endpoint is an endpoint with how it is doing and what it is owed.
 type Endpoint struct {
@@ -25,6 +25,7 @@ type Endpoint struct {
 	Condition story.Health
 	Held      bool // the visitor may not reopen it
 	Owed      Owed
+	Holds     history.Holds
 	Latest    []history.Delivery
 	Runs      []resend.Run // those under way
 	Secret    string       // only when it has just been asked for
@@ -33,7 +34,7 @@ type Endpoint struct {
 // Owed counts the deliveries that an endpoint has not had.
 type Owed struct {
 	Pending, Dead, Skipped, Total int64
-	OldestWait                    *duration.Duration // nil if none is pending
+	OldestWait                    *duration.Duration // nil if none is due
 }
 
 // DiagnosedEndpoint is an endpoint with what went wrong there last.
@@ -126,6 +127,10 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
+	holds, err := v.History.Holds(v.Ctx, v.By.Reach, stored, shownHolds)
+	if err != nil {
+		return Endpoint{}, err
+	}
 	runs, err := RunsUnderWay(v, stored.ID.String())
 	pending := stored.Health.Backlog
 	return Endpoint{
@@ -136,6 +141,7 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 			Pending: pending, Dead: inbox.Dead, Skipped: inbox.Skipped,
 			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,
 		},
+		Holds:  holds,
 		Latest: latest,
 		Runs:   runs,
 	}, err

@@ -20,6 +20,7 @@ type Event struct {
 	history.Event
 	Deliveries []Delivery // those that need a person come first
 	PassedOver []history.PassedOver
+	Recalls    []history.Recall
 	Copies     []story.Copy
 	// OlderCopies counts those that were not read.
 	OlderCopies int
@@ -44,6 +45,20 @@ type Delivery struct {
 	Timeline Timeline
 	// TypedNote is the note of an action that was refused.
 	TypedNote string
+}
+
+// CanResend reports whether a resend, or "send now", would be taken and do something. For one that was recalled, only an admin's is.
+func (d Delivery) CanResend() bool { return !d.Deleted && !d.Fate.HasExpired && d.WaitingFor == nil }
+
+// IsLeaving reports whether a run is about to discard it.
+func (d Delivery) IsLeaving() bool { return d.WaitingFor != nil && *d.WaitingFor == history.ForDiscard }
+
+// Behind is the delivery that it waits for, unless something else comes first.
+func (d Delivery) Behind() *ids.Delivery {
+	if reason := d.Fate.Wait.Reason; reason != story.ForDeadLetter && reason != story.ForEarlier {
+		return nil
+	}
+	return d.HeldBehind
 }
 
 // ShowEvent is the page of the event that the path names.
@@ -84,7 +99,7 @@ func loadEvent(v *site.Visit, stored history.EventDetail) (Event, error) {
 
 	account := story.AccountOf(facts)
 	event := Event{
-		Event: stored.Event, PassedOver: stored.PassedOver, Twice: account.Twice,
+		Event: stored.Event, PassedOver: stored.PassedOver, Recalls: facts.Recalls, Twice: account.Twice,
 		Copies: account.Copies, OlderCopies: countUnread(stored.Copies, account.Copies), OriginalKept: facts.HasOriginal(),
 		Address: v.PublicURL + v.Root + "/events/" + stored.ID.String(), Live: liveMark(facts.Unsettled()),
 	}
@@ -97,14 +112,44 @@ func loadEvent(v *site.Visit, stored history.EventDetail) (Event, error) {
 }
 
 func loadFacts(v *site.Visit, stored history.EventDetail) (facts story.Facts, err error) {
-	facts = story.Facts{PassedOver: stored.PassedOver, Endpoints: map[ids.Endpoint]*endpoints.Endpoint{}, Now: time.Now()}
+	facts = story.Facts{
+		PassedOver: stored.PassedOver, Endpoints: map[ids.Endpoint]*endpoints.Endpoint{}, Holds: map[ids.Endpoint]history.Hold{}, Now: time.Now(),
+	}
 	for _, d := range stored.Deliveries {
-		if facts.Endpoints[d.Endpoint], err = endpointOf(v, d); err != nil {
+		endpoint, err := endpointOf(v, d)
+		if facts.Endpoints[d.Endpoint] = endpoint; err == nil && endpoint != nil {
+			facts.Holds[d.Endpoint], err = v.History.HoldOf(v.Ctx, v.By.Reach, *endpoint, d)
+		}
+		if err != nil {
 			return facts, err
 		}
 	}
-	facts.Family, err = v.History.Family(v.Ctx, v.By.Reach, stored)
+	if slices.ContainsFunc(stored.Deliveries, isPaused) {
+		if facts.Pauses, err = v.History.PausesOver(v.Ctx, v.By.Reach, stored.Event); err != nil {
+			return facts, err
+		}
+	}
+	if facts.Recalls, err = v.History.Recalls(v.Ctx, v.By.Reach, stored.Event); err != nil {
+		return facts, err
+	}
+	if facts.Family, err = v.History.Family(v.Ctx, v.By.Reach, stored); v.By.Reach.IsCustomer() {
+		countOnlySeen(&facts.Record)
+		for i := range facts.Relatives {
+			countOnlySeen(&facts.Relatives[i])
+		}
+	}
 	return facts, err
+}
+
+func isPaused(d history.Delivery) bool {
+	return d.WaitingFor != nil && *d.WaitingFor == history.ForPause
+}
+
+// countOnlySeen keeps the deliveries that a recall hides from a customer from being told as removed by retention.
+func countOnlySeen(record *history.Record) {
+	if record.Recalled {
+		record.DeliveryCount = len(record.Deliveries)
+	}
 }
 
 // endpointOf returns nil if the endpoint was deleted.
@@ -149,7 +194,7 @@ func countUnread(all []ids.Event, read []story.Copy) (count int) {
 
 func liveMark(unsettled []history.Delivery) (mark string) {
 	for _, d := range unsettled {
-		mark += fmt.Sprint(d.ID, d.Status, d.AttemptCount, d.Generation, " ")
+		mark += fmt.Sprint(d.ID, d.Status, d.AttemptCount, d.Generation, " ", display.DeliveryBadge(d).Label, d.HeldBehind, " ")
 	}
 	return mark
 }

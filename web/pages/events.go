@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"slices"
+
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
@@ -69,6 +71,9 @@ func eventRows(v *site.Visit, events []history.Event) ([]EventRow, error) {
 	rows := make([]EventRow, len(events))
 	for i, event := range events {
 		rows[i] = EventRow{event, display.EventBadges(event, byEvent[event.ID])}
+		if event.Recalled && !v.By.Reach.IsCustomer() && !slices.Contains(rows[i].Badges, display.Recalled) {
+			rows[i].Badges = append(rows[i].Badges, display.Recalled)
+		}
 	}
 	return rows, err
 }

@@ -46,6 +46,7 @@ func mentionOf(text string) (Mention, func(*site.Visit) ([]string, error)) {
 		delivery ids.Delivery
 		endpoint ids.Endpoint
 		run      ids.Run
+		pause    ids.Pause
 	)
 	switch id := []byte(text); {
 	case event.UnmarshalText(id) == nil:
@@ -69,6 +70,11 @@ func mentionOf(text string) (Mention, func(*site.Visit) ([]string, error)) {
 	case run.UnmarshalText(id) == nil:
 		return Mention{ID: text, Noun: run.Noun(), Path: "/runs/" + text}, func(v *site.Visit) ([]string, error) {
 			_, err := v.Resends.Run(v.Ctx, v.By.Reach, run)
+			return nil, err
+		}
+	case pause.UnmarshalText(id) == nil:
+		return Mention{ID: text, Noun: pause.Noun(), Path: "/pauses/" + text}, func(v *site.Visit) ([]string, error) {
+			_, err := v.History.Pause(v.Ctx, v.By.Reach, pause)
 			return nil, err
 		}
 	default:

@@ -33,4 +33,5 @@ const (
 	Rotated   site.Notice = "rotated"
 
 	ResentPaused site.Notice = "resend_paused"
+	ResentHeld   site.Notice = "resend_held"
 )

@@ -16,6 +16,12 @@ type Scope struct {
 	OtherTenants []string
 }
 
+// ScopeOf finds the tenant that a form names.
+func ScopeOf(v *site.Visit, named string) (scope Scope, err error) {
+	err = scope.resolve(v, named)
+	return scope, err
+}
+
 // resolve takes the tenant that a form names, in any case.
 func (s *Scope) resolve(v *site.Visit, named string) error {
 	s.Tenant = named

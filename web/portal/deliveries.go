@@ -24,6 +24,7 @@ type deliveriesPage struct {
 type deliveryFilter struct {
 	Status, Type, Since, Until          string
 	Endpoint, Cause, Reason, Event, Run string
+	Tag, CorrelationID, OrderingKey     string
 }
 
 func listDeliveries(v *site.Visit) error {
@@ -41,6 +42,7 @@ func deliveriesView(list pages.DeliveryList) site.Page {
 		Filter: deliveryFilter{
 			Status: f.Status, Type: f.Type, Since: f.Since, Until: f.Until,
 			Endpoint: f.Endpoint, Cause: f.Cause, Reason: f.Reason, Event: f.Event, Run: f.Run,
+			Tag: f.Tag, CorrelationID: f.CorrelationID, OrderingKey: f.OrderingKey,
 		},
 		Query: list.Query, Statuses: list.Statuses, Advice: advise(cause.Cause(f.Cause)),
 		Deliveries: each(list.Deliveries, newDeliveryRow), Pager: list.Pager,
@@ -56,6 +58,7 @@ type deliveryRow struct {
 	LastAttemptURL    *string
 	WentElsewhere     bool
 	Badge             display.Badge
+	Wait              string
 	Cause             string // its title, or empty
 	AttemptCount      int
 	CreatedAt         time.Time
@@ -65,7 +68,7 @@ func newDeliveryRow(d history.Delivery) deliveryRow {
 	row := deliveryRow{
 		ID: d.ID, Event: d.Event, Type: d.Type, EndpointURL: d.EndpointURL,
 		IdempotencyKey: d.IdempotencyKey, Tags: d.Tags, LastAttemptURL: d.LastAttemptURL, WentElsewhere: d.WentElsewhere(),
-		Badge: display.DeliveryBadge(d), AttemptCount: d.AttemptCount, CreatedAt: d.CreatedAt,
+		Badge: display.DeliveryBadge(d), Wait: display.DeliveryWait(d), AttemptCount: d.AttemptCount, CreatedAt: d.CreatedAt,
 	}
 	if d.Cause != nil {
 		row.Cause = d.Cause.Advise().Title

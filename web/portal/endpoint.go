@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/pages"
@@ -18,6 +19,7 @@ type endpointPage struct {
 	Advice   *advice
 	Held     bool // staff have stopped it
 	Owed     owed
+	Holds    holds
 	Latest   []deliveryRow
 	Runs     []runBanner
 	Settings settings
@@ -35,6 +37,17 @@ type owed struct {
 	OldestWait                    *duration.Duration
 }
 
+type holds struct {
+	Largest     []hold
+	Count, Held int64
+}
+
+type hold struct {
+	Letter ids.Delivery
+	Key    *string
+	Held   int64
+}
+
 func endpointView(e pages.Endpoint) site.Page {
 	return site.Page{Template: "endpoint", Title: "Endpoint of " + e.Tenant, Data: endpointPage{
 		endpointRow: newEndpointRow(e.Endpoint),
@@ -42,6 +55,7 @@ func endpointView(e pages.Endpoint) site.Page {
 		Advice:      advise(e.Cause),
 		Held:        e.Held,
 		Owed:        owed(e.Owed),
+		Holds:       holds{each(e.Holds.Largest, func(h history.Hold) hold { return hold(h) }), e.Holds.Count, e.Holds.Held},
 		Latest:      each(e.Latest, newDeliveryRow),
 		Runs:        each(e.Runs, newRunBanner),
 		Settings:    newSettings(e.Endpoint),
@@ -71,10 +85,10 @@ type settings struct {
 	Filter                  *string
 	LegacySignatureHeader   string
 
-	Ordered        bool
-	MaxConcurrency int
-	RateLimit      *float64
-	Timeout        duration.Duration
+	Ordered, OrderByKey, HoldOnDead bool
+	MaxConcurrency                  int
+	RateLimit                       *float64
+	Timeout                         duration.Duration
 
 	MaxAttempts                    int
 	MaxAge, InitialDelay, MaxDelay duration.Duration
@@ -85,7 +99,8 @@ type settings struct {
 func newSettings(e endpoints.Endpoint) settings {
 	s := settings{
 		EventTypes: e.EventTypes, HeaderNames: slices.Sorted(maps.Keys(e.Headers)), Filter: e.Filter,
-		Ordered: e.Ordered, MaxConcurrency: e.MaxConcurrency, RateLimit: e.RateLimit, Timeout: e.Timeout,
+		Ordered: e.Ordered, OrderByKey: e.OrderByKey, HoldOnDead: e.HoldOnDead,
+		MaxConcurrency: e.MaxConcurrency, RateLimit: e.RateLimit, Timeout: e.Timeout,
 		MaxAttempts: e.Retry.MaxAttempts, MaxAge: e.Retry.MaxAge, InitialDelay: e.Retry.InitialDelay, MaxDelay: e.Retry.MaxDelay,
 		CreatedAt: e.CreatedAt,
 	}

@@ -17,7 +17,9 @@ type eventPage struct {
 	ID                                  ids.Event
 	Type, IdempotencyKey, CorrelationID string
 	Tags                                []string
+	OrderingKey                         *string
 	CreatedAt                           time.Time
+	DeliverAt, ExpiresAt                *time.Time
 	CopyOf                              *ids.Event
 	OriginalKept                        bool
 	Copies                              []copyLine
@@ -36,6 +38,7 @@ type eventPage struct {
 func eventView(e pages.Event) site.Page {
 	return site.Page{Template: "event", Title: e.Type + " for " + e.Tenant, Data: eventPage{
 		ID: e.ID, Type: e.Type, IdempotencyKey: e.IdempotencyKey, CorrelationID: e.CorrelationID, Tags: e.Tags,
+		OrderingKey: e.OrderingKey, DeliverAt: e.DeliverAt, ExpiresAt: e.ExpiresAt,
 		CreatedAt: e.CreatedAt, CopyOf: e.CopyOf, OriginalKept: e.OriginalKept, OlderCopies: e.OlderCopies,
 		Copies:  each(e.Copies, func(c story.Copy) copyLine { return copyLine{c.ID, voice.Copy(c)} }),
 		Payload: e.Payload, PayloadSize: e.PayloadSize, PayloadCut: e.PayloadCut, Erased: e.Erased,
@@ -58,6 +61,8 @@ type deliveryCard struct {
 	History                 []string
 	Advice                  *advice
 	Deleted, Disabled, Held bool
+	CanResend               bool
+	Behind                  *ids.Delivery
 	// Copied is set if a copy has done, or is doing, what a resend would.
 	Copied   bool
 	Timeline timeline
@@ -68,6 +73,7 @@ func newDeliveryCard(d pages.Delivery) deliveryCard {
 		ID: d.ID, Endpoint: d.Endpoint, URL: d.URL, Version: string(d.Version), Status: d.Status,
 		Badge: d.Badge, Sentence: voice.Fate(d.Fate), History: voice.Attempts(d.Attempts), Advice: advise(d.ToMend),
 		Deleted: d.Deleted, Disabled: d.Disabled, Held: d.Held, Copied: d.Fate.Copy.StandsIn(),
+		CanResend: d.CanResend() && !d.Recalled, Behind: d.Behind(),
 		Timeline: timeline{each(d.Timeline.Attempts, newAttempt), d.Timeline.Hidden, d.Timeline.Earlier, d.Timeline.Later, d.Timeline.Awaited},
 	}
 }

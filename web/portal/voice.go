@@ -12,13 +12,15 @@ var voice = tell.Voice{
 	NoReceiver:       "none of your endpoints",
 	SeveralEndpoints: "More than one of your endpoints",
 
-	Our:     "our",
-	WeDoNot: "we do not",
-	ByStaff: "by our team",
-	Die:     "be given up",
-	Untold:  "not told here, but listed under Attempts",
+	Our:           "our",
+	WeDoNot:       "we do not",
+	ByStaff:       "by our team",
+	Die:           "be given up",
+	SendingPaused: "We have paused sending on our side",
+	Untold:        "not told here, but listed under Attempts",
 
-	FindOut:    "Check that you processed it",
-	GetCopy:    "ask our support for a copy",
-	GetDeleted: "ask our support to delete",
+	FindOut:      "Check that you processed it",
+	GetCopy:      "ask our support for a copy",
+	GetDiscarded: "ask our support to discard",
+	GetDeleted:   "ask our support to delete",
 }

@@ -11,5 +11,6 @@ var wording = site.Wording{Sentences: map[site.Case]string{
 	{Code: "too_many_endpoints"}:  "You have as many endpoints as are allowed. Edit one, or ask our support.",
 	{Code: "endpoint_disabled"}:   "The endpoint is disabled. Recover it from its page.",
 	{Code: "tenant_backlog_full"}: "Too many of your webhooks are waiting, so nothing was sent. Try again once some have gone.",
+	{Code: "recalled_meanwhile"}:  "This webhook can no longer be resent. Ask our support if you need it.",
 	{Code: "backlog_full"}:        "We are busy just now, so nothing was sent. Try again later.",
 }}

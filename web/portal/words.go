@@ -12,6 +12,7 @@ import (
 
 var notices = map[site.Notice]string{
 	pages.Resent:         "It was queued to be sent.",
+	pages.ResentHeld:     "It was queued, but cannot go yet. Below is what it waits for.",
 	pages.ResentPaused:   "It was queued, but nothing is sent until the endpoint is resumed.",
 	pages.Tested:         "A test webhook is on its way.",
 	pages.Saved:          "Saved.",

@@ -40,7 +40,7 @@ type Term struct {
 }
 
 var (
-	idForm     = regexp.MustCompile(`(?i)(?:evt|dlv|ep|rsd)_[0-9a-f]{32,}`)
+	idForm     = regexp.MustCompile(`(?i)(?:evt|dlv|ep|rsd|pau)_[0-9a-f]{32,}`)
 	headerName = regexp.MustCompile(`^(?:[<>] )?[A-Za-z]+(?:-[A-Za-z]+)+: `)
 	urlForm    = regexp.MustCompile(`(?i)https?://[^\s<>"|]+|\b[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?::\d+)?/[^\s<>"|]*`)
 )

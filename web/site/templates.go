@@ -75,6 +75,7 @@ func sharedFuncs() template.FuncMap {
 		"since":    func(t time.Time) string { return display.Span(time.Since(t)) },
 		"number":   func(n any) string { return display.Thousands(fmt.Sprint(n)) },
 		"count":    display.Count,
+		"label":    func(name string) string { return display.Capital(strings.ReplaceAll(name, "_", " ")) },
 		"sentence": display.Sentence,
 		"valid":    func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") },
 	}

@@ -14,11 +14,12 @@ type Entry struct{ Name, Value string }
 // captions name the fields that are shown again when their form could not act.
 // Any other is not shown, so a password never is.
 var captions = []Entry{
-	{"tenant", "Tenant"}, {"name", "Name"}, {"role", "Role"}, {"scope", "Scopes"}, {"expires_at", "Expires"},
+	{"tenant", "Tenant"}, {"type", "Type"}, {"tag", "Tag"}, {"correlation_id", "Correlation id"}, {"ordering_key", "Ordering key"}, {"q", "Text"},
+	{"name", "Name"}, {"role", "Role"}, {"scope", "Scopes"}, {"expires_at", "Expires"},
 	{"url", "URL"}, {"description", "Description"}, {"event_type", "Ticked event types"}, {"event_types", "Event types"},
 	{"headers", "Custom headers"}, {"filter", "Filter"}, {"timeout", "Timeout"}, {"max_concurrency", "Most at once"},
-	{"rate_limit", "Most a second"}, {"ordered", "One at a time"}, {"payload", "Payload"},
-	{"since", "Since"}, {"rate", "Pace"}, {"note", "Note"},
+	{"rate_limit", "Most a second"}, {"order", "Order"}, {"hold_on_dead", "Hold behind a dead letter"}, {"payload", "Payload"},
+	{"since", "Since"}, {"until", "Until"}, {"rate", "Pace"}, {"note", "Note"},
 }
 
 // Caption returns what stands above a field, or nothing for one that is never shown again.

@@ -55,6 +55,7 @@ func (w Wording) label(field string) string {
 
 // sharedLabels and sharedSentences read the same to staff and to customers. A site's own come first.
 var sharedLabels = Labels{
+	"type": "the type", "tag": "the tag", "correlation_id": "the correlation id", "ordering_key": "the ordering key",
 	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL", "note": "the note",
 	"description": "the description", "event_types": "the list of event types", "event_types[]": "an event type",
 	"headers": "the custom headers", "headers.": "the header", "grace": "the time until the old secret stops",
@@ -69,6 +70,8 @@ var sharedSentences = map[Case]string{
 	{Code: "too_many_secrets"}:         "Too many old secrets still sign. Wait until one has stopped, or choose “at once”.",
 	{Code: "intake_full"}:              "Too many requests are arriving just now. Try again in a moment.",
 	{Code: "erased"}:                   "The payload was erased, so it cannot be sent, copied or shown.",
+	{Code: "expired"}:                  "The event has expired, so it cannot be sent any more.",
+	{Code: "scheduled"}:                "The event is scheduled, and is not sent before its time.",
 	{Code: "endpoint_deleted"}:         "The endpoint was deleted, so there is nowhere to send it.",
 	{Code: etag.Code}:                  "Nothing was done, as the endpoint is being changed by others just now. Try again.",
 	{Code: "settings_changed"}:         "Nothing was saved, as someone else has changed the same settings meanwhile. What you typed is kept below. Save again to replace theirs.",

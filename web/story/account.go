@@ -19,7 +19,12 @@ type Facts struct {
 	PassedOver []history.PassedOver
 	// Endpoints are those of the event's deliveries as they are now. One that is missing was deleted.
 	Endpoints map[ids.Endpoint]*endpoints.Endpoint
-	Now       time.Time
+	// Pauses cover the event, the widest first, and Recalls took it back, the oldest first.
+	Pauses  []history.Pause
+	Recalls []history.Recall
+	// Holds has those of its deliveries that hold others back, by their endpoint.
+	Holds map[ids.Endpoint]history.Hold
+	Now   time.Time
 }
 
 // HasOriginal reports whether the event is a copy whose original is still kept.
@@ -69,7 +74,16 @@ func AccountOf(facts Facts) Account {
 		if facts.Erased {
 			// All that could be advised is to send it again.
 			delivery.ToMend, delivery.Fate.CanCopy = "", false
+			delivery.Fate.Unsendable = true
 		}
+		if delivery.Fate.Wait.Reason == ForPauseToEnd {
+			delivery.Fate.Wait.Pauses = facts.Pauses
+		}
+		if d.Recalled && len(facts.Recalls) > 0 {
+			// If an admin has resent it between two recalls, only the later binds it.
+			delivery.Fate.Recall = &facts.Recalls[len(facts.Recalls)-1]
+		}
+		delivery.Fate.Hold = facts.Holds[d.Endpoint]
 		account.Deliveries = append(account.Deliveries, delivery)
 	}
 	return account
@@ -98,7 +112,7 @@ func toMend(d history.Delivery, fate Fate) cause.Cause {
 	switch {
 	case d.Cause == nil, fate.Outcome == Discarded, fate.Outcome == BeingResent, fate.Outcome == NotSentYet, fate.Copy.StandsIn():
 		return ""
-	case fate.Change == Deleted, fate.Change == Enabled:
+	case fate.Unsendable, fate.Outcome == Recalled, fate.Change == Deleted, fate.Change == Enabled:
 		return ""
 	case fate.MovedTo != "" && fate.Outcome != EndpointDisabled:
 		return ""

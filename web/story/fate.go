@@ -32,6 +32,8 @@ const (
 	Skipped                     // published while the endpoint was disabled
 	Discarded                   // by a person
 	TestFailed                  // a test has one attempt
+	Recalled                    // its event was taken back, and it has not been delivered
+	Expired                     // its time ran out while it waited
 )
 
 // Change is what has become of the endpoint since a delivery ended without arriving.
@@ -66,7 +68,16 @@ type Fate struct {
 	By, Note *string
 	// Wait is what a pending delivery waits for.
 	Wait Wait
-	// MayBeOpen is set if it was discarded so lately that a request may still be under way.
+	// Recall is what took its event back, even if that came too late. A customer is told of none.
+	Recall *history.Recall
+	// ExpiresAt is zero for an event that never expires.
+	ExpiresAt  time.Time
+	HasExpired bool
+	// Unsendable is set if a resend is refused, or is only for an admin: it has expired, or was recalled or erased.
+	Unsendable bool
+	// Hold is what a dead letter holds back.
+	Hold history.Hold
+	// MayBeOpen is set if it was stopped so lately that a request may still be under way.
 	MayBeOpen bool
 
 	Change Change
@@ -79,7 +90,8 @@ type Fate struct {
 }
 
 func fateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Time) Fate {
-	fate := Fate{At: d.StatusSince, Attempts: d.AttemptCount}
+	fate := Fate{At: d.StatusSince, Attempts: d.AttemptCount, ExpiresAt: valueOf(d.ExpiresAt), HasExpired: hasExpired(d.Delivery, now)}
+	fate.Unsendable = fate.HasExpired || d.Recalled
 	for _, a := range d.Attempts {
 		if !succeeded(a) {
 			fate.LastFailure = *a.Cause
@@ -89,6 +101,10 @@ func fateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Tim
 		}
 	}
 	switch {
+	case IsRecalled(d.Delivery):
+		fate.Outcome, fate.MayBeOpen = Recalled, mayBeOpen(d.Delivery, endpoint, now)
+	case IsExpired(d.Delivery, now):
+		fate.Outcome, fate.MayBeOpen = Expired, mayBeOpen(d.Delivery, endpoint, now)
 	case IsFailedTest(d.Delivery):
 		if fate.Outcome = outcomeOfDead(*d.Reason); fate.Outcome != EndpointDeleted && fate.Outcome != Erased {
 			fate.Outcome = TestFailed
@@ -126,13 +142,20 @@ func fateOf(d history.DeliveryDetail, endpoint *endpoints.Endpoint, now time.Tim
 const timeToRecord = 5 * time.Second
 
 // mayBeOpen knows a delivery that was pending when it was discarded by its having no reason.
-// A discard does not end an open request. The endpoint is nil if its timeout is not known.
+// A discard or a recall does not end an open request, and a lane expires none that is open. The endpoint is nil if its timeout is not known.
 func mayBeOpen(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) bool {
 	timeout := endpoints.MaxTimeout
 	if endpoint != nil {
 		timeout = time.Duration(endpoint.Timeout)
 	}
-	return d.Status == history.Discarded && d.Reason == nil && now.Sub(d.StatusSince) < timeout+timeToRecord
+	switch {
+	case d.Status == history.Pending:
+		return !valueOf(d.DeliverAt).After(now)
+	case d.Status != history.Discarded, valueOf(d.DeliverAt).After(d.StatusSince):
+		return false
+	default:
+		return (d.Reason == nil || *d.Reason == "recalled") && now.Sub(d.StatusSince) < timeout+timeToRecord
+	}
 }
 
 // wasChecked finds a 409 that nothing before it explains. That made the delivery suspect, and only a person clears the mark.
@@ -160,7 +183,7 @@ func changeSince(outcome Outcome, endpoint *endpoints.Endpoint) Change {
 
 // IsFailedTest tells a test that ended by failing from one that a person discarded while it waited.
 func IsFailedTest(d history.Delivery) bool {
-	return d.Test && d.Status == history.Discarded && d.Reason != nil
+	return d.Test && d.Status == history.Discarded && d.Reason != nil && !IsRecalled(d)
 }
 
 func outcomeOfDelivered(d history.DeliveryDetail, accepted history.Attempt) Outcome {

@@ -16,6 +16,7 @@ const (
 	DisabledAsGone           // it answered 410
 	DisabledFailing          // it had failed for five days
 	Paused
+	SendingPaused // by a pause of all its types, which is the sender's doing
 	AskedToWait
 	Probing // its breaker is open, so one webhook at a time is tried
 	Failing
@@ -30,18 +31,23 @@ type Health struct {
 	FailingSince, FilterFailingSince *time.Time
 	// Recent is nil unless some of its latest attempts failed.
 	Recent *endpoints.RecentFailures
-	Now    time.Time
+	// Held is set if a dead letter holds deliveries back, whatever the obstacle.
+	Held bool
+	Now  time.Time
 }
 
 // HealthOf tells how an endpoint is doing.
 func HealthOf(e endpoints.Endpoint, now time.Time) Health {
 	health := Health{FailingSince: e.Health.DownSince(), FilterFailingSince: e.Health.FilterFailingSince, Recent: e.Health.RecentFailures, Now: now}
+	health.Held = e.Health.HeldBehind != nil
 	switch {
 	case e.State == endpoints.Disabled:
 		// A disabled endpoint is sent nothing, whatever its filter does.
 		health.Obstacle, health.FilterFailingSince = whyDisabled[*e.Health.DisabledReason], nil
 	case e.State == endpoints.Paused:
 		health.Obstacle = Paused
+	case e.Health.SendingPaused:
+		health.Obstacle = SendingPaused
 	case e.Health.HeldUntil != nil:
 		health.Obstacle, health.Until = AskedToWait, *e.Health.HeldUntil
 	case e.Health.NextProbeAt != nil:

@@ -11,7 +11,7 @@ import (
 
 // Fate answers "did it arrive?" in sentences that can go into a ticket.
 func (v Voice) Fate(f story.Fate) string {
-	return display.Sentences(v.outcome(f), v.wait(f.Wait), earlierSuccess(f.EarlierSuccess), v.doubt(f), v.open(f), since(f))
+	return display.Sentences(v.outcome(f), tooLate(f), v.wait(f.Wait), expiry(f), earlierSuccess(f.EarlierSuccess), v.doubt(f), v.open(f), since(f), v.hold(f))
 }
 
 func (v Voice) outcome(f story.Fate) string {
@@ -58,21 +58,14 @@ func (v Voice) outcome(f story.Fate) string {
 	case story.TestFailed:
 		return fmt.Sprintf("The test failed on %s, because %s. A test is not retried, and does not count against the endpoint.", when, failure)
 	case story.Discarded:
-		return v.discard(f)
+		return "Discarded" + v.by(f.By) + " on " + when + "." + v.note(f.Note)
+	case story.Recalled:
+		return v.recalled(f)
+	case story.Expired:
+		return "It expired on " + display.Moment(f.ExpiresAt) + ", while it was waiting, so it will not be sent."
 	default:
 		return ""
 	}
-}
-
-func (v Voice) discard(f story.Fate) string {
-	var by, note string
-	if f.By != nil {
-		by = " by " + v.Person(*f.By)
-	}
-	if f.Note != nil && v.QuotesNotes {
-		note = " Note: “" + *f.Note + "”"
-	}
-	return "Discarded" + by + " on " + display.Moment(f.At) + "." + note
 }
 
 func (v Voice) wait(w story.Wait) string {
@@ -82,6 +75,14 @@ func (v Voice) wait(w story.Wait) string {
 		return "It is being sent now, so " + v.Receiver + " may have it already."
 	case story.AboutToDie:
 		return "The endpoint is switched off, so it is about to " + v.Die + "."
+	case story.AboutToBeDiscarded:
+		return "A bulk discard has it on its list, so it is about to be discarded."
+	case story.ForItsTime:
+		return "It is scheduled, and falls due " + until + "."
+	case story.ForPauseToEnd:
+		return v.pauses(w.Pauses)
+	case story.ForDeadLetter:
+		return "It is held behind a dead letter" + withKey(w.Key) + ", until that is resent or discarded."
 	case story.ForResume:
 		return "The endpoint is paused, and it will be sent when the endpoint is resumed."
 	case story.ForRecovery:
@@ -93,6 +94,9 @@ func (v Voice) wait(w story.Wait) string {
 	case story.ForRetry:
 		return "Retrying " + until + "."
 	case story.ForEarlier:
+		if w.Key != "" {
+			return "It waits behind an earlier delivery" + withKey(w.Key) + "."
+		}
 		return "The endpoint takes webhooks in order, and earlier ones go first."
 	case story.ForBacklog:
 		return "It is one of " + display.Count(w.Backlog, "delivery", "deliveries") + " waiting for this endpoint."

@@ -9,14 +9,17 @@ import (
 
 // Health says how an endpoint is doing.
 func (v Voice) Health(h story.Health) string {
-	var failing, filter string
+	var failing, held, filter string
 	if at := h.FailingSince; at != nil {
 		failing = "Failing since " + display.Moment(*at) + " (" + display.Relative(*at, h.Now) + ")."
 	}
 	if at := h.FilterFailingSince; at != nil {
 		filter = "Its filter has been failing since " + display.Moment(*at) + ", and the events that it fails on are not sent."
 	}
-	return cmp.Or(display.Sentences(failing, v.obstacle(h), display.RecentFailures(h.Recent), filter), "It is not failing.")
+	if h.Held {
+		held = "A dead letter holds back what follows it. Resend it, or " + v.GetDiscarded + " it to let sending go on without it."
+	}
+	return cmp.Or(display.Sentences(failing, v.obstacle(h), held, display.RecentFailures(h.Recent), filter), "It is not failing.")
 }
 
 func (v Voice) obstacle(h story.Health) string {
@@ -30,6 +33,8 @@ func (v Voice) obstacle(h story.Health) string {
 		return "Disabled after five days of nothing but failure." + skipped
 	case story.Paused:
 		return "Paused. Deliveries wait until it is resumed, and none is lost."
+	case story.SendingPaused:
+		return v.SendingPaused + ", which is no fault of this endpoint. Deliveries wait until that ends."
 	case story.AskedToWait:
 		return "It asked us to wait until " + display.Moment(h.Until) + "."
 	case story.Probing:

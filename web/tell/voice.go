@@ -3,8 +3,6 @@
 package tell
 
 import (
-	"strings"
-
 	"example.com/postrider/web/display"
 )
 
@@ -21,16 +19,18 @@ type Voice struct {
 	NoReceiver       string // no receiver
 	SeveralEndpoints string // More than one endpoint of this tenant
 
-	Our     string // Postrider's
-	WeDoNot string // Postrider does not
-	ByStaff string // by hand
-	Die     string // become a dead letter
-	Untold  string // what follows the numbers of attempts that a history leaves out
+	Our           string // Postrider's
+	WeDoNot       string // Postrider does not
+	ByStaff       string // by hand
+	Die           string // become a dead letter
+	SendingPaused string // Sending is paused
+	Untold        string // what follows the numbers of attempts that a history leaves out
 
-	FindOut    string // Ask the customer whether they processed it
-	GetCopy    string // send a copy
-	GetDeleted string // an admin can delete
+	FindOut      string // Ask the customer whether they processed it
+	GetCopy      string // send a copy
+	GetDiscarded string // discard
+	GetDeleted   string // an admin can delete
 }
 
 // subject is the receiver at the start of a sentence.
-func (v Voice) subject() string { return strings.TrimSuffix(display.Sentence(v.Receiver), ".") }
+func (v Voice) subject() string { return display.Capital(v.Receiver) }

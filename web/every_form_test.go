@@ -18,7 +18,7 @@ type scene struct {
 	app             *testkit.App
 	by              *visitor
 	event, delivery string
-	// subject is what a form's own preparation made: a run, a key or a refusal.
+	// subject is what a form's own preparation made: a run, a key, a pause or a refusal.
 	subject string
 }
 
@@ -97,6 +97,15 @@ var formTable = []formCase{
 		},
 		meanwhile: calling(http.MethodPost, "/v1/resends/SUBJECT/cancel"), staleSays: "It was cancelled before"},
 
+	{route: "/recall", page: "/recall?tenant=TENANT", button: "Recall 1 event", fields: []string{"note", "bad deploy"},
+		meanwhile: func(s *scene) { s.settle("order-2", "dead") }, staleSays: "1 event was recalled", staleActs: true},
+
+	{route: "/pauses", page: "/pauses?tenant=TENANT", button: "Pause these", fields: []string{"note", "bad deploy"},
+		meanwhile: func(s *scene) { s.pause(object{}) }, staleSays: "Paused. Within two seconds", staleActs: true},
+	{route: "/pauses/:id/end", page: "/pauses/SUBJECT", button: "Resume",
+		prepare:   func(s *scene) { s.subject = s.pause(object{}) },
+		meanwhile: calling(http.MethodDelete, "/v1/pauses/SUBJECT"), staleSays: "had ended already"},
+
 	{route: "/endpoints", page: "/endpoints/new?tenant=TENANT", button: "Save", fields: []string{"url", "HOOK"}, portalToo: true,
 		meanwhile: deletingEndpoint, staleSays: "The endpoint was added", staleActs: true},
 	{route: "/endpoints/:id/edit", page: "/endpoints/ENDPOINT/edit", button: "Save", fields: []string{"description", "Mine"}, portalToo: true,
@@ -136,6 +145,10 @@ var formTable = []formCase{
 		meanwhile: addingColleague, staleSays: "You are signed out", staleActs: true},
 	{route: "/time-zone", page: "/time-zone", button: "Save", fields: []string{"zone", "Asia/Tokyo"}, portalToo: true, repeats: true, leavesNoEntry: true,
 		meanwhile: deletingEndpoint, staleSays: "Asia/Tokyo"},
+
+	// This is last, as an erasure ends by dropping the answers that forms have kept.
+	{route: "/erase", page: "/erase?tenant=TENANT", button: "Erase 1 event",
+		meanwhile: func(s *scene) { s.settle("order-2", "dead") }, staleSays: " of 1 ", staleActs: true},
 }
 
 func (s *scene) fill(text string) string {
@@ -242,6 +255,9 @@ func TestEveryFormSentTwice(t *testing.T) {
 			clicks.Go(func() { second = there.submit(form.button, fields...) })
 			clicks.Wait()
 		})
+		if form.route == "/erase" && strings.Contains(first.text()+second.text(), "its answer is no longer kept") {
+			return // The erasure was over before the second click was answered.
+		}
 		testkit.Equal(t, "the second answer", []any{second.status, second.header.Get("Location")}, []any{first.status, first.header.Get("Location")})
 		texts := first.follow().text() + second.follow().text()
 		testkit.Equal(t, "the answers that say that they are repeats", strings.Count(texts, "had been sent already"), 2-times)

@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -49,9 +50,15 @@ func (c *customer) hookURL() string {
 // publish sends an event with a payload of its own, tagged with its key.
 func (c *customer) publish(key string) (event string) {
 	c.t.Helper()
-	return c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/events", object{
-		"tenant": c.tenant, "type": "order.paid", "idempotency_key": key + "-paid", "tags": []string{key}, "payload": object{"order": key},
-	}).Text("id")
+	return c.publishWith(key, nil)
+}
+
+// publishWith is publish with more fields, or other values.
+func (c *customer) publishWith(key string, fields object) (event string) {
+	c.t.Helper()
+	request := object{"tenant": c.tenant, "type": "order.paid", "idempotency_key": key + "-paid", "tags": []string{key}, "payload": object{"order": key}}
+	maps.Copy(request, fields)
+	return c.api.Expect(http.StatusAccepted, http.MethodPost, "/v1/events", request).Text("id")
 }
 
 // settle publishes an event and waits until its delivery has the status.
@@ -88,6 +95,13 @@ func (c *customer) link() string {
 	address := c.api.Expect(http.StatusCreated, http.MethodPost, "/v1/tenants/"+c.tenant+"/portal-links", object{}).Text("url")
 	_, token, _ := strings.Cut(address, "/portal/open/")
 	return "/portal/open/" + token
+}
+
+// pause stops sending to the tenant, and returns the pause's id.
+func (c *customer) pause(request object) string {
+	c.t.Helper()
+	request["tenant"] = c.tenant
+	return c.api.Expect(http.StatusCreated, http.MethodPost, "/v1/pauses", request).Text("id")
 }
 
 func (c *customer) answer(status int) { c.Handle(testkit.Statuses(status)) }

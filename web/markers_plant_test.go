@@ -51,6 +51,7 @@ func plant(t *testing.T, app *testkit.App) *planting {
 	p.plantReaders(acme)
 	p.plantSecrets(acme)
 	p.plantHistory(acme)
+	p.plantControl(acme)
 	p.things["TENANT"], p.things["ENDPOINT"] = []string{"acme"}, []string{acme.endpoint}
 
 	// An alert quotes the URL of an endpoint that is switched off.
@@ -148,6 +149,24 @@ func (p *planting) plantHistory(acme *customer) {
 	p.things["REFUSAL"] = []string{app.Get("/v1/refusals").List("data")[0].Text("id")}
 }
 
+// plantControl leaves a pause in force, one delivery waiting for it, and one that was recalled meanwhile.
+func (p *planting) plantControl(acme *customer) {
+	key := p.app.As(p.keys["admin key"])
+	private := func(what, text string) string { return p.mark(what, text, sender, stored) }
+	p.things["PAUSE"] = []string{key.Expect(201, http.MethodPost, "/v1/pauses", object{
+		"tenant": "acme", "type": "order.held", "note": private("a pause's note", rand.Text()),
+	}).Text("id")}
+	waiting := p.app.Publish("acme", "order.held", `{}`)
+	recalled := p.app.Expect(202, http.MethodPost, "/v1/events", object{
+		"tenant": "acme", "type": "order.held", "idempotency_key": private("a recalled event's key", "order-"+rand.Text()),
+		"tags": []string{"shared"}, "payload": object{"order": private("a recalled payload", rand.Text())},
+	}).Text("id")
+	run := key.Expect(202, http.MethodPost, "/v1/recalls", object{"tenant": "acme", "ids": []string{recalled}, "note": private("a recall's note", rand.Text())})
+	p.things["EVENT"] = append(p.things["EVENT"], waiting, p.mark("a recalled event's id", recalled, sender, stored))
+	p.things["DELIVERY"] = append(p.things["DELIVERY"], p.mark("a recalled delivery's id", p.app.Await(recalled, "discarded").Text("id"), sender, stored))
+	p.things["RUN"] = append(p.things["RUN"], private("a recall's id", run.Text("id")))
+}
+
 // spare makes a thing of another tenant for a route to destroy.
 func (p *planting) spare(request string) string {
 	const nowhere = "http://127.0.0.1:1/spare"
@@ -158,6 +177,8 @@ func (p *planting) spare(request string) string {
 		return p.app.Expect(201, http.MethodPost, "/v1/keys", object{"name": "spare", "scopes": []string{"read"}}).Text("id")
 	case "runs", "resends":
 		return p.app.Expect(202, http.MethodPost, "/v1/resends", object{"tenant": "spare"}).Text("id")
+	case "pauses":
+		return p.app.Expect(201, http.MethodPost, "/v1/pauses", object{"tenant": "spare"}).Text("id")
 	case "endpoints":
 		return p.app.Endpoint(rand.Text(), nowhere, nil).Text("id")
 	case "refusals":

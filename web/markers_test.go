@@ -66,7 +66,7 @@ var crawled = map[string][]string{
 	"PUT /v1/tenants/SPARE/endpoints/:name":     {`{"url":"http://127.0.0.1:1/spare"}`},
 
 	"GET /v1/deliveries":                   {"", "run=RUN", "event=EVENT"},
-	"GET /v1/deliveries/export":            {"format=csv", "format=jsonl"},
+	"GET /v1/deliveries/export":            {"format=csv", "format=jsonl", "reason=recalled", "recall=RUN&received=true"},
 	"GET /v1/deliveries/DELIVERY":          {""},
 	"GET /v1/deliveries/DELIVERY/curl":     {""},
 	"POST /v1/deliveries/SPARE/resend":     {"{}"},
@@ -79,6 +79,9 @@ var crawled = map[string][]string{
 	"GET /v1/resends":                      {"", "endpoint=ENDPOINT"},
 	"POST /v1/resends/SPARE/cancel":        {""},
 
+	"POST /v1/recalls": {`{"dry_run":true,"tenant":"acme"}`}, "POST /v1/erasures": {`{"dry_run":true,"tenant":"acme"}`},
+	"POST /v1/pauses": {`{"type":"no type"}`}, "GET /v1/pauses": {""}, "DELETE /v1/pauses/SPARE": {""},
+
 	"POST /v1/keys": {`{"name":"spare","scopes":["read"]}`}, "GET /v1/keys": {""}, "DELETE /v1/keys/SPARE": {""}, "GET /v1/audit": {"limit=250"},
 
 	"GET /assets/:name": {""}, "GET /sign-in": {""}, "POST /sign-in": {""}, "POST /sign-out": nil, // it would end the crawl, and only redirects
@@ -88,18 +91,20 @@ var crawled = map[string][]string{
 	"GET /deliveries/DELIVERY/try": {""}, "POST /deliveries/DELIVERY/try": {"url=SANDBOX"}, "POST /suspects/check": {"id=DELIVERY"},
 	"POST /endpoints/SPARE/delete": {""}, "POST /endpoints/ENDPOINT/state": {"state=active"},
 	"GET /access": {""}, "POST /access/users": {"action=add"}, "POST /access/keys": {""}, "POST /access/keys/SPARE/revoke": {""}, "GET /audit": {""},
+	"GET /pauses": {""}, "GET /pauses/PAUSE": {""}, "POST /pauses": {"action=part"}, "POST /pauses/SPARE/end": {""},
+	"GET /recall": {"tenant=acme"}, "POST /recall": {"id=none"}, "GET /erase": {"tenant=acme"}, "POST /erase": {"id=none"},
 	"GET /portal": {""}, "GET /portal/open/:token": {""},
 }
 
 // crawledOnBothSites is more of the same, which the portal serves too.
 var crawledOnBothSites = map[string][]string{
-	"GET /search":                      {"q=acme", "q=shared", "q=acme+order", "q=order", "q=services", "q=EVENT", "q=DELIVERY", "q=RUN"},
+	"GET /search":                      {"q=acme", "q=shared", "q=acme+order", "q=order", "q=services", "q=EVENT", "q=DELIVERY", "q=RUN", "q=PAUSE"},
 	"GET /events":                      {"", "tenant=acme&q=order", "type=internal.*"},
 	"GET /time-zone":                   {""},
 	"POST /time-zone":                  {"zone=UTC"},
 	"GET /events/EVENT":                {""},
 	"GET /events/EVENT/payload":        {""},
-	"GET /deliveries":                  {"", "suspect=true", "event=EVENT"},
+	"GET /deliveries":                  {"", "suspect=true", "event=EVENT", "reason=recalled", "recall=RUN", "tag=shared"},
 	"GET /deliveries/DELIVERY":         {""},
 	"POST /deliveries/SPARE":           {"action=resend"},
 	"GET /bulk":                        {"action=resend&endpoint=ENDPOINT", "action=resend&event=EVENT"},

@@ -39,6 +39,8 @@ var routeTable = []struct {
 	{"GET /deliveries/:id/try", "viewer", "", 200},
 	{"GET /runs", "viewer", "", 200},
 	{"GET /runs/:id", "viewer", "", 200},
+	{"GET /pauses", "viewer", "", 200},
+	{"GET /pauses/:id", "viewer", "", 200},
 	{"GET /endpoints", "viewer", "", 200},
 	{"GET /endpoints/:id", "viewer", "", 200},
 	{"GET /account", "viewer", "", 200},
@@ -52,6 +54,10 @@ var routeTable = []struct {
 	{"POST /refusals/:id/dismiss", "support", "", 303},
 	{"GET /bulk", "support", "action=resend", 200},
 	{"POST /bulk", "support", "action=discard&tenant=nobody", 303},
+	{"POST /pauses", "support", "action=part&tenant=nobody", 303},
+	{"POST /pauses/:id/end", "support", "", 303},
+	{"GET /recall", "support", "tenant=acme", 200},
+	{"POST /recall", "support", "tenant=nobody", 303},
 	{"POST /runs/:id/cancel", "support", "", 303},
 	{"POST /endpoints/:id/state", "support", "state=active", 303},
 	{"POST /endpoints/:id/test", "support", "", 303},
@@ -65,6 +71,8 @@ var routeTable = []struct {
 	{"POST /endpoints/:id/secret", "admin", "", 200},
 	{"POST /endpoints/:id/rotate", "admin", "grace=1h", 303},
 	{"POST /endpoints/:id/delete", "admin", "", 303},
+	{"GET /erase", "admin", "tenant=acme", 200},
+	{"POST /erase", "admin", "tenant=nobody", 303},
 	{"GET /access", "admin", "", 200},
 	{"POST /access/users", "admin", "action=role&name=viewer&role=viewer", 303},
 	{"POST /access/keys", "admin", "name=reports&scope=read", 200},
@@ -94,7 +102,8 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 	run := app.Do(http.MethodPost, "/v1/resends", object{"rate": 0.01}).JSON.Text("id")
 	key := app.Expect(http.StatusCreated, http.MethodPost, "/v1/keys", object{"name": "billing", "scopes": []string{"read"}}).Text("id")
 	fill := strings.NewReplacer("events/:id", "events/"+event, "deliveries/:id", "deliveries/"+delivery, "endpoints/:id", "endpoints/"+acme.endpoint,
-		"runs/:id", "runs/"+run, "keys/:id", "keys/"+key, ":name", "style.css", "SANDBOX", acme.URL)
+		"runs/:id", "runs/"+run, "pauses/:id", "pauses/"+acme.pause(object{"type": "other.*"}),
+		"keys/:id", "keys/"+key, ":name", "style.css", "SANDBOX", acme.URL)
 	refusal := acme.refuse(app, "order-1")
 	visitors := []*visitor{newVisitor(t, app)}
 	for _, role := range roles[1:] {
@@ -160,8 +169,12 @@ func TestViewersAreOfferedOnlyWhatTheyMayDo(t *testing.T) {
 	acme := newCustomer(t, app, "acme", testkit.Statuses(400), nil)
 	event, delivery := acme.settle("order-1", "dead")
 	acme.refuse(app, "order-1")
+	pause := acme.pause(object{})
 	viewer := signedInAs(t, app, "viewer")
-	for _, path := range []string{"/", "/inbox", "/refusals", "/deliveries", "/endpoints", "/endpoints/" + acme.endpoint, "/events/" + event, "/deliveries/" + delivery + "/try"} {
+	for _, path := range []string{
+		"/pauses", "/pauses/" + pause, "/events", "/runs",
+		"/", "/inbox", "/refusals", "/deliveries", "/endpoints", "/endpoints/" + acme.endpoint, "/events/" + event, "/deliveries/" + delivery + "/try",
+	} {
 		p := viewer.open(path)
 		testkit.Equal(t, path+" has a form token", p.value("csrf") != "", false)
 		testkit.Equal(t, path+" holds the secret", strings.Contains(p.body, acme.secret), false)

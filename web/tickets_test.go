@@ -40,6 +40,7 @@ func TestInChromium(t *testing.T) {
 		{"what is stuck right now", whatIsStuck},
 		{"select all, resend and cancel", selectAllAndCancel},
 		{"a question before what cannot be undone", asksFirst},
+		{"a bad deploy", badDeploy},
 		{"in my own time zone", inMyOwnZone},
 		{"a moved endpoint's history", movedEndpointsHistory},
 		{"by keyboard", byKeyboard},
@@ -251,12 +252,39 @@ func byKeyboard(b *tab, app *testkit.App) {
 	testkit.Equal(b.t, "arrivals", len(c.Arrivals()), 2)
 }
 
+func badDeploy(b *tab, app *testkit.App) {
+	c := newCustomer(b.t, app, "florist", testkit.Statuses(200), nil)
+	publishBad := func(key string) string { return c.publishWith(key, object{"tags": []string{"deploy-42"}}) }
+	c.api.Await(publishBad("too-late"), "delivered")
+
+	b.open("/")
+	b.click("Pauses")
+	b.fill("note", "deploy 42 is wrong")
+	b.click("Pause everything")
+	publishBad("caught")
+	good := c.publish("good")
+
+	b.open("/events?tenant=florist&q=deploy-42")
+	b.sees("#pauses", "Sending is paused for everything by admin", "deploy 42 is wrong")
+	b.click("Recall these")
+	b.sees("#counts", "Events 2", "To be taken back 1", "Already delivered 1")
+	b.click("Recall 2 events")
+	b.sees("#recalled", "Taken back 1")
+	b.sees("#received", "too-late-paid")
+
+	b.click("everything")
+	b.click("Resume")
+	testkit.Equal(b.t, "the banner", b.text("#pauses"), "")
+	c.api.Await(good, "delivered")
+	testkit.Equal(b.t, "arrivals", len(c.Arrivals()), 2)
+}
+
 func onAPhone(b *tab, app *testkit.App) {
 	long := strings.Repeat("w", 200)
 	c := newCustomer(b.t, app, long, testkit.Statuses(400), object{"description": long})
 	event, delivery := c.settle(long, "dead")
 	run := c.api.Do(http.MethodPost, "/v1/discards", object{"tenant": "nobody", "note": long}).JSON.Text("id")
-	endpoint := "/endpoints/" + c.endpoint
+	endpoint, pause := "/endpoints/"+c.endpoint, c.pause(object{"type": long, "note": long})
 
 	b.open("/")
 	const background = `getComputedStyle(document.body).backgroundColor`
@@ -272,6 +300,7 @@ func onAPhone(b *tab, app *testkit.App) {
 		"/", "/inbox", "/events", "/events/" + event, "/events/" + event + "/copy", "/deliveries", "/deliveries?suspect=true",
 		"/deliveries/" + delivery + "/try", "/bulk?action=resend&endpoint=" + c.endpoint, "/runs/" + run, "/endpoints", endpoint,
 		endpoint + "/recover", endpoint + "/edit", "/search?q=" + long, "/access", "/audit", "/account", "/sign-in",
+		"/pauses", "/pauses/" + pause, "/erase?tenant=" + long,
 	} {
 		b.load(chromedp.Navigate(b.baseURL + path))
 		testkit.Equal(b.t, "sideways scroll on "+path, evaluate[int](b, `

@@ -16,6 +16,8 @@ import (
 type Recall struct {
 	Run ids.Run
 	At  time.Time
+	// Erases is set if the run is an erasure, which takes the event back until it has deleted it.
+	Erases bool
 	// By is nil once the run is no longer kept.
 	By, Note *string
 }
@@ -26,7 +28,7 @@ func (r *Reader) Recalls(ctx context.Context, reach access.Reach, event Event) (
 		return nil, nil
 	}
 	found, err := db.Collect(ctx, r.from, pgx.RowToStructByPos[Recall], `
-		SELECT run_id, recalled_at, requested_by, note FROM postrider.recalled_events
+		SELECT run_id, least(recalled_at, now()), recalled_at = 'infinity', requested_by, note FROM postrider.recalled_events
 		LEFT JOIN postrider.runs ON runs.id = run_id AND ($2::text IS NULL OR runs.tenant = $2)
 		WHERE event_id = $1 ORDER BY recalled_at`, event.ID, reach)
 	if err != nil {

@@ -13,9 +13,10 @@ func routes() []site.Route {
 		anyone                 site.Guard
 		viewer, support, admin = signedIn(users.Viewer), signedIn(users.Support), signedIn(users.Admin)
 
-		bulk     = pages.BulkForm{View: bulkView, Permit: anyAction}
-		recovery = pages.RecoveryForm{View: recoveryView, Find: pages.FindEndpoint, CountsMissing: true}
-		editor   = pages.EndpointEditor{Stored: storedEndpointForm, Typed: typedEndpointForm}
+		bulk            = pages.BulkForm{View: bulkView, Permit: anyAction}
+		recovery        = pages.RecoveryForm{View: recoveryView, Find: pages.FindEndpoint, CountsMissing: true}
+		recall, erasure = takeBackForm{}, takeBackForm{erases: true}
+		editor          = pages.EndpointEditor{Stored: storedEndpointForm, Typed: typedEndpointForm}
 	)
 	return []site.Route{
 		get("/sign-in", anyone, signInForm),
@@ -51,6 +52,10 @@ func routes() []site.Route {
 
 		get("/bulk", support, bulk.Preview),
 		post("/bulk", support, bulk.Start),
+		get("/recall", support, recall.preview),
+		post("/recall", support, recall.start),
+		get("/erase", admin, erasure.preview),
+		post("/erase", admin, erasure.start),
 		get("/runs", viewer, pages.ListRuns(runsView)),
 		get("/runs/:id", viewer, pages.ShowRun(runView)),
 		post("/runs/:id/cancel", support, pages.CancelRun),

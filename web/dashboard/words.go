@@ -39,6 +39,7 @@ var notices = map[site.Notice]string{
 	pages.Cancelled:      "Cancelled. It goes no further, and what it has done stands.",
 	pages.OverAlready:    "It had come to its end already, so there was nothing to cancel.",
 	pages.AlreadyRunning: "This was under way already, so nothing new was started, and your pace and note were not used. To change the pace, cancel it and start again.",
+	pages.SomeEscaped:    "Some deliveries were sent, or ended otherwise, between the count and the recall. Those that arrived are listed below.",
 	pages.SomeLeftOut:    "Some of those that you confirmed had changed since they were counted, and were left out.",
 	paused:               "Paused. Within two seconds no new request starts, though one that is open may still arrive.",
 	pausedInDoubt:        "Paused, but check the tenant's spelling: no event or endpoint was found under it, or another tenant has a name like it.",

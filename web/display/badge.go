@@ -174,7 +174,7 @@ func RunBadge(run resend.Run) Badge {
 		return Badge{"Sending", waiting}
 	case run.Outcomes.Dead > 0:
 		return Badge{"Done, with failures", warning}
-	case run.Kind != resend.KindDiscard && run.Outcomes.Delivered < run.Total:
+	case (run.Kind == resend.KindResend || run.Kind == resend.KindRecover) && run.Outcomes.Delivered < run.Total:
 		return Badge{"Done", quiet}
 	default:
 		return Badge{"Done", good}

@@ -2,15 +2,14 @@ package pages
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
@@ -25,7 +24,9 @@ type Bulk struct {
 	Preview    resend.Run
 	Rate, Note string
 	Rows       []history.Delivery // those that were ticked
-	Back       string             // the list that led here, with its filter, if one did
+	// NamesRecalled is set if the selection asks for recalled deliveries as such. An admin's resend then overrides the recall.
+	NamesRecalled bool
+	Back          string // the list that led here, with its filter, if one did
 }
 
 // Criterion is one filter of a bulk action: as the form carries it, and as it is shown.
@@ -43,37 +44,24 @@ func (f BulkForm) Preview(v *site.Visit) error { return f.show(v, nil) }
 // Start begins the run, and leads to its page.
 func (f BulkForm) Start(v *site.Visit) error {
 	bulk, err := f.read(v)
-	options, badOptions := runOptions(v)
-	options.Shown = readShown(v)
-	var run resend.Run
-	if err = cmp.Or(err, badOptions); err == nil {
-		run, err = bulk.run(v, options)
+	if err == nil {
+		err = StartRun(v, bulk.starter(v))
 	}
 	if err != nil {
 		return f.show(v, err)
 	}
-	return showStarted(v, run, options.Shown)
+	return nil
 }
 
-// Shown is the form's note of what it counted and when, so that confirming it takes no more than that.
-func (b Bulk) Shown() string {
-	return fmt.Sprintf("%d@%d", b.Preview.Total, b.Preview.CreatedAt.UnixMicro())
-}
-
-func readShown(v *site.Visit) *resend.Shown {
-	var total, at int64
-	if _, err := fmt.Sscanf(v.Field("shown"), "%d@%d", &total, &at); err != nil {
-		return nil
-	}
-	return &resend.Shown{Total: total, At: time.UnixMicro(at)}
-}
+// Shown is the form's note of what it counted.
+func (b Bulk) Shown() string { return ShownOf(b.Preview) }
 
 func (f BulkForm) show(v *site.Visit, refused error) error {
 	bulk, err := f.read(v)
 	if err != nil {
 		return err
 	}
-	if bulk.Preview, err = bulk.run(v, resend.Options{DryRun: true}); err != nil {
+	if bulk.Preview, err = CountRun(v, bulk.starter(v)); err != nil {
 		return err
 	}
 	if bulk.Criteria, err = bulk.criteria(v); err != nil {
@@ -83,6 +71,9 @@ func (f BulkForm) show(v *site.Visit, refused error) error {
 		if bulk.Rows, err = v.History.DeliveriesByID(v.Ctx, v.By.Reach, ticked); err != nil {
 			return err
 		}
+	}
+	if bulk.NamesRecalled, err = bulk.namesRecalled(v); err != nil {
+		return err
 	}
 	if back := v.Back(v.CameFrom("")); strings.HasPrefix(back, "/deliveries") || strings.HasPrefix(back, "/inbox") {
 		bulk.Back = back
@@ -107,28 +98,30 @@ func (f BulkForm) read(v *site.Visit) (bulk Bulk, err error) {
 	return bulk, err
 }
 
-func (b Bulk) run(v *site.Visit, options resend.Options) (resend.Run, error) {
-	extendWriteDeadline(v)
+func (b Bulk) starter(v *site.Visit) Starter {
+	start := v.Resends.ResendAll
 	if b.Discards {
-		return v.Resends.DiscardAll(v.Ctx, v.By, b.Selection, options)
+		start = v.Resends.DiscardAll
 	}
-	return v.Resends.ResendAll(v.Ctx, v.By, b.Selection, options)
+	return func(options resend.Options) (resend.Run, error) { return start(v.Ctx, v.By, b.Selection, options) }
+}
+
+func (b Bulk) namesRecalled(v *site.Visit) (bool, error) {
+	var id ids.Run
+	if id.UnmarshalText([]byte(b.Selection.Run)) == nil {
+		if run, err := v.Resends.Run(v.Ctx, v.By.Reach, id); run.Kind == resend.KindRecall || err != nil && !site.IsNotFound(err) {
+			return true, err
+		}
+	}
+	return b.Selection.Recall != "" || strings.Contains(strings.ToLower(b.Selection.Reason), "recalled") ||
+		slices.ContainsFunc(b.Rows, func(d history.Delivery) bool { return d.Recalled }), nil
 }
 
 func (b Bulk) criteria(v *site.Visit) (criteria []Criterion, err error) {
 	values := b.Selection.Values()
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		c := Criterion{name, values.Get(name), values.Get(name)}
-		switch {
-		case name == "status":
-			c.Shown = strings.ReplaceAll(c.Value, ",", " or ")
-		case name == "cause":
-			c.Shown = cause.Cause(c.Value).Advise().Title
-		case name == "since" || name == "until":
-			if t, err := input.Time(name, c.Value); err == nil {
-				c.Shown = display.Moment(t)
-			}
-		case name == "endpoint" && b.Preview.Endpoint != nil:
+		c := Criterion{name, values.Get(name), ShowCriterion(name, values.Get(name))}
+		if name == "endpoint" && b.Preview.Endpoint != nil {
 			endpoint, err := v.Endpoints.Get(v.Ctx, v.By.Reach, *b.Preview.Endpoint)
 			if err != nil && !site.IsNotFound(err) {
 				return nil, err
@@ -138,4 +131,19 @@ func (b Bulk) criteria(v *site.Visit) (criteria []Criterion, err error) {
 		criteria = append(criteria, c)
 	}
 	return criteria, nil
+}
+
+// ShowCriterion puts a filter's value into words.
+func ShowCriterion(name, value string) string {
+	switch name {
+	case "status":
+		return strings.ReplaceAll(value, ",", " or ")
+	case "cause":
+		return cause.Cause(value).Advise().Title
+	case "since", "until":
+		if t, err := input.Time(name, value); err == nil {
+			return display.Moment(t)
+		}
+	}
+	return value
 }

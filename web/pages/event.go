@@ -48,7 +48,10 @@ type Delivery struct {
 }
 
 // CanResend reports whether a resend, or "send now", would be taken and do something. For one that was recalled, only an admin's is.
-func (d Delivery) CanResend() bool { return !d.Deleted && !d.Fate.HasExpired && d.WaitingFor == nil }
+func (d Delivery) CanResend() bool {
+	beingErased := d.Fate.Recall != nil && d.Fate.Recall.Erases
+	return !d.Deleted && !d.Fate.HasExpired && !beingErased && d.WaitingFor == nil
+}
 
 // IsLeaving reports whether a run is about to discard it.
 func (d Delivery) IsLeaving() bool { return d.WaitingFor != nil && *d.WaitingFor == history.ForDiscard }

@@ -58,11 +58,12 @@ func (list *EventList) load(v *site.Visit) error {
 		return err
 	}
 	list.Pager = v.Pager(events.NextCursor)
-	list.Events, err = eventRows(v, events.Data)
+	list.Events, err = EventRows(v, events.Data)
 	return err
 }
 
-func eventRows(v *site.Visit, events []history.Event) ([]EventRow, error) {
+// EventRows says of each event how its deliveries stand.
+func EventRows(v *site.Visit, events []history.Event) ([]EventRow, error) {
 	deliveries, err := v.History.DeliveriesOf(v.Ctx, v.By.Reach, events)
 	byEvent := map[ids.Event][]history.Delivery{}
 	for _, d := range deliveries {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
@@ -16,9 +17,10 @@ import (
 // The notices about a run.
 const (
 	Cancelled      site.Notice = "cancelled"
-	OverAlready    site.Notice = "run_over"     // so there was nothing to cancel
-	AlreadyRunning site.Notice = "run_found"    // so nothing new was started
-	SomeLeftOut    site.Notice = "run_narrower" // of those that were counted, as they had changed since
+	OverAlready    site.Notice = "run_over"        // so there was nothing to cancel
+	AlreadyRunning site.Notice = "run_found"       // so nothing new was started
+	SomeEscaped    site.Notice = "recall_narrower" // as they had ended between the count and the recall
+	SomeLeftOut    site.Notice = "run_narrower"    // of those that were counted, as they had changed since
 )
 
 // Run is a bulk run with its progress.
@@ -31,6 +33,8 @@ type Run struct {
 	MayGoOn   bool  // it is running
 	IsPaused  bool  // its endpoint is, just now
 	MayCancel bool  // it is running, and the visitor may stop it
+	// Received has the latest deliveries that a recall came too late for.
+	Received []history.Delivery
 	// Live changes when the page would. It is empty once nothing more will happen.
 	Live string
 }
@@ -43,7 +47,7 @@ func ShowRun(view View[Run]) site.Handler {
 			return err
 		}
 		run := newRun(v, stored)
-		if run.Endpoint != nil && run.Kind != resend.KindDiscard {
+		if run.Endpoint != nil && (run.Kind == resend.KindResend || run.Kind == resend.KindRecover) {
 			state, _, err := v.Endpoints.StateOf(v.Ctx, v.By.Reach, *run.Endpoint)
 			if err != nil && !site.IsNotFound(err) {
 				return err
@@ -52,8 +56,23 @@ func ShowRun(view View[Run]) site.Handler {
 				run.Live += " paused"
 			}
 		}
+		if run.Kind == resend.KindRecall {
+			if err := run.loadReceived(v); err != nil {
+				return err
+			}
+		}
 		return v.Show(view(run))
 	}
+}
+
+func (run *Run) loadReceived(v *site.Visit) error {
+	const shown = 20
+	found, err := v.History.Deliveries(v.Ctx, v.By.Reach, history.DeliveryFilter{Recall: run.ID.String(), Received: "true"}, page.First(shown))
+	// Requests that were open at the recall may end after the run has.
+	if run.Received = found.Data; run.MayGoOn || time.Since(run.CreatedAt) < endpoints.MaxTimeout+time.Minute {
+		run.Live += fmt.Sprint(" received ", run.AlreadyDelivered, len(run.Received))
+	}
+	return err
 }
 
 func newRun(v *site.Visit, stored resend.Run) Run {
@@ -107,6 +126,8 @@ func showStarted(v *site.Visit, run resend.Run, shown *resend.Shown) error {
 	switch path := "/runs/" + run.ID.String(); {
 	case run.AlreadyRunning:
 		return v.Done(path, AlreadyRunning)
+	case shown != nil && run.Total < shown.Total && run.Kind == resend.KindRecall:
+		return v.Done(path, SomeEscaped)
 	case shown != nil && run.Total < shown.Total:
 		return v.Done(path, SomeLeftOut)
 	default:

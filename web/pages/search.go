@@ -117,7 +117,7 @@ func (s *Search) findLatest(v *site.Visit) error {
 	}
 	events, err := v.History.Events(v.Ctx, v.By.Reach, history.EventFilter{Tenant: s.Tenant, Type: s.Type, Span: span}, page.First(SearchLimit))
 	if err == nil {
-		s.Latest, err = eventRows(v, events.Data)
+		s.Latest, err = EventRows(v, events.Data)
 	}
 	return err
 }
@@ -158,7 +158,7 @@ func (s *Search) group(v *site.Visit, hits []history.Hit) error {
 	for i, hit := range hits {
 		events[i] = hit.Event
 	}
-	rows, err := eventRows(v, events)
+	rows, err := EventRows(v, events)
 	reasons := append([]query.Term{{}}, s.Terms...)
 	for i, row := range rows {
 		if i == 0 || hits[i].Rank != hits[i-1].Rank {

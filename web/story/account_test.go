@@ -29,6 +29,10 @@ func resent(first reply, then ...reply) func(*world, *delivery) {
 	return func(w *world, d *delivery) { w.send(d, first); d.resend(); w.send(d, then...) }
 }
 
+func waitingFor(what history.WaitingFor) func(*world, *delivery) {
+	return func(_ *world, d *delivery) { d.WaitingFor = &what }
+}
+
 func twin(first, second reply) func(*world, *delivery) {
 	return func(w *world, d *delivery) { w.send(d, first); w.send(w.publish(d.to).deliveries[0], second) }
 }
@@ -157,6 +161,21 @@ func TestWhereADeliveryStandsNow(t *testing.T) {
 			d.Status, d.Cause = history.Skipped, new(cause.Cause("endpoint_disabled"))
 		}, standing{outcome: story.Skipped, change: story.Enabled}},
 		{"in a recovery", func(_ *world, d *delivery) { d.NextAttemptAt, d.AwaitsRun = nil, true }, standing{outcome: story.NotSentYet, wait: story.ForRecovery}},
+		{"scheduled", waitingFor(history.ForDeliverAt), standing{outcome: story.NotSentYet, wait: story.ForItsTime}},
+		{"paused", waitingFor(history.ForPause), standing{outcome: story.NotSentYet, wait: story.ForPauseToEnd}},
+		{"on a discard's list", waitingFor(history.ForDiscard), standing{outcome: story.NotSentYet, wait: story.AboutToBeDiscarded}},
+		{"behind a dead letter", waitingFor(history.ForDeadLetter), standing{outcome: story.NotSentYet, wait: story.ForDeadLetter}},
+		{"behind an earlier one", waitingFor(history.ForEarlierDelivery), standing{outcome: story.NotSentYet, wait: story.ForEarlier}},
+		{"recalled, before its run has come", func(w *world, d *delivery) { w.recall(d.of) }, standing{outcome: story.Recalled}},
+		{"recalled after a timeout", func(w *world, d *delivery) {
+			w.send(d, timedOut)
+			w.recall(d.of)
+			d.putAway("recalled")
+		}, standing{outcome: story.Recalled, doubt: true}},
+		{"recalled when dead", func(w *world, d *delivery) { w.send(d, unauthorized); w.recall(d.of) }, standing{outcome: story.Recalled}},
+		{"recalled too late", func(w *world, d *delivery) { w.send(d, ok); w.recall(d.of) }, standing{outcome: story.Delivered}},
+		{"expired, before its lane has come", func(w *world, d *delivery) { w.send(d, unreachable); d.ExpiresAt = &w.now }, standing{outcome: story.Expired}},
+		{"expired when dead", func(w *world, d *delivery) { w.send(d, unauthorized); d.ExpiresAt = &w.now }, standing{outcome: story.Rejected}},
 		{"copied", copied(unauthorized, ok), standing{outcome: story.Rejected, copy: story.CopyDelivered}},
 		{"suspect, with a copy on its way", copied(conflict), standing{outcome: story.PossiblyLost, copy: story.CopyUnderWay}},
 		{"suspect, with a copy of a copy", copiedTwice(conflict, unauthorized, ok), standing{outcome: story.PossiblyLost, copy: story.CopyDelivered}},

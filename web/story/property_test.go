@@ -64,6 +64,13 @@ func randomWorld(dice *rand.Rand) *world {
 			d.giveUp("exhausted")
 		case roll == 5 && d.Status != history.Delivered:
 			d.Status = history.Discarded
+		case roll == 6 && len(d.of.recalls) == 0:
+			w.recall(d.of)
+		case roll == 7 && pending && d.Recalled:
+			d.putAway("recalled")
+		case roll == 7 && pending:
+			d.ExpiresAt = new(w.now)
+			d.putAway("expired")
 		case pending:
 			w.send(d, randomReply(dice))
 		default:
@@ -170,6 +177,13 @@ func checkFates(t *testing.T, w *world, account story.Account) {
 			t.Error("it claims an acceptance that no receiver gave")
 		case processed && !claimed && !errored && fate.Doubt == nil && fate.Unread == 0:
 			t.Error("it denies a webhook that was processed")
+		case (fate.Outcome == story.Recalled) != (d.Recalled && d.Status != history.Delivered):
+			t.Errorf("it has the outcome %d for a delivery that is %s, and recalled is %t", fate.Outcome, d.Status, d.Recalled)
+		case fate.Unsendable && told.ToMend != "":
+			t.Error("it advises on what cannot be resent")
+		case fate.Outcome == story.Delivered && d.Recalled &&
+			fate.ArrivedBeforeRecall() == slices.ContainsFunc(w.got, func(r received) bool { return r.by == d && r.confirmed && r.afterRecall }):
+			t.Error("it puts the arrival on the wrong side of the recall")
 		case fate.Doubt != nil && !d.of.supports(*fate.Doubt):
 			t.Error("no request supports its doubt")
 		case len(d.sent) > 0 && told.URL != masked(d.sent[len(d.sent)-1].URL):

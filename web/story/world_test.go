@@ -34,6 +34,7 @@ type event struct {
 	history.Record
 	original   *event
 	deliveries []*delivery
+	recalls    []history.Recall
 }
 
 type delivery struct {
@@ -53,10 +54,11 @@ type sent struct {
 
 // received is a line in a receiver's own log.
 type received struct {
-	by        *delivery
-	url       string
-	processed bool // It acted, or had acted before.
-	confirmed bool // It said so, and its answer came back.
+	by          *delivery
+	url         string
+	processed   bool // It acted, or had acted before.
+	confirmed   bool // It said so, and its answer came back.
+	afterRecall bool
 }
 
 // reply is what happens to one request.
@@ -133,7 +135,7 @@ func (w *world) send(d *delivery, replies ...reply) {
 		}
 		verdict := policy.Judge(policy.Answer{Status: r.status, Failure: r.failure, Unanswered: r.wentOut || r.afterHangUp}, nil, w.now)
 		if r.arrives {
-			w.got = append(w.got, received{d, d.to.url, r.processed, verdict.Kind == policy.Delivered})
+			w.got = append(w.got, received{d, d.to.url, r.processed, verdict.Kind == policy.Delivered, d.Recalled})
 		}
 		d.record(r.status, verdict, w.now)
 	}
@@ -167,7 +169,19 @@ func (d *delivery) record(status int, verdict policy.Verdict, now time.Time) {
 
 func (d *delivery) giveUp(reason string) { d.Status, d.Reason = history.Dead, &reason }
 
+func (d *delivery) putAway(reason string) { d.Status, d.Reason = history.Discarded, &reason }
+
+// recall binds at once, and leaves the statuses to its run. A request that is sent afterwards stands for one that was open.
+func (w *world) recall(e *event) {
+	w.now = w.now.Add(time.Second)
+	e.recalls = append(e.recalls, history.Recall{At: w.now})
+	for _, d := range e.deliveries {
+		d.Recalled = true
+	}
+}
+
 func (d *delivery) resend() {
+	d.Recalled, d.ExpiresAt = false, nil
 	d.Status, d.Reason, d.Suspect, d.RequestedBy = history.Pending, nil, false, new("user:support")
 	d.Generation, d.BudgetAttempts = d.Generation+1, 0
 }
@@ -189,7 +203,7 @@ func masked(url string) string {
 func (w *world) facts() story.Facts { return w.factsOf(w.events[0]) }
 
 func (w *world) factsOf(subject *event) story.Facts {
-	facts := story.Facts{Endpoints: map[ids.Endpoint]*endpoints.Endpoint{}, Now: w.now}
+	facts := story.Facts{Endpoints: map[ids.Endpoint]*endpoints.Endpoint{}, Recalls: subject.recalls, Now: w.now}
 	for _, e := range w.endpoints {
 		if e.state != endpoints.Deleted {
 			facts.Endpoints[e.id] = &endpoints.Endpoint{}

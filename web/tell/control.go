@@ -37,13 +37,19 @@ func (v Voice) pauses(all []history.Pause) string {
 
 // Recall says who took an event back, and when.
 func (v Voice) Recall(r history.Recall) string {
+	if r.Erases {
+		return "The event is being erased, as asked" + v.by(r.By) + "."
+	}
 	return "The event was recalled" + v.by(r.By) + " on " + display.Moment(r.At) + "." + v.note(r.Note)
 }
 
 // recalled is for a delivery that a recall has stopped.
 func (v Voice) recalled(f story.Fate) string {
-	if f.Recall == nil {
+	switch {
+	case f.Recall == nil:
 		return "Recalled, so it will not be sent."
+	case f.Recall.Erases:
+		return "It is being erased, so it will not be sent."
 	}
 	return "Recalled" + v.by(f.Recall.By) + " on " + display.Moment(f.Recall.At) + ", so it will not be sent."
 }
@@ -51,7 +57,7 @@ func (v Voice) recalled(f story.Fate) string {
 // tooLate is for a delivery that a recall could not stop.
 func tooLate(f story.Fate) string {
 	switch {
-	case f.Recall == nil || f.Outcome == story.Recalled:
+	case f.Recall == nil || f.Recall.Erases || f.Outcome == story.Recalled:
 		return ""
 	case f.ArrivedBeforeRecall():
 		return "It arrived before the recall."

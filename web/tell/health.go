@@ -19,7 +19,7 @@ func (v Voice) Health(h story.Health) string {
 	if h.Held {
 		held = "A dead letter holds back what follows it. Resend it, or " + v.GetDiscarded + " it to let sending go on without it."
 	}
-	return cmp.Or(display.Sentences(failing, v.obstacle(h), held, display.RecentFailures(h.Recent), filter), "It is not failing.")
+	return cmp.Or(display.Sentences(failing, v.obstacle(h), display.RecentFailures(h.Recent), filter, held), "It is not failing.")
 }
 
 func (v Voice) obstacle(h story.Health) string {

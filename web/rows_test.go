@@ -16,7 +16,7 @@ func exported(v *visitor) (rows [][]string) {
 	table, err := csv.NewReader(strings.NewReader(v.get("/deliveries/export").body)).ReadAll()
 	testkit.Must(v.t, err)
 	for _, row := range table {
-		rows = append(rows, row[len(row)-3:])
+		rows = append(rows, row[len(row)-5 : len(row)-2])
 	}
 	return rows
 }

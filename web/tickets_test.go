@@ -253,7 +253,7 @@ func byKeyboard(b *tab, app *testkit.App) {
 }
 
 func badDeploy(b *tab, app *testkit.App) {
-	c := newCustomer(b.t, app, "florist", testkit.Statuses(200), nil)
+	c := newCustomer(b.t, app, "caterer", testkit.Statuses(200), nil)
 	publishBad := func(key string) string { return c.publishWith(key, object{"tags": []string{"deploy-42"}}) }
 	c.api.Await(publishBad("too-late"), "delivered")
 
@@ -264,7 +264,7 @@ func badDeploy(b *tab, app *testkit.App) {
 	publishBad("caught")
 	good := c.publish("good")
 
-	b.open("/events?tenant=florist&q=deploy-42")
+	b.open("/events?tenant=caterer&q=deploy-42")
 	b.sees("#pauses", "Sending is paused for everything by admin", "deploy 42 is wrong")
 	b.click("Recall these")
 	b.sees("#counts", "Events 2", "To be taken back 1", "Already delivered 1")

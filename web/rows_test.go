@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +16,9 @@ import (
 func exported(v *visitor) (rows [][]string) {
 	table, err := csv.NewReader(strings.NewReader(v.get("/deliveries/export").body)).ReadAll()
 	testkit.Must(v.t, err)
+	key := slices.Index(table[0], "idempotency_key")
 	for _, row := range table {
-		rows = append(rows, row[len(row)-5 : len(row)-2])
+		rows = append(rows, row[key:key+3])
 	}
 	return rows
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/auth/access"
@@ -25,6 +26,9 @@ import (
 // commitLag is how long a preview lets the events that already have ids be stored. One
 // that it missed would make the confirmed run larger than what was shown, and so refuse it.
 const commitLag = 200 * time.Millisecond
+
+// The planner prices the search for copies so high that it would spend longer compiling than searching.
+const withoutJIT = `SET LOCAL jit = off`
 
 // takeBack is a recall or an erasure that has yet to start.
 type takeBack struct {
@@ -59,6 +63,9 @@ func (sv *Service) takeBack(caller context.Context, by access.Actor, kind Kind, 
 	}
 	var earlier earlierRun
 	if err := sv.lanes.Tx(ctx, sv.pools.General, func(tx *queue.Tx) (err error) {
+		if _, err := tx.Exec(ctx, withoutJIT); err != nil {
+			return err
+		}
 		if earlier, err = t.claim(ctx, tx, run); err != nil || !earlier.IsZero() {
 			return err
 		}
@@ -69,18 +76,22 @@ func (sv *Service) takeBack(caller context.Context, by access.Actor, kind Kind, 
 	return sv.started(ctx, by.Reach, *run.ID, earlier)
 }
 
-func (t takeBack) preview(ctx context.Context, from db.Querier, run Run) (_ Run, err error) {
+func (t takeBack) preview(ctx context.Context, pool *pgxpool.Pool, run Run) (Run, error) {
 	run.CreatedAt = time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
 	t.filter.storedBefore = run.CreatedAt
 	time.Sleep(commitLag)
-	var refusals int64
-	if t.kind == KindErase {
-		if refusals, err = countRefusals(ctx, from, t.filter); err != nil {
-			return Run{}, err
+	err := db.Tx(ctx, pool, func(tx pgx.Tx) error {
+		var refusals int64
+		_, err := tx.Exec(ctx, withoutJIT)
+		if err == nil && t.kind == KindErase {
+			refusals, err = countRefusals(ctx, tx, t.filter)
 		}
-	}
-	matches, where := t.filter.events()
-	err = run.count(ctx, from, refusals, t.withCopies(matches), where.Args()...)
+		if err != nil {
+			return err
+		}
+		matches, where := t.filter.events()
+		return run.count(ctx, tx, refusals, t.withCopies(matches), where.Args()...)
+	})
 	return run, err
 }
 

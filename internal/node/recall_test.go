@@ -14,6 +14,7 @@ import (
 	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/retention"
 	kit "example.com/postrider/internal/test/testkit"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
@@ -94,4 +95,17 @@ func TestRecallsAndRecoveriesFromThePages(t *testing.T) {
 	one, other := <-runs, <-runs
 	kit.Equal(t, "the other page's run", other.ID, one.ID)
 	kit.Equal(t, "only one was started", one.AlreadyRunning, !other.AlreadyRunning)
+
+	// A recall's row goes with its event, and a pause long after its end.
+	for _, days := range []int{399, 401} {
+		app.Exec(`INSERT INTO postrider.pauses (id, type, created_by, created_at, ended_at)
+			VALUES (gen_random_uuid(), '*', 'ann', '2000-01-01', now() - make_interval(days => $1))`, days)
+	}
+	cleaner := retention.NewCleaner(app.DB, retention.Policy{History: time.Millisecond})
+	kit.Eventually(t, "retention to take the event that arrived", func() bool {
+		kit.Must(t, cleaner.Run(ctx))
+		return app.Do("GET", "/v1/events/"+event, nil).Status == 404
+	})
+	kit.Equal(t, "recalled events", app.Count(`SELECT count(*) FROM postrider.recalled_events`), 1)
+	kit.Equal(t, "pauses", app.Count(`SELECT count(*) FROM postrider.pauses`), 1)
 }

@@ -66,6 +66,9 @@ var holdersSQL = `
 // lockHolders looks until it finds no more. Whoever makes a copy keeps the
 // original locked until the copy is stored, so the look after the wait finds it.
 func lockHolders(ctx context.Context, tx pgx.Tx, id ids.Event) (locked []ids.Event, _ error) {
+	if _, err := tx.Exec(ctx, `SET LOCAL jit = off`); err != nil { // Compiling the search would take longer than running it.
+		return nil, err
+	}
 	for {
 		found, err := db.Collect(ctx, tx, pgx.RowTo[ids.Event], holdersSQL, id)
 		if err != nil || slices.Equal(found, locked) {

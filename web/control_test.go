@@ -47,7 +47,7 @@ func (c control) pause() {
 	acme, portal := c.customer("paused", 200, nil)
 	form := c.support.open("/pauses").says("No pause is in force")
 	form.submit("Pause these", "note", "typed").is(422).says("names no tenant and no type").kept("Pause these", "note", "typed")
-	form.submit("Pause these", "tenant", "pased").follow().says("check the tenant's spelling").submit("Resume").follow()
+	form.submit("Pause these", "tenant", "nobody").follow().says("check the tenant's spelling").submit("Resume").follow()
 	list := form.submit("Pause these", "tenant", "PAUSED", "note", "<b>ticket 7</b>").follow()
 
 	event := acme.publish("order-1")

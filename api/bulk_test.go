@@ -196,7 +196,7 @@ func TestABulkDiscardPutsAwayWhatMatches(t *testing.T) {
 	const revisions = `SELECT sum(revision) FROM postrider.lanes`
 	before := app.Count(revisions)
 	awaitRun(app.Client, app.Expect(202, "POST", "/v1/discards", kit.Object{"status": []string{"pending"}}), "done")
-	kit.Equal(t, "lanes told to drop what they had read", app.Count(revisions)-before, 1)
+	kit.Equal(t, "times that the lane dropped what it had read, at the start and at the step", app.Count(revisions)-before, 2)
 	kit.Equal(t, "backlog", app.Get("/v1/endpoints/"+id).Object("health").Int("backlog"), 0)
 	kit.Equal(t, "not discarded", countWhere(app, "status <> 'discarded'"), 5)
 }

@@ -2758,7 +2758,7 @@ components:
         requested_by: {type: string, examples: ['key:support']}
         note: {type: [string, 'null']}
         waiting_since:
-          description: Set while the run is held up by a backlog that has no room for it or, if it has a rate, by a pause.
+          description: Set while the run is held up by a backlog that has no room for it or, if it has a rate, by a pause. A recovery also waits for an earlier one.
           oneOf:
             - $ref: '#/components/schemas/Time'
             - type: 'null'

@@ -219,7 +219,8 @@ BEGIN
         ARRAY(SELECT tag FROM unnest(tags) AS tag WHERE tag IS NOT NULL), convert_to(payload, 'UTF8'));
 END $$;
 
-REVOKE ALL ON FUNCTION postrider.publish, postrider.check_times, postrider.note_pause_change, postrider.pass_key_on FROM PUBLIC;
+REVOKE ALL ON FUNCTION postrider.publish, postrider.check_times, postrider.note_pause_change, postrider.pass_key_on,
+    postrider.type_matches, postrider.time_paused FROM PUBLIC;
 
 DO $$
 DECLARE

@@ -146,11 +146,6 @@ func HoldCopies(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
-// MayOverrideRecall reports whether the actor is an admin. Of the staff, only admins see the tokens in URLs.
-func MayOverrideRecall(by access.Actor) bool {
-	return !by.Reach.IsCustomer() && (by.May(access.Admin) || by.Reach.SeesURLTokens())
-}
-
 // CheckRecall refuses to send a payload in an event's name if the event is being erased,
 // or if that very payload was recalled and the actor is no admin.
 func CheckRecall(ctx context.Context, from db.Querier, by access.Actor, id ids.Event, payload []byte) error {
@@ -163,7 +158,7 @@ func CheckRecall(ctx context.Context, from db.Querier, by access.Actor, id ids.E
 	switch {
 	case erasing:
 		return problem.Conflict("erased", "event %s is being erased, so it can go nowhere", id)
-	case recalled && !MayOverrideRecall(by):
+	case recalled && !by.May(access.Admin):
 		return problem.Forbidden("event %s was recalled, so only an admin can send its payload again", id)
 	}
 	return nil

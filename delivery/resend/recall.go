@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
@@ -47,5 +46,5 @@ func (p *plan) keepToRules(by access.Actor) {
 }
 
 func (p *plan) reinstates(by access.Actor) bool {
-	return p.wantsRecalled && p.kind != KindDiscard && publish.MayOverrideRecall(by)
+	return p.wantsRecalled && p.kind != KindDiscard && by.May(access.Admin)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/outbox"
-	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
@@ -78,7 +77,7 @@ func (s subject) canResend(by access.Actor, id ids.Delivery) error {
 		return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
 	case recalled && by.Reach.IsCustomer():
 		return problem.Forbidden("we have taken this event back, so it cannot be sent again: ask our support")
-	case recalled && !publish.MayOverrideRecall(by):
+	case recalled && !by.May(access.Admin):
 		return problem.Forbidden("delivery %s was recalled, so only an admin can resend it", id)
 	case s.Expired:
 		return problem.Conflict("expired", "delivery %s has expired, so it cannot be resent: a copy of its event can still be sent", id)

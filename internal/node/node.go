@@ -40,7 +40,7 @@ type Node struct {
 	resends  *resend.Service
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
-	mover    *outbox.Mover    // likewise
+	mover    *outbox.Mover
 	router   *echo.Echo
 	server   *http.Server
 	failed   chan error

@@ -51,7 +51,7 @@ type User struct {
 func (u User) Actor() access.Actor {
 	actor := access.Actor{Name: "user:" + u.Name, Reach: access.Everyone()}
 	if u.Role == Admin {
-		actor.Reach = actor.Reach.WithURLTokens()
+		actor.Scopes, actor.Reach = []access.Scope{access.Admin}, actor.Reach.WithURLTokens()
 	}
 	return actor
 }

@@ -42,10 +42,10 @@ func ZonedTime(field, text string) (time.Time, error) {
 		return time.Time{}, nil
 	}
 	t, err := Time(field, text)
-	switch {
-	case err != nil:
-		return t, problem.Invalid(field, "is %q, and must be a time with its zone, such as 2026-03-04T15:04:05Z", Excerpt(text))
-	case isoTime.FindStringSubmatch(text)[4] == "":
+	switch part := isoTime.FindStringSubmatch(text); {
+	case err != nil || part[5] == " " || part[6] > "14": // only a URL loses its "+"
+		return time.Time{}, problem.Invalid(field, "is %q, and must be a time with its zone, such as 2026-03-04T15:04:05Z", Excerpt(text))
+	case part[4] == "":
 		return time.Time{}, problem.Invalid(field, "is %q, which has no zone: write it as 2026-03-04T15:04:05Z for UTC, or with an offset such as +02:00", text)
 	case t.Unix() <= 0:
 		return time.Time{}, problem.Invalid(field, "is %q, which is how programs write a time that was never set: leave it out", text)

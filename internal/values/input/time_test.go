@@ -50,3 +50,15 @@ func TestWhatIsNoTimeIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAZoneIsNeverGuessed(t *testing.T) {
+	t.Parallel()
+	for text, valid := range map[string]bool{
+		"2027-03-04T09:00:00Z": true, "2027-03-04 09:00 +10": true, "2027-03-04 09:00 utc": true, "2027-03-04T09:00:00-12:00": true,
+		"2027-03-04": false, "2027-03-04T09:00:00": false, "2027-03-04 09:00 10": false, "2027-03-04T09:00:00+24:00": false, "0001-01-01T00:00:00Z": false,
+	} {
+		if _, err := input.ZonedTime("deliver_at", text); (err == nil) != valid {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}

@@ -2437,7 +2437,7 @@ components:
           oneOf:
             - $ref: '#/components/schemas/DeliveryId'
             - type: 'null'
-        sending_paused: {type: boolean, description: A pause covers all of its types.}
+        sending_paused: {type: boolean, description: 'A pause covers all of its types, or the first in its order.'}
         backlog: {type: integer, minimum: 0, description: 'Pending deliveries, scheduled ones too.'}
         oldest_wait: {type: [string, 'null'], description: How long the first of them that is in line has waited. A resend does not shorten it., examples: [2m3.5s]}
         failing_since:

@@ -19,6 +19,9 @@ func TestPausesAreMadeListedAndEnded(t *testing.T) {
 	has(t, "a pause", ofType, kit.Object{"tenant": nil, "type": "invoice.*", "note": "Wrong amounts"})
 	kit.Equal(t, "under a pause of its type", waits(), []any{"pause", false})
 
+	app.Edit(endpoint, kit.Object{"ordered": true})
+	kit.Equal(t, "when all must wait behind it", waits(), []any{"pause", true})
+
 	own := newKey(app.Client, kit.Object{"name": "acme's", "scopes": []string{"admin"}, "tenant": "acme"})
 	ofTenant := own.Expect(201, "POST", "/v1/pauses", kit.Object{})
 	has(t, "a bound key's pause", ofTenant, kit.Object{"tenant": "acme", "type": nil, "created_by": "key:acme's"})

@@ -21,7 +21,7 @@ type Health struct {
 	NextProbeAt        *time.Time         `json:"next_probe_at"`
 	HeldUntil          *time.Time         `json:"held_until"`
 	HeldBehind         *ids.Delivery      `json:"held_behind"`    // the oldest dead letter that holds others back
-	SendingPaused      bool               `json:"sending_paused"` // by a pause of all its types
+	SendingPaused      bool               `json:"sending_paused"` // a pause keeps everything from it
 	Backlog            int64              `json:"backlog"`
 	OldestWait         *duration.Duration `json:"oldest_wait"`
 	FailingSince       *time.Time         `json:"failing_since"`
@@ -54,7 +54,10 @@ var ratingSQL = fmt.Sprintf(`CASE
 	WHEN pace #>> '{recent,rating}' <> 'healthy' AND (pace #>> '{recent,failed_at}')::timestamptz > now() - interval '%d seconds' THEN 'unreliable'
 	ELSE 'healthy' END`, queue.RecentSpan/time.Second)
 
-var sendingPaused = `(SELECT true FROM (` + queue.PausesOfSQL("endpoints.tenant") + `) AS own WHERE type = '*' LIMIT 1) IS NOT NULL`
+// sendingPaused is true if a pause keeps everything from a row called "endpoints". An ordered one waits with its head.
+var sendingPaused = `((SELECT true FROM (` + queue.PausesOfSQL("endpoints.tenant") + `) AS own WHERE type = '*' LIMIT 1) IS NOT NULL
+	OR ordered AND coalesce((SELECT ` + queue.IsPausedSQL + ` FROM postrider.deliveries
+		WHERE endpoint_id = endpoints.id AND ` + queue.InLine + ` AND NOT test ORDER BY seq LIMIT 1), false))`
 
 var selectHealth = `
 	SELECT wanted.place, now(), ` + ratingSQL + `, coalesce(pace->'recent', '{}'),

@@ -122,6 +122,23 @@ func TestAnEndpointFailsAndOnlyASuccessRecoversIt(t *testing.T) {
 	awaitAlert(app, "endpoint.failing", 1)
 }
 
+func TestAPauseIsNoTimeOfFailure(t *testing.T) {
+	t.Parallel()
+	app, _ := watched(t, 200)
+	subscribe(app, "acme", kit.Object{"retry": kit.Object{"initial_delay": "1h"}}, 500)
+	app.AwaitAttempts(app.Publish("acme", "a", "1"), 1)
+	pause := app.Expect(201, "POST", "/v1/pauses", kit.Object{}).Text("id")
+	awaitRows(app, 0, "lanes WHERE state <> 'asleep'")
+	app.Exec(`UPDATE postrider.pauses SET created_at = now() - interval '59 minutes'`)
+	app.Exec(`UPDATE postrider.lanes SET failing_since = now() - interval '1 hour' WHERE failing_since IS NOT NULL`)
+	kit.Equal(t, "alerts during the pause", len(raised(app, "endpoint.failing")), 0)
+
+	app.Expect(204, "DELETE", "/v1/pauses/"+pause, nil)
+	kit.Equal(t, "alerts after it", len(raised(app, "endpoint.failing")), 0)
+	app.Exec(`UPDATE postrider.pauses SET created_at = now() - interval '50 minutes'`)
+	awaitAlert(app, "endpoint.failing", 1)
+}
+
 func TestDeadLettersComeAsADigestAndNeverAboutAlerts(t *testing.T) {
 	t.Parallel()
 	app, _ := watched(t, 400)

@@ -11,6 +11,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 )
@@ -37,14 +38,16 @@ type endpointChange struct {
 }
 
 // An endpoint is failing once its breaker opens, or it has failed for five
-// minutes. It has recovered only after a success: an edit also clears
-// failing_since, but leaves the lane with no window until then.
-const endpointChanges = `
+// minutes in which sending to it was not paused. It has recovered only after a success:
+// an edit also clears failing_since, but leaves the lane with no window until then.
+var endpointChanges = `
 	SELECT * FROM (
 		SELECT CASE
 				WHEN state = 'deleted' THEN NULL
 				WHEN state = 'disabled' THEN CASE WHEN off.since IS NULL THEN 'endpoint.disabled' END
-				WHEN failed.since IS NULL AND (probe_at IS NOT NULL OR failing_since < now() - interval '5 minutes') THEN 'endpoint.failing'
+				WHEN failed.since IS NULL AND (probe_at IS NOT NULL OR failing_since + postrider.time_paused(tenant, '*', failing_since) < coalesce(
+					(SELECT min(created_at) FROM (` + queue.PausesOfSQL("endpoints.tenant") + `) AS own WHERE type = '*'), now()) - interval '5 minutes')
+					THEN 'endpoint.failing'
 				WHEN failed.since IS NOT NULL AND failing_since IS NULL AND pace ? 'window' THEN 'endpoint.recovered'
 			END AS change,
 			id, tenant, url, coalesce(failing_since, failed.since, CASE WHEN probe_at IS NOT NULL THEN now() END), disabled_reason

@@ -68,6 +68,27 @@ func TestAFailingEndpoint(t *testing.T) {
 			s.Handle(kit.Statuses(200))
 			s.awaitCount("delivered", 6)
 		},
+		"is probed past what is held back": func(t *testing.T, app *kit.App) {
+			s := subscribe(app, kit.Statuses(500), kit.Object{"order_by_key": true, "max_concurrency": 1, "retry": quickRetries(1000), "state": "paused"})
+			startPause(app, kit.Object{"tenant": s.tenant, "type": "order.placed"})
+			for _, key := range "abcdefgh" {
+				s.publishKeyed(string(key), 1)
+			}
+			s.setState("active")
+			kit.Eventually(t, "the breaker to open with all retries due", func() bool {
+				return s.health().Text("breaker") == "open" &&
+					app.Count(`SELECT count(*) FROM postrider.deliveries WHERE endpoint_id = $1 AND next_attempt_at > now()`, s.uuid()) == 0
+			})
+			s.publishKeyed("a", 1)
+			s.publishWith(kit.Object{"type": "order.placed"})
+			fresh := s.publishKeyed("z", 1)[0]
+			before := len(s.Arrivals())
+
+			app.AwaitAttempts(fresh, 1)
+			if probe := slices.Index(s.arrived(), fresh); probe > before+1 { // one probe may have been chosen already
+				t.Errorf("%d probes went before the untried key", probe-before)
+			}
+		},
 		"catches up after ten minutes of failure": func(_ *testing.T, app *kit.App) {
 			s, waiting := failingFor(app, "10 minutes")
 			s.Handle(kit.Statuses(200))

@@ -104,6 +104,26 @@ func TestOrderByKey(t *testing.T) {
 			app.Await(a[1], "delivered")
 			kit.Equal(t, "the first", app.Delivery(a[0]).Text("status"), "dead")
 		},
+		"a recovery does not wait for a later event's schedule": func(t *testing.T, app *kit.App) {
+			s, a := stuck(app)
+			s.publishWith(kit.Object{"ordering_key": "a", "deliver_at": time.Now().Add(24 * time.Hour)})
+			s.setState("disabled")
+			s.awaitCount("dead", 3)
+			app.Expect(202, "POST", "/v1/endpoints/"+s.id+"/recover", kit.Object{"since": time.Now().Add(-time.Hour)})
+			s.awaitCount("delivered", 3)
+			resend(app, a[1])
+			s.Await(5)
+			kit.Equal(t, "order", s.arrived()[1:], append(a, a[1]))
+		},
+		"turning it on knows the place of what was scheduled": func(t *testing.T, app *kit.App) {
+			s := subscribe(app, kit.Statuses(200), kit.Object{"state": "paused"})
+			first := s.publishWith(kit.Object{"ordering_key": "a", "deliver_at": soon()})
+			second := s.publishKeyed("a", 1)[0]
+			s.awaitAside("time", 0)
+			app.Edit(s.id, kit.Object{"order_by_key": true, "state": "active"})
+			s.awaitCount("delivered", 2)
+			kit.Equal(t, "order", s.arrived(), []string{first, second})
+		},
 		"a scheduled event keeps its place": func(t *testing.T, app *kit.App) {
 			s := subscribe(app, kit.Statuses(200), byKey)
 			first := s.publishWith(kit.Object{"ordering_key": "a", "deliver_at": soon()})

@@ -59,6 +59,18 @@ func TestAPauseHoldsBackWhatItNames(t *testing.T) {
 			app.Await(order, "delivered")
 			kit.Equal(t, "arrivals", s.arrived(), []string{paid, order})
 		},
+		"a retry that it holds still catches up after a fix": func(_ *testing.T, app *kit.App) {
+			s := subscribe(app, kit.Statuses(500, 200), kit.Object{"retry": distantRetries})
+			event := s.publish()
+			app.AwaitAttempts(event, 1)
+			end := startPause(app, kit.Object{"tenant": s.tenant, "type": "invoice.paid"})
+			s.publish() // which wakes the lane
+			s.awaitAside("pause", 2)
+			app.Edit(s.id, kit.Object{"url": s.URL + "/fixed"})
+			app.Await(s.publishWith(kit.Object{"type": "order.placed"}), "delivered")
+			end()
+			app.Await(event, "delivered")
+		},
 		"it spends no max_age": func(t *testing.T, app *kit.App) {
 			s := subscribe(app, kit.Statuses(500, 500, 200), kit.Object{"retry": kit.Object{"initial_delay": "1h", "factor": 1, "max_age": "5h"}})
 			event := s.publish()

@@ -60,7 +60,7 @@ func (l *Lane) newFetchRequest() *FetchRequest {
 		Limit: slices.Max(r.room[:]) + 1, // one more, to learn when to come back
 	}
 	if l.flow.BreakerOpen() && !l.target.Ordered {
-		r.Probe = &queue.ProbeChoice{Endpoint: l.claim.Endpoint, Order: r.Read.Order, RefusedTypes: l.flow.RefusedTypes()}
+		r.Probe = &queue.ProbeChoice{Endpoint: l.claim.Endpoint, Order: r.Read.Order, Pauses: l.row.Pauses, RefusedTypes: l.flow.RefusedTypes()}
 		if l.flow.FailedLong() {
 			r.Probe.MaxAge = time.Duration(l.target.Retry.MaxAge)
 		}

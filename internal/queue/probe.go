@@ -15,24 +15,29 @@ import (
 type ProbeChoice struct {
 	Endpoint ids.Endpoint
 	Order
+	Pauses Pauses
 	// MaxAge is the endpoint's retry.max_age once it has failed for long enough to be disabled, and else zero.
 	MaxAge time.Duration
 	// RefusedTypes are the event types that it refuses, with the one refused last at the end.
 	RefusedTypes []string
 }
 
+// dueProbes leaves out what is held back and still in line. A lane sets aside only
+// what reaches its front, so one of those would be picked in vain, probe after probe.
 var dueProbes = withPriorities(`SELECT ` + storedColumns + ` FROM postrider.deliveries
-	WHERE endpoint_id = @endpoint AND ` + InLine + ` AND priority >= {live} AND next_attempt_at <= now()`)
+	WHERE endpoint_id = @endpoint AND ` + InLine + ` AND priority >= {live} AND next_attempt_at <= now()
+		AND NOT (` + paused + ` OR ` + behind + ` OR ` + withdrawn + ` OR ` + Recalled + `)`)
 
 // FindProbe picks the probe, given the delivery that is first in line. It returns one or none.
 func (s *Store) FindProbe(ctx context.Context, choice ProbeChoice, first Waiting) ([]Waiting, error) {
 	find := func(query string, named args) ([]Waiting, error) {
 		maps.Copy(named, choice.args(choice.Endpoint))
+		named["pauses"] = []string(choice.Pauses)
 		scan := func(row pgx.CollectableRow) (d Waiting, err error) {
 			err = row.Scan(d.fields()...)
 			return d, err
 		}
-		return db.Collect(ctx, s.pools.Work, scan, `SELECT `+waitingColumns+` FROM `+laneWithOrder+`, (`+query+`) AS deliveries`, named)
+		return db.Collect(ctx, s.pools.Work, scan, `SELECT `+waitingColumns+` FROM `+laneWithOrder+`, LATERAL (`+query+`) AS deliveries`, named)
 	}
 	if choice.MaxAge > 0 {
 		// With new events to probe with, no delivery's retries would ever run

@@ -27,15 +27,17 @@ const (
 	startAgain = `status = 'pending', status_since = clock_timestamp(), reason = NULL, suspect = false,
 		budget_attempts = 0, budget_started_at = NULL, waits_for = ` + ifScheduled + `, reinstated_at = greatest(reinstated_at, @reinstates),
 		pending_since = CASE WHEN status = 'pending' THEN coalesce(pending_since, status_since) END, ` + signed
-	// keepsPlace is true if a resend leaves the delivery where it is in its lane's order.
-	keepsPlace  = `(status = 'pending' OR status IN ('dead', 'skipped') AND ` + holdsOnDead + `)`
+	// keepsPlace is true if a resend leaves the delivery where it is in its lane's order. Within
+	// a key it always does, as the key's tail may be an event that is scheduled for next year.
+	keepsPlace = `(status = 'pending' OR status IN ('dead', 'skipped') AND ` + holdsOnDead + `
+		OR ordering_key IS NOT NULL AND (SELECT order_by_key FROM postrider.endpoints WHERE endpoints.id = endpoint_id))`
 	holdsOnDead = `(SELECT hold_on_dead FROM postrider.endpoints WHERE endpoints.id = endpoint_id)`
 	putAway     = `status = 'discarded', status_since = now(), next_attempt_at = NULL, ` + signed
 )
 
 // Resend starts a new retry budget. A finished delivery joins the tail of its lane,
-// unless it holds what follows it. A pending one keeps its place, and is sent past
-// any hold or open breaker. None goes before its deliver_at.
+// unless it goes by its key or holds what follows it. A pending one keeps its place, and is sent
+// past any hold or open breaker. None goes before its deliver_at.
 func (tx *Tx) Resend(ctx context.Context, id ids.Delivery, by Asker) error {
 	var endpoint ids.Endpoint
 	if err := tx.QueryRow(ctx, withPriorities(`

@@ -16,17 +16,17 @@ const (
 )
 
 // Admit brings a chunk of the scheduled deliveries that are due into line, or of all
-// of them. They join its tail, so a schedule holds up no ordered endpoint. One that
-// is ordered by its key has kept its place all along. It reports whether there were any.
+// of them. They join its tail, so a schedule holds up no ordered endpoint. Elsewhere one
+// with a key keeps its place, as order by key may yet be turned on. It reports whether there were any.
 func (s *Store) Admit(ctx context.Context, t Tidying, all bool) (bool, error) {
 	changed, err := s.changeBacklog(ctx, s.pools.Work, `
 		UPDATE postrider.deliveries SET waits_for = NULL, pending_since = least(deliver_at, now()),
-			seq = CASE WHEN @by_key AND ordering_key IS NOT NULL THEN seq ELSE due.tail END
+			seq = CASE WHEN NOT @ordered AND ordering_key IS NOT NULL THEN seq ELSE due.tail END
 		FROM (SELECT id, nextval('postrider.delivery_order') AS tail FROM (
 			SELECT id FROM postrider.deliveries
 			WHERE endpoint_id = @endpoint AND `+scheduled+` AND next_attempt_at <= CASE WHEN @all THEN 'infinity' ELSE now() END
 			ORDER BY next_attempt_at, seq LIMIT @chunk FOR NO KEY UPDATE SKIP LOCKED) AS first) AS due
-		WHERE deliveries.id = ANY (ARRAY[due.id])`, args{"endpoint": t.Endpoint, "by_key": t.Read.ByKey, "all": all, "chunk": tidyChunk})
+		WHERE deliveries.id = ANY (ARRAY[due.id])`, args{"endpoint": t.Endpoint, "ordered": t.Read.Ordered, "all": all, "chunk": tidyChunk})
 	if err != nil {
 		return false, fmt.Errorf("admit scheduled deliveries: %w", err)
 	}

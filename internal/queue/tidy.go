@@ -16,15 +16,17 @@ import (
 
 const tidyChunk = 2000
 
-// CatchUp makes a chunk of a lane's waiting retries due, as far as their receiver allowed.
+// CatchUp makes a chunk of a lane's waiting retries due, as far as their receiver allowed. That
+// includes those that are set aside, or they would sit out their backoff once they were free.
 func (s *Store) CatchUp(ctx context.Context, endpoint ids.Endpoint) (done bool, err error) {
+	const waiting = `SELECT id FROM postrider.deliveries
+		WHERE endpoint_id = @endpoint AND priority IN ({live}, {bulk}) AND next_attempt_at > now()
+			AND next_attempt_at > coalesce(not_before, now()) AND next_attempt_at < ` + Parked
 	hurried, err := s.pools.Work.Exec(ctx, withPriorities(`
 		UPDATE postrider.deliveries SET next_attempt_at = greatest(now(), not_before)
-		WHERE id = ANY (ARRAY(
-			SELECT id FROM postrider.deliveries
-			WHERE endpoint_id = @endpoint AND `+InLine+` AND priority IN ({live}, {bulk}) AND next_attempt_at > now()
-				AND next_attempt_at > coalesce(not_before, now()) AND next_attempt_at < `+Parked+`
-			LIMIT @chunk FOR UPDATE SKIP LOCKED))`), args{"endpoint": endpoint, "chunk": tidyChunk})
+		WHERE id = ANY (ARRAY(`+waiting+` AND `+InLine+` LIMIT @chunk FOR UPDATE SKIP LOCKED)
+			|| ARRAY(`+waiting+` AND status = 'pending' AND waits_for IN ('pause', 'key', 'run') LIMIT @chunk FOR UPDATE SKIP LOCKED))`),
+		args{"endpoint": endpoint, "chunk": tidyChunk})
 	if err != nil {
 		return false, fmt.Errorf("make waiting retries due: %w", err)
 	}

@@ -90,6 +90,20 @@ linters:
             - example.com/postrider/internal/auth
             - example.com/postrider/internal/queue
             - example.com/postrider/internal/endpoints
+        records:
+          files: ["**/internal/tenants/**", "**/internal/stats/**", "**/internal/mail/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: example.com/postrider/, desc: imports run one way }]
+          allow:
+            - example.com/postrider/internal/tenants
+            - example.com/postrider/internal/mail
+            - example.com/postrider/internal/values
+            - example.com/postrider/internal/share
+            - example.com/postrider/internal/pg
+            - example.com/postrider/internal/auth
+            - example.com/postrider/internal/queue
+            - example.com/postrider/internal/endpoints
+            - example.com/postrider/internal/history
         observe:
           files: ["**/internal/observe/**", "!$test"]
           list-mode: lax

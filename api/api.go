@@ -21,6 +21,8 @@ import (
 	"example.com/postrider/internal/observe/metrics"
 	"example.com/postrider/internal/observe/tracing"
 	"example.com/postrider/internal/retention"
+	"example.com/postrider/internal/stats"
+	"example.com/postrider/internal/tenants"
 )
 
 //go:embed openapi.yaml
@@ -34,6 +36,8 @@ type Services struct {
 	History   *history.Reader
 	Resends   *resend.Service
 	Pauses    *pause.Service
+	Tenants   *tenants.Store
+	Stats     *stats.Store
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Eraser    *retention.Eraser
@@ -85,10 +89,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/refusals/:id/payload", h.getRefusedPayload, reader)
 	router.DELETE("/v1/refusals/:id", h.dismissRefusal, admin)
 
-	router.GET("/v1/event-types", h.listEventTypes, reader)
-	router.GET("/v1/event-types/:name", h.getEventType, reader)
-	router.PUT("/v1/event-types/:name", h.putEventType, admin)
-	router.DELETE("/v1/event-types/:name", h.deleteEventType, admin)
+	h.mountCatalogue(router)
 
 	router.POST("/v1/endpoints", h.createEndpoint, admin)
 	router.GET("/v1/endpoints", h.listEndpoints, reader)
@@ -100,7 +101,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
 	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
 
-	router.GET("/v1/tenants", h.listTenants, reader)
+	h.mountTenantRecords(router)
 	router.DELETE("/v1/tenants/:id", h.eraseTenant, admin)
 	router.POST("/v1/tenants/:id/portal-links", h.createPortalLink, portal)
 	router.DELETE("/v1/tenants/:id/portal-links", h.revokePortalLinks, portal)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/input"
@@ -45,4 +46,12 @@ func (h handlers) listEventTypes(c echo.Context) error {
 
 func (h handlers) deleteEventType(c echo.Context) error {
 	return noContent(c, h.Catalogue.Delete(c.Request().Context(), actor(c), pathText(c, "name"), ifMatch(c)))
+}
+
+func (h handlers) mountCatalogue(router *echo.Echo) {
+	reader, admin := h.need(access.Read), h.need(access.Admin)
+	router.GET("/v1/event-types", h.listEventTypes, reader)
+	router.GET("/v1/event-types/:name", h.getEventType, reader)
+	router.PUT("/v1/event-types/:name", h.putEventType, admin)
+	router.DELETE("/v1/event-types/:name", h.deleteEventType, admin)
 }

@@ -7,10 +7,11 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/page"
-	"example.com/postrider/internal/values/ids"
-	"example.com/postrider/internal/values/input"
-	"example.com/postrider/internal/values/problem"
 )
+
+func (h handlers) mountTenantRecords(router *echo.Echo) {
+	router.GET("/v1/tenants", h.listTenants, h.need(access.Read))
+}
 
 func (h handlers) listTenants(c echo.Context) error {
 	var span page.Span
@@ -19,24 +20,4 @@ func (h handlers) listTenants(c echo.Context) error {
 		return err
 	}
 	return answer(c, http.StatusOK)(h.History.Tenants(c.Request().Context(), actor(c).Reach, span, request))
-}
-
-func (h handlers) createPortalLink(c echo.Context) error {
-	var request access.LinkRequest
-	if err := decodeOptional(c, &request, 0); err != nil {
-		return err
-	}
-	return answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, pathText(c, "id"), request))
-}
-
-func (h handlers) revokePortalLinks(c echo.Context) error {
-	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), ids.Link{}))
-}
-
-func (h handlers) revokePortalLink(c echo.Context) error {
-	var link ids.Link
-	if text := pathText(c, "link"); link.UnmarshalText([]byte(text)) != nil {
-		return problem.New(http.StatusNotFound, "not_found", "%q is not the id of any portal link", input.Excerpt(text))
-	}
-	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), link))
 }

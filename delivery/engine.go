@@ -48,6 +48,7 @@ type Config struct {
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
 	Resends   *resend.Service
+	Mail      interface{ AddWorker(*river.Workers) }
 	Chores    []Chore
 	Limits    Limits
 	Metrics   *metrics.Metrics

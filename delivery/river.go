@@ -33,6 +33,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		return e.work(ctx, job.ID, job.Args.Endpoint)
 	}))
 	e.config.Resends.AddWorker(workers)
+	e.config.Mail.AddWorker(workers)
 	poll := pollInterval
 	if !pools.Listens {
 		poll = pollOnlyInterval
@@ -47,6 +48,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 		Queues: map[string]river.QueueConfig{
 			queue.LaneJobs:  {MaxWorkers: e.config.Limits.Lanes, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: poll},
 			queue.RunJobs:   {MaxWorkers: river.QueueNumWorkersMax, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
+			queue.MailJobs:  {MaxWorkers: 4, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 			queue.ChoreJobs: {MaxWorkers: 20, FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 3 * poll},
 		},
 		// River's nightly REINDEX would wait for every long transaction in the

@@ -27,10 +27,15 @@ import (
 // Services are what the pages call.
 type Services = site.Services
 
-// Mount adds the dashboard at "/", and the portal at "/portal".
-func Mount(router *echo.Echo, services Services) {
+// Mount adds the portal at "/portal" and the catalogue, and for staff the dashboard at "/".
+func Mount(router *echo.Echo, services Services, forStaff bool) {
 	router.GET("/assets/:name", site.ServeAsset)
-	router.Use(notFoundAsPage(dashboard.Mount(router, services), portal.Mount(router, services)))
+	ofPortal := portal.Mount(router, services)
+	elsewhere := ofPortal
+	if forStaff {
+		elsewhere = dashboard.Mount(router, services)
+	}
+	router.Use(notFoundAsPage(elsewhere, ofPortal))
 }
 
 // notFoundAsPage shows a browser a page for an address that nothing serves.

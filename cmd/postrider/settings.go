@@ -62,7 +62,7 @@ type nodeSettings struct {
 	Listen         string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address to serve HTTP on."`
 	PublicURL      string `name:"public-url" env:"POSTRIDER_PUBLIC_URL" placeholder:"URL" group:"Node" help:"Where people reach the dashboard, for links to it. Default: from the listen address."`
 	TrustedProxies string `env:"POSTRIDER_TRUSTED_PROXIES" default:"${trusted_proxies}" group:"Node" help:"Networks whose X-Forwarded-For is believed, or none."`
-	Roles          string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does."`
+	Roles          string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does: api, worker, web, or portal for web without the staff pages."`
 	LogLevel       string `env:"POSTRIDER_LOG_LEVEL" placeholder:"LEVEL" group:"Node" help:"debug, info, warn or error. Default: info."`
 	StopTimeout    string `env:"POSTRIDER_STOP_TIMEOUT" default:"${stop_timeout}" group:"Node" help:"How long open requests may run on after SIGTERM."`
 	AdminKey       string `env:"POSTRIDER_ADMIN_KEY" placeholder:"KEY" group:"Keys" help:"A first API key with every scope, 24 characters or more."`
@@ -72,6 +72,10 @@ type nodeSettings struct {
 	AllowHTTP     toggle `name:"allow-http" env:"POSTRIDER_ALLOW_HTTP" group:"Sending" help:"Allow http:// endpoints."`
 	Namespace     string `env:"POSTRIDER_NAMESPACE" placeholder:"NAME" group:"Sending" help:"Leads the idempotency key, such as prd or stg."`
 	egressSettings
+	defaultSettings
+	portalSettings
+	catalogueSettings
+	mailSettings
 
 	Retention     string `env:"POSTRIDER_RETENTION" default:"${retention}" group:"Storage" help:"How long finished history is kept, or forever."`
 	DeadRetention string `env:"POSTRIDER_DEAD_RETENTION" default:"forever" group:"Storage" help:"How long dead letters are kept, or forever."`
@@ -129,6 +133,10 @@ func (s *nodeSettings) read(r *reader, config *node.Config) {
 	}
 
 	s.readEgress(r, config)
+	s.readDefaults(r, config)
+	s.readPortal(r, config)
+	s.readCatalogue(r, config)
+	s.readMail(r, config)
 	config.Retention.History = r.keep("RETENTION", s.Retention)
 	config.Retention.Dead = r.keep("DEAD_RETENTION", s.DeadRetention)
 
@@ -165,7 +173,7 @@ func parsePublicURL(text string) (string, error) {
 }
 
 func parseRoles(text string) (roles node.Roles, err error) {
-	known := map[string]*bool{"api": &roles.API, "worker": &roles.Worker, "web": &roles.Web}
+	known := map[string]*bool{"api": &roles.API, "worker": &roles.Worker, "web": &roles.Web, "portal": &roles.Portal}
 	for _, name := range list(strings.ToLower(text)) {
 		if known[name] == nil {
 			return roles, fmt.Errorf("%q is not a role", name)

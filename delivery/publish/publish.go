@@ -29,6 +29,8 @@ type Config struct {
 	Catalogue *catalogue.Catalogue
 	// MaxPayload is the size of the largest payload accepted.
 	MaxPayload bytesize.Size
+	// StrictTypes refuses an event whose type is not in the catalogue.
+	StrictTypes bool
 	// AbandonAfter is how long an endpoint is disabled before events pass it over. Zero is never.
 	AbandonAfter time.Duration
 }

@@ -9,16 +9,19 @@ import (
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/endpoints/vault"
+	"example.com/postrider/internal/mail"
 	"example.com/postrider/internal/observe/tracing"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue/backlog"
 	"example.com/postrider/internal/retention"
+	"example.com/postrider/internal/values/brand"
 	"example.com/postrider/internal/values/bytesize"
 	"example.com/postrider/internal/values/duration"
 )
 
 // Roles say what a node does. Health checks are served whatever they are.
-type Roles struct{ API, Worker, Web bool }
+// Portal is the part of Web that is for customers.
+type Roles struct{ API, Worker, Web, Portal bool }
 
 // Config is a node's settings, already checked.
 type Config struct {
@@ -38,8 +41,13 @@ type Config struct {
 	Backlog        backlog.Limits
 	Delivery       delivery.Limits
 	Retention      retention.Policy
-	Tracer         *tracing.Tracer // nil for none
-	Log            *slog.Logger
+	Brand          brand.Brand
+	// PortalOrigins may put the portal in a frame.
+	PortalOrigins                []string
+	PublicCatalogue, StrictTypes bool
+	Mail                         mail.Config
+	Tracer                       *tracing.Tracer // nil for none
+	Log                          *slog.Logger
 }
 
 // Defaults returns every setting that has a default.

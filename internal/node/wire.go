@@ -17,11 +17,14 @@ import (
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/mail"
 	"example.com/postrider/internal/observe/alerts"
 	"example.com/postrider/internal/observe/metrics"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/queue/backlog"
 	"example.com/postrider/internal/retention"
+	"example.com/postrider/internal/stats"
+	"example.com/postrider/internal/tenants"
 	"example.com/postrider/migrations"
 	"example.com/postrider/migrations/backfill"
 	"example.com/postrider/web"
@@ -51,16 +54,19 @@ func (n *Node) wire(ctx context.Context) error {
 	if config.Roles.API {
 		api.Mount(n.router, services)
 	}
-	if config.Roles.Web {
+	mailer := mail.New(config.Mail, mail.Sender{Brand: config.Brand, PublicURL: services.PublicURL}, n.pools, queueStore.Jobs(), config.Log)
+	if config.Roles.Web || config.Roles.Portal {
 		web.Mount(n.router, web.Services{
 			Keys: services.Keys, Endpoints: services.Endpoints, Publisher: services.Publisher, History: services.History,
 			Resends: services.Resends, Pauses: services.Pauses, Catalogue: services.Catalogue, Refusals: services.Refusals,
+			Tenants: services.Tenants, Stats: services.Stats, Mail: mailer,
+			Brand: config.Brand, PortalOrigins: config.PortalOrigins, PublicCatalogue: config.PublicCatalogue,
 			Users: n.users, Submissions: submissions.NewStore(n.pools.General),
 			PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
-		})
+		}, config.Roles.Web)
 	}
 	if config.Roles.Worker {
-		return n.startWorker(ctx, queueStore, services)
+		return n.startWorker(ctx, queueStore, services, mailer)
 	}
 	return nil
 }
@@ -82,6 +88,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 	n.upkeep.Every(backfill.Interval, "rewrite stored rows", backfills.Step)
 	publisher := publish.New(publish.Config{
 		Pools: pools, Queue: queueStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
+		StrictTypes: config.StrictTypes,
 	})
 	measures := metrics.New(pools.Work, Version())
 	n.mover = outbox.NewMover(pools, publisher, measures, config.Log)
@@ -93,6 +100,8 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		Resends:   resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
 		Pauses:    pause.New(pools.General),
 		Catalogue: eventTypes,
+		Tenants:   tenants.New(pools, endpointStore),
+		Stats:     stats.New(pools),
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),
 		Metrics:   measures,
@@ -101,7 +110,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 	}, nil
 }
 
-func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, services api.Services) (err error) {
+func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, services api.Services, mailer *mail.Service) (err error) {
 	config, pools := n.config, n.pools
 	if err := n.mover.StoreLimit(ctx); err != nil {
 		return err
@@ -110,10 +119,11 @@ func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, service
 
 	watcher := alerts.Watcher{Pool: pools.Work, PublicURL: services.PublicURL, Limits: config.Backlog}
 	n.engine, err = delivery.Start(ctx, delivery.Config{
-		Pools: pools, Queue: queueStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends,
+		Pools: pools, Queue: queueStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends, Mail: mailer,
 		Chores: []delivery.Chore{
 			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
 			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},
+			{Name: "mail", Every: mail.Interval, Run: mailer.Check},
 		},
 		Limits: config.Delivery, Metrics: services.Metrics, Tracer: config.Tracer, Log: config.Log,
 	})

@@ -38,6 +38,7 @@ const (
 	LaneJobs  = "lanes"
 	RunJobs   = "runs"
 	ChoreJobs = "chores"
+	MailJobs  = "mail"
 )
 
 // Args are the arguments of a River job that means "serve this endpoint".

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -32,7 +33,7 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 		ErrorPage:    errorView,
 		UnsentPage:   unsentView,
 	})
-	s.Mount(router, "", routes()...)
+	s.Mount(router, "", slices.Concat(routes(), statisticsRoutes(), mailRoutes(services))...)
 	return s.Serve(site.Get("", signedIn(users.Viewer), site.NoPage))
 }
 

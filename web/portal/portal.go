@@ -9,6 +9,7 @@ package portal
 import (
 	"embed"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -36,7 +37,9 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 	})
 	resume := site.Get("", nil, resumeLink)
 	s.Mount(router, Root, resume, site.Get("/open/:token", nil, openLink))
-	s.Mount(router, linkPrefix+":link", routes()...)
+	s.Mount(router, linkPrefix+":link", slices.Concat(routes(), contactRoutes(), catalogueRoutes(), statisticsRoutes())...)
+	mountContactLinks(s, router)
+	mountPublicCatalogue(s, router, services)
 
 	underLink, elsewhere := s.Serve(site.Get("", byLink, site.NoPage)), s.Serve(resume)
 	return func(c echo.Context) error {

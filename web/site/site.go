@@ -20,6 +20,10 @@ import (
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/mail"
+	"example.com/postrider/internal/stats"
+	"example.com/postrider/internal/tenants"
+	"example.com/postrider/internal/values/brand"
 	"example.com/postrider/internal/values/problem"
 )
 
@@ -31,12 +35,19 @@ type Services struct {
 	History   *history.Reader
 	Resends   *resend.Service
 	Pauses    *pause.Service
+	Tenants   *tenants.Store
+	Stats     *stats.Store
+	Mail      *mail.Service
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Users     *users.Store
 	// Submissions remembers the forms that have been sent.
 	Submissions *submissions.Store
 	PublicURL   string
+	Brand       brand.Brand
+	// PortalOrigins may put the portal in a frame.
+	PortalOrigins   []string
+	PublicCatalogue bool
 	// TrustedProxies are the networks whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
 	Log            *slog.Logger

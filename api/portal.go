@@ -1,0 +1,32 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
+)
+
+func (h handlers) createPortalLink(c echo.Context) error {
+	var request access.LinkRequest
+	if err := decodeOptional(c, &request, 0); err != nil {
+		return err
+	}
+	return answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, pathText(c, "id"), request))
+}
+
+func (h handlers) revokePortalLinks(c echo.Context) error {
+	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), ids.Link{}))
+}
+
+func (h handlers) revokePortalLink(c echo.Context) error {
+	var link ids.Link
+	if text := pathText(c, "link"); link.UnmarshalText([]byte(text)) != nil {
+		return problem.New(http.StatusNotFound, "not_found", "%q is not the id of any portal link", input.Excerpt(text))
+	}
+	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), link))
+}

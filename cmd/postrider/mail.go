@@ -1,0 +1,7 @@
+package main
+
+import "example.com/postrider/internal/node"
+
+type mailSettings struct{}
+
+func (s *mailSettings) readMail(*reader, *node.Config) {}

@@ -1,0 +1,7 @@
+package main
+
+import "example.com/postrider/internal/node"
+
+type portalSettings struct{}
+
+func (s *portalSettings) readPortal(*reader, *node.Config) {}

@@ -1,0 +1,5 @@
+package dashboard
+
+import "example.com/postrider/web/site"
+
+func mailRoutes(site.Services) []site.Route { return nil }

@@ -1,0 +1,5 @@
+package portal
+
+import "example.com/postrider/web/site"
+
+func statisticsRoutes() []site.Route { return nil }

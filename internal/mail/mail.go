@@ -14,10 +14,13 @@ import (
 )
 
 // Config is the operator's mail settings. The zero value sends none.
-type Config struct{}
+type Config struct {
+	// Keep has mail kept for the dashboard to show, if there is no server to send it to.
+	Keep bool
+}
 
 // Service finds what is worth a mail, and sends it.
-type Service struct{}
+type Service struct{ config Config }
 
 // Sender is what mail says of whom it is from.
 type Sender struct {
@@ -26,7 +29,12 @@ type Sender struct {
 }
 
 // New returns the service.
-func New(Config, Sender, *db.Pools, *river.Client[pgx.Tx], *slog.Logger) *Service { return &Service{} }
+func New(config Config, _ Sender, _ *db.Pools, _ *river.Client[pgx.Tx], _ *slog.Logger) *Service {
+	return &Service{config}
+}
+
+// Enabled reports whether this node has somewhere to send mail.
+func (s *Service) Enabled() bool { return s.config.Keep }
 
 // Interval is how often Check should run.
 const Interval = 5 * time.Second

@@ -32,7 +32,7 @@ func (h handlers) putEventType(c echo.Context) error {
 }
 
 func (h handlers) getEventType(c echo.Context) error {
-	return answerTagged(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), pathText(c, "name")))
+	return answerTagged(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), actor(c).Reach, pathText(c, "name")))
 }
 
 func (h handlers) listEventTypes(c echo.Context) error {
@@ -41,7 +41,7 @@ func (h handlers) listEventTypes(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Catalogue.List(c.Request().Context(), span, request))
+	return answer(c, http.StatusOK)(h.Catalogue.List(c.Request().Context(), actor(c).Reach, span, request))
 }
 
 func (h handlers) deleteEventType(c echo.Context) error {

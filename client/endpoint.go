@@ -25,6 +25,8 @@ type Endpoint struct {
 	Headers         map[string]string `json:"headers"`
 	LegacySignature *LegacySignature  `json:"legacy_signature,omitempty"`
 	EventTypes      []string          `json:"event_types"`
+	Channels        []string          `json:"channels,omitzero"`
+	Metadata        map[string]string `json:"metadata,omitzero"`
 	Filter          string            `json:"filter,omitempty"`
 	State           EndpointState     `json:"state"`
 	Timeout         Duration          `json:"timeout"`
@@ -103,6 +105,10 @@ type EndpointSettings struct {
 	LegacySignature *LegacySignature `json:"legacy_signature,omitzero"`
 	// EventTypes are names, or prefixes such as "invoice.*". The default is all.
 	EventTypes []string `json:"event_types,omitzero"`
+	// Channels limit the endpoint to the events that share one of them. The default is all events.
+	Channels []string `json:"channels,omitzero"`
+	// Metadata is the sender's own labels. It is replaced as a whole.
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Filter is a CEL expression over type, tags and payload.
 	Filter         string        `json:"filter,omitzero"`
 	State          EndpointState `json:"state,omitzero"`

@@ -15,6 +15,7 @@ type StoredEvent struct {
 	IdempotencyKey string    `json:"idempotency_key"`
 	CorrelationID  string    `json:"correlation_id"`
 	Tags           []string  `json:"tags"`
+	Channels       []string  `json:"channels,omitempty"`
 	PayloadSize    int       `json:"payload_size"`
 	DeliveryCount  int       `json:"delivery_count"`
 	CopyOf         string    `json:"copy_of,omitempty"`

@@ -18,6 +18,12 @@ type PortalLink struct {
 // PortalLinkSettings describes a new portal link.
 type PortalLinkSettings struct {
 	TTL Duration `json:"ttl,omitzero"` // an hour if zero, and at most 7 days
+	// ReadOnly lets its holder look, and change nothing.
+	ReadOnly bool `json:"read_only,omitzero"`
+	// User names the person in the audit log.
+	User string `json:"user,omitzero"`
+	// ReturnURL is offered as the way back once the link has ended.
+	ReturnURL string `json:"return_url,omitzero"`
 }
 
 // CreatePortalLink makes a link to a tenant's portal. It ends early if the client's key does.

@@ -29,6 +29,9 @@ type Event struct {
 	// OrderingKey, such as an account's id, keeps the events that share it in
 	// publish order at an endpoint with OrderByKey.
 	OrderingKey string `json:"ordering_key,omitempty"`
+	// Channels, such as a customer's projects, are up to 10 names. An endpoint
+	// that has channels gets only the events that share one with it.
+	Channels []string `json:"channels,omitempty"`
 	// DeliverAt, if set, is the earliest time to send it, up to a year ahead.
 	DeliverAt time.Time `json:"deliver_at,omitzero"`
 	// ExpiresAt, if set, is the time after which no attempt starts.
@@ -87,6 +90,9 @@ func (e Event) checkText() error {
 	}
 	if slices.ContainsFunc(e.Tags, broken) {
 		return invalid("tags", "is not valid UTF-8")
+	}
+	if slices.ContainsFunc(e.Channels, broken) {
+		return invalid("channels", "is not valid UTF-8")
 	}
 	return nil
 }

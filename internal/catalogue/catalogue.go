@@ -1,12 +1,13 @@
 // Package catalogue is the optional list of event types, with a description,
-// an example and a JSON Schema for each. A type need not be in it to be published.
+// an example and a JSON Schema for each. Unless the node is strict, a
+// type need not be in it to be published.
 package catalogue
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -16,7 +17,6 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/pg/db"
-	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/bytesize"
 	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
@@ -26,8 +26,8 @@ import (
 
 // Catalogue keeps event types, and checks payloads against their schemas.
 type Catalogue struct {
-	pool    *pgxpool.Pool
-	schemas schemas
+	pool   *pgxpool.Pool
+	memory memory
 }
 
 // New returns the catalogue. It checks nothing until its first Refresh.
@@ -40,20 +40,27 @@ type EventType struct {
 	Description string          `json:"description"`
 	Schema      json.RawMessage `json:"schema"`
 	Example     json.RawMessage `json:"example"`
-	CreatedAt   time.Time       `json:"created_at"`
-	UpdatedAt   time.Time       `json:"updated_at"`
+	// Restricted keeps the type from every endpoint and customer that was not given it by its full name.
+	Restricted bool `json:"restricted"`
+	// Deprecated tells readers to move off the type. It is still published and sent.
+	Deprecated bool      `json:"deprecated"`
+	CreatedAt  time.Time `json:"created_at"`
+	UpdatedAt  time.Time `json:"updated_at"`
 }
 
 // ETag names this version of the entry.
 func (t EventType) ETag() etag.Tag { return etag.Of(t.UpdatedAt) }
 
-const columns = `id, name, description, schema, example, created_at, updated_at`
+const columns = `id, name, description, schema, example, restricted, deprecated, created_at, updated_at`
 
 // Definition is what a caller says of a type. All of it is optional.
 type Definition struct {
 	Description string    `json:"description"`
 	Schema      input.Raw `json:"schema"`
 	Example     input.Raw `json:"example"`
+	// The flags keep their stored values if nil, so that a program that knows nothing of them lifts no restriction.
+	Restricted *bool `json:"restricted"`
+	Deprecated *bool `json:"deprecated"`
 }
 
 // Put creates or replaces an entry, and reports whether it is new.
@@ -70,21 +77,28 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 		if err != nil {
 			return err
 		}
-		if err := only.Check(current); err != nil {
+		if err := only.Check(current.tag); err != nil {
 			return err
 		}
 		if err := checkRoom(ctx, tx, name, d.Schema); err != nil {
 			return err
 		}
 		saved, err := db.Collect(ctx, tx, pgx.RowToStructByPos[EventType], `
-			INSERT INTO postrider.event_types (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6, clock_timestamp())
-			ON CONFLICT (name) DO UPDATE SET description = $3, schema = $4, example = $5, updated_at = clock_timestamp()
-			RETURNING `+columns, id, name, d.Description, []byte(d.Schema), []byte(d.Example), id.Time())
+			INSERT INTO postrider.event_types AS stored (`+columns+`)
+			VALUES (@id, @name, @description, @schema, @example,
+				coalesce(@restricted, false), coalesce(@deprecated, false), @created_at, clock_timestamp())
+			ON CONFLICT (name) DO UPDATE SET description = @description, schema = @schema, example = @example,
+				restricted = coalesce(@restricted, stored.restricted), deprecated = coalesce(@deprecated, stored.deprecated),
+				updated_at = clock_timestamp()
+			RETURNING `+columns, pgx.StrictNamedArgs{
+			"id": id, "name": name, "description": d.Description, "schema": []byte(d.Schema), "example": []byte(d.Example),
+			"restricted": d.Restricted, "deprecated": d.Deprecated, "created_at": id.Time(),
+		})
 		if err != nil {
 			return fmt.Errorf("save event type: %w", err)
 		}
 		entry = saved[0]
-		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: "event_type.put", Subject: name})
+		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: "event_type.put", Subject: name, Detail: current.changeTo(entry)})
 	})
 	if err != nil {
 		return entry, false, err
@@ -92,13 +106,32 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 	return entry, entry.ID == id, c.Refresh(ctx)
 }
 
-// lockEntry returns the entry's version, which is empty if there is no such entry.
-func lockEntry(ctx context.Context, tx pgx.Tx, name string) (etag.Tag, error) {
-	saved, err := db.Collect(ctx, tx, pgx.RowTo[time.Time], `SELECT updated_at FROM postrider.event_types WHERE name = $1 FOR UPDATE`, name)
-	if err != nil || len(saved) == 0 {
-		return "", err
+// locked is what a change needs to know of the stored entry. It is zero if there is none.
+type locked struct {
+	tag        etag.Tag
+	restricted bool
+}
+
+func lockEntry(ctx context.Context, tx pgx.Tx, name string) (entry locked, err error) {
+	var updatedAt time.Time
+	err = tx.QueryRow(ctx, `SELECT updated_at, restricted FROM postrider.event_types WHERE name = $1 FOR UPDATE`, name).Scan(&updatedAt, &entry.restricted)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return locked{}, nil
 	}
-	return etag.Of(saved[0]), nil
+	entry.tag = etag.Of(updatedAt)
+	return entry, err
+}
+
+// changeTo tells the audit log of a change in who may get the type.
+func (l locked) changeTo(saved EventType) string {
+	switch {
+	case saved.Restricted == l.restricted:
+		return ""
+	case saved.Restricted:
+		return "restricted"
+	default:
+		return "restriction lifted"
+	}
 }
 
 // checkRoom refuses a schema that grows the catalogue past its limit. One that is already past it may still shrink.
@@ -152,37 +185,7 @@ func (d *Definition) check() (err error) {
 	return nil
 }
 
-// Get returns one entry.
-func (c *Catalogue) Get(ctx context.Context, name string) (EventType, error) {
-	name, err := input.Name("name", name)
-	if err != nil {
-		return EventType{}, err
-	}
-	found, err := db.Collect(ctx, c.pool, pgx.RowToStructByPos[EventType], `SELECT `+columns+` FROM postrider.event_types WHERE name = $1`, name)
-	if err != nil {
-		return EventType{}, fmt.Errorf("read event type: %w", err)
-	}
-	if len(found) == 0 {
-		return EventType{}, notListed(name)
-	}
-	return found[0], nil
-}
-
-func notListed(name string) error {
-	return problem.New(http.StatusNotFound, "not_found", "the catalogue has no event type %q", name)
-}
-
-// List returns the entries, newest first.
-func (c *Catalogue) List(ctx context.Context, span page.Span, request page.Request) (page.Of[EventType], error) {
-	query := page.Query[EventType]{
-		Select: `SELECT ` + columns + ` FROM postrider.event_types`, Key: "id",
-		Scan: pgx.RowToStructByPos[EventType], ID: func(t EventType) [16]byte { return t.ID },
-	}
-	span.Narrow(&query.Where, "id")
-	return query.Read(ctx, c.pool, request)
-}
-
-// Delete removes an entry. Events of the type can still be published.
+// Delete removes an entry. It refuses a restricted one, whose restriction would go with it.
 func (c *Catalogue) Delete(ctx context.Context, by access.Actor, name string, only etag.Condition) error {
 	name, err := checkChange(by, name)
 	if err != nil {
@@ -193,11 +196,15 @@ func (c *Catalogue) Delete(ctx context.Context, by access.Actor, name string, on
 		if err != nil {
 			return err
 		}
-		if current == "" {
+		if current.tag == "" {
 			return notListed(name)
 		}
-		if err := only.Check(current); err != nil {
+		if err := only.Check(current.tag); err != nil {
 			return err
+		}
+		if current.restricted {
+			return problem.Conflict("type_restricted",
+				`%q is restricted, and without its entry it would reach every endpoint that matches it: save it with "restricted": false first`, name)
 		}
 		if _, err := tx.Exec(ctx, `DELETE FROM postrider.event_types WHERE name = $1`, name); err != nil {
 			return fmt.Errorf("delete event type: %w", err)

@@ -1,16 +1,6 @@
 package catalogue
 
 import (
-	"context"
-	"fmt"
-	"sync"
-	"sync/atomic"
-	"time"
-
-	"github.com/jackc/pgx/v5"
-
-	"example.com/postrider/internal/pg/db"
-	"example.com/postrider/internal/share/program/cache"
 	"example.com/postrider/internal/values/bytesize"
 	"example.com/postrider/internal/values/problem"
 )
@@ -22,19 +12,8 @@ const (
 	maxCompiledBytes = 128 << 20
 )
 
-// schemas holds the text of every schema, so that checking a payload needs no
-// query, and a type without one costs a map lookup. Each is compiled at its first use.
-type schemas struct {
-	refreshing sync.Mutex
-	byType     atomic.Pointer[map[string]*version]
-	compiled   cache.Cache[*version, *rule]
-}
-
-// version is a schema as it was saved at one time.
-type version struct {
-	source    []byte
-	updatedAt time.Time
-}
+// version is a schema as it was saved at one time. It is compiled at its first use.
+type version struct{ source []byte }
 
 // compile also returns at least the memory that the version and its rules hold.
 func (v *version) compile() (*rule, int, error) {
@@ -43,61 +22,20 @@ func (v *version) compile() (*rule, int, error) {
 	return root, bytesPerVersion + copiesOfText*len(v.source) + weight, err
 }
 
-func (s *schemas) current() map[string]*version {
-	if byType := s.byType.Load(); byType != nil {
-		return *byType
-	}
-	return nil
-}
-
 // HasSchema reports whether Check has anything to do for the type.
 func (c *Catalogue) HasSchema(eventType string) bool {
-	_, found := c.schemas.current()[eventType]
-	return found
+	return c.memory.current().byName[eventType].schema != nil
 }
 
 // Check returns the 422 for a payload that breaks its type's schema, or nil.
 func (c *Catalogue) Check(eventType string, payload []byte) *problem.Error {
-	stored, ok := c.schemas.current()[eventType]
-	if !ok {
+	stored := c.memory.current().byName[eventType].schema
+	if stored == nil {
 		return nil
 	}
-	schema, err := c.schemas.compiled.Get(stored, maxCompiledBytes, (*version).compile)
+	schema, err := c.memory.compiled.Get(stored, maxCompiledBytes, (*version).compile)
 	if err != nil { // a newer Postrider may refuse what an older one stored
 		return violation("payload", "cannot be checked until the event type %q is saved with a mended schema: the stored one %v", eventType, err)
 	}
 	return validate(schema, "payload", payload)
-}
-
-// Refresh reads the schemas that have changed since it last ran.
-func (c *Catalogue) Refresh(ctx context.Context) error {
-	c.schemas.refreshing.Lock()
-	defer c.schemas.refreshing.Unlock()
-	known := c.schemas.current()
-	var versions []time.Time
-	var names []string
-	for name, entry := range known {
-		names, versions = append(names, name), append(versions, entry.updatedAt)
-	}
-	type row struct {
-		Name      string
-		UpdatedAt time.Time
-		Changed   []byte
-	}
-	rows, err := db.Collect(ctx, c.pool, pgx.RowToStructByPos[row], `
-		SELECT name, updated_at, CASE WHEN version IS DISTINCT FROM updated_at THEN schema END
-		FROM postrider.event_types LEFT JOIN unnest($1::text[], $2::timestamptz[]) AS known (name, version) USING (name)
-		WHERE schema IS NOT NULL`, names, versions)
-	if err != nil {
-		return fmt.Errorf("read schemas: %w", err)
-	}
-	byType := make(map[string]*version, len(rows))
-	for _, r := range rows {
-		byType[r.Name] = known[r.Name]
-		if r.Changed != nil {
-			byType[r.Name] = &version{r.Changed, r.UpdatedAt}
-		}
-	}
-	c.schemas.byType.Store(&byType)
-	return nil
 }

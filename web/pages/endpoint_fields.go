@@ -99,7 +99,7 @@ func (f *EndpointFields) applyHeaders(c *endpoints.Change) error {
 // offerTypes gives each type in the catalogue a tick box, and leaves the rest
 // of the subscription, such as prefixes, as free text.
 func (f *EndpointFields) offerTypes(v *site.Visit) error {
-	listed, err := v.Catalogue.List(v.Ctx, page.Span{}, page.First(shownTypes))
+	listed, err := v.Catalogue.List(v.Ctx, v.By.Reach, page.Span{}, page.First(shownTypes))
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 // definitionBody also takes, and ignores, the fields that only reads have.
 type definitionBody struct {
 	catalogue.Definition
+	DryRun    bool      `json:"dry_run"`
 	Name      input.Raw `json:"name"`
 	CreatedAt input.Raw `json:"created_at"`
 	UpdatedAt input.Raw `json:"updated_at"`
@@ -23,6 +24,9 @@ func (h handlers) putEventType(c echo.Context) error {
 	var body definitionBody
 	if err := decodeOptional(c, &body, h.Publisher.MaxPayload()); err != nil {
 		return err
+	}
+	if body.DryRun {
+		return noContent(c, h.Catalogue.Try(c.Request().Context(), actor(c), pathText(c, "name"), body.Definition, ifMatch(c)))
 	}
 	entry, created, err := h.Catalogue.Put(c.Request().Context(), actor(c), pathText(c, "name"), body.Definition, ifMatch(c))
 	if created {
@@ -48,10 +52,29 @@ func (h handlers) deleteEventType(c echo.Context) error {
 	return noContent(c, h.Catalogue.Delete(c.Request().Context(), actor(c), pathText(c, "name"), ifMatch(c)))
 }
 
+func (h handlers) exportEventTypes(c echo.Context) error {
+	onlyPublic := "false"
+	if err := readQuery(c, filters{"public": &onlyPublic}); err != nil {
+		return err
+	}
+	reach := actor(c).Reach
+	if public, err := input.Bool("public", onlyPublic); err != nil {
+		return err
+	} else if public {
+		reach = catalogue.Public()
+	}
+	document, err := h.Catalogue.Export(c.Request().Context(), reach, "")
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, document)
+}
+
 func (h handlers) mountCatalogue(router *echo.Echo) {
 	reader, admin := h.need(access.Read), h.need(access.Admin)
 	router.GET("/v1/event-types", h.listEventTypes, reader)
 	router.GET("/v1/event-types/:name", h.getEventType, reader)
 	router.PUT("/v1/event-types/:name", h.putEventType, admin)
 	router.DELETE("/v1/event-types/:name", h.deleteEventType, admin)
+	router.GET("/v1/catalogue/openapi.json", h.exportEventTypes, reader) // Under /v1/event-types, it would be a type's name.
 }

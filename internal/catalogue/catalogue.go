@@ -73,14 +73,8 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 	}
 	id := ids.New[ids.EventType]()
 	err = db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
-		current, err := lockEntry(ctx, tx, name)
+		current, err := lockForPut(ctx, tx, name, d, only)
 		if err != nil {
-			return err
-		}
-		if err := only.Check(current.tag); err != nil {
-			return err
-		}
-		if err := checkRoom(ctx, tx, name, d.Schema); err != nil {
 			return err
 		}
 		saved, err := db.Collect(ctx, tx, pgx.RowToStructByPos[EventType], `
@@ -104,6 +98,33 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 		return entry, false, err
 	}
 	return entry, entry.ID == id, c.Refresh(ctx)
+}
+
+// Try returns the error that Put would, and saves nothing.
+func (c *Catalogue) Try(ctx context.Context, by access.Actor, name string, d Definition, only etag.Condition) error {
+	name, err := checkChange(by, name)
+	if err != nil {
+		return err
+	}
+	if err := d.check(); err != nil {
+		return err
+	}
+	return db.Tx(ctx, c.pool, func(tx pgx.Tx) error {
+		_, err := lockForPut(ctx, tx, name, d, only)
+		return err
+	})
+}
+
+// lockForPut makes the checks that depend on what is stored.
+func lockForPut(ctx context.Context, tx pgx.Tx, name string, d Definition, only etag.Condition) (locked, error) {
+	current, err := lockEntry(ctx, tx, name)
+	if err != nil {
+		return current, err
+	}
+	if err := only.Check(current.tag); err != nil {
+		return current, err
+	}
+	return current, checkRoom(ctx, tx, name, d.Schema)
 }
 
 // locked is what a change needs to know of the stored entry. It is zero if there is none.

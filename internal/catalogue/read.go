@@ -52,11 +52,6 @@ func (c *Catalogue) Offered(ctx context.Context, reach access.Reach) ([]EventTyp
 	return c.read(ctx, `id, name, description, NULL::bytea, example, restricted, deprecated, created_at, updated_at`, seenBy(reach))
 }
 
-// All is Offered with the schemas.
-func (c *Catalogue) All(ctx context.Context, reach access.Reach) ([]EventType, error) {
-	return c.read(ctx, columns, seenBy(reach))
-}
-
 func (c *Catalogue) read(ctx context.Context, selected string, where db.Where) ([]EventType, error) {
 	found, err := db.Collect(ctx, c.pool, page.Weighed(ctx, pgx.RowToStructByPos[EventType]),
 		`SELECT `+selected+` FROM postrider.event_types WHERE `+where.SQL()+` ORDER BY name`, where.Args()...)

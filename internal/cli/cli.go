@@ -17,6 +17,7 @@ import (
 type Commands struct {
 	Publish    publishCommand    `cmd:"" help:"Publish events from a file or standard input."`
 	Endpoints  endpointsCommand  `cmd:"" help:"List, add and change endpoints."`
+	EventTypes eventTypesCommand `cmd:"" help:"List, import and export the catalogue of event types."`
 	Deliveries deliveriesCommand `cmd:"" help:"List deliveries, and show their attempts."`
 	Resend     resendCommand     `cmd:"" help:"Send deliveries again, by id or in bulk."`
 	Pause      pauseCommand      `cmd:"" help:"Stop sending everything, a tenant's events or a type."`

@@ -1,5 +1,6 @@
 // Package client calls a Postrider server: it publishes events, and manages
-// endpoints, deliveries, pauses and API keys. It needs only the standard library.
+// endpoints, deliveries, pauses, tenants, event types and API keys. It needs only
+// the standard library.
 //
 // # Retries
 //

@@ -133,12 +133,17 @@ type EndpointSettings struct {
 // MarshalJSON writes null for each field that Reset names.
 func (s EndpointSettings) MarshalJSON() ([]byte, error) {
 	type plain EndpointSettings
-	given, err := json.Marshal(plain(s))
+	return marshalWithNulls(plain(s), s.Reset)
+}
+
+// marshalWithNulls writes an object, with null for each of the named fields that it lacks.
+func marshalWithNulls(object any, names []string) ([]byte, error) {
+	given, err := json.Marshal(object)
 	if err != nil {
 		return nil, err
 	}
 	fields := map[string]json.RawMessage{}
-	for _, name := range s.Reset {
+	for _, name := range names {
 		fields[name] = nil
 	}
 	if err := json.Unmarshal(given, &fields); err != nil {

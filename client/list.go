@@ -22,6 +22,16 @@ func (f filters) refuseBlank() error {
 	return nil
 }
 
+func (f filters) query() url.Values {
+	query := url.Values{}
+	for name, value := range f {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	return query
+}
+
 type page[T any] struct {
 	Data       []T    `json:"data"`
 	NextCursor string `json:"next_cursor"`
@@ -30,12 +40,8 @@ type page[T any] struct {
 // list fetches a page when the loop comes to it. An error is the last thing it yields.
 func list[T any](ctx context.Context, c *Client, path string, by filters) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		query := url.Values{"limit": {"250"}}
-		for name, value := range by {
-			if value != "" {
-				query.Set(name, value)
-			}
-		}
+		query := by.query()
+		query.Set("limit", "250")
 		for {
 			found, err := call[page[T]](ctx, c, request{method: http.MethodGet, path: path + "?" + query.Encode()})
 			if err != nil {

@@ -17,6 +17,7 @@ import (
 type Commands struct {
 	Publish    publishCommand    `cmd:"" help:"Publish events from a file or standard input."`
 	Endpoints  endpointsCommand  `cmd:"" help:"List, add and change endpoints."`
+	Tenants    tenantsCommand    `cmd:"" help:"List tenants, and change their records."`
 	EventTypes eventTypesCommand `cmd:"" help:"List, import and export the catalogue of event types."`
 	Deliveries deliveriesCommand `cmd:"" help:"List deliveries, and show their attempts."`
 	Resend     resendCommand     `cmd:"" help:"Send deliveries again, by id or in bulk."`
@@ -25,6 +26,7 @@ type Commands struct {
 	Recall     recallCommand     `cmd:"" help:"Take events back, so that they are not sent."`
 	Erase      eraseCommand      `cmd:"" help:"Remove events for good."`
 	Runs       runsCommand       `cmd:"" help:"List bulk runs, or cancel one."`
+	Stats      statsCommand      `cmd:"" help:"Count events, deliveries and attempts by hour or day."`
 	Keys       keysCommand       `cmd:"" help:"List, make and revoke API keys."`
 	Portal     portalCommand     `cmd:"" help:"Make and revoke links to a tenant's portal."`
 }

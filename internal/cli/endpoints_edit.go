@@ -43,19 +43,14 @@ func (c *updateEndpoint) Run(ctx context.Context, parent *endpointsCommand, stre
 	if err != nil {
 		return err
 	}
-	settings.URL, settings.Name = string(c.EndpointURL), string(c.Name)
-	for _, name := range split[string](c.Reset) {
-		settings.Reset = append(settings.Reset, strings.ReplaceAll(name, "-", "_"))
-	}
+	settings.URL, settings.Name, settings.Reset = string(c.EndpointURL), string(c.Name), fieldNames(c.Reset)
 	if c.EndpointURL == "" && mistakenForEndpoint(parent.URL) {
 		return usageError("--url is the server, which gets the API key: change an endpoint's address with --endpoint-url, or name a server below a path in POSTRIDER_URL")
 	}
 	if reflect.ValueOf(settings).IsZero() {
 		return usageError("nothing to change: give a setting such as --endpoint-url or --state, or take one away with --reset")
 	}
-	if c.IfMatch != "" {
-		settings.IfMatch = `"` + strings.Trim(string(c.IfMatch), `"`) + `"`
-	}
+	settings.IfMatch = quotedTag(c.IfMatch)
 	return parent.run(streams, func(s *session) error { return s.showEndpoint(s.api.UpdateEndpoint(ctx, c.ID, settings)) })
 }
 

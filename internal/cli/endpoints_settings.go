@@ -18,6 +18,7 @@ import (
 type endpointFlags struct {
 	Description    word              `placeholder:"TEXT" help:"What it is for."`
 	EventType      []word            `sep:"none" aliases:"event-types" placeholder:"TYPE" help:"A type, or a prefix such as 'invoice.*'; several with commas. Default: all."`
+	Channel        []word            `sep:"none" aliases:"channels" placeholder:"NAME" help:"Send only events that have this channel; several with commas. Default: all."`
 	Filter         word              `placeholder:"CEL" help:"Send only events for which this is true, such as 'payload.total > 100'."`
 	Header         []string          `sep:"none" placeholder:"'NAME: VALUE'" help:"A header to send; repeat it for more. They replace those it had."`
 	Secret         word              `placeholder:"SECRET" help:"A signing secret to import."`
@@ -31,10 +32,16 @@ type endpointFlags struct {
 	MaxAttempts    int               `placeholder:"N" help:"Attempts before a delivery is given up."`
 	MaxAge         duration.Duration `placeholder:"72h" help:"How long to keep trying."`
 	RetryStatus    []int             `placeholder:"CODE" help:"Further status codes to retry."`
+	metadataFlag
 }
 
 func (f endpointFlags) settings() (client.EndpointSettings, error) {
+	metadata, err := f.metadata()
+	if err != nil {
+		return client.EndpointSettings{}, err
+	}
 	settings := client.EndpointSettings{
+		Channels: split[string](f.Channel), Metadata: metadata,
 		Description: string(f.Description), EventTypes: split[string](f.EventType), Filter: string(f.Filter), Secret: string(f.Secret),
 		State: client.EndpointState(f.State), Timeout: client.Duration(f.Timeout), MaxConcurrency: f.MaxConcurrency, RateLimit: f.RateLimit,
 		Ordered: f.Ordered, OrderByKey: f.OrderByKey, HoldOnDead: f.HoldOnDead,
@@ -71,6 +78,7 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 		{"ID", e.ID}, {"Tenant", e.Tenant}, {"Name", e.Name}, {"URL", e.URL}, {"Description", e.Description},
 		{"State", string(e.State)}, {"Disabled because", e.Health.DisabledReason},
 		{"Event types", cmp.Or(strings.Join(e.EventTypes, ", "), "all")}, {"Filter", e.Filter},
+		{"Channels", strings.Join(e.Channels, ", ")}, {"Metadata", pairs(e.Metadata)},
 		{"Headers", strings.Join(slices.Sorted(maps.Keys(e.Headers)), ", ")},
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
 		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)},

@@ -51,13 +51,6 @@ func flagsOf(t client.EventType) string {
 	return strings.Trim(wordIf(t.Restricted, "restricted")+","+wordIf(t.Deprecated, "deprecated"), ",")
 }
 
-func wordIf(holds bool, text string) string {
-	if !holds {
-		return ""
-	}
-	return text
-}
-
 type showEventType struct{ eventTypeName }
 
 func (c *showEventType) Run(ctx context.Context, parent *eventTypesCommand, streams Streams) error {

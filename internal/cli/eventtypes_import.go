@@ -161,15 +161,10 @@ func (s *session) checkImport(ctx context.Context, steps []importStep) error {
 var ofTheContent = []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
 
 func (s *session) printImport(steps []importStep) error {
-	rows := func(yield func(importStep, error) bool) {
-		for i := 0; i < len(steps) && yield(steps[i], nil); {
-			i++
-		}
-	}
 	if len(steps) == 0 {
 		return nil
 	}
-	return printList(s, rows, 0, []string{"TYPE", "RESULT", "DETAIL"}, func(step importStep) []string {
+	return printList(s, rowsOf(steps), 0, []string{"TYPE", "RESULT", "DETAIL"}, func(step importStep) []string {
 		detail := strings.Join(step.Changed, ", ") + "; " + wordIf(step.StaysRestricted, "stays restricted")
 		return []string{step.Name, strings.ReplaceAll(string(step.Result), "_", " "), cmp.Or(step.Error, strings.Trim(detail, "; "))}
 	})

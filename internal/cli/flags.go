@@ -51,6 +51,36 @@ func split[T ~string](words []word) (parts []T) {
 	return parts
 }
 
+// fieldNames reads --reset, which takes a field by its flag's spelling too.
+func fieldNames(words []word) (names []string) {
+	for _, name := range split[string](words) {
+		names = append(names, strings.ReplaceAll(name, "-", "_"))
+	}
+	return names
+}
+
+// quotedTag reads --if-match, whose quotes a shell may have dropped.
+func quotedTag(tag word) string { return wordIf(tag != "", `"`+strings.Trim(string(tag), `"`)+`"`) }
+
+type metadataFlag struct {
+	Metadata []string `sep:"none" placeholder:"KEY=VALUE" help:"A label of your own; repeat it for more. They replace those it had."`
+}
+
+func (f metadataFlag) metadata() (map[string]string, error) {
+	if len(f.Metadata) == 0 {
+		return nil, nil
+	}
+	labels := map[string]string{}
+	for _, label := range f.Metadata {
+		key, value, ok := strings.Cut(label, "=")
+		if _, twice := labels[key]; !ok || twice {
+			return nil, usageError("--metadata must look like plan=gold, with each key given once")
+		}
+		labels[key] = value
+	}
+	return labels, nil
+}
+
 // moment is a time as the API takes it, or a duration that means so long ago.
 type moment struct{ at time.Time }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -109,6 +111,17 @@ func printList[T any](s *session, rows iter.Seq2[T, error], most uint, header []
 	return t.Flush()
 }
 
+// rowsOf lets printList print rows that are at hand.
+func rowsOf[T any](rows []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
 func when(t time.Time) string {
 	if t.IsZero() {
 		return ""
@@ -121,6 +134,21 @@ func counted(n int64, one, many string) string {
 		return "1 " + one
 	}
 	return fmt.Sprintf("%d %s", n, many)
+}
+
+func wordIf(holds bool, text string) string {
+	if !holds {
+		return ""
+	}
+	return text
+}
+
+func pairs(labels map[string]string) string {
+	var list []string
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		list = append(list, key+"="+labels[key])
+	}
+	return strings.Join(list, ", ")
 }
 
 // unlessZero is the value as text, or nothing.

@@ -16,14 +16,18 @@ type portalCommand struct {
 func (*portalCommand) Help() string {
 	return examples(
 		"postrider portal link acme --ttl 15m",
+		"postrider portal link acme --read-only --user ada@acme.example",
 		"postrider portal revoke acme --link LINK_ID",
 		"postrider portal revoke acme",
 	)
 }
 
 type createLink struct {
-	Tenant word              `arg:"" help:"Whose portal it opens."`
-	TTL    duration.Duration `name:"ttl" default:"1h" help:"How long it works, up to 7d."`
+	Tenant    word              `arg:"" help:"Whose portal it opens."`
+	TTL       duration.Duration `name:"ttl" default:"1h" help:"How long it works, up to 7d."`
+	ReadOnly  bool              `help:"Let its holder look, and change nothing."`
+	User      word              `placeholder:"NAME" help:"Who it is for, as the audit log will name them."`
+	ReturnURL word              `name:"return-url" placeholder:"URL" help:"Where to lead its holder once it has ended."`
 }
 
 func (c *createLink) Run(ctx context.Context, parent *portalCommand, streams Streams) error {
@@ -31,7 +35,9 @@ func (c *createLink) Run(ctx context.Context, parent *portalCommand, streams Str
 		return usageError("--ttl must be more than 0s")
 	}
 	return parent.run(streams, func(s *session) error {
-		link, err := s.api.CreatePortalLink(ctx, string(c.Tenant), client.PortalLinkSettings{TTL: client.Duration(c.TTL)})
+		link, err := s.api.CreatePortalLink(ctx, string(c.Tenant), client.PortalLinkSettings{
+			TTL: client.Duration(c.TTL), ReadOnly: c.ReadOnly, User: string(c.User), ReturnURL: string(c.ReturnURL),
+		})
 		if err != nil {
 			return err
 		}

@@ -21,6 +21,7 @@ type publishCommand struct {
 	Tenant      word        `placeholder:"TENANT" help:"The tenant of events that name none."`
 	Type        word        `placeholder:"TYPE" help:"The type of events that name none."`
 	OrderingKey word        `placeholder:"KEY" help:"The ordering key of events that have none."`
+	Channel     []word      `sep:"none" aliases:"channels" placeholder:"NAME" help:"The channels of events that have none; several with commas."`
 	DeliverAt   zonedFuture `placeholder:"TIME" help:"When to send events that do not say: 2026-03-04T15:04Z, or 2h for two hours from now. A time needs its zone."`
 	ExpiresAt   zonedFuture `placeholder:"TIME" help:"When to stop trying events that do not say, in the same forms."`
 	DeriveKeys  bool        `help:"Give an event with no idempotency_key one made from its type and payload. Events that are alike then count as one."`
@@ -28,7 +29,7 @@ type publishCommand struct {
 }
 
 func (*publishCommand) Help() string {
-	return "An event has a tenant, type, idempotency_key and payload, and may have tags, correlation_id, ordering_key, deliver_at and expires_at. " +
+	return "An event has a tenant, type, idempotency_key and payload, and may have tags, channels, correlation_id, ordering_key, deliver_at and expires_at. " +
 		"One that is refused is named by its line, and the rest go on. Running a file again publishes only what is missing.\n\n" + examples(
 		"postrider publish events.jsonl",
 		`echo '{"type":"invoice.paid","idempotency_key":"1042-paid","payload":{"id":1042}}' | postrider publish --tenant acme`,
@@ -114,6 +115,9 @@ func (c *publishCommand) complete(event *client.Event) error {
 	event.Tenant, event.Type = cmp.Or(event.Tenant, string(c.Tenant)), cmp.Or(event.Type, string(c.Type))
 	event.OrderingKey = cmp.Or(event.OrderingKey, string(c.OrderingKey))
 	event.DeliverAt, event.ExpiresAt = cmp.Or(event.DeliverAt, c.DeliverAt.at), cmp.Or(event.ExpiresAt, c.ExpiresAt.at)
+	if len(event.Channels) == 0 {
+		event.Channels = split[string](c.Channel)
+	}
 	if event.IdempotencyKey != "" {
 		return nil
 	}

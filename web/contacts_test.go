@@ -27,12 +27,11 @@ func mailTo(app *testkit.App, admin *visitor, address string) (shown *page, link
 func TestContacts(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t, func(c *node.Config) { c.Mail.Keep = true })
-	addAccount(t, app, "admin")
 	staff := signedInAs(t, app, "admin")
 	enter := func(t *testing.T, tenant string) (*customer, func() *page) {
 		c := newCustomer(t, app, tenant, testkit.Statuses(http.StatusOK), object{"description": "planted words"})
 		v := newVisitor(t, app).enter(c.link())
-		return c, func() *page { return v.open("/contacts") }
+		return c, func() *page { return v.open("/portal/contacts") }
 	}
 	invite := func(contacts func() *page, address string) *page {
 		return contacts().submit("Send an invitation", "address", address)
@@ -106,8 +105,8 @@ func TestContacts(t *testing.T) {
 
 	t.Run("a node without mail has neither page", func(t *testing.T) {
 		plain := testkit.Start(t, testkit.OnDatabase(app.DatabaseURL))
-		signedInAs(t, plain, "admin").get("/mail").is(http.StatusNotFound)
+		newVisitor(t, plain).signIn("admin", password).get("/mail").is(http.StatusNotFound)
 		c := newCustomer(t, plain, "plain", testkit.Statuses(http.StatusOK), nil)
-		newVisitor(t, plain).enter(c.link()).get("/contacts").is(http.StatusNotFound)
+		newVisitor(t, plain).enter(c.link()).get("/portal/contacts").is(http.StatusNotFound)
 	})
 }

@@ -50,7 +50,7 @@ func eachChangeIsToldOnce(t *testing.T, w world, server *smtpServer) {
 		c.api.Publish(c.tenant, "order.paid", `{"card": "payload-marker"}`)
 	}
 	c.awaitWritten(2)
-	c.settle(http.StatusOK, "pending")
+	c.receiver.Handle(testkit.Statuses(http.StatusOK))
 	c.api.Edit(c.endpoint, object{"state": "paused"})
 	c.api.Edit(c.endpoint, object{"state": "active"})
 	c.awaitWritten(4)

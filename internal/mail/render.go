@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"encoding/hex"
 	html "html/template"
+	"math"
 	"net/mail"
 	"strings"
 	text "text/template"
@@ -28,7 +30,8 @@ type branded struct {
 
 // render returns a letter's two forms. logoURL is used if the brand has a logo that mail can show.
 func (s *Service) render(l letter, logoURL string) (asText, asHTML string, err error) {
-	b := branded{letter: l, Name: s.sender.Brand.Name, Color: cmp.Or(s.sender.Brand.Color, "#2f54d0"), OnColor: "#ffffff"}
+	b := branded{letter: l, Name: s.sender.Brand.Name, Color: cmp.Or(s.sender.Brand.Color, "#2f54d0")}
+	b.OnColor = textOn(b.Color)
 	if logoNames[s.sender.Brand.LogoType] != "" {
 		b.Logo = html.URL(logoURL)
 	}
@@ -37,6 +40,19 @@ func (s *Service) render(l letter, logoURL string) (asText, asHTML string, err e
 		text.Must(text.ParseFS(templates, "templates/letter.txt")).Execute(&plain, b),
 		html.Must(html.ParseFS(templates, "templates/letter.html")).Execute(&rich, b))
 	return plain.String(), rich.String(), err
+}
+
+// textOn returns black or white, whichever has more contrast with a colour by WCAG.
+func textOn(color string) string {
+	channels, _ := hex.DecodeString(strings.TrimPrefix(color, "#")) // It was checked at the start.
+	var luminance float64
+	for i, channel := range channels {
+		luminance += []float64{0.2126, 0.7152, 0.0722}[i] * math.Pow((float64(channel)/255+0.055)/1.055, 2.4)
+	}
+	if luminance > 0.179 {
+		return "#000000"
+	}
+	return "#ffffff"
 }
 
 // encode makes the mail. Its id and date are the message's, so that a repeat is known as one.

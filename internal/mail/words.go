@@ -69,7 +69,7 @@ func (s *Service) compose(m message) letter {
 		}
 	}
 	l := letter{
-		Intro: "This is how things stood on " + moment(m.CreatedAt) + ".",
+		Intro: "As of " + moment(m.CreatedAt) + ".",
 		Why:   "You get this as a contact for the webhooks of the account “" + m.Tenant + "”.", Stop: link{"Stop this mail", stop},
 	}
 	if s.sender.Brand.URL != "" {
@@ -80,7 +80,9 @@ func (s *Service) compose(m message) letter {
 	}
 	slices.SortStableFunc(l.Sections, func(a, b section) int { return cmp.Compare(a.kind, b.kind) })
 	l.Subject = subject(l.Sections)
-	l.Heading = l.Subject
+	if l.Heading = l.Subject; len(l.Sections) > 1 {
+		l.Heading = fmt.Sprintf("News of %d webhook endpoints", len(l.Sections))
+	}
 	if more := len(l.Sections) - listed; more > 0 {
 		l.Sections, l.Outro = l.Sections[:listed], fmt.Sprintf("Your webhook settings show these and the other %d.", more)
 	}

@@ -125,6 +125,8 @@ func Mount(router *echo.Echo, services Services) {
 	router.POST("/v1/recalls", h.recall, admin)
 	router.POST("/v1/erasures", h.eraseEvents, admin)
 
+	router.GET("/v1/stats", h.getStats, reader)
+
 	router.POST("/v1/pauses", h.createPause, admin)
 	router.GET("/v1/pauses", h.listPauses, reader)
 	router.DELETE("/v1/pauses/:id", h.endPause, admin)

@@ -90,6 +90,8 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		Pools: pools, Queue: queueStore, Backlog: gauge, Catalogue: eventTypes, MaxPayload: config.MaxPayload, AbandonAfter: config.Retention.History,
 		StrictTypes: config.StrictTypes,
 	})
+	counts := stats.New(pools)
+	n.upkeep.Every(stats.FoldInterval, "fold statistics", counts.Fold)
 	measures := metrics.New(pools.Work, Version())
 	n.mover = outbox.NewMover(pools, publisher, measures, config.Log)
 	return api.Services{
@@ -101,7 +103,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		Pauses:    pause.New(pools.General),
 		Catalogue: eventTypes,
 		Tenants:   tenants.New(pools, endpointStore),
-		Stats:     stats.New(pools),
+		Stats:     counts,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),
 		Metrics:   measures,

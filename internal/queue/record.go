@@ -87,7 +87,7 @@ var recordSQL = withPriorities(`
 			maybe_received = d.maybe_received OR o.maybe_received OR o.kind = 'delivered' AND NOT o.already_had,
 			suspect = CASE WHEN ` + counts + ` THEN o.already_had AND NOT (d.test OR d.maybe_received OR o.maybe_received) ELSE d.suspect END,
 			status = CASE WHEN NOT ` + finishes + ` THEN d.status WHEN d.test AND o.kind = 'dead' THEN 'discarded' ELSE o.kind END,
-			status_since = CASE WHEN ` + finishes + ` THEN now() ELSE d.status_since END,
+			status_since = CASE WHEN ` + finishes + ` AND d.status <> o.kind THEN now() ELSE d.status_since END,
 			reason = CASE WHEN ` + counts + ` THEN nullif(o.reason, '') ELSE d.reason END,
 			cause = CASE WHEN ` + spends + ` THEN nullif(o.cause, '') ELSE d.cause END,
 			next_attempt_at = CASE WHEN NOT ` + spends + ` THEN d.next_attempt_at WHEN o.kind = 'retry' THEN now() + o.wait END,
@@ -97,7 +97,8 @@ var recordSQL = withPriorities(`
 			budget_started_at = coalesce(d.budget_started_at, CASE WHEN ` + spends + ` THEN o.started_at END)
 		FROM o
 		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
-		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test
+		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test,
+			d.endpoint_id, d.status_since = now() AND d.status = o.kind AS ended
 	), history AS (
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
 			url, url_version, cause, error, requested_by, response_headers, response_body)
@@ -105,6 +106,11 @@ var recordSQL = withPriorities(`
 			url, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
 			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END
 		FROM applied
+	), counted AS (` + tally(`
+		SELECT tenant, endpoint_id, {attempted} + CASE WHEN kind IN ('retry', 'dead') THEN {failed} ELSE 0 END
+			+ CASE WHEN NOT ended THEN 0 WHEN kind = 'dead' THEN {died} ELSE {delivered} END
+			+ CASE status_code WHEN 0 THEN 0 ELSE {answered} END, duration_ms
+		FROM applied WHERE NOT test`) + `
 	), chart AS (
 		INSERT INTO postrider.activity (minute, writer, delivered, retried, dead)
 		SELECT date_trunc('minute', now()), pg_backend_pid(), count(*) FILTER (WHERE kind = 'delivered'),

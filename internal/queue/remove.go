@@ -105,9 +105,11 @@ func (tx *Tx) MarkErased(ctx context.Context, events []ids.Event) (lanes []ids.E
 			return err
 		})
 	statements.Queue(`
-		UPDATE postrider.deliveries SET status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
-			reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
-		WHERE event_id = ANY (@events) AND status = 'pending'`, named)
+		WITH ended AS (
+			UPDATE postrider.deliveries SET status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
+				reason = 'erased', cause = 'erased', next_attempt_at = NULL, status_since = now()
+			WHERE event_id = ANY (@events) AND status = 'pending' RETURNING tenant, endpoint_id, status
+		)`+tallyDeaths, named)
 	statements.Queue(`UPDATE postrider.deliveries SET erased = true WHERE event_id = ANY (@events)`, named)
 	statements.Queue(`
 		UPDATE postrider.attempts SET response_headers = NULL, response_body = NULL, error = CASE WHEN status_code IS NULL THEN error END

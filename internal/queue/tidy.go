@@ -65,18 +65,22 @@ func (s *Store) MarkInterrupted(ctx context.Context, claim Claim, ordered bool, 
 // the state given, which is disabled or deleted. Busy deliveries are left to finish,
 // and a disabled endpoint can still be tested. It reports whether it retired any.
 func (s *Store) Retire(ctx context.Context, endpoint ids.Endpoint, state string, busy []ids.Delivery) (bool, error) {
-	retired, err := s.pools.Work.Exec(ctx, `
-		UPDATE postrider.deliveries SET
+	var retired bool
+	err := s.pools.Work.QueryRow(ctx, `
+		WITH ended AS (UPDATE postrider.deliveries SET
 			status = CASE WHEN test THEN 'discarded' ELSE 'dead' END,
 			reason = 'endpoint_' || @state, cause = 'endpoint_' || @state, next_attempt_at = NULL, status_since = now()
 		WHERE id = ANY (ARRAY(
 			SELECT id FROM postrider.deliveries
 			WHERE endpoint_id = @endpoint AND `+InLine+` AND (@state = 'deleted' OR NOT test) AND `+notBusy+`
 				AND (SELECT state FROM postrider.endpoints WHERE id = @endpoint) = @state
-			ORDER BY seq LIMIT @chunk FOR UPDATE SKIP LOCKED))`,
-		args{"endpoint": endpoint, "state": state, "busy": busy, "chunk": tidyChunk})
+			ORDER BY seq LIMIT @chunk FOR UPDATE SKIP LOCKED))
+		RETURNING tenant, endpoint_id, status
+		), counted AS (`+tallyDeaths+`)
+		SELECT EXISTS (SELECT FROM ended)`,
+		args{"endpoint": endpoint, "state": state, "busy": busy, "chunk": tidyChunk}).Scan(&retired)
 	if err != nil {
 		return false, fmt.Errorf("retire waiting deliveries: %w", err)
 	}
-	return retired.RowsAffected() > 0, nil
+	return retired, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/postrider/internal/history"
 	"example.com/postrider/web/display"
+	"example.com/postrider/web/pages"
 )
 
 // chartRange is a span of time that the chart can show.
@@ -20,70 +21,11 @@ var chartRanges = []chartRange{
 	{"7d", "Week", 3 * time.Hour, 56},
 }
 
-// chart is stacked bars of activity. Positions are percentages of the plot, so
-// that it fits any width without stretching its text or its hatching.
-type chart struct {
-	Range  chartRange
-	Bars   []bar
-	Top    int64
-	Middle int64
-	Ticks  []string
-	Total  history.Activity
-}
-
-type bar struct {
-	history.Activity
-	X, Width float64
-	Segments []segment
-}
-
-type segment struct {
-	Class     string
-	Y, Height float64
-}
-
-func newChart(shown chartRange, activity []history.Activity, zone display.Zone) chart {
-	c := chart{Range: shown}
-	var tallest int64
-	for _, a := range activity {
-		tallest = max(tallest, a.Delivered+a.Retried+a.Dead)
-		c.Total.Delivered, c.Total.Retried, c.Total.Dead = c.Total.Delivered+a.Delivered, c.Total.Retried+a.Retried, c.Total.Dead+a.Dead
-	}
-	c.Top = roundUp(tallest)
-	c.Middle = c.Top / 2
-
-	slot := 100 / float64(len(activity))
-	for i, a := range activity {
-		b, y := bar{Activity: a, X: (float64(i) + 0.12) * slot, Width: 0.76 * slot}, 100.0
-		// Trouble stands on the baseline, and even one dead letter gets a sliver.
-		for _, part := range []struct {
-			class string
-			count int64
-		}{{"dead", a.Dead}, {"retried", a.Retried}, {"delivered", a.Delivered}} {
-			if part.count > 0 {
-				height := min(y, max(1.5, 100*float64(part.count)/float64(c.Top)))
-				y -= height
-				b.Segments = append(b.Segments, segment{part.class, y, height})
-			}
-		}
-		c.Bars = append(c.Bars, b)
-	}
-
+func newChart(shown chartRange, activity []history.Activity, zone display.Zone) pages.Chart {
 	layout := "15:04"
 	if shown.step > time.Hour {
 		layout = "2 Jan 15:04"
 	}
-	c.Ticks = []string{zone.Format(activity[0].From, layout), zone.Format(activity[len(activity)/2].From, layout), "now"}
-	return c
-}
-
-// roundUp returns a round, even number that is n or more.
-func roundUp(n int64) int64 {
-	for scale := int64(1); ; scale *= 10 {
-		for _, digit := range []int64{2, 4, 6, 8, 10} {
-			if digit*scale >= n {
-				return digit * scale
-			}
-		}
-	}
+	ticks := []string{zone.Format(activity[0].From, layout), zone.Format(activity[len(activity)/2].From, layout), "now"}
+	return pages.NewChart(activity, "retried", display.Moment, ticks)
 }

@@ -17,7 +17,8 @@ type overviewPage struct {
 	Troubled []pages.DiagnosedEndpoint
 	More     bool
 	Runs     []resend.Run
-	Chart    chart
+	Chart    pages.Chart
+	Range    chartRange
 	Ranges   []chartRange
 }
 
@@ -54,6 +55,6 @@ func showOverview(v *site.Visit) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Chart = newChart(shown, activity, v.Zone())
+	p.Range, p.Chart = shown, newChart(shown, activity, v.Zone())
 	return v.Show(site.Page{Template: "overview", Title: "Overview", Data: p})
 }

@@ -1,5 +1,14 @@
 package dashboard
 
-import "example.com/postrider/web/site"
+import (
+	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/web/pages"
+	"example.com/postrider/web/site"
+)
 
-func statisticsRoutes() []site.Route { return nil }
+func statisticsRoutes() []site.Route {
+	view := func(s pages.Statistics) site.Page {
+		return site.Page{Template: "statistics", Title: "Statistics", Data: s}
+	}
+	return []site.Route{site.Get("/statistics", signedIn(users.Viewer), pages.ShowStatistics(view))}
+}

@@ -426,6 +426,10 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/EventType'}
+        '204':
+          description: With `dry_run`, it would be saved.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
         '400': {$ref: '#/components/responses/BadRequest'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -439,6 +443,8 @@ paths:
       operationId: deleteEventType
       tags: [Event types]
       summary: Remove an event type
+      description: |
+        A restricted type gets 409 `type_restricted`, as its restriction would go with it. Lift that first.
       security: [{apiKey: [admin]}]
       parameters:
         - $ref: '#/components/parameters/IfMatch'
@@ -450,7 +456,38 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/catalogue/openapi.json:
+    get:
+      operationId: exportEventTypes
+      tags: [Event types]
+      summary: Export the catalogue as OpenAPI 3.1
+      security: [{apiKey: [read]}]
+      parameters:
+        - {name: public, in: query, description: Leave out the restricted types., schema: {type: boolean, default: false}}
+      responses:
+        '200':
+          description: An OpenAPI document, with a member of `webhooks` for each type.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [openapi, info, webhooks]
+                properties:
+                  openapi: {type: string}
+                  info: {type: object}
+                  webhooks: {type: object}
+                  components: {type: object}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -2124,25 +2161,32 @@ components:
         A reference to anything outside it is refused.
       type: [object, boolean, 'null']
     EventTypeDefinition:
-      description: What is left out is removed. `name` and the times are taken and ignored.
+      description: A description, schema or example that is left out is removed, and a flag is kept. `name` and the times are taken and ignored.
       type: object
       additionalProperties: false
       properties:
-        description: {type: string, maxLength: 4096}
+        description: {type: string, maxLength: 4096, description: Markdown.}
         schema: {$ref: '#/components/schemas/PayloadSchema'}
         example: {type: [object, array, string, number, boolean, 'null'], items: {}, description: 'A payload, which must meet the schema.'}
+        restricted:
+          type: [boolean, 'null']
+          description: The type reaches only endpoints that staff or an admin key subscribed to it by its full name, and customers see it nowhere else.
+        deprecated: {type: [boolean, 'null'], description: Readers are told to move off the type. It is still published and sent.}
+        dry_run: {type: boolean, default: false, description: 'Check it, and save nothing.'}
         name: {$ref: '#/components/schemas/Name'}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
     EventType:
       type: object
       additionalProperties: false
-      required: [name, description, schema, example, created_at, updated_at]
+      required: [name, description, schema, example, restricted, deprecated, created_at, updated_at]
       properties:
         name: {$ref: '#/components/schemas/Name'}
         description: {type: string}
         schema: {$ref: '#/components/schemas/PayloadSchema'}
         example: {type: [object, array, string, number, boolean, 'null'], items: {}, description: A payload.}
+        restricted: {type: boolean}
+        deprecated: {type: boolean}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
     EventTypePage:

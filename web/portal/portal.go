@@ -54,11 +54,14 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 type frame struct {
 	site.Frame
 	Tenant string // empty until a link has let the visitor in
+	// ReadOnly hides what the link's holder would be refused.
+	ReadOnly bool
+	HasMail  bool
 }
 
 func newFrame(v *site.Visit, shared site.Frame) any {
 	tenant, _ := v.By.Reach.Bound()
-	return frame{shared, tenant}
+	return frame{Frame: shared, Tenant: tenant, ReadOnly: v.By.ReadOnly, HasMail: v.Mail.Enabled()}
 }
 
 // each makes the view of every item in a list.

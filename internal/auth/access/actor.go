@@ -35,6 +35,8 @@ type Actor struct {
 	// Subscriber is set for a tenant's own people, who come by a portal link.
 	// What the operator has set is not theirs to change.
 	Subscriber bool
+	// ReadOnly is set for the holder of a portal link that lets them only look.
+	ReadOnly bool
 
 	key ids.Key // the stored API key that the actor holds, if any
 }

@@ -2992,6 +2992,7 @@ components:
         - invalid_value
         - unknown_field
         - idempotency_key_reused
+        - type_restricted
         - too_many_endpoints
         - search_too_broad
         - schema_violation

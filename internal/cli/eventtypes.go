@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"example.com/postrider/client"
 	"example.com/postrider/internal/values/input"
 )
@@ -64,8 +66,16 @@ func (s *session) showEventType(t client.EventType, err error) error {
 	}
 	return s.show(t, []field{
 		{"Name", t.Name}, {"Flags", flagsOf(t)}, {"Description", t.Description},
-		{"Schema", string(t.Schema)}, {"Example", string(t.Example)}, {"Updated", when(t.UpdatedAt)},
+		{"Schema", string(unescaped(t.Schema))}, {"Example", string(unescaped(t.Example))}, {"Updated", when(t.UpdatedAt)},
 	})
+}
+
+// unescaped spells < and & as people do, where the API's answers have \u003c and \u0026.
+func unescaped(value json.RawMessage) json.RawMessage {
+	if plain, err := jsontext.AppendFormat(nil, value); err == nil {
+		return plain
+	}
+	return value
 }
 
 type setEventType struct {
@@ -84,7 +94,7 @@ func (c *setEventType) Run(ctx context.Context, parent *eventTypesCommand, strea
 			return err
 		}
 		return s.showEventType(s.api.PutEventType(ctx, string(c.Name), client.EventTypeSettings{
-			Description: *cmp.Or(c.Description, &stored.Description), Schema: stored.Schema, Example: stored.Example,
+			Description: *cmp.Or(c.Description, &stored.Description), Schema: unescaped(stored.Schema), Example: unescaped(stored.Example),
 			Restricted: c.Restricted, Deprecated: c.Deprecated, IfMatch: stored.ETag,
 		}))
 	})

@@ -1,13 +1,13 @@
 package portal
 
 import (
-	"bytes"
-	"encoding/json"
 	"html/template"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/catalogue/fields"
@@ -118,8 +118,10 @@ func showExample(example []byte) (shown string, cut bool) {
 			depth = max(0, depth-1)
 		}
 	}
-	if indented := new(bytes.Buffer); !deep && len(example) <= maxExample && json.Indent(indented, example, "", "  ") == nil {
-		example = indented.Bytes()
+	if !deep && len(example) <= maxExample {
+		if indented, err := jsontext.AppendFormat(nil, example, jsontext.WithIndent("  ")); err == nil {
+			example = indented
+		}
 	}
 	return strings.ToValidUTF8(string(example[:min(len(example), maxExample)]), ""), len(example) > maxExample
 }

@@ -193,8 +193,10 @@ func (w *walk) membersOf(s shape, path string) (members []*member) {
 	for _, property := range s.within("properties") {
 		add(parent, spell(property.Name), property)
 	}
+	// An alternative that only requires a field speaks of one that is listed around it.
+	standsAlone := s.first("properties") != nil || s.first("type") != nil
 	for _, name := range s.within("required") {
-		if w.steps++; byName[spell(name.Str())] == nil && len(s.each("properties")) > 0 {
+		if w.steps++; byName[spell(name.Str())] == nil && standsAlone {
 			add(parent, spell(name.Str()), nil)
 		}
 		if m := byName[spell(name.Str())]; m != nil {

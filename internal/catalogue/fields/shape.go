@@ -72,7 +72,7 @@ func (s shape) within(keyword string) (children []*jsontree.Node) {
 // holders are the schemas that may give the value fields. Two values with the same holders have the same fields.
 func (s shape) holders() shape {
 	return slices.DeleteFunc(slices.Clone(s), func(schema *jsontree.Node) bool {
-		return !slices.ContainsFunc([]string{"properties", "patternProperties", "additionalProperties", "items", "prefixItems", "oneOf", "anyOf"},
+		return !slices.ContainsFunc([]string{"properties", "patternProperties", "additionalProperties", "items", "prefixItems", "oneOf", "anyOf", "required"},
 			func(keyword string) bool { return len(schema.Get(keyword).Children()) > 0 })
 	})
 }

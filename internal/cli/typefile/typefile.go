@@ -34,7 +34,10 @@ func Read(source io.Reader) ([]Type, error) {
 	if !webhooks.Is(jsontree.Object) && !extension.Is(jsontree.Object) {
 		return nil, errors.New(`it has no "webhooks" or "x-webhooks" at its top, with a member for each event type, as OpenAPI 3.1 has`)
 	}
-	f := file{Document: schemadoc.New(root), oldDialect: root.Get("swagger") != nil}
+	if root.Get("swagger") != nil {
+		return nil, errors.New("it is Swagger 2: convert it to OpenAPI 3")
+	}
+	f := file{Document: schemadoc.New(root)}
 	if version := root.Get("openapi"); version != nil { // YAML makes a number of 3.0.
 		f.oldDialect = strings.HasPrefix(version.Text, "3.0")
 	}
@@ -78,6 +81,9 @@ func (f file) readWebhook(item *jsontree.Node, t *Type) error {
 	if t.Restricted, err = flag(cmp.Or(holding(operation, "x-restricted"), item), "x-restricted"); err != nil {
 		return err
 	}
+	if body == nil {
+		return nil
+	}
 	return f.readContent(body.Get("content"), t)
 }
 
@@ -99,8 +105,11 @@ func flag(object *jsontree.Node, name string) (bool, error) {
 
 func (f file) readContent(content *jsontree.Node, t *Type) error {
 	offered := content.Children()
-	if len(offered) == 0 {
-		return nil
+	if !content.Is(jsontree.Object) || len(offered) == 0 {
+		return errors.New(`has no "content" in its requestBody, with the schema under "application/json"`)
+	}
+	if i := slices.IndexFunc(offered, isNoMediaType); i >= 0 {
+		return fmt.Errorf(`has %q directly under "content": indent it under "application/json"`, offered[i].Name)
 	}
 	at := slices.IndexFunc(offered, isJSON)
 	if at < 0 {
@@ -124,6 +133,8 @@ func (f file) readContent(content *jsontree.Node, t *Type) error {
 	}
 	return err
 }
+
+func isNoMediaType(media *jsontree.Node) bool { return !strings.Contains(media.Name, "/") }
 
 func isJSON(media *jsontree.Node) bool {
 	name, _, _ := mime.ParseMediaType(media.Name)

@@ -22,6 +22,8 @@ const (
 	bytesPerValue = 128
 )
 
+var plainer = strings.NewReplacer("yaml: ", "", "cannot start any token", "cannot start a line or a value, such as a tab, @ or `")
+
 // parseYAML reads YAML 1.2, as OpenAPI asks. It converts the library's syntax tree
 // itself, because decoding would round large numbers and lose the order of fields.
 func parseYAML(text []byte) (*jsontree.Node, error) {
@@ -34,7 +36,7 @@ func parseYAML(text []byte) (*jsontree.Node, error) {
 		case errors.Is(err, io.EOF):
 			return (&converter{expanding: map[*yaml.Node]bool{}}).convert(root)
 		case err != nil:
-			return nil, fmt.Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, fmt.Errorf("it does not start with { as JSON would, and is not valid YAML: %s", plainer.Replace(err.Error()))
 		case document.Content[0].ShortTag() == "!!null":
 		case root != nil:
 			return nil, fmt.Errorf("a second YAML document starts at line %d: import one at a time", document.Line)

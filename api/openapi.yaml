@@ -35,6 +35,7 @@ tags:
   - {name: Deliveries, description: One event's way to one endpoint.}
   - {name: Runs, description: 'Bulk resends, recoveries, bulk discards, recalls and erasures.'}
   - {name: Pauses, description: What is not being sent just now.}
+  - {name: Statistics, description: Counts that outlive the events.}
   - {name: Audit, description: Who did what.}
   - {name: Keys, description: Who may call this API.}
   - {name: Node, description: Served by every node.}
@@ -1359,6 +1360,39 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/stats:
+    get:
+      operationId: getStats
+      tags: [Statistics]
+      summary: Count events, deliveries and attempts
+      description: |
+        A row for each hour or day in UTC that the span touches, oldest first. By default that is the last 24 hours or 30 days.
+        Counts are kept for 13 months, whatever retention removes. Each thing counts at the time when it happened, and tests are left out.
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Tenant'
+        - $ref: '#/components/parameters/Endpoint'
+        - {name: interval, in: query, schema: {type: string, enum: [hour, day], default: day}}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
+      responses:
+        '200':
+          description: The counts. The CSV has the rows of `data`.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Stats'}
+            text/csv:
+              schema: {type: string}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -2844,6 +2878,30 @@ components:
       properties:
         data: {type: array, items: {$ref: '#/components/schemas/Pause'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
+
+    Stats:
+      type: object
+      additionalProperties: false
+      required: [interval, data, total, counted_since]
+      properties:
+        interval: {type: string, enum: [hour, day]}
+        data: {type: array, items: {$ref: '#/components/schemas/Counts'}}
+        total: {$ref: '#/components/schemas/Counts'}
+        counted_since: {$ref: '#/components/schemas/Time', description: Nothing is known of the time before.}
+    Counts:
+      type: object
+      additionalProperties: false
+      required: [published, delivered, dead, attempts, failed_attempts, answer_p50_ms, answer_p95_ms, answer_p99_ms]
+      properties:
+        start: {$ref: '#/components/schemas/Time', description: Of the hour or day. The total has none.}
+        published: {type: integer, description: 'Events, or for one endpoint the deliveries that it was given.'}
+        delivered: {type: integer}
+        dead: {type: integer, description: How often a delivery became a dead letter. A resend takes nothing off.}
+        attempts: {type: integer}
+        failed_attempts: {type: integer}
+        answer_p50_ms: {type: [integer, 'null'], description: 'The median time to an answer, at most 19% too high. Null if there was none.'}
+        answer_p95_ms: {type: [integer, 'null']}
+        answer_p99_ms: {type: [integer, 'null']}
 
     AuditEntry:
       type: object

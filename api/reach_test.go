@@ -77,6 +77,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"cancelRun": append(absent("run"), attempt{unboundRun, empty, 404}),
 		"createKey": {{"", kit.Object{"name": "a", "scopes": []string{"read"}, "tenant": "globex"}, 403}},
 		"revokeKey": append(absent("key"), attempt{unboundKey, empty, 404}),
+		"getStats":  list,
 		"listKeys":  list, "listAudit": list, "getMetrics": forbidden,
 	}
 	// Each of these matches something of theirs.
@@ -115,7 +116,11 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 					if name == "state" && operation.OperationID == "listRuns" {
 						value = "running"
 					}
-					try(method, path+"?"+name+"="+url.QueryEscape(value), empty, 200)
+					status := 200
+					if operation.OperationID == "getStats" {
+						status = 404
+					}
+					try(method, path+"?"+name+"="+url.QueryEscape(value), empty, status)
 				}
 			}
 		}

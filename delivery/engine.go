@@ -41,6 +41,12 @@ type Limits struct {
 	StopTimeout time.Duration
 }
 
+// Mailer has River jobs of its own. Stop makes them end soon.
+type Mailer interface {
+	AddWorker(*river.Workers)
+	Stop()
+}
+
 // Config is what an Engine works with.
 type Config struct {
 	Pools     *db.Pools
@@ -48,7 +54,7 @@ type Config struct {
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
 	Resends   *resend.Service
-	Mail      interface{ AddWorker(*river.Workers) }
+	Mail      Mailer
 	Chores    []Chore
 	Limits    Limits
 	Metrics   *metrics.Metrics
@@ -169,6 +175,7 @@ func (e *Engine) Stop() {
 	defer cancel()
 	e.stopping.Store(true)
 	e.config.Queue.NudgeAll()
+	e.config.Mail.Stop()
 	if err := e.jobs.Stop(ctx); err != nil {
 		e.config.Log.Warn("stopped before every outcome was stored; those deliveries will be sent again", "error", err)
 	}

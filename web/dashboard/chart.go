@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/web/display"
-	"example.com/postrider/web/pages"
 )
 
 // chartRange is a span of time that the chart can show.
@@ -21,11 +21,12 @@ var chartRanges = []chartRange{
 	{"7d", "Week", 3 * time.Hour, 56},
 }
 
-func newChart(shown chartRange, activity []history.Activity, zone display.Zone) pages.Chart {
+func newChart(shown chartRange, activity []history.Activity, zone display.Zone) display.Chart {
 	layout := "15:04"
 	if shown.step > time.Hour {
 		layout = "2 Jan 15:04"
 	}
 	ticks := []string{zone.Format(activity[0].From, layout), zone.Format(activity[len(activity)/2].From, layout), "now"}
-	return pages.NewChart(activity, "retried", display.Moment, ticks)
+	bars := db.Column(activity, func(a history.Activity) display.Activity { return display.Activity(a) })
+	return display.NewChart(bars, "retried", display.Moment, ticks)
 }

@@ -4,6 +4,7 @@ import (
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/web/display"
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
 )
@@ -17,7 +18,7 @@ type overviewPage struct {
 	Troubled []pages.DiagnosedEndpoint
 	More     bool
 	Runs     []resend.Run
-	Chart    pages.Chart
+	Chart    display.Chart
 	Range    chartRange
 	Ranges   []chartRange
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/stats"
 	"example.com/postrider/internal/values/ids"
@@ -22,7 +21,7 @@ type Statistics struct {
 	Query stats.Query
 	stats.Report
 	URL   string // of the endpoint, if it is about one that still exists
-	Chart Chart
+	Chart display.Chart
 	// Spans lead to the usual reports, and Download to this one as CSV. Each is a URL's query.
 	Spans    []StatisticsSpan
 	Download template.URL
@@ -37,18 +36,27 @@ type StatisticsSpan struct {
 	Current bool
 }
 
-// When names a row's hour in the reader's zone, or its day, which is one of UTC.
-func (s Statistics) When(start time.Time) string {
+// when names a row's hour in the reader's zone, or its day, which is one of UTC.
+func (s Statistics) when(start time.Time) string {
 	if s.Interval == "day" {
 		return start.Format("2 Jan 2006")
 	}
 	return display.Moment(start)
 }
 
+// StatisticsRow is a line of the table.
+type StatisticsRow struct {
+	When string
+	stats.Counts
+}
+
 // Busy is the rows in which anything happened, newest first.
-func (s Statistics) Busy() []stats.Row {
-	rows := slices.DeleteFunc(slices.Clone(s.Data), func(r stats.Row) bool { return r.Published+r.Attempts+r.Dead == 0 })
-	slices.Reverse(rows)
+func (s Statistics) Busy() (rows []StatisticsRow) {
+	for _, r := range slices.Backward(s.Data) {
+		if r.Published+r.Attempts+r.Dead > 0 {
+			rows = append(rows, StatisticsRow{s.when(r.Start), r.Counts})
+		}
+	}
 	return rows
 }
 
@@ -98,16 +106,16 @@ func (s *Statistics) draw(zone display.Zone) {
 		}
 		return zone.Format(row.Start, "2 Jan 15:04")
 	}
-	activity := db.Column(s.Data, func(r stats.Row) history.Activity {
-		return history.Activity{From: r.Start, Delivered: r.Delivered, Retried: r.FailedAttempts, Dead: r.Dead}
+	activity := db.Column(s.Data, func(r stats.Row) display.Activity {
+		return display.Activity{From: r.Start, Delivered: r.Delivered, Retried: r.FailedAttempts, Dead: r.Dead}
 	})
 	// A young installation has few rows, which would each be drawn as wide as a wall.
 	const fewestBars = 24
 	ticks := slices.Compact([]string{tick(s.Data[0]), tick(s.Data[len(s.Data)/2]), tick(s.Data[len(s.Data)-1])})
 	if len(activity) < fewestBars {
-		activity, ticks = append(make([]history.Activity, fewestBars-len(activity)), activity...), []string{"", ticks[len(ticks)-1]}
+		activity, ticks = append(make([]display.Activity, fewestBars-len(activity)), activity...), []string{"", ticks[len(ticks)-1]}
 	}
-	s.Chart = NewChart(activity, "failed attempts", s.When, ticks)
+	s.Chart = display.NewChart(activity, "failed attempts", s.when, ticks)
 }
 
 func (s *Statistics) link(now time.Time) {

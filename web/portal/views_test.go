@@ -17,11 +17,12 @@ import (
 // A struct of another package would bring along whatever field it is given later.
 func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 	views := []site.Page{
-		bulkView(pages.Bulk{}), deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}),
+		bulkView(pages.Bulk{}), catalogueView(nil, ""), typePage{}.page(), contactsView(nil, ""), mailLinkView(mailStep{}),
+		deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}),
 		deletedEndpointView(pages.DeletedEndpoint{}), new(endpointForm).Page(),
 		endpointsView(pages.EndpointList{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),
 		recoveryView(pages.Recovery{}), runView(pages.Run{}), runsView(pages.RunList{}), searchView(pages.Search{}),
-		pages.ZonePage("/"),
+		statisticsView(pages.Statistics{}), pages.ZonePage("/"),
 	}
 	var checked []string
 	for _, view := range views {
@@ -34,7 +35,7 @@ func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 }
 
 func checkOwn(t *testing.T, path string, held reflect.Type) {
-	plainValues := []reflect.Type{reflect.TypeFor[time.Time](), reflect.TypeFor[display.Badge](), reflect.TypeFor[site.Pager]()}
+	plainValues := []reflect.Type{reflect.TypeFor[time.Time](), reflect.TypeFor[display.Badge](), reflect.TypeFor[display.Chart](), reflect.TypeFor[site.Pager]()}
 	if slices.Contains(plainValues, held) || held.PkgPath() == reflect.TypeFor[ids.Event]().PkgPath() {
 		return
 	}

@@ -63,6 +63,7 @@ func play(c *cluster, events int, span time.Duration, script func(*run)) ledger 
 	}
 
 	r.report(l)
+	r.checkStatistics(l)
 	if found := check(l); len(found) > 0 {
 		t.Errorf("with seed %d the ledger shows:\n%s", *seedFlag, found)
 	}

@@ -1,10 +1,12 @@
-package pages
+package display
 
-import (
-	"time"
+import "time"
 
-	"example.com/postrider/internal/history"
-)
+// Activity is what a bar of a chart shows.
+type Activity struct {
+	From                     time.Time
+	Delivered, Retried, Dead int64
+}
 
 // Chart is stacked bars of activity. Positions are percentages of the plot, so
 // that it fits any width without stretching its text or its hatching.
@@ -14,11 +16,11 @@ type Chart struct {
 	Top     int64
 	Middle  int64
 	Ticks   []string
-	Total   history.Activity
+	Total   Activity
 }
 
 type bar struct {
-	history.Activity
+	Activity
 	When     string
 	X, Width float64
 	Segments []segment
@@ -30,7 +32,7 @@ type segment struct {
 }
 
 // NewChart draws a bar for each stretch of time.
-func NewChart(activity []history.Activity, retried string, when func(time.Time) string, ticks []string) Chart {
+func NewChart(activity []Activity, retried string, when func(time.Time) string, ticks []string) Chart {
 	c := Chart{Retried: retried, Ticks: ticks}
 	var tallest int64
 	for _, a := range activity {

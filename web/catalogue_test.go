@@ -38,7 +38,8 @@ func TestCataloguePages(t *testing.T) {
 		reader.open(base+"/openapi.json").says("invoice.paid").omits("payout", "Postrider")
 
 		hidden, missing := reader.get(base+"/types/payout.flagged").is(http.StatusNotFound), reader.get(base+"/types/payout.other").is(http.StatusNotFound)
-		testkit.Equal(t, "the page of a hidden type", hidden.text(), strings.ReplaceAll(missing.text(), "payout.other", "payout.flagged"))
+		testkit.Equal(t, "the page of a hidden type", hidden.text(), missing.text())
+		missing.click("See all event types").says("invoice.paid")
 	}
 	subscribed.open("/portal/catalogue").click("payout.flagged").says("Under review.")
 	subscribed.open("/portal/catalogue/openapi.json").says("payout.flagged")

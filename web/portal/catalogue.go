@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/share/turns"
+	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/web/site"
 )
 
@@ -45,12 +46,22 @@ func catalogueRoutesFor(guard site.Guard, answer func(*site.Visit, catalogueLoad
 // catalogueRoutes follow a link's root.
 func catalogueRoutes() []site.Route {
 	return catalogueRoutesFor(byLink, func(v *site.Visit, load catalogueLoader) error {
-		answer, err := load(catalogueReader{v.Services, v.By.Reach, v.Root + cataloguePath}, v.Ctx, typeNameOf(v))
+		base := v.Root + cataloguePath
+		answer, err := load(catalogueReader{v.Services, v.By.Reach, base}, v.Ctx, typeNameOf(v))
+		if site.IsNotFound(err) {
+			return showNoSuchType(v, base)
+		}
 		if err != nil {
 			return err
 		}
 		return answer.send(v)
 	})
+}
+
+// showNoSuchType is the same for a type that is hidden and one that does not exist.
+func showNoSuchType(v *site.Visit, base string) error {
+	return v.ShowForm(site.Page{Template: "catalogue_missing", Title: "Not found", Data: cataloguePage{Base: base}},
+		problem.New(http.StatusNotFound, "not_found", "there is no event type of this name"))
 }
 
 func typeNameOf(v *site.Visit) string {

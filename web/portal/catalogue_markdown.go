@@ -115,8 +115,12 @@ func summary(source string) string {
 	_, paragraph, _ := strings.Cut(string(prose(source)), "<p>")
 	paragraph, _, _ = strings.Cut(paragraph, "</p>")
 	plain := []rune(strings.Join(strings.Fields(html.UnescapeString(htmlTag.ReplaceAllString(paragraph, ""))), " "))
-	if len(plain) > longest {
-		return strings.TrimSpace(string(plain[:longest])) + "…"
+	if len(plain) <= longest {
+		return string(plain)
 	}
-	return string(plain)
+	start := string(plain[:longest])
+	if lastSpace := strings.LastIndexByte(start, ' '); lastSpace > len(start)/2 {
+		start = start[:lastSpace]
+	}
+	return start + "…"
 }

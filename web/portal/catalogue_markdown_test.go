@@ -8,10 +8,10 @@ import (
 func TestMarkdownRunsNothingAndLoadsNothing(t *testing.T) {
 	const apart = ` target="_blank" rel="noopener noreferrer"`
 	for source, want := range map[string]string{
-		"**Paid** in `EUR`":                           "<p><strong>Paid</strong> in <code>EUR</code></p>",
-		"# Title":                                     "<h3>Title</h3>",
-		"<script>go()</script>":                       "<p>&lt;script&gt;go()&lt;/script&gt;</p>",
-		"A List<Item> <img src=x>":                    "<p>A List&lt;Item&gt; &lt;img src=x&gt;</p>",
+		"**Paid** in `EUR`":        "<p><strong>Paid</strong> in <code>EUR</code></p>",
+		"# Title":                  "<h3>Title</h3>",
+		"<script>go()</script>":    "<p>&lt;script&gt;go()&lt;/script&gt;</p>",
+		"A List<Item> <img src=x>": "<p>A List&lt;Item&gt; &lt;img src=x&gt;</p>",
 		"[a](javascript:go()) [b](data:x) [c](/keys)": "<p>a b c</p>",
 		"[a](&#106;avascript:go())":                   "<p>a</p>",
 		"<javascript:go()>":                           "<p>javascript:go()</p>",
@@ -35,6 +35,7 @@ func TestMarkdownThatSwellsIsShownAsText(t *testing.T) {
 func TestASummaryIsTheFirstParagraphAsText(t *testing.T) {
 	for source, want := range map[string]string{
 		"# Paid\n\nTom & *Jerry*\npaid <b>.\n\nMore.": "Tom & Jerry paid <b>.",
+		strings.Repeat("longer ", 30):                 strings.Repeat("longer ", 21) + "longer…",
 		strings.Repeat("é", 200):                      strings.Repeat("é", 160) + "…",
 	} {
 		if got := summary(source); got != want {

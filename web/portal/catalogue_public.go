@@ -53,7 +53,7 @@ func (p *publicCatalogue) answer(v *site.Visit, load catalogueLoader) error {
 	}
 	address := publicAddress{v.Path(), typeNameOf(v)}
 	if address.name != "" && (!v.Catalogue.Has(address.name) || v.Catalogue.IsRestricted(address.name)) {
-		return site.NoPage(v)
+		return showNoSuchType(v, cataloguePath)
 	}
 	answer, err := p.find(turns.For(v.Ctx, strangers), v.Services, address, load)
 	if err != nil {

@@ -33,11 +33,15 @@ type typeGroup struct {
 
 type typeRow struct {
 	Name, Link, Summary string
+	Parts               []string // of the name, between which a line may break
 	Deprecated          bool
 }
 
 func newTypeRow(t catalogue.EventType, base string) typeRow {
-	return typeRow{Name: t.Name, Link: base + "/types/" + url.PathEscape(t.Name), Summary: summary(t.Description), Deprecated: t.Deprecated}
+	return typeRow{
+		Name: t.Name, Parts: strings.SplitAfter(t.Name, "."), Link: base + "/types/" + url.PathEscape(t.Name),
+		Summary: summary(t.Description), Deprecated: t.Deprecated,
+	}
 }
 
 func catalogueView(rows []typeRow, base string) site.Page {

@@ -190,6 +190,9 @@ func (w *walk) membersOf(s shape, path string) (members []*member) {
 		}
 		byName[name].schemas = append(byName[name].schemas, schema)
 	}
+	for _, property := range s.basesFirst().within("properties") { // This only settles the order.
+		add(parent, spell(property.Name), nil)
+	}
 	for _, property := range s.within("properties") {
 		add(parent, spell(property.Name), property)
 	}

@@ -69,6 +69,20 @@ func (s shape) within(keyword string) (children []*jsontree.Node) {
 	return children
 }
 
+// basesFirst puts the schemas that extend others last, so that an inherited id leads the fields.
+func (s shape) basesFirst() shape {
+	var bases, extending shape
+	for _, schema := range s {
+		if schema.Get("allOf") != nil || schema.Get("$ref") != nil {
+			extending = append(extending, schema)
+		} else {
+			bases = append(bases, schema)
+		}
+	}
+	slices.Reverse(extending)
+	return slices.Concat(bases, extending)
+}
+
 // holders are the schemas that may give the value fields. Two values with the same holders have the same fields.
 func (s shape) holders() shape {
 	return slices.DeleteFunc(slices.Clone(s), func(schema *jsontree.Node) bool {

@@ -12,6 +12,8 @@ import (
 	"example.com/postrider/internal/test/testkit"
 )
 
+func keepingMail(c *node.Config) { c.Mail.Keep = true }
+
 // mailTo opens the latest mail that is kept for an address, and returns the paths of its links by what they do.
 func mailTo(app *testkit.App, admin *visitor, address string) (shown *page, links map[string]string) {
 	var id string
@@ -26,7 +28,7 @@ func mailTo(app *testkit.App, admin *visitor, address string) (shown *page, link
 
 func TestContacts(t *testing.T) {
 	t.Parallel()
-	app := testkit.Start(t, func(c *node.Config) { c.Mail.Keep = true })
+	app := testkit.Start(t, keepingMail)
 	staff := signedInAs(t, app, "admin")
 	enter := func(t *testing.T, tenant string) (*customer, func() *page) {
 		c := newCustomer(t, app, tenant, testkit.Statuses(http.StatusOK), object{"description": "planted words"})

@@ -24,10 +24,10 @@ type scene struct {
 
 // formCase is one form. In its texts, EVENT and the like stand for the scene's ids.
 type formCase struct {
-	route, page, button string
-	fields              []string
-	portalToo           bool
-	prepare             func(*scene)
+	route, page, button   string
+	fields                []string
+	portalToo, portalOnly bool
+	prepare               func(*scene)
 	// repeats is for a form that changes nothing, and so runs each time. All but one kind leave an audit entry.
 	repeats, leavesNoEntry bool
 
@@ -56,6 +56,11 @@ func promotingColleague(s *scene) {
 	testkit.Must(s.t, s.app.Node.Users().SetRole(s.t.Context(), access.Postrider(), s.fill("COLLEAGUE"), "admin"))
 }
 
+func listingContact(s *scene) {
+	s.app.Exec(`INSERT INTO postrider.tenants (id, contacts) VALUES ($1, ARRAY[$2]) ON CONFLICT (id) DO UPDATE SET contacts = ARRAY[$2]`,
+		s.tenant, s.fill("COLLEAGUE@acme.example"))
+}
+
 func delivering(s *scene) {
 	s.answer(http.StatusOK)
 	calling(http.MethodPost, "/v1/deliveries/DELIVERY/resend")(s)
@@ -67,7 +72,7 @@ var (
 	erasingPayload   = calling(http.MethodDelete, "/v1/events/EVENT/payload")
 )
 
-// formTable is every form of both sites but the sign-in form, which has no sign-in to end and no page to go stale.
+// formTable is every form of both sites but those for signing in and for the links in mail, which have no sign-in to end.
 var formTable = []formCase{
 	{route: "/deliveries/:id", page: "/events/EVENT", button: "Resend", portalToo: true,
 		meanwhile: delivering, staleSays: "it is now delivered"},
@@ -122,6 +127,11 @@ var formTable = []formCase{
 		meanwhile: deletingEndpoint, staleSays: "There is no endpoint"},
 	{route: "/endpoints/:id/test", page: "/endpoints/ENDPOINT", button: "Send a test", portalToo: true,
 		meanwhile: deletingEndpoint, staleSays: "There is no endpoint"},
+
+	{route: "/contacts", page: "/contacts", button: "Send an invitation", fields: []string{"address", "COLLEAGUE@acme.example"}, portalOnly: true,
+		meanwhile: listingContact, staleSays: "on the list already"},
+	{route: "/contacts/remove", page: "/contacts", button: "Remove", portalOnly: true, prepare: listingContact,
+		meanwhile: func(s *scene) { s.app.Exec(`UPDATE postrider.tenants SET contacts = '{}' WHERE id = $1`, s.tenant) }, staleSays: "off the list"},
 
 	{route: "/access/users", page: "/access", button: "Add a person", fields: []string{"name", "COLLEAGUE", "role", "viewer"},
 		meanwhile: addingColleague, staleSays: "already an account"},
@@ -212,9 +222,12 @@ func (p *page) on(node *testkit.App) *page {
 
 func TestEveryFormIsInTheTable(t *testing.T) {
 	t.Parallel()
-	listed, served := []string{"/sign-in"}, []string{}
+	listed, served := []string{"/sign-in", "/portal/mail/confirm/:token", "/portal/mail/stop/:token"}, []string{}
 	for _, form := range formTable {
-		if listed = append(listed, form.route); form.portalToo {
+		if !form.portalOnly {
+			listed = append(listed, form.route)
+		}
+		if form.portalToo || form.portalOnly {
 			listed = append(listed, "/portal/lnk_:link"+form.route)
 		}
 	}
@@ -228,12 +241,14 @@ func TestEveryFormIsInTheTable(t *testing.T) {
 
 func forEveryForm(t *testing.T, try func(t *testing.T, st *stage, form formCase, inPortal bool)) {
 	t.Parallel()
-	st := &stage{app: testkit.Start(t)}
-	st.other = testkit.Start(t, testkit.OnDatabase(st.app.DatabaseURL))
+	st := &stage{app: testkit.Start(t, keepingMail)}
+	st.other = testkit.Start(t, keepingMail, testkit.OnDatabase(st.app.DatabaseURL))
 	addAccount(t, st.app, "admin")
 	for _, form := range formTable {
-		t.Run(form.button+" at "+form.route, func(t *testing.T) { try(t, st, form, false) })
-		if form.portalToo {
+		if !form.portalOnly {
+			t.Run(form.button+" at "+form.route, func(t *testing.T) { try(t, st, form, false) })
+		}
+		if form.portalToo || form.portalOnly {
 			t.Run(form.button+" at /portal"+form.route, func(t *testing.T) { try(t, st, form, true) })
 		}
 	}

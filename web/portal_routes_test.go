@@ -62,6 +62,15 @@ var portalTable = []struct {
 	{"GET /runs", "endpoint=ENDPOINT", 200, 200},
 	{"GET /runs/:id", "", 200, 404},
 	{"POST /runs/:id/cancel", "", 303, 404},
+	{"GET /statistics", "tenant=TENANT", 200, 403},
+	{"GET /statistics", "endpoint=ENDPOINT", 200, 404},
+	{"GET /statistics", "endpoint=ENDPOINT&format=csv", 200, 404},
+	{"GET /catalogue", "", 200, 200},
+	{"GET /catalogue/types/:name", "", 404, 404},
+	{"GET /catalogue/openapi.json", "", 200, 200},
+	{"GET /contacts", "tenant=TENANT", 200, 200},
+	{"POST /contacts", "address=nobody", 422, 422},
+	{"POST /contacts/remove", "address=nobody", 303, 303},
 	{"GET /endpoints/new", "tenant=TENANT", 200, 200},
 	{"GET /endpoints/:id", "", 200, 404},
 	{"GET /endpoints/:id/edit", "", 200, 404},
@@ -114,14 +123,14 @@ func (v *visitor) request(root, route, form, csrf string) *page {
 
 func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 	t.Parallel()
-	app := testkit.Start(t)
+	app := testkit.Start(t, keepingMail)
 	listed, served := []string{}, []string{}
 	for _, row := range portalTable {
 		listed = append(listed, strings.Replace(row.route, "OWN", ":id", 1))
 	}
 	for _, r := range app.Node.Routes() {
-		// The two that lead to a link's root are tested with the links.
-		if strings.HasPrefix(r.Path, "/portal") && r.Path != "/portal" && r.Path != "/portal/open/:token" {
+		// The two that lead to a link's root are tested with the links, and those in mail with the contacts.
+		if strings.HasPrefix(r.Path, "/portal") && r.Path != "/portal" && !strings.HasSuffix(r.Path, "/:token") {
 			served = append(served, r.Method+" "+cmp.Or(strings.TrimPrefix(r.Path, "/portal/lnk_:link"), "/"))
 		}
 	}
@@ -149,7 +158,7 @@ func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 			}
 
 			p := v.request("/portal", globex.fill(route), globex.fill(row.form), v.csrf).is(row.other)
-			if p.status == http.StatusSeeOther {
+			if p.status == http.StatusSeeOther && strings.Contains(route, "/bulk") {
 				p = p.follow().says("0 of 0 finished")
 			}
 			for _, theirs := range []string{globex.tenant, globex.hookURL(), globex.event, globex.delivery, globex.endpoint, globex.run, globex.secret} {

@@ -43,6 +43,7 @@ var routeTable = []struct {
 	{"GET /pauses/:id", "viewer", "", 200},
 	{"GET /endpoints", "viewer", "", 200},
 	{"GET /endpoints/:id", "viewer", "", 200},
+	{"GET /statistics", "viewer", "tenant=acme", 200},
 	{"GET /account", "viewer", "", 200},
 	{"POST /account/password", "viewer", "current=wrong", 401},
 

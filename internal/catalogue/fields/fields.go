@@ -56,10 +56,10 @@ func Of(schema []byte) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	document := schemadoc.New(root)
+	document, targets := schemadoc.New(root), map[*jsontree.Node]*jsontree.Node{}
 	var table Table
 	for depth := 1; depth <= maxDepth; depth++ {
-		w := walk{document: document, deepest: depth}
+		w := walk{document: document, targets: targets, deepest: depth}
 		payload := w.gather(root)
 		w.descend(payload, "", 0)
 		if w.isSpent() && depth > 1 {
@@ -76,6 +76,7 @@ func Of(schema []byte) (Table, error) {
 // walk makes the rows down to one depth.
 type walk struct {
 	document *schemadoc.Document
+	targets  map[*jsontree.Node]*jsontree.Node // by reference, as a long one is slow to follow
 	deepest  int
 	steps    int
 	rows     []Field

@@ -21,8 +21,7 @@ func (w *walk) gather(schemas ...*jsontree.Node) (s shape) {
 		seen[schema], s = true, append(s, schema)
 		for _, keyword := range []string{"$ref", "$dynamicRef", "$recursiveRef"} {
 			if reference := schema.Get(keyword); reference != nil {
-				target, _ := w.document.Resolve(reference) // Only a draft's own schema is not found, and stays undescribed.
-				add(target)
+				add(w.targetOf(reference))
 			}
 		}
 		for _, part := range schema.Get("allOf").Children() {
@@ -33,6 +32,15 @@ func (w *walk) gather(schemas ...*jsontree.Node) (s shape) {
 		add(schema)
 	}
 	return s
+}
+
+func (w *walk) targetOf(reference *jsontree.Node) *jsontree.Node {
+	target, known := w.targets[reference]
+	if !known {
+		target, _ = w.document.Resolve(reference) // Only a draft's own schema is not found, and stays undescribed.
+		w.targets[reference] = target
+	}
+	return target
 }
 
 // alternativesOf returns the options of each oneOf and anyOf.

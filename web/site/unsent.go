@@ -19,7 +19,7 @@ var captions = []Entry{
 	{"url", "URL"}, {"description", "Description"}, {"event_type", "Ticked event types"}, {"event_types", "Event types"},
 	{"headers", "Custom headers"}, {"filter", "Filter"}, {"timeout", "Timeout"}, {"max_concurrency", "Most at once"},
 	{"rate_limit", "Most a second"}, {"order", "Order"}, {"hold_on_dead", "Hold behind a dead letter"}, {"payload", "Payload"},
-	{"since", "Since"}, {"until", "Until"}, {"rate", "Pace"}, {"note", "Note"},
+	{"since", "Since"}, {"until", "Until"}, {"rate", "Pace"}, {"note", "Note"}, {"address", "Mail address"},
 }
 
 // Caption returns what stands above a field, or nothing for one that is never shown again.

@@ -69,18 +69,22 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 			return s.create(ctx, tx, by, tenant, change)
 		}
 		before := found[0]
-		after := blank(before.ID, tenant)
+		defaults, err := s.defaultsOf(ctx, tx, tenant)
+		if err != nil {
+			return Saved{}, err
+		}
+		after := blank(before.ID, tenant, defaults)
 		after.State, after.Health = before.State, before.Health
 		after.Private.Secret, after.Private.Retiring = before.Private.Secret, before.Private.Retiring
-		if err := change.apply(&after, before, s.rules); err != nil {
+		if err := cmp.Or(change.apply(&after, before, s.rules), change.applyDefaultable(&after.Endpoint, defaults)); err != nil {
 			return Saved{}, err
 		}
 		return s.replace(ctx, tx, by, before, after)
 	})
 }
 
-func blank(id ids.Endpoint, tenant string) Target {
-	t := Target{Endpoint: Defaults()}
+func blank(id ids.Endpoint, tenant string, defaults Endpoint) Target {
+	t := Target{Endpoint: defaults}
 	t.ID, t.Tenant, t.CreatedAt = id, tenant, id.Time()
 	return t
 }
@@ -92,8 +96,16 @@ func lockTenant(ctx context.Context, tx *queue.Tx, tenant string) error {
 }
 
 func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenant string, change Change) (Saved, error) {
-	t := blank(ids.New[ids.Endpoint](), tenant)
-	if err := change.apply(&t, t, s.rules); err != nil {
+	defaults, err := s.defaultsOf(ctx, tx, tenant)
+	if err != nil {
+		return Saved{}, err
+	}
+	unchanged := blank(ids.New[ids.Endpoint](), tenant, defaults)
+	t := unchanged
+	if err := cmp.Or(change.apply(&t, t, s.rules), change.applyDefaultable(&t.Endpoint, defaults)); err != nil {
+		return Saved{}, err
+	}
+	if err := checkCustomerEdit(by, unchanged, t); err != nil {
 		return Saved{}, err
 	}
 	if err := inheritLimits(ctx, tx, by, &t); err != nil {

@@ -86,19 +86,17 @@ func (e Endpoint) IsLimited() bool {
 }
 
 // inheritLimits gives a customer's new endpoint the strictest limits among
-// the defaults and its tenant's other endpoints, so that adding one is no way
+// its tenant's defaults and other endpoints, so that adding one is no way
 // around them.
 func inheritLimits(ctx context.Context, from db.Querier, by access.Actor, t *Target) error {
 	if !by.Reach.IsCustomer() {
 		return nil
 	}
-	if err := checkCustomerEdit(by, blank(t.ID, t.Tenant), *t); err != nil {
-		return err
-	}
 	err := from.QueryRow(ctx, `
-		SELECT least(min(timeout), $2), least(min(max_concurrency), $3), min(rate_limit), least(min((retry->>'max_attempts')::integer), $4)
+		SELECT least(min(timeout), $2), least(min(max_concurrency), $3), least(min(rate_limit), $4),
+			least(min((retry->>'max_attempts')::integer), $5)
 		FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`,
-		t.Tenant, time.Duration(t.Timeout), t.MaxConcurrency, t.Retry.MaxAttempts,
+		t.Tenant, time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Retry.MaxAttempts,
 	).Scan((*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Retry.MaxAttempts)
 	if err != nil {
 		return fmt.Errorf("read the tenant's limits: %w", err)

@@ -1,6 +1,7 @@
 package endpoints
 
 import (
+	"cmp"
 	"reflect"
 	"time"
 
@@ -57,12 +58,12 @@ type patch[T any] interface {
 	Apply(target *T, byDefault T)
 }
 
-// nullable is the patch of a setting for which null is a value.
+// nullable is the patch of a setting that can be null, which it is unless it has a default.
 type nullable[T any] input.Optional[T]
 
-func (n nullable[T]) Apply(target **T, _ *T) {
+func (n nullable[T]) Apply(target **T, byDefault *T) {
 	if n.Given {
-		*target = n.Value
+		*target = cmp.Or(n.Value, byDefault)
 	}
 }
 
@@ -72,6 +73,15 @@ func (c column[T]) apply(name string, e edit) (err error) {
 	if c.check != nil {
 		*field, err = c.check(name, *field, *c.field(&e.before.Endpoint))
 	}
+	return err
+}
+
+// patch is apply with other defaults than the definition's.
+func (c column[T]) patch(name string, change Change, e, defaults *Endpoint) error {
+	c.byDefault = *c.field(defaults)
+	target := Target{Endpoint: *e}
+	err := c.apply(name, edit{change: change, target: &target, before: &Target{Endpoint: *e}})
+	*e = target.Endpoint
 	return err
 }
 
@@ -103,6 +113,7 @@ func (c column[T]) argument(e *Endpoint) any {
 // anyColumn is a [column] of any type.
 type anyColumn interface {
 	setDefault(*Endpoint)
+	patch(name string, change Change, e, defaults *Endpoint) error
 	scanInto(*Endpoint) any
 	argument(*Endpoint) any
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue/backlog"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -76,8 +77,8 @@ func (c check) backlogs(ctx context.Context) error {
 	high, err := db.Collect(ctx, c.tx, pgx.RowToStructByPos[backlogLevel], `
 		WITH waiting AS (
 			SELECT id, tenant, state, pending FROM postrider.backlogs JOIN postrider.endpoints ON id = endpoint_id WHERE tenant NOT IN ('_system', ''))
-		SELECT tenant, sum(pending)::bigint, $1::bigint, (array_agg(id ORDER BY pending DESC))[1] FROM waiting
-		GROUP BY tenant HAVING sum(pending) >= $1::bigint * 0.6
+		SELECT tenant, sum(pending)::bigint, `+backlog.LimitSQL("tenant", "$1")+`, (array_agg(id ORDER BY pending DESC))[1] FROM waiting
+		GROUP BY tenant HAVING sum(pending) >= `+backlog.LimitSQL("tenant", "$1")+` * 0.6
 		UNION ALL
 		SELECT '', sum(pending)::bigint, $2::bigint, (array_agg(id ORDER BY pending DESC))[1] FROM waiting WHERE state <> 'paused'
 		HAVING sum(pending) >= $2::bigint * 0.6`, c.Limits.Tenant, c.Limits.Total)

@@ -20,7 +20,13 @@ import (
 const retryAfter = 5 * time.Second
 
 // Limits are the numbers of pending deliveries above which publishing is refused.
+// A tenant's own max_backlog takes the place of Tenant.
 type Limits struct{ Tenant, Total int64 }
+
+// LimitSQL is the limit of the tenant that an expression names. byDefault is the placeholder of [Limits.Tenant].
+func LimitSQL(tenant, byDefault string) string {
+	return `coalesce((SELECT own.max_backlog FROM postrider.tenants AS own WHERE own.id = ` + tenant + `), ` + byDefault + `::bigint)`
+}
 
 // little is the backlog below which a tenant is no cause of the total's being full.
 func (l Limits) little() int64 { return l.Total / 100 }
@@ -43,6 +49,7 @@ type reading struct {
 type largeTenant struct {
 	Tenant  string
 	Pending int64
+	Limit   int64
 	Largest ids.Endpoint
 	Holds   int64
 }
@@ -58,10 +65,10 @@ func NewGauge(pools *db.Pools, limits Limits) *Gauge {
 func (g *Gauge) Refusal(tenant string) *problem.Error {
 	now := g.reading.Load()
 	full := now.large[tenant]
-	if full.Pending > g.limits.Tenant {
+	if full.Pending > full.Limit {
 		return problem.New(http.StatusTooManyRequests, "tenant_backlog_full",
 			"tenant %q has %d pending deliveries and the limit is %d; endpoint %s holds %d of them: publish again later with the same key",
-			tenant, full.Pending, g.limits.Tenant, full.Largest, full.Holds).After(retryAfter)
+			tenant, full.Pending, full.Limit, full.Largest, full.Holds).After(retryAfter)
 	}
 	// A few tenants' backlogs must not shut out the rest, so those with little pending may go half as far again.
 	if now.total > g.limits.Total && (full.Pending >= g.limits.little() || now.total > g.limits.Total+g.limits.Total/2) {
@@ -103,7 +110,7 @@ func (g *Gauge) Refresh(ctx context.Context) error {
 		WHERE pending = 0 AND (SELECT pg_try_advisory_xact_lock(hashtext('postrider.backlogs')))`)
 	statements.Queue(`
 		SELECT coalesce(sum(pending), 0) FROM (
-			SELECT least(sum(pending), $1::bigint) AS pending
+			SELECT least(sum(pending), `+LimitSQL("tenant", "$1")+`) AS pending
 			FROM postrider.backlogs, LATERAL (SELECT tenant, state FROM postrider.endpoints WHERE id = endpoint_id OFFSET 0) AS endpoint
 			WHERE state <> 'paused' GROUP BY tenant) AS tenants`, g.limits.Tenant).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&next.total) })
@@ -111,17 +118,15 @@ func (g *Gauge) Refresh(ctx context.Context) error {
 		return fmt.Errorf("fold backlog changes: %w", err)
 	}
 
-	much := g.limits.Tenant
+	var much *int64 // Above this a tenant is large, even within its own limit.
 	if next.total > g.limits.Total {
-		much = min(much, g.limits.little()-1)
+		much = new(g.limits.little() - 1)
 	}
 	large, err := db.Collect(ctx, g.pools.Work, pgx.RowToStructByPos[largeTenant], `
-		SELECT (SELECT tenant FROM postrider.endpoints WHERE id = endpoint_id),
-			sum(pending)::bigint, (array_agg(endpoint_id ORDER BY pending DESC))[1], max(pending)
-		FROM postrider.backlogs
-		WHERE (SELECT sum(pending) FROM postrider.backlogs) > $1::bigint
-			AND EXISTS (SELECT FROM postrider.endpoints WHERE id = endpoint_id)
-		GROUP BY 1 HAVING sum(pending) > $1::bigint`, much)
+		SELECT tenant, sum(pending)::bigint, `+LimitSQL("tenant", "$1")+`, (array_agg(endpoint_id ORDER BY pending DESC))[1], max(pending)
+		FROM postrider.backlogs, LATERAL (SELECT tenant FROM postrider.endpoints WHERE id = endpoint_id OFFSET 0) AS endpoint
+		WHERE (SELECT sum(pending) FROM postrider.backlogs) > least($1::bigint, $2::bigint, (SELECT min(max_backlog) FROM postrider.tenants))
+		GROUP BY tenant HAVING sum(pending) > least(`+LimitSQL("tenant", "$1")+`, $2::bigint)`, g.limits.Tenant, much)
 	if err != nil {
 		return fmt.Errorf("find tenants with large backlogs: %w", err)
 	}

@@ -19,24 +19,23 @@ type Room struct {
 func (l Limits) RoomForRuns(ctx context.Context, from db.Querier, tenants []string) (*Room, error) {
 	share := func(limit, pending int64) int64 { return ((limit+1)/2 - pending + 3) / 4 }
 	room := &Room{tenants: map[string]int64{}}
-	for _, tenant := range tenants {
-		room.tenants[tenant] = share(l.Tenant, 0)
-	}
 	var tenant *string // nil for the total
-	var pending int64
+	var pending, limit int64
 	rows, _ := from.Query(ctx, `
 		WITH counted AS (
 			SELECT tenant, state, pending FROM postrider.current_backlogs JOIN postrider.endpoints ON id = endpoint_id
 		)
-		SELECT tenant, sum(pending)::bigint FROM counted WHERE tenant = ANY ($1) GROUP BY tenant
+		SELECT wanted.tenant, coalesce(sum(pending), 0)::bigint, `+LimitSQL("wanted.tenant", "$2")+`
+		FROM (SELECT DISTINCT unnest($1::text[]) COLLATE "C" AS tenant) AS wanted LEFT JOIN counted USING (tenant) GROUP BY wanted.tenant
 		UNION ALL
-		SELECT NULL, coalesce(sum(pending), 0)::bigint FROM (
-			SELECT least(sum(pending), $2::bigint) AS pending FROM counted WHERE state <> 'paused' GROUP BY tenant) AS tenants`, tenants, l.Tenant)
-	if err := db.Each(rows, []any{&tenant, &pending}, func() {
+		SELECT NULL, coalesce(sum(pending), 0)::bigint, $3::bigint FROM (
+			SELECT least(sum(pending), `+LimitSQL("tenant", "$2")+`) AS pending
+			FROM counted WHERE state <> 'paused' GROUP BY tenant) AS tenants`, tenants, l.Tenant, l.Total)
+	if err := db.Each(rows, []any{&tenant, &pending, &limit}, func() {
 		if tenant == nil {
-			room.total = share(l.Total, pending)
+			room.total = share(limit, pending)
 		} else {
-			room.tenants[*tenant] = share(l.Tenant, pending)
+			room.tenants[*tenant] = share(limit, pending)
 		}
 	}); err != nil {
 		return nil, fmt.Errorf("read the backlogs: %w", err)

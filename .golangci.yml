@@ -124,6 +124,9 @@ linters:
           allow:
             - example.com/postrider/internal/retention
             - example.com/postrider/delivery
+            - example.com/postrider/internal/tenants
+            - example.com/postrider/internal/stats
+            - example.com/postrider/internal/mail
             - example.com/postrider/internal/values
             - example.com/postrider/internal/share
             - example.com/postrider/internal/pg

@@ -13,8 +13,11 @@ import (
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/mail"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/stats"
+	"example.com/postrider/internal/tenants"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -46,7 +49,8 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 	if err := e.pool.QueryRow(ctx, `
 		SELECT EXISTS (SELECT FROM postrider.audit WHERE tenant = $1) OR EXISTS (SELECT FROM postrider.events WHERE tenant = $1)
 			OR EXISTS (SELECT FROM postrider.refusals WHERE tenant = $1) OR EXISTS (SELECT FROM postrider.outbox WHERE tenant = $1)
-			OR EXISTS (SELECT FROM postrider.endpoints WHERE tenant = $1)`, tenant).Scan(&known); err != nil {
+			OR EXISTS (SELECT FROM postrider.endpoints WHERE tenant = $1) OR EXISTS (SELECT FROM postrider.tenants WHERE id = $1)`,
+		tenant).Scan(&known); err != nil {
 		return err
 	}
 	if !known {
@@ -62,6 +66,7 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 	// be made. Whoever had read it already commits before the next step looks.
 	for _, step := range []func(context.Context, string) error{
 		e.closeWaysIn,
+		e.eraseRecord,
 		deleteEndpoints,
 		e.traceOldRuns,
 		e.eraseEvents,
@@ -71,6 +76,9 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 		e.eraseAlerts,
 		e.eraseRuns,
 		e.eraseRemains,
+		e.eraseRecord, // again, as any use meanwhile has made a new one
+		func(ctx context.Context, tenant string) error { return stats.Erase(ctx, e.pool, tenant) },
+		func(ctx context.Context, tenant string) error { return tenants.NoteIfUsed(ctx, e.pool, tenant) },
 		func(ctx context.Context, _ string) error { return submissions.EraseResults(ctx, e.pool) },
 	} {
 		if err := e.awaitWriters(ctx, tenant); err != nil {
@@ -89,6 +97,14 @@ func (e *Eraser) closeWaysIn(ctx context.Context, tenant string) error {
 		`DELETE FROM postrider.api_keys WHERE tenant = $1`,
 		`DELETE FROM postrider.outbox WHERE tenant = $1`,
 	)
+}
+
+// eraseRecord takes the contacts first, from which more mail could be made.
+func (e *Eraser) eraseRecord(ctx context.Context, tenant string) error {
+	if err := tenants.Erase(ctx, e.pool, tenant); err != nil {
+		return err
+	}
+	return mail.Erase(ctx, e.pool, tenant)
 }
 
 // blankEndpoints leaves tombstones with nothing of the tenant in them, so that

@@ -30,7 +30,8 @@ func (e *Eraser) awaitWriters(ctx context.Context, tenant string) error {
 	writers, err := db.Collect(ctx, e.pool, pgx.RowTo[string], `
 		SELECT DISTINCT virtualtransaction FROM pg_locks
 		WHERE mode = 'RowExclusiveLock' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-			AND relation = ANY ('{postrider.events,postrider.endpoints,postrider.runs,postrider.refusals,postrider.audit}'::regclass[])`)
+			AND relation = ANY ('{postrider.events, postrider.endpoints, postrider.runs, postrider.refusals, postrider.audit,
+				postrider.mail_messages}'::regclass[])`)
 	if err != nil || len(writers) == 0 {
 		return err
 	}

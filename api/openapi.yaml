@@ -748,9 +748,13 @@ paths:
       tags: [Tenants]
       summary: List tenants
       description: |
-        A tenant exists from its first event or endpoint.
+        A tenant exists from its first event, endpoint or portal link, until it is erased.
       security: [{apiKey: [read]}]
       parameters:
+        - name: q
+          in: query
+          description: Text in the id or the name, in any case.
+          schema: {type: string, maxLength: 255}
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
         - $ref: '#/components/parameters/Limit'
@@ -773,13 +777,81 @@ paths:
   /v1/tenants/{id}:
     parameters:
       - $ref: '#/components/parameters/TenantId'
+    get:
+      operationId: getTenant
+      tags: [Tenants]
+      summary: Get a tenant's record
+      security: [{apiKey: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+      responses:
+        '200': {$ref: '#/components/responses/Tenant'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    put:
+      operationId: putTenant
+      tags: [Tenants]
+      summary: Create or replace a tenant's record
+      description: |
+        A field that is left out is emptied. `contacts` that are left out stay, as customers keep them too, and so
+        does `max_backlog` for a key that is bound to the tenant.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TenantSettings'}
+      responses:
+        '201': {$ref: '#/components/responses/Tenant'}
+        '200': {$ref: '#/components/responses/Tenant'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    patch:
+      operationId: updateTenant
+      tags: [Tenants]
+      summary: Change a tenant's record
+      description: A field that is left out stays, `null` empties it, and a value replaces the whole of it.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TenantSettings'}
+      responses:
+        '200': {$ref: '#/components/responses/Tenant'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: eraseTenant
       tags: [Tenants]
       summary: Erase all of a tenant
       description: |
-        Answers when all is gone, and goes on if the caller does not wait. Its keys and portal links go too.
-        An erasure that was cut short is finished by asking again.
+        Answers when all is gone, and goes on if the caller does not wait. Its record, keys, portal links,
+        mail and statistics go too. An erasure that was cut short is finished by asking again.
       security: [{apiKey: [admin]}]
       responses:
         '204':
@@ -1851,6 +1923,14 @@ components:
       content:
         application/json:
           schema: {$ref: '#/components/schemas/Endpoint'}
+    Tenant:
+      description: The tenant's record.
+      headers:
+        X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+        ETag: {$ref: '#/components/headers/ETag'}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Tenant'}
     EndpointCreated:
       description: Created. Give `secret` to the subscriber.
       headers:
@@ -2232,15 +2312,63 @@ components:
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
 
     Tenant:
+      description: A key that is bound to the tenant and is no admin gets no `name`, `metadata` or `endpoint_defaults`.
       type: object
       additionalProperties: false
-      required: [id, endpoint_count, created_at]
+      required: [id, contacts, max_backlog, endpoint_count, created_at, updated_at]
       properties:
         id: {$ref: '#/components/schemas/Name'}
+        name: {type: string, description: Empty if it has none.}
+        metadata: {type: object, additionalProperties: {type: string}}
+        contacts: {type: array, items: {type: string}}
+        endpoint_defaults: {$ref: '#/components/schemas/EndpointDefaults'}
+        max_backlog: {type: [integer, 'null'], description: Null for the installation's limit.}
         endpoint_count: {type: integer, minimum: 0}
         created_at:
           $ref: '#/components/schemas/Time'
-          description: Of its oldest event or endpoint that is kept.
+          description: Of its first use.
+        updated_at: {$ref: '#/components/schemas/Time'}
+    TenantSettings:
+      description: The fields that only reads have are taken and ignored, so that a tenant can be sent back as it was read.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: [string, 'null'], maxLength: 255, description: What your staff call it. Customers do not see it.}
+        metadata:
+          description: Your own labels. Customers do not see them. A key is up to 64 bytes, and a value up to 500.
+          maxProperties: 50
+          type: [object, 'null']
+          additionalProperties: {type: string}
+        contacts:
+          description: Addresses that get mail about its endpoints, without being asked first. A key that is bound to the tenant can only remove some.
+          type: [array, 'null']
+          maxItems: 10
+          items: {type: string, maxLength: 254}
+        endpoint_defaults:
+          oneOf:
+            - $ref: '#/components/schemas/EndpointDefaults'
+            - type: 'null'
+        max_backlog:
+          description: Pending deliveries above which it gets 429, in place of the installation's limit. A key that is bound to the tenant cannot change it.
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1000000000000
+        id: {$ref: '#/components/schemas/Name'}
+        endpoint_count: {type: integer}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+      examples:
+        - {name: Acme Ltd, contacts: [ops@acme.example], endpoint_defaults: {retry_statuses: [401, 404]}}
+    EndpointDefaults:
+      description: For the tenant's new endpoints, and for a setting that is reset. Each wins over the installation's, and a null is as if it were left out.
+      type: object
+      additionalProperties: false
+      properties:
+        timeout: {$ref: '#/components/schemas/EndpointSettingsFields/properties/timeout'}
+        max_concurrency: {$ref: '#/components/schemas/EndpointSettingsFields/properties/max_concurrency'}
+        rate_limit: {$ref: '#/components/schemas/EndpointSettingsFields/properties/rate_limit'}
+        retry: {$ref: '#/components/schemas/EndpointSettingsFields/properties/retry'}
+        retry_statuses: {$ref: '#/components/schemas/EndpointSettingsFields/properties/retry_statuses'}
     TenantPage:
       type: object
       additionalProperties: false
@@ -2918,6 +3046,7 @@ components:
             delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
             bulk.recall, bulk.erase, pause.create, pause.end, bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
             endpoint.rotate_secret, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
+            tenant.create, tenant.edit,
             portal_link.create, portal_link.revoke, encryption_key.rotate]
         tenant: {type: [string, 'null']}
         subject: {type: string, description: The id or name of what was acted on.}

@@ -102,7 +102,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		Resends:   resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
 		Pauses:    pause.New(pools.General),
 		Catalogue: eventTypes,
-		Tenants:   tenants.New(pools, endpointStore),
+		Tenants:   tenants.New(pools, config.Backlog),
 		Stats:     counts,
 		Refusals:  outbox.NewRefusals(pools.General),
 		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),

@@ -26,14 +26,14 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 		Root:         func(*http.Request) string { return "" },
 		Templates:    templates,
 		Funcs:        templateFuncs(),
-		Frame:        func(v *site.Visit, shared site.Frame) any { return frame{shared, userOf(v), loadPauseBanner(v)} },
+		Frame:        func(v *site.Visit, shared site.Frame) any { return frame{shared, userOf(v), loadPauseBanner(v), v} },
 		NoticeCookie: "postrider_notice",
 		Notices:      notices,
 		Complain:     wording.Complaint,
 		ErrorPage:    errorView,
 		UnsentPage:   unsentView,
 	})
-	s.Mount(router, "", slices.Concat(routes(), statisticsRoutes(), mailRoutes(services))...)
+	s.Mount(router, "", slices.Concat(routes(), tenantRoutes(), statisticsRoutes(), mailRoutes(services))...)
 	return s.Serve(site.Get("", signedIn(users.Viewer), site.NoPage))
 }
 
@@ -42,7 +42,12 @@ type frame struct {
 	site.Frame
 	User   users.User
 	Pauses pauseBanner
+
+	visit *site.Visit
 }
+
+// KeepsMail reports whether there is a page of mail.
+func (f frame) KeepsMail() bool { return f.visit.Mail.Keeps() }
 
 // Supports reports whether the visitor may resend, discard, test, recover, pause and recall.
 func (f frame) Supports() bool { return f.User.Role.Includes(users.Support) }
@@ -53,6 +58,7 @@ func (f frame) Administers() bool { return f.User.Role.Includes(users.Admin) }
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"person":          person,
+		"tenantPath":      tenantPath,
 		"pathOf":          pages.PathOf,
 		"deliveryBadge":   display.DeliveryBadge,
 		"endpointBadge":   display.EndpointBadge,

@@ -61,7 +61,7 @@ func routes() []site.Route {
 		post("/runs/:id/cancel", support, pages.CancelRun),
 
 		get("/endpoints", viewer, pages.ListEndpoints(endpointsView)),
-		get("/endpoints/new", admin, editor.New),
+		get("/endpoints/new", admin, newEndpoint),
 		post("/endpoints", admin, editor.Create),
 		get("/endpoints/:id", viewer, pages.ShowEndpoint(endpointView, deletedEndpointView)),
 		get("/endpoints/:id/edit", admin, editor.Edit),

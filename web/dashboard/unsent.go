@@ -38,6 +38,8 @@ var purposes = map[string]string{
 	"/endpoints/:id/test":           "Send a test",
 	"/endpoints/:id/recover":        "Recover an endpoint",
 
+	"/tenants/:id/edit": "Save a tenant",
+
 	"/sign-out":               "Sign out",
 	"/time-zone":              "Choose a time zone",
 	"/access/users add":       "Add a person",

@@ -133,6 +133,12 @@ var formTable = []formCase{
 	{route: "/contacts/remove", page: "/contacts", button: "Remove", portalOnly: true, prepare: listingContact,
 		meanwhile: func(s *scene) { s.app.Exec(`UPDATE postrider.tenants SET contacts = '{}' WHERE id = $1`, s.tenant) }, staleSays: "off the list"},
 
+	{route: "/tenants/:id/edit", page: "/tenants/TENANT/edit", button: "Save", fields: []string{"name", "Mine"},
+		meanwhile: func(s *scene) {
+			s.api.Expect(http.StatusOK, http.MethodPatch, "/v1/tenants/"+s.tenant, object{"name": "Theirs"})
+		},
+		staleSays: "someone else has changed the same settings"},
+
 	{route: "/access/users", page: "/access", button: "Add a person", fields: []string{"name", "COLLEAGUE", "role", "viewer"},
 		meanwhile: addingColleague, staleSays: "already an account"},
 	{route: "/access/users", page: "/access", button: "Change", fields: []string{"role", "support"}, prepare: addingColleague,

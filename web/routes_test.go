@@ -44,6 +44,8 @@ var routeTable = []struct {
 	{"GET /endpoints", "viewer", "", 200},
 	{"GET /endpoints/:id", "viewer", "", 200},
 	{"GET /statistics", "viewer", "tenant=acme", 200},
+	{"GET /tenants", "viewer", "", 200},
+	{"GET /tenants/:id", "viewer", "", 200},
 	{"GET /account", "viewer", "", 200},
 	{"POST /account/password", "viewer", "current=wrong", 401},
 
@@ -72,6 +74,8 @@ var routeTable = []struct {
 	{"POST /endpoints/:id/secret", "admin", "", 200},
 	{"POST /endpoints/:id/rotate", "admin", "grace=1h", 303},
 	{"POST /endpoints/:id/delete", "admin", "", 303},
+	{"GET /tenants/:id/edit", "admin", "", 200},
+	{"POST /tenants/:id/edit", "admin", "name=Acme", 303},
 	{"GET /erase", "admin", "tenant=acme", 200},
 	{"POST /erase", "admin", "tenant=nobody", 303},
 	{"GET /access", "admin", "", 200},
@@ -104,7 +108,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 	key := app.Expect(http.StatusCreated, http.MethodPost, "/v1/keys", object{"name": "billing", "scopes": []string{"read"}}).Text("id")
 	fill := strings.NewReplacer("events/:id", "events/"+event, "deliveries/:id", "deliveries/"+delivery, "endpoints/:id", "endpoints/"+acme.endpoint,
 		"runs/:id", "runs/"+run, "pauses/:id", "pauses/"+acme.pause(object{"type": "other.*"}),
-		"keys/:id", "keys/"+key, ":name", "style.css", "SANDBOX", acme.URL)
+		"tenants/:id", "tenants/acme", "keys/:id", "keys/"+key, ":name", "style.css", "SANDBOX", acme.URL)
 	refusal := acme.refuse(app, "order-1")
 	visitors := []*visitor{newVisitor(t, app)}
 	for _, role := range roles[1:] {
@@ -173,7 +177,7 @@ func TestViewersAreOfferedOnlyWhatTheyMayDo(t *testing.T) {
 	pause := acme.pause(object{})
 	viewer := signedInAs(t, app, "viewer")
 	for _, path := range []string{
-		"/pauses", "/pauses/" + pause, "/events", "/runs",
+		"/pauses", "/pauses/" + pause, "/events", "/runs", "/tenants", "/tenants/acme",
 		"/", "/inbox", "/refusals", "/deliveries", "/endpoints", "/endpoints/" + acme.endpoint, "/events/" + event, "/deliveries/" + delivery + "/try",
 	} {
 		p := viewer.open(path)

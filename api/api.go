@@ -49,7 +49,7 @@ type Services struct {
 type handlers struct{ Services }
 
 // NewRouter returns what every node serves, whatever its roles: the health
-// checks and the API's description. ready says why the node cannot work, if it cannot.
+// checks. ready says why the node cannot work, if it cannot.
 func NewRouter(ready func(context.Context) error, log *slog.Logger) *echo.Echo {
 	router := echo.New()
 	router.HTTPErrorHandler = func(err error, c echo.Context) { answerError(c, err, log) }
@@ -64,8 +64,12 @@ func NewRouter(ready func(context.Context) error, log *slog.Logger) *echo.Echo {
 		}
 		return c.JSON(http.StatusOK, status{"ready"})
 	})
-	router.GET("/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
 	return router
+}
+
+// MountDescription serves the API's description.
+func MountDescription(router *echo.Echo) {
+	router.GET("/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
 }
 
 type status struct {

@@ -50,7 +50,10 @@ func (n *Node) wire(ctx context.Context) error {
 	n.users, n.resends = users.NewStore(n.pools.General), services.Resends
 
 	n.router = api.NewRouter(n.ready, config.Log)
-	api.MountMetrics(n.router, services)
+	if config.Roles != (Roles{Portal: true}) { // Such a node may face the internet.
+		api.MountMetrics(n.router, services)
+		api.MountDescription(n.router)
+	}
 	if config.Roles.API {
 		api.Mount(n.router, services)
 	}

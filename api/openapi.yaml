@@ -2381,6 +2381,13 @@ components:
       additionalProperties: false
       properties:
         ttl: {type: [string, 'null'], description: 'How long the link works, at most `7d`. The default is `1h`.'}
+        read_only: {type: [boolean, 'null'], description: 'Its holder can change nothing, and sees no secret and no token in a URL.'}
+        user:
+          type: [string, 'null']
+          description: Whom the link is for, in one line of up to 200 bytes. What they do has the actor `portal:LINK_ID for USER`.
+        return_url:
+          type: [string, 'null']
+          description: An `https` or `http` URL of up to 2,000 bytes, which is offered once the link has ended. It is no secret.
     PortalLink:
       type: object
       additionalProperties: false

@@ -184,7 +184,7 @@ func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 		testkit.Must(t, err)
 		for _, cookie := range v.client.Jar.Cookies(portal) {
 			v.client.Jar.SetCookies(portal, []*http.Cookie{{Name: cookie.Name, Value: cookie.Value, Path: "/"}})
-			if cookie.Name == "postrider_portal" {
+			if cookie.Name == "portal_latest" {
 				v.client.Jar.SetCookies(portal, []*http.Cookie{{Name: "postrider_sign_in", Value: cookie.Value, Path: "/"}})
 			}
 		}

@@ -73,7 +73,7 @@ func TestATabKeepsItsTenant(t *testing.T) {
 	stranger, theirs := newVisitor(t, app), globex.link()
 	stranger.open(theirs)
 	stranger.get(first.path).is(401)
-	stranger.do(http.MethodGet, first.path, nil, "Cookie", "postrider_link="+path.Base(theirs)).is(401)
+	stranger.do(http.MethodGet, first.path, nil, "Cookie", "portal_link="+path.Base(theirs)).is(401)
 }
 
 func TestAPortalLinkEnds(t *testing.T) {

@@ -29,7 +29,7 @@ type Services = site.Services
 
 // Mount adds the portal at "/portal" and the catalogue, and for staff the dashboard at "/".
 func Mount(router *echo.Echo, services Services, forStaff bool) {
-	router.GET("/assets/:name", site.ServeAsset)
+	router.GET("/assets/:name", portal.ServeBrand(services.Brand, site.ServeAsset))
 	ofPortal := portal.Mount(router, services)
 	elsewhere := ofPortal
 	if forStaff {
@@ -46,7 +46,7 @@ func notFoundAsPage(ofDashboard, ofPortal echo.HandlerFunc) echo.MiddlewareFunc 
 			switch err, request := next(c), c.Request(); {
 			case !errors.Is(err, echo.ErrNotFound) || request.Method != http.MethodGet:
 				return err
-			case strings.HasPrefix(request.URL.Path, portal.Root+"/"):
+			case portal.Owns(request.URL.Path):
 				return ofPortal(c)
 			case !strings.Contains(request.Header.Get("Accept"), "text/html") || strings.HasPrefix(request.URL.Path, "/v1/"):
 				return err

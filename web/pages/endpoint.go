@@ -3,8 +3,8 @@ package pages
 import (
 	"time"
 
-	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
+	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
@@ -28,6 +28,7 @@ type Endpoint struct {
 	Holds     history.Holds
 	Latest    []history.Delivery
 	Runs      []resend.Run // those under way
+	Examples  []string     // the types whose example a customer may send as a test
 	Secret    string       // only when it has just been asked for
 }
 
@@ -131,6 +132,12 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
+	var examples []catalogue.EventType
+	if v.By.Subscriber && !v.By.ReadOnly {
+		if examples, err = examplesFor(v, stored); err != nil {
+			return Endpoint{}, err
+		}
+	}
 	runs, err := RunsUnderWay(v, stored.ID.String())
 	pending := stored.Health.Backlog
 	return Endpoint{
@@ -141,9 +148,10 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 			Pending: pending, Dead: inbox.Dead, Skipped: inbox.Skipped,
 			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,
 		},
-		Holds:  holds,
-		Latest: latest,
-		Runs:   runs,
+		Holds:    holds,
+		Latest:   latest,
+		Runs:     runs,
+		Examples: db.Column(examples, func(t catalogue.EventType) string { return t.Name }),
 	}, err
 }
 
@@ -153,7 +161,11 @@ func TestEndpoint(v *site.Visit) error {
 	if err != nil {
 		return err
 	}
-	delivery, err := v.Publisher.Test(v.Ctx, v.By, endpoint, publish.Sample{}, v.CorrelationID())
+	sample, err := chosenSample(v, endpoint)
+	if err != nil {
+		return err
+	}
+	delivery, err := v.Publisher.Test(v.Ctx, v.By, endpoint, sample, v.CorrelationID())
 	if err != nil {
 		return err
 	}

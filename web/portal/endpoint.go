@@ -15,16 +15,18 @@ import (
 
 type endpointPage struct {
 	endpointRow
-	Sentence string
-	Advice   *advice
-	Held     bool // staff have stopped it
-	Owed     owed
-	Holds    holds
-	Latest   []deliveryRow
-	Runs     []runBanner
-	Settings settings
-	Secret   string
-	Edits    edits
+	Sentence       string
+	Advice         *advice
+	Held           bool // staff have stopped it
+	State, Version string
+	Examples       []string
+	Owed           owed
+	Holds          holds
+	Latest         []deliveryRow
+	Runs           []runBanner
+	Settings       settings
+	Secret         string
+	Edits          edits
 
 	OldSecretUntil *time.Time
 }
@@ -54,6 +56,9 @@ func endpointView(e pages.Endpoint) site.Page {
 		Sentence:    voice.Health(e.Condition),
 		Advice:      advise(e.Cause),
 		Held:        e.Held,
+		State:       string(e.State),
+		Version:     string(e.ETag()),
+		Examples:    e.Examples,
 		Owed:        owed(e.Owed),
 		Holds:       holds{each(e.Holds.Largest, func(h history.Hold) hold { return hold(h) }), e.Holds.Count, e.Holds.Held},
 		Latest:      each(e.Latest, newDeliveryRow),

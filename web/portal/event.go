@@ -1,10 +1,12 @@
 package portal
 
 import (
+	"slices"
 	"time"
 
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/pages"
@@ -115,7 +117,12 @@ type attempt struct {
 
 type header struct{ Name, Value string }
 
+// newAttempt leaves out what names our own software: the user agent, and the error of a request that we cut short.
 func newAttempt(a pages.Attempt) attempt {
+	a.Sent = slices.DeleteFunc(slices.Clone(a.Sent), func(h resend.Header) bool { return h.Name == "User-Agent" })
+	if a.Cause != nil && *a.Cause == cause.Interrupted {
+		a.Error = new("we cut the request short because of a fault on our side")
+	}
 	return attempt{
 		Number: a.Number, DurationMS: a.DurationMS, StartedAt: a.StartedAt, Badge: a.Badge,
 		RequestedBy: a.RequestedBy, MaybeReceived: a.MaybeReceived,

@@ -7,6 +7,7 @@
 package portal
 
 import (
+	"cmp"
 	"embed"
 	"html/template"
 	"slices"
@@ -23,14 +24,22 @@ const Root = "/portal"
 //go:embed templates
 var templates embed.FS
 
-// Mount adds the portal's routes, and returns its answer to an address under Root that none of them has.
+// Owns reports whether a path is one for customers, even if it has no page.
+func Owns(path string) bool {
+	return strings.HasPrefix(path, Root+"/") || strings.HasPrefix(path, cataloguePath+"/")
+}
+
+// Mount adds the portal's routes, and returns its answer to an address that none of them has.
 func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc) {
+	sender := newBrandView(services.Brand)
 	s := site.New(services, site.Config{
 		Root:         rootOf,
 		Templates:    templates,
-		Funcs:        template.FuncMap{"person": person},
+		Funcs:        template.FuncMap{"person": person, "brand": func() brandView { return sender }},
 		Frame:        newFrame,
-		NoticeCookie: "postrider_portal_notice",
+		FramedBy:     services.PortalOrigins,
+		ZoneCookie:   "portal_zone",
+		NoticeCookie: "portal_notice",
 		Notices:      notices,
 		Complain:     wording.Complaint,
 		ErrorPage:    errorView,
@@ -41,12 +50,17 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 	mountContactLinks(s, router)
 	mountPublicCatalogue(s, router, services)
 
-	underLink, elsewhere := s.Serve(site.Get("", byLink, site.NoPage)), s.Serve(resume)
+	underLink, underRoot := s.Serve(site.Get("", byLink, site.NoPage)), s.Serve(resume)
+	elsewhere := s.Serve(site.Get("", nil, showEntrance))
 	return func(c echo.Context) error {
-		if strings.HasPrefix(c.Request().URL.Path, linkPrefix) {
+		switch path := c.Request().URL.Path; {
+		case strings.HasPrefix(path, linkPrefix):
 			return underLink(c)
+		case strings.HasPrefix(path, Root+"/"):
+			return underRoot(c)
+		default:
+			return elsewhere(c)
 		}
-		return elsewhere(c)
 	}
 }
 
@@ -57,11 +71,14 @@ type frame struct {
 	// ReadOnly hides what the link's holder would be refused.
 	ReadOnly bool
 	HasMail  bool
+	// ReturnURL leads to the sender's product, where a new link can be had. It may be empty.
+	ReturnURL string
 }
 
 func newFrame(v *site.Visit, shared site.Frame) any {
 	tenant, _ := v.By.Reach.Bound()
-	return frame{Frame: shared, Tenant: tenant, ReadOnly: v.By.ReadOnly, HasMail: v.Mail.Enabled()}
+	ofLink, _ := v.Get(returnURLKey).(string)
+	return frame{Frame: shared, Tenant: tenant, ReadOnly: v.By.ReadOnly, HasMail: v.Mail.Enabled(), ReturnURL: cmp.Or(ofLink, v.Brand.URL)}
 }
 
 // each makes the view of every item in a list.

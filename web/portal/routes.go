@@ -11,6 +11,7 @@ import (
 func routes() []site.Route {
 	var (
 		get  = func(path string, handle site.Handler) site.Route { return site.Get(path, byLink, handle) }
+		form = func(path string, handle site.Handler) site.Route { return site.Get(path, toChange, handle) }
 		post = func(path string, handle site.Handler) site.Route { return site.Post(path, byLink, handle) }
 
 		bulk     = pages.BulkForm{View: bulkView, Permit: onlyResends}
@@ -20,7 +21,7 @@ func routes() []site.Route {
 	return []site.Route{
 		get("", pages.ListEndpoints(endpointsView)), // The router drops a trailing slash.
 		get("/time-zone", pages.ShowZones),
-		post("/time-zone", pages.ChooseZone).OnlyReads(),
+		site.Post("/time-zone", toLook, pages.ChooseZone).OnlyReads(),
 		get("/search", search),
 
 		get("/events", pages.ListEvents(eventsView)),
@@ -31,22 +32,24 @@ func routes() []site.Route {
 		get("/deliveries/:id", pages.ShowDelivery),
 		post("/deliveries/:id", pages.ActOnDelivery(onlyResends, eventView)),
 
-		get("/bulk", bulk.Preview),
+		form("/bulk", bulk.Preview),
 		post("/bulk", bulk.Start),
 		get("/runs", pages.ListRuns(runsView)),
 		get("/runs/:id", pages.ShowRun(runView)),
 		post("/runs/:id/cancel", pages.CancelRun),
 
 		get("/endpoints", pages.ListEndpoints(endpointsView)),
-		get("/endpoints/new", editor.New),
+		form("/endpoints/new", editor.New),
 		post("/endpoints", editor.Create),
 		get("/endpoints/:id", pages.ShowEndpoint(endpointView, deletedEndpointView)),
-		get("/endpoints/:id/edit", editor.Edit),
+		form("/endpoints/:id/edit", editor.Edit),
 		post("/endpoints/:id/edit", editor.Save),
 		post("/endpoints/:id/secret", pages.RevealSecret(endpointView)).OnlyReads(),
 		post("/endpoints/:id/rotate", pages.RotateSecret(endpointView)),
+		post("/endpoints/:id/state", setEndpointState),
+		post("/endpoints/:id/delete", deleteEndpoint),
 		post("/endpoints/:id/test", pages.TestEndpoint),
-		get("/endpoints/:id/recover", recovery.Preview),
+		form("/endpoints/:id/recover", recovery.Preview),
 		post("/endpoints/:id/recover", recovery.Submit),
 	}
 }
@@ -62,7 +65,7 @@ func onlyResends(action pages.Action) error {
 func findRecoverable(v *site.Visit) (endpoints.Endpoint, error) {
 	endpoint, err := pages.FindEndpoint(v)
 	if err == nil && pages.IsHeld(v, endpoint) {
-		err = problem.Forbidden("we have paused or switched off this endpoint: ask our support to turn it on again")
+		err = errHeld
 	}
 	return endpoint, err
 }

@@ -13,4 +13,7 @@ var wording = site.Wording{Sentences: map[site.Case]string{
 	{Code: "tenant_backlog_full"}: "Too many of your webhooks are waiting, so nothing was sent. Try again once some have gone.",
 	{Code: "recalled_meanwhile"}:  "This webhook can no longer be resent. Ask our support if you need it.",
 	{Code: "backlog_full"}:        "We are busy just now, so nothing was sent. Try again later.",
+	{Code: "endpoint_changed"}:    "The endpoint was not deleted, as it has been changed since that page was shown. This is how it stands now.",
+	{Code: "unavailable"}:         "We cannot answer just now. Try again in a moment.",
+	{Code: "internal"}:            "The fault is ours. If it lasts, give our support the reference {}.",
 }}

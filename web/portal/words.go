@@ -10,7 +10,17 @@ import (
 	"example.com/postrider/web/site"
 )
 
+const (
+	paused  site.Notice = "paused"
+	resumed site.Notice = "resumed"
+	deleted site.Notice = "deleted"
+)
+
 var notices = map[site.Notice]string{
+	paused:  "The endpoint is paused. A request that was on its way may still arrive.",
+	resumed: "The endpoint is resumed, and what has waited is being sent.",
+	deleted: "The endpoint was deleted.",
+
 	pages.Resent:         "It was queued to be sent.",
 	pages.ResentHeld:     "It was queued, but cannot go yet. Below is what it waits for.",
 	pages.ResentPaused:   "It was queued, but nothing is sent until the endpoint is resumed.",
@@ -37,8 +47,8 @@ func person(actor string) string {
 }
 
 type errorPage struct {
-	Detail  string
-	Missing bool
+	Detail         string
+	Missing, Ended bool
 }
 
 func errorView(p *problem.Error) site.Page {
@@ -51,5 +61,7 @@ func errorView(p *problem.Error) site.Page {
 	case p.Status == http.StatusForbidden:
 		title = "Not allowed"
 	}
-	return site.Page{Template: "error", Title: title, Data: errorPage{wording.Complaint(p), p.Status == http.StatusNotFound}}
+	return site.Page{Template: "error", Title: title, Data: errorPage{
+		Detail: wording.Complaint(p), Missing: p.Status == http.StatusNotFound, Ended: errors.Is(p, access.ErrLinkRefused),
+	}}
 }

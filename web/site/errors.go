@@ -30,7 +30,8 @@ func (v *Visit) showError(err error) error {
 		p = db.Explain(v.Ctx, err, "try again in a moment")
 	default:
 		v.Log.Error("page failed", "route", v.Path(), "correlation_id", v.CorrelationID(), "error", err)
-		p = problem.New(http.StatusInternalServerError, "internal", "the fault is Postrider's: give an operator the reference %s", v.CorrelationID())
+		p = problem.New(http.StatusInternalServerError, "internal", "the fault is Postrider's: give an operator the reference %s", v.CorrelationID()).
+			Naming(v.CorrelationID())
 	}
 	if v.Response().Committed {
 		return err

@@ -1,7 +1,9 @@
 package site
 
 import (
+	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -9,7 +11,7 @@ import (
 )
 
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+	"form-action 'self'; base-uri 'none'; frame-ancestors "
 
 // Handler answers a visit. The error that it returns is shown as a page.
 type Handler func(*Visit) error
@@ -59,9 +61,10 @@ func (s *Site) Mount(router *echo.Echo, prefix string, routes ...Route) {
 // Serve does what every route needs: it sets the browser's defences, reads the
 // form, asks the guard, and shows an error as a page.
 func (s *Site) Serve(route Route) echo.HandlerFunc {
+	policy := contentSecurityPolicy + cmp.Or(strings.Join(s.config.FramedBy, " "), "'none'")
 	return func(c echo.Context) error {
 		header := c.Response().Header()
-		header.Set("Content-Security-Policy", contentSecurityPolicy)
+		header.Set("Content-Security-Policy", policy)
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		v := &Visit{Context: c, Services: &s.services, Ctx: c.Request().Context(), Root: s.config.Root(c.Request()), site: s}

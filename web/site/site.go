@@ -67,6 +67,11 @@ type Config struct {
 	// Frame adds what the site's templates know of the visitor.
 	Frame func(*Visit, Frame) any
 
+	// FramedBy are the origins that may put the site in a frame.
+	FramedBy []string
+	// ZoneCookie is for a site whose visitors choose their time zone apart from staff's. It may be empty.
+	ZoneCookie string
+
 	// NoticeCookie must differ by site, as the dashboard's cookies are sent to the portal too.
 	NoticeCookie string
 	Notices      map[Notice]string

@@ -1,10 +1,8 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -38,19 +36,6 @@ func (v *Visit) Admit(by access.Actor) (err error) {
 
 // CorrelationID is the reference by which the log knows this request.
 func (v *Visit) CorrelationID() string { return v.Response().Header().Get("X-Correlation-Id") }
-
-// WriteCookie sets a cookie that scripts and other sites' forms do not get.
-// With no life, it deletes the cookie.
-func (v *Visit) WriteCookie(name, value string, life time.Duration) {
-	cookie := &http.Cookie{
-		Name: name, Value: value, Path: cmp.Or(v.Root, "/"), MaxAge: int(life.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.overTLS(),
-	}
-	if life == 0 {
-		cookie.MaxAge = -1
-	}
-	v.SetCookie(cookie)
-}
 
 // SeeOther sends the browser to a path under the root.
 func (v *Visit) SeeOther(path string) error {

@@ -1,21 +1,17 @@
 package site
 
 import (
-	"net/http"
+	"cmp"
 
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/web/display"
 )
 
-const (
-	// zoneCookie is for the whole host, so that the choice outlasts a sign-in or a portal link.
-	zoneCookie = "postrider_zone"
-	zoneLife   = 400 * duration.Day // Browsers keep no cookie for longer.
-)
+const zoneLife = 400 * duration.Day // Browsers keep no cookie for longer.
 
 // Zone returns the time zone that the visitor has chosen, or UTC.
 func (v *Visit) Zone() (zone display.Zone) {
-	if cookie, err := v.Cookie(zoneCookie); err == nil {
+	if cookie, err := v.Cookie(v.zoneCookie()); err == nil {
 		zone, _ = display.ZoneNamed(cookie.Value)
 	}
 	return zone
@@ -23,11 +19,11 @@ func (v *Visit) Zone() (zone display.Zone) {
 
 // RememberZone makes the browser's later pages show times in the zone.
 func (v *Visit) RememberZone(zone display.Zone) {
-	v.SetCookie(&http.Cookie{
-		Name: zoneCookie, Value: zone.String(), Path: "/", MaxAge: int(zoneLife.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.overTLS(),
-	})
+	// It is for the whole host, so that the choice outlasts a sign-in or a portal link.
+	v.writeCookieUnder("/", v.zoneCookie(), zone.String(), zoneLife)
 }
+
+func (v *Visit) zoneCookie() string { return cmp.Or(v.site.config.ZoneCookie, "postrider_zone") }
 
 // inUTC spells the text of a field that holds a time in UTC, and leaves any other alone.
 // Of an hour that came twice, a span takes in both.

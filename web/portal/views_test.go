@@ -20,7 +20,7 @@ func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 		bulkView(pages.Bulk{}), catalogueView(nil, ""), typePage{}.page(), contactsView(nil, ""), mailLinkView(mailStep{}),
 		deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}),
 		deletedEndpointView(pages.DeletedEndpoint{}), new(endpointForm).Page(),
-		endpointsView(pages.EndpointList{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),
+		endpointsView(pages.EndpointList{}), entranceView(entrancePage{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),
 		recoveryView(pages.Recovery{}), runView(pages.Run{}), runsView(pages.RunList{}), searchView(pages.Search{}),
 		statisticsView(pages.Statistics{}), pages.ZonePage("/"),
 	}

@@ -92,7 +92,12 @@ func (c *customer) refuse(app *testkit.App, key string) (id string) {
 // link returns the path of a new portal link.
 func (c *customer) link() string {
 	c.t.Helper()
-	address := c.api.Expect(http.StatusCreated, http.MethodPost, "/v1/tenants/"+c.tenant+"/portal-links", object{}).Text("url")
+	return c.linkWith(object{})
+}
+
+func (c *customer) linkWith(request object) string {
+	c.t.Helper()
+	address := c.api.Expect(http.StatusCreated, http.MethodPost, "/v1/tenants/"+c.tenant+"/portal-links", request).Text("url")
 	_, token, _ := strings.Cut(address, "/portal/open/")
 	return "/portal/open/" + token
 }

@@ -78,11 +78,16 @@ var portalTable = []struct {
 	{"POST /endpoints/:id/secret", "", 200, 404},
 	{"POST /endpoints/:id/rotate", "grace=1h", 303, 404},
 	{"POST /endpoints/:id/test", "", 303, 404},
+	{"POST /endpoints/:id/test", "type=not.listed", 422, 404},
+	{"POST /endpoints/:id/state", "state=disabled", 422, 404},
+	{"POST /endpoints/:id/state", "state=paused", 303, 404},
+	{"POST /endpoints/:id/state", "state=active", 303, 404},
 	{"GET /endpoints/:id/recover", "", 200, 404},
 	{"GET /endpoints/OWN/recover", "test=DELIVERY", 200, 404},
 	{"POST /endpoints/:id/recover", "since=2020-01-01T00:00", 303, 404},
 	{"POST /endpoints/:id/recover", "since=2020-01-01T00:00&missing=on", 403, 404},
 	{"POST /endpoints", "tenant=TENANT&url=http://127.0.0.1:1/new", 303, 403},
+	{"POST /endpoints/:id/delete", "", 303, 404},
 }
 
 // holdings is a tenant with one of everything that has an id.
@@ -141,6 +146,7 @@ func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 	link := acme.link()
 	expired.enter(link)
 	expire(app, link)
+	looker := newVisitor(t, app).enter(acme.linkWith(object{"read_only": true}))
 	audited := func() int { return app.Count(`SELECT count(*) FROM postrider.audit WHERE tenant = 'globex'`) }
 	before := audited()
 
@@ -153,6 +159,9 @@ func TestNoPortalRouteLeavesItsTenant(t *testing.T) {
 			own(admin, admin.csrf).is(401)
 			own(expired, expired.csrf).is(401)
 			if strings.HasPrefix(route, http.MethodPost) {
+				if route != "POST /time-zone" {
+					own(looker, looker.csrf).is(403).says("read-only access")
+				}
 				own(v, "").is(403).says("nothing was done")
 				own(v, globex.subscriber.csrf).is(403).says("nothing was done")
 			}

@@ -215,7 +215,7 @@ func TestThePortalSpeaksToSubscribers(t *testing.T) {
 	v.open("/portal/runs/" + run).says("Started by our team")
 	queue, seen := []string{"/portal/", "/portal/search?q=order-1", "/portal/search?q=acme", "/portal/deliveries?cause=http_401"}, map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		p := v.open(queue[0]).omits("admin", "API key", "private remark", "Refused", "ustomer", "Tenant ", " tenant", "receiver", "Sandbox", "Export", "Pause")
+		p := v.open(queue[0]).omits("admin", "API key", "private remark", "Refused", "ustomer", "Tenant ", " tenant", "receiver", "Sandbox", "Export", "Pauses")
 		for node := range p.root.Descendants() {
 			href, _ := attribute(node, "href")
 			target, _, _ := strings.Cut(href, "#")

@@ -50,7 +50,7 @@ func (v *visitor) signIn(name, password string) *visitor {
 func (v *visitor) enter(link string) *visitor {
 	v.t.Helper()
 	v.portal = strings.TrimSuffix(v.get(link).is(http.StatusSeeOther).header.Get("Location"), "/")
-	v.csrf = v.open("/portal/endpoints/new").value("csrf")
+	v.csrf = v.open("/portal/time-zone").value("csrf")
 	return v
 }
 

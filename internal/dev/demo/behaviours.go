@@ -18,7 +18,7 @@ const (
 	forgetfulPath    = "/forgetful"
 )
 
-func behaviours() http.Handler {
+func behaviours() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+healthyPath, healthy)
 	mux.HandleFunc("POST "+flakyPath, flaky)

@@ -26,8 +26,8 @@ func newClient(baseURL, key string) *client {
 }
 
 // call tries again while the server is starting or busy. That is safe, because
-// upserts and keyed events are idempotent.
-func (c *client) call(ctx context.Context, method, path, correlationID string, body any) error {
+// upserts and keyed events are idempotent. The answer is read into "into", unless that is nil.
+func (c *client) call(ctx context.Context, method, path, correlationID string, body, into any) error {
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (c *client) call(ctx context.Context, method, path, correlationID string, b
 	for wait := 100 * time.Millisecond; ; wait *= 2 {
 		try := req.Clone(ctx)
 		try.Body, try.ContentLength = io.NopCloser(bytes.NewReader(encoded)), int64(len(encoded))
-		temporary, err := c.send(try)
+		temporary, err := c.send(try, into)
 		if !temporary || wait > longestWait {
 			return err
 		}
@@ -56,7 +56,7 @@ func (c *client) call(ctx context.Context, method, path, correlationID string, b
 	}
 }
 
-func (c *client) send(req *http.Request) (temporary bool, err error) {
+func (c *client) send(req *http.Request, into any) (temporary bool, err error) {
 	resp, err := c.http.Do(req)
 	if err != nil {
 		return true, err
@@ -64,6 +64,9 @@ func (c *client) send(req *http.Request) (temporary bool, err error) {
 	defer resp.Body.Close()
 	answer, _ := io.ReadAll(io.LimitReader(resp.Body, 4096))
 	if resp.StatusCode/100 == 2 {
+		if into != nil {
+			return false, json.Unmarshal(answer, into)
+		}
 		return false, nil
 	}
 	temporary = resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusServiceUnavailable

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,6 +21,7 @@ const portFile = "receivers.port"
 type Receivers struct {
 	server   *http.Server
 	listener net.Listener
+	api      atomic.Pointer[client] // nil until the demo runs
 }
 
 // StartReceivers listens on the port that dir remembers from the last run, so
@@ -29,10 +31,12 @@ func StartReceivers(dir string) (*Receivers, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the local receivers: %w", err)
 	}
+	pages := behaviours()
 	r := &Receivers{
-		server:   &http.Server{Handler: behaviours(), ReadHeaderTimeout: 10 * time.Second},
+		server:   &http.Server{Handler: pages, ReadHeaderTimeout: 10 * time.Second},
 		listener: listener,
 	}
+	pages.HandleFunc("GET /{$}", r.showShop)
 	go func() { _ = r.server.Serve(listener) }() // ends with Close
 	return r, nil
 }

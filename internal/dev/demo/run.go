@@ -14,8 +14,8 @@ type pace struct {
 	gap            time.Duration // before each event of the trickle
 }
 
-// Run fills Postrider at baseURL with a few tenants' endpoints and events: a
-// burst, then a trickle for half an hour, so a forgotten demo cannot fill the
+// Run fills Postrider at baseURL with a catalogue and a few tenants' endpoints and events:
+// a burst, then a trickle for half an hour, so a forgotten demo cannot fill the
 // disk. It returns nil when that is over or ctx ends. A second run updates the
 // same endpoints and adds new events.
 func (r *Receivers) Run(ctx context.Context, baseURL, adminKey string) error {
@@ -26,7 +26,8 @@ func (r *Receivers) run(ctx context.Context, baseURL, adminKey string, p pace) e
 	api := newClient(baseURL, adminKey)
 	defer api.http.CloseIdleConnections()
 
-	err := r.upsertEndpoints(ctx, api)
+	r.api.Store(api)
+	err := r.setUp(ctx, api)
 	if err == nil {
 		err = publishOrders(ctx, api, p)
 	}
@@ -38,9 +39,19 @@ func (r *Receivers) run(ctx context.Context, baseURL, adminKey string, p pace) e
 	}
 }
 
-func (r *Receivers) upsertEndpoints(ctx context.Context, api *client) error {
+func (r *Receivers) setUp(ctx context.Context, api *client) error {
+	for _, a := range accounts {
+		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+a.ID, "", a, nil); err != nil {
+			return fmt.Errorf("set up a demo tenant: %w", err)
+		}
+	}
+	for _, t := range eventTypes() {
+		if err := api.call(ctx, http.MethodPut, "/v1/event-types/"+t.name, "", t, nil); err != nil {
+			return fmt.Errorf("set up a demo event type: %w", err)
+		}
+	}
 	for _, e := range r.endpoints() {
-		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+e.tenant+"/endpoints/"+e.name, "", e); err != nil {
+		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+e.tenant+"/endpoints/"+e.name, "", e, nil); err != nil {
 			return fmt.Errorf("set up a demo endpoint: %w", err)
 		}
 	}
@@ -57,7 +68,7 @@ func publishOrders(ctx context.Context, api *client, p pace) error {
 					return err
 				}
 			}
-			if err := api.call(ctx, http.MethodPost, "/v1/events", e.correlationID, e); err != nil {
+			if err := api.call(ctx, http.MethodPost, "/v1/events", e.correlationID, e, nil); err != nil {
 				return fmt.Errorf("publish a demo event: %w", err)
 			}
 		}

@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -41,7 +42,11 @@ func (rec *recorder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Header.Get("Authorization") != "Bearer right":
 		http.Error(w, "unknown key", http.StatusUnauthorized)
 	case r.Method == http.MethodPut:
-		rec.endpoints[r.URL.Path] = true
+		if strings.Contains(r.URL.Path, "/endpoints/") {
+			rec.endpoints[r.URL.Path] = true
+		}
+	case strings.HasSuffix(r.URL.Path, "/portal-links"):
+		fmt.Fprintf(w, `{"url": "http://127.0.0.1%s"}`, r.URL.Path)
 	case json.NewDecoder(r.Body).Decode(&e) != nil || len(e.Tags) == 0 || r.Header.Get("X-Correlation-Id") == "":
 		http.Error(w, "incomplete event", http.StatusBadRequest)
 	default:
@@ -74,5 +79,20 @@ func TestRunReportsARefusal(t *testing.T) {
 	err := startReceivers(t, t.TempDir()).Run(t.Context(), startRecorder(t, func() {}).url, "wrong")
 	if err == nil || !strings.Contains(err.Error(), "401 Unauthorized: unknown key") {
 		t.Errorf("error = %v", err)
+	}
+}
+
+func TestTheShopFramesALinkOnlyUnderItsOwnName(t *testing.T) {
+	t.Parallel()
+	r := startReceivers(t, t.TempDir())
+	must(t, r.run(t.Context(), startRecorder(t, func() {}).url, "right", pace{}))
+	for address, framed := range map[string]bool{
+		r.ShopURL() + "/?as=" + bookshop: true, r.ShopURL() + "/?as=acme": false, "http://other.example/?as=" + bookshop: false,
+	} {
+		answer := httptest.NewRecorder()
+		r.server.Handler.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, address, nil))
+		if strings.Contains(answer.Body.String(), `<iframe src="http://127.0.0.1/v1/tenants/`) != framed {
+			t.Errorf("%s answers %s", address, answer.Body)
+		}
 	}
 }

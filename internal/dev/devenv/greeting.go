@@ -15,6 +15,7 @@ type GreetingInfo struct {
 	DataDir     string
 	ReceiverURL string // answers 2xx
 	Demo        bool
+	ShopURL     string // the demo's page that embeds the portal, if it has one
 }
 
 // Each command is one line and needs no variable, so it can be pasted alone.
@@ -60,6 +61,9 @@ func Greeting(w io.Writer, g GreetingInfo) {
 	if g.Demo {
 		text += fmt.Sprintf(demoGreeting,
 			g.curl("/v1/deliveries?status=pending"), g.curl("/v1/deliveries?status=dead"), g.curl("/v1/deliveries?suspect=true"))
+	}
+	if g.ShopURL != "" {
+		text += "See the customers' portal inside a made-up product at " + g.ShopURL + "\n\n"
 	}
 	_, _ = io.WriteString(w, text) // in one piece, so that no log line splits it
 }

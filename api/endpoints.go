@@ -16,10 +16,11 @@ import (
 // an endpoint can be read, changed and sent back.
 type editBody struct {
 	endpoints.Change
-	ID        input.Raw `json:"id"`
-	CreatedAt input.Raw `json:"created_at"`
-	UpdatedAt input.Raw `json:"updated_at"`
-	Health    input.Raw `json:"health"`
+	ID            input.Raw `json:"id"`
+	CreatedAt     input.Raw `json:"created_at"`
+	UpdatedAt     input.Raw `json:"updated_at"`
+	Health        input.Raw `json:"health"`
+	CustomerTypes input.Raw `json:"customer_types"`
 }
 
 type secretBody struct {

@@ -2113,6 +2113,11 @@ components:
           type: array
           maxItems: 20
           items: {$ref: '#/components/schemas/Name'}
+        channels:
+          description: Such as a customer's projects. An endpoint with `channels` gets only the events that share one with it. A name holds no comma.
+          type: [array, 'null']
+          maxItems: 10
+          items: {$ref: '#/components/schemas/Name'}
         ordering_key:
           description: Events that share one go in publish order to an endpoint with `order_by_key`.
           type: [string, 'null']
@@ -2163,7 +2168,7 @@ components:
         retry_after: {type: integer, minimum: 1, description: 'With 429 or 503, the seconds to wait.'}
     EventFields:
       type: object
-      required: [id, tenant, type, idempotency_key, correlation_id, tags, ordering_key, deliver_at, expires_at, payload_size,
+      required: [id, tenant, type, idempotency_key, correlation_id, tags, channels, ordering_key, deliver_at, expires_at, payload_size,
         erased, recalled, delivery_count, copy_of, created_at]
       properties:
         id: {$ref: '#/components/schemas/EventId'}
@@ -2172,6 +2177,7 @@ components:
         idempotency_key: {$ref: '#/components/schemas/Name'}
         correlation_id: {$ref: '#/components/schemas/Name'}
         tags: {type: array, items: {$ref: '#/components/schemas/Name'}}
+        channels: {type: array, items: {$ref: '#/components/schemas/Name'}}
         ordering_key: {type: [string, 'null']}
         deliver_at: {$ref: '#/components/schemas/TimeOrNull'}
         expires_at: {$ref: '#/components/schemas/TimeOrNull'}
@@ -2210,12 +2216,14 @@ components:
         reason:
           description: |
             - `event_type`: it did not subscribe to the type.
+            - `restricted`: its `event_types` match, but the type is restricted and was not granted to it.
+            - `channel`: it has channels, and the event is in none of them.
             - `filter`: its filter was false.
             - `filter_error`: its filter failed, and `detail` says how.
             - `expired`: it had a delivery, which retention has removed.
             - `endpoint_disabled`: it had been disabled for longer than history is kept. A recovery with `missing` sends the event.
           type: string
-          enum: [event_type, filter, filter_error, expired, endpoint_disabled]
+          enum: [event_type, restricted, channel, filter, filter_error, expired, endpoint_disabled]
         detail: {type: string, examples: [its event_types did not include "invoice.paid" when the event was published]}
     CopyRequest:
       type: object
@@ -2223,7 +2231,7 @@ components:
       properties:
         endpoint:
           $ref: '#/components/schemas/EndpointId'
-          description: The one endpoint to send to, whatever its `event_types`. Without it, all that subscribe now.
+          description: The one endpoint to send to, whatever its `event_types` and `filter`. Its `channels` and a type's restriction still hold. Without it, all that subscribe now.
         payload:
           $ref: '#/components/schemas/Payload'
           description: A corrected payload. Without it, the original's bytes.
@@ -2242,7 +2250,7 @@ components:
     Refusal:
       type: object
       additionalProperties: false
-      required: [id, created_at, tenant, type, idempotency_key, correlation_id, tags, ordering_key, deliver_at, expires_at, code, detail, event_id]
+      required: [id, created_at, tenant, type, idempotency_key, correlation_id, tags, channels, ordering_key, deliver_at, expires_at, code, detail, event_id]
       properties:
         id: {$ref: '#/components/schemas/RefusalId'}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -2251,6 +2259,7 @@ components:
         idempotency_key: {type: string}
         correlation_id: {type: string, description: Empty if the producer gave none.}
         tags: {type: array, items: {type: string}}
+        channels: {type: array, items: {type: string}}
         ordering_key: {type: [string, 'null']}
         deliver_at: {$ref: '#/components/schemas/TimeOrNull'}
         expires_at: {$ref: '#/components/schemas/TimeOrNull'}
@@ -2432,10 +2441,25 @@ components:
             none has one made.
           type: string
         event_types:
-          description: Names, or prefixes such as `invoice.*`. With none, the endpoint gets every type.
+          description: Names, or prefixes such as `invoice.*`. With none, the endpoint gets every type that is not restricted.
           type: [array, 'null']
           maxItems: 500
           items: {$ref: '#/components/schemas/Name'}
+        grant_types:
+          description: Names to grant, and so to take out of `customer_types`. A name that you add to `event_types` is granted without this.
+          type: [array, 'null']
+          maxItems: 500
+          items: {$ref: '#/components/schemas/Name'}
+        channels:
+          description: The endpoint gets only the events that share one of these. With none, channels make no difference. A name holds no comma.
+          type: [array, 'null']
+          maxItems: 10
+          items: {$ref: '#/components/schemas/Name'}
+        metadata:
+          description: Your own labels, with keys of up to 64 bytes. They are replaced as a whole, and customers never see them.
+          type: [object, 'null']
+          maxProperties: 50
+          additionalProperties: {type: string, maxLength: 500}
         legacy_signature:
           oneOf:
             - $ref: '#/components/schemas/LegacySignature'
@@ -2489,6 +2513,7 @@ components:
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
         health: {$ref: '#/components/schemas/Health'}
+        customer_types: {type: array, items: {type: string}}
     EndpointCreate:
       unevaluatedProperties: false
       required: [url]
@@ -2513,7 +2538,7 @@ components:
         - {url: 'https://example.com/webhooks', event_types: [invoice.*]}
     EndpointFields:
       type: object
-      required: [id, tenant, name, url, description, headers, legacy_signature, event_types, filter, state, timeout,
+      required: [id, tenant, name, url, description, headers, legacy_signature, event_types, channels, filter, state, timeout,
         max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
@@ -2530,6 +2555,12 @@ components:
           additionalProperties: {type: string, pattern: '^\*{4}$'}
           examples: [{Authorization: '****'}]
         event_types: {type: array, items: {$ref: '#/components/schemas/Name'}, description: Empty for every type.}
+        customer_types:
+          description: The names in `event_types` that a customer added, which bring no restricted type. Left out if there are none, and for customers.
+          type: array
+          items: {$ref: '#/components/schemas/Name'}
+        channels: {type: array, items: {$ref: '#/components/schemas/Name'}}
+        metadata: {type: object, additionalProperties: {type: string}, description: Left out for customers.}
         legacy_signature:
           oneOf:
             - $ref: '#/components/schemas/LegacySignature'
@@ -3190,6 +3221,7 @@ components:
         - too_many_endpoints
         - search_too_broad
         - schema_violation
+        - unknown_type
         # 429
         - tenant_backlog_full
         - backlog_full

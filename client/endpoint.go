@@ -25,6 +25,7 @@ type Endpoint struct {
 	Headers         map[string]string `json:"headers"`
 	LegacySignature *LegacySignature  `json:"legacy_signature,omitempty"`
 	EventTypes      []string          `json:"event_types"`
+	CustomerTypes   []string          `json:"customer_types,omitempty"` // see [EndpointSettings.GrantTypes]
 	Channels        []string          `json:"channels,omitzero"`
 	Metadata        map[string]string `json:"metadata,omitzero"`
 	Filter          string            `json:"filter,omitempty"`
@@ -105,6 +106,9 @@ type EndpointSettings struct {
 	LegacySignature *LegacySignature `json:"legacy_signature,omitzero"`
 	// EventTypes are names, or prefixes such as "invoice.*". The default is all.
 	EventTypes []string `json:"event_types,omitzero"`
+	// GrantTypes grants names that the customer added to the event types, so that they
+	// are sent even if they are restricted. A name that the sender adds needs no grant.
+	GrantTypes []string `json:"grant_types,omitempty"`
 	// Channels limit the endpoint to the events that share one of them. The default is all events.
 	Channels []string `json:"channels,omitzero"`
 	// Metadata is the sender's own labels. It is replaced as a whole.

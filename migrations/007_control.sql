@@ -4,8 +4,8 @@
 ALTER TABLE postrider.endpoints ADD order_by_key boolean NOT NULL DEFAULT false, ADD hold_on_dead boolean NOT NULL DEFAULT false;
 
 ALTER TABLE postrider.events ADD ordering_key text COLLATE "C", ADD deliver_at timestamptz, ADD expires_at timestamptz;
-ALTER TABLE postrider.refusals ADD ordering_key text, ADD deliver_at timestamptz, ADD expires_at timestamptz;
-ALTER TABLE postrider.outbox ADD ordering_key text, ADD deliver_at timestamptz, ADD expires_at timestamptz,
+ALTER TABLE postrider.refusals ADD ordering_key text, ADD deliver_at timestamptz, ADD expires_at timestamptz, ADD channels text[];
+ALTER TABLE postrider.outbox ADD ordering_key text, ADD deliver_at timestamptz, ADD expires_at timestamptz, ADD channels text[],
     ADD written_at timestamptz NOT NULL DEFAULT now();
 
 ALTER TABLE postrider.deliveries
@@ -181,7 +181,7 @@ END $$;
 
 CREATE FUNCTION postrider.publish(
     tenant text, type text, payload text, idempotency_key text, tags text[] DEFAULT NULL, correlation_id text DEFAULT NULL,
-    ordering_key text DEFAULT NULL, deliver_at timestamptz DEFAULT NULL, expires_at timestamptz DEFAULT NULL
+    ordering_key text DEFAULT NULL, deliver_at timestamptz DEFAULT NULL, expires_at timestamptz DEFAULT NULL, channels text[] DEFAULT NULL
 ) RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     max_payload integer := (SELECT limits.max_payload FROM postrider.limits);
@@ -204,6 +204,15 @@ BEGIN
     IF deliver_at IS NOT NULL OR expires_at IS NOT NULL THEN
         PERFORM postrider.check_times(btrim(tenant, ' '), btrim(idempotency_key, ' '), deliver_at, expires_at);
     END IF;
+    IF channels IS NOT NULL THEN
+        channels := ARRAY(SELECT unnest(channels));
+        PERFORM postrider.check_name('a channel''s name', channel, true) FROM unnest(channels) AS channel;
+        IF cardinality(channels) > 10 THEN
+            RAISE invalid_parameter_value USING MESSAGE = format('channels has %s entries, and the limit is 10', cardinality(channels));
+        ELSIF array_to_string(channels, '') LIKE '%,%' THEN
+            RAISE invalid_parameter_value USING MESSAGE = 'channels has a name with a comma: give each channel an entry of its own';
+        END IF;
+    END IF;
     -- The block writes nothing, so it takes no transaction id of its own.
     DECLARE
         fault text;
@@ -214,8 +223,8 @@ BEGIN
         RAISE invalid_text_representation USING MESSAGE = 'payload is not valid JSON: ' || fault;
     END;
 
-    INSERT INTO postrider.outbox (tenant, type, idempotency_key, correlation_id, ordering_key, deliver_at, expires_at, tags, payload)
-    VALUES (btrim(tenant, ' '), type, idempotency_key, correlation_id, ordering_key, deliver_at, expires_at,
+    INSERT INTO postrider.outbox (tenant, type, idempotency_key, correlation_id, ordering_key, deliver_at, expires_at, channels, tags, payload)
+    VALUES (btrim(tenant, ' '), type, idempotency_key, correlation_id, ordering_key, deliver_at, expires_at, channels,
         ARRAY(SELECT tag FROM unnest(tags) AS tag WHERE tag IS NOT NULL), convert_to(payload, 'UTF8'));
 END $$;
 

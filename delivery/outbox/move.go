@@ -116,13 +116,13 @@ func (m *Mover) load(ctx context.Context, chunks []chunk) ([][]row, error) {
 		wanted = append(wanted, c.IDs...)
 	}
 	found, _ := m.pools.Path.Query(ctx, `
-		SELECT id, tenant, type, idempotency_key, coalesce(correlation_id, ''), tags, payload, coalesce(ordering_key, ''), deliver_at, expires_at
+		SELECT id, tenant, type, idempotency_key, coalesce(correlation_id, ''), tags, channels, payload, coalesce(ordering_key, ''), deliver_at, expires_at
 		FROM postrider.outbox WHERE id = ANY ($1) ORDER BY id`, wanted)
 	byTenant := map[string][]row{}
 	var r row
 	e := &r.event
 	var deliverAt, expiresAt *time.Time
-	columns := []any{&r.id, &e.Tenant, &e.Type, &e.IdempotencyKey, &e.CorrelationID, &e.Tags, (*[]byte)(&e.Payload), &e.OrderingKey, &deliverAt, &expiresAt}
+	columns := []any{&r.id, &e.Tenant, &e.Type, &e.IdempotencyKey, &e.CorrelationID, &e.Tags, &e.Channels, (*[]byte)(&e.Payload), &e.OrderingKey, &deliverAt, &expiresAt}
 	if err := db.Each(found, columns, func() {
 		e.DeliverAt, e.ExpiresAt = publish.WriteTime(deliverAt), publish.WriteTime(expiresAt)
 		if strings.TrimSpace(e.CorrelationID) == "" {
@@ -146,9 +146,9 @@ func (m *Mover) settle(ctx context.Context, all []settlement) ([]struct{}, error
 				statements.Queue(`
 					WITH refused AS (DELETE FROM postrider.outbox WHERE id = $1 RETURNING *)
 					INSERT INTO postrider.refusals (id, created_at, code, detail, event_id, tenant, type, idempotency_key, correlation_id, tags, payload,
-						ordering_key, deliver_at, expires_at, written_at)
+						ordering_key, deliver_at, expires_at, channels, written_at)
 					SELECT $2, $3, $4, $5, $6, tenant, type, idempotency_key, coalesce(correlation_id, ''), coalesce(tags, '{}'), payload,
-						ordering_key, deliver_at, expires_at, written_at FROM refused`,
+						ordering_key, deliver_at, expires_at, channels, written_at FROM refused`,
 					r.id, id, id.Time(), r.refusal.Code, r.refusal.Detail, r.refusal.EventID)
 			}
 		}

@@ -37,6 +37,7 @@ type Refusal struct {
 	IdempotencyKey string      `json:"idempotency_key"`
 	CorrelationID  string      `json:"correlation_id"`
 	Tags           []string    `json:"tags"`
+	Channels       []string    `json:"channels"`
 	OrderingKey    *string     `json:"ordering_key"`
 	DeliverAt      *time.Time  `json:"deliver_at"`
 	ExpiresAt      *time.Time  `json:"expires_at"`
@@ -56,7 +57,7 @@ type Filter struct {
 // List returns the refusals in reach, newest first.
 func (r *Refusals) List(ctx context.Context, reach access.Reach, filter Filter, request page.Request) (list page.Of[Refusal], err error) {
 	query := page.Query[Refusal]{
-		Select: `SELECT id, created_at, tenant, type, idempotency_key, correlation_id, tags, ordering_key, deliver_at, expires_at,
+		Select: `SELECT id, created_at, tenant, type, idempotency_key, correlation_id, tags, coalesce(channels, '{}'), ordering_key, deliver_at, expires_at,
 			code, detail, event_id FROM postrider.refusals`,
 		Key: "id", Scan: pgx.RowToStructByPos[Refusal], ID: func(r Refusal) [16]byte { return r.ID },
 	}

@@ -38,6 +38,9 @@ func (p *Publisher) PublishAll(ctx context.Context, reach access.Reach, items []
 	if err == nil {
 		err = intake.Add(ctx, len(events)*EventOverhead)
 	}
+	if err == nil {
+		err = p.refuseUnknownTypes(ctx, reach, events)
+	}
 	if err != nil {
 		return err
 	}
@@ -71,6 +74,9 @@ func fillIn(items []Item, events group, results []result, err error) {
 // passed. It returns how many of the items, from the start, it has filled in.
 func (p *Publisher) PublishAccepted(ctx context.Context, items []Item, enough time.Time) (answered int, err error) {
 	events := checkItems(items, func(e Event) (*submission, error) { return p.check(access.Everyone(), e) })
+	if err := p.refuseUnknownTypes(ctx, access.Everyone(), events); err != nil {
+		return 0, err
+	}
 	results, err := p.submit(ctx, events, enough)
 	fillIn(items, events[:len(results)], results, nil)
 	if len(results) < len(events) {

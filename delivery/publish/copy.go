@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -82,7 +81,7 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 		c.Payload, err = reader.Payload(ctx, by.Reach, id)
 	}
 	if err == nil && !c.Endpoint.IsZero() {
-		err = p.checkRecipient(ctx, tx, original.Tenant, c.Endpoint)
+		err = p.checkRecipient(ctx, tx, original.Event, c.Endpoint)
 	}
 	if err != nil {
 		return Receipt{}, err
@@ -113,7 +112,7 @@ func (p *Publisher) copyLocked(ctx context.Context, tx pgx.Tx, by access.Actor, 
 // appliedTo keeps the original's times, unless its expiry has passed: a copy is how a person sends it all the same.
 func (c Correction) appliedTo(original history.Event) Event {
 	e := Event{
-		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags,
+		Tenant: original.Tenant, Type: original.Type, Payload: c.Payload, Tags: original.Tags, Channels: original.Channels,
 		CorrelationID: original.CorrelationID, IdempotencyKey: c.IdempotencyKey,
 		OrderingKey: *cmp.Or(original.OrderingKey, new("")), DeliverAt: WriteTime(original.DeliverAt),
 	}
@@ -123,19 +122,17 @@ func (c Correction) appliedTo(original history.Event) Event {
 	return e
 }
 
-func (p *Publisher) checkRecipient(ctx context.Context, from db.Querier, tenant string, id ids.Endpoint) error {
-	routes, err := p.reader.Read(ctx, from, []string{tenant})
-	if err != nil {
+func (p *Publisher) checkRecipient(ctx context.Context, from db.Querier, original history.Event, id ids.Endpoint) error {
+	switch route, err := p.recipient(ctx, from, original.Tenant, original.Type, id); {
+	case err != nil:
 		return err
-	}
-	at := slices.IndexFunc(routes.ByTenant[tenant], func(route endpoints.Route) bool { return route.ID == id })
-	if at < 0 {
-		return problem.Invalid("endpoint", "%s is not an endpoint of the event's tenant", id)
-	}
-	if routes.ByTenant[tenant][at].State == endpoints.Disabled {
+	case !route.Hears(original.Channels):
+		return problem.Invalid("endpoint", "%s shares no channel with the event: choose another, or change its channels", id)
+	case route.State == endpoints.Disabled:
 		return problem.Conflict("endpoint_disabled", "endpoint %s is disabled: set its state to active, then send the copy", id)
+	default:
+		return nil
 	}
-	return nil
 }
 
 const copiesLock = `hashtext('postrider.copies')`

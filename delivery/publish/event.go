@@ -52,6 +52,9 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.Tags, err = checkTags(e.Tags); err != nil {
 		return nil, err
 	}
+	if e.Channels, err = input.Channels("channels", e.Channels); err != nil {
+		return nil, err
+	}
 	if e.OrderingKey, err = input.Name("ordering_key", e.OrderingKey); err != nil {
 		return nil, err
 	}

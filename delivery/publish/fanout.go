@@ -29,10 +29,10 @@ func fanOut(s *submission, routes []endpoints.Route, abandonAfter time.Duration)
 				p.failingFilters = append(p.failingFilters, route)
 			}
 		}
-		switch {
+		switch reason := s.mismatch(route); {
 		case !s.Only.IsZero() && s.Only != route.ID:
-		case s.Only.IsZero() && !route.Subscribes(s.Type):
-			passedOver = append(passedOver, history.PassedOver{Endpoint: route.ID, Reason: history.NotSubscribed})
+		case s.Only.IsZero() && reason != "":
+			passedOver = append(passedOver, history.PassedOver{Endpoint: route.ID, Reason: reason})
 		case s.Only.IsZero() && route.Abandoned(abandonAfter):
 			passedOver = append(passedOver, history.PassedOver{Endpoint: route.ID, Reason: history.Abandoned})
 		case verdict.reason != "":
@@ -45,6 +45,20 @@ func fanOut(s *submission, routes []endpoints.Route, abandonAfter time.Duration)
 	}
 	p.row.PassedOver = history.EncodePassedOver(passedOver)
 	return p
+}
+
+// mismatch returns why the event is not for the endpoint, whatever its filter says. It is empty if there is no such reason.
+func (s *submission) mismatch(route endpoints.Route) string {
+	switch {
+	case !route.Subscribes(s.Type):
+		return history.NotSubscribed
+	case route.LacksGrant(s.Type):
+		return history.NotGranted
+	case !route.Hears(s.Channels):
+		return history.OtherChannel
+	default:
+		return ""
+	}
 }
 
 func (p *plan) outcome() result {

@@ -24,7 +24,7 @@ type filterVerdict struct{ reason, detail string }
 
 // mustPassFilter reports whether the route has a filter that decides if it gets the event.
 func (s *submission) mustPassFilter(route endpoints.Route, abandonAfter time.Duration) bool {
-	return route.Filter != nil && s.Only.IsZero() && s.refusal == nil && route.Subscribes(s.Type) && !route.Abandoned(abandonAfter)
+	return route.Filter != nil && s.Only.IsZero() && s.refusal == nil && s.mismatch(route) == "" && !route.Abandoned(abandonAfter)
 }
 
 // unjudged returns the filters that apply to the event and have no verdict yet.

@@ -41,6 +41,11 @@ func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endp
 	if err != nil {
 		return ids.Delivery{}, err
 	}
+	if sample.Type != "" {
+		if err := p.checkSampleType(ctx, by.Reach, to, s.Type); err != nil {
+			return ids.Delivery{}, err
+		}
+	}
 	s.Only, s.Test, s.RequestedBy = to.ID, true, &by.Name
 	stored, err := p.submitOne(ctx, s)
 	if err != nil {
@@ -52,4 +57,15 @@ func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endp
 	return stored.delivery, audit.Write(context.WithoutCancel(ctx), p.config.Pools.General, audit.Entry{
 		Actor: by.Name, Action: "endpoint.test", Tenant: to.Tenant, Subject: to.ID.String(), Detail: "with " + s.ID.String(),
 	})
+}
+
+// checkSampleType keeps a customer to the types that they can see, so that one which is hidden is refused like one that does not exist.
+func (p *Publisher) checkSampleType(ctx context.Context, reach access.Reach, to endpoints.Endpoint, eventType string) error {
+	if reach.IsCustomer() {
+		if _, err := p.config.Catalogue.Get(ctx, reach, eventType); err != nil {
+			return err
+		}
+	}
+	_, err := p.recipient(ctx, p.config.Pools.General, to.Tenant, eventType, to.ID)
+	return err
 }

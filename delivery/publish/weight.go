@@ -29,7 +29,7 @@ func (s *submission) weightAlong(routes []endpoints.Route) int {
 	}
 	deliveries := 0
 	for _, route := range routes {
-		if route.Subscribes(s.Type) {
+		if s.mismatch(route) == "" {
 			deliveries++
 		}
 	}

@@ -20,13 +20,13 @@ import (
 
 // beforeSubscribed picks the events that an endpoint may lack. Whatever matches
 // and came after its subscription was last set has had its delivery. Enabling
-// it sets that time too, as events may pass it over while it is disabled. The
-// minute covers commits under way, and nodes' clocks.
+// it sets that time too, as events may pass it over while it is disabled, and a
+// restriction that is lifted counts likewise. The minute covers commits under way, and nodes' clocks.
 // The time becomes the first id of its millisecond.
 const beforeSubscribed = `id < (
 	SELECT rpad(lpad(to_hex((extract(epoch FROM until) * 1000)::bigint), 12, '0'), 32, '0')::uuid
-	FROM postrider.endpoints,
-		LATERAL (SELECT CASE state WHEN 'disabled' THEN now() ELSE subscribed_at END + interval '1 minute' AS until) AS bound
+	FROM postrider.endpoints, postrider.routing,
+		LATERAL (SELECT CASE state WHEN 'disabled' THEN now() ELSE greatest(subscribed_at, restrictions_at) END + interval '1 minute' AS until) AS bound
 	WHERE endpoints.id = ?)`
 
 func missingSpan(owed Selection) (page.Span, error) {
@@ -54,6 +54,7 @@ func (sv *Service) missingEvents(ctx context.Context, before db.Where, endpoint 
 	span.Narrow(&events, "id")
 	events.And(beforeSubscribed, endpoint.ID)
 	events.AndIf(len(endpoint.EventTypes) > 0, ofType, endpoint.EventTypes)
+	events.And(queue.MayReach("?"), endpoint.ID, endpoint.ID, endpoint.ID)
 	events.AndIf(oneType != "", ofType, []string{oneType})
 	events.AndIf(oneEvent, "id = ?", event)
 	events.And("NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = ?)", endpoint.ID)

@@ -18,10 +18,9 @@ import (
 func Public() access.Reach { return access.Customer("") }
 
 // seenBy is the condition of every read: a customer sees a restricted type only
-// if one of their endpoints has it by its full name.
+// if the sender has granted it to one of their endpoints.
 func seenBy(reach access.Reach) (where db.Where) {
-	where.AndIf(reach.IsCustomer(), `(NOT restricted OR name IN (
-		SELECT unnest(e.event_types) FROM postrider.endpoints e WHERE e.tenant = ? AND e.state <> 'deleted'))`, reach)
+	where.AndIf(reach.IsCustomer(), `(NOT restricted OR name IN (SELECT name FROM postrider.granted_types WHERE tenant = ?))`, reach)
 	return where
 }
 

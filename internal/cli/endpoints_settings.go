@@ -18,6 +18,7 @@ import (
 type endpointFlags struct {
 	Description    word              `placeholder:"TEXT" help:"What it is for."`
 	EventType      []word            `sep:"none" aliases:"event-types" placeholder:"TYPE" help:"A type, or a prefix such as 'invoice.*'; several with commas. Default: all."`
+	GrantType      []word            `sep:"none" placeholder:"TYPE" help:"Grant a restricted type that the customer added; several with commas."`
 	Channel        []word            `sep:"none" aliases:"channels" placeholder:"NAME" help:"Send only events that have this channel; several with commas. Default: all."`
 	Filter         word              `placeholder:"CEL" help:"Send only events for which this is true, such as 'payload.total > 100'."`
 	Header         []string          `sep:"none" placeholder:"'NAME: VALUE'" help:"A header to send; repeat it for more. They replace those it had."`
@@ -41,7 +42,7 @@ func (f endpointFlags) settings() (client.EndpointSettings, error) {
 		return client.EndpointSettings{}, err
 	}
 	settings := client.EndpointSettings{
-		Channels: split[string](f.Channel), Metadata: metadata,
+		Channels: split[string](f.Channel), Metadata: metadata, GrantTypes: split[string](f.GrantType),
 		Description: string(f.Description), EventTypes: split[string](f.EventType), Filter: string(f.Filter), Secret: string(f.Secret),
 		State: client.EndpointState(f.State), Timeout: client.Duration(f.Timeout), MaxConcurrency: f.MaxConcurrency, RateLimit: f.RateLimit,
 		Ordered: f.Ordered, OrderByKey: f.OrderByKey, HoldOnDead: f.HoldOnDead,

@@ -38,6 +38,9 @@ func auditEdit(ctx context.Context, to db.Querier, by access.Actor, before, afte
 			changes = append(changes, s.name)
 		}
 	}
+	if granted := newlyGranted(before.Endpoint, after.Endpoint); len(granted) > 0 {
+		changes = append(changes, "granted "+strings.Join(granted, " and "))
+	}
 	if len(changes) == 0 {
 		return nil
 	}

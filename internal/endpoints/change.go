@@ -22,7 +22,7 @@ func (c Change) apply(t *Target, before Target, rules Rules) error {
 			return err
 		}
 	}
-	return cmp.Or(t.checkOrder(), c.applyState(&t.Endpoint))
+	return cmp.Or(t.checkOrder(), c.applyGrants(t, before), c.applyState(&t.Endpoint))
 }
 
 func editURL(e edit) error {

@@ -32,6 +32,15 @@ func checkName(name, text, _ string) (string, error) {
 	return input.RequiredName(name, text, "give it some text, or null for none")
 }
 
+func checkChannels(name string, channels, _ []string) ([]string, error) {
+	checked, err := input.Channels(name, channels)
+	return append([]string{}, checked...), err // never nil, which would be stored as NULL
+}
+
+func checkMetadata(name string, labels, _ map[string]string) (map[string]string, error) {
+	return input.Metadata(name, labels)
+}
+
 // unlessNull accepts null, and checks any other value as a new one.
 func unlessNull[T any](inner check[T]) check[*T] {
 	return func(name string, value, _ *T) (*T, error) {

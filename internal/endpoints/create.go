@@ -114,6 +114,7 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	if err := s.checkRoom(ctx, tx, tenant); err != nil {
 		return Saved{}, err
 	}
+	t.noteCustomerTypes(by, Endpoint{})
 	if err := s.save(ctx, tx, &t); err != nil {
 		return Saved{}, err
 	}

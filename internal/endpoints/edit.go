@@ -116,6 +116,7 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 	if err := checkCustomerEdit(by, before, after); err != nil {
 		return Saved{}, err
 	}
+	after.noteCustomerTypes(by, before.Endpoint)
 	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
 	after.Private.countEdits(before.Private)
 	after.Edits = after.Private.edits()

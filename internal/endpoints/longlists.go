@@ -35,11 +35,11 @@ func (l *longLists) find(id ids.Endpoint, subscribedAt time.Time) (_ subscriptio
 func (l *longLists) read(ctx context.Context, from db.Querier, wanted []ids.Endpoint) (map[ids.Endpoint]subscription, error) {
 	lists := make(map[ids.Endpoint]subscription, len(wanted))
 	var id ids.Endpoint
-	var patterns []string
+	var patterns, customers []string
 	var subscribedAt time.Time
-	rows, _ := from.Query(ctx, `SELECT id, event_types, subscribed_at FROM postrider.endpoints WHERE id = ANY ($1)`, wanted)
-	return lists, db.Each(rows, []any{&id, &patterns, &subscribedAt}, func() {
-		lists[id] = subscriptionTo(patterns)
+	rows, _ := from.Query(ctx, `SELECT id, event_types, customer_types, subscribed_at FROM postrider.endpoints WHERE id = ANY ($1)`, wanted)
+	return lists, db.Each(rows, []any{&id, &patterns, &customers, &subscribedAt}, func() {
+		lists[id] = subscriptionTo(patterns, customers)
 		l.keep(id, longList{lists[id], subscribedAt})
 	})
 }

@@ -29,6 +29,9 @@ type Endpoint struct {
 	Headers         map[string]string `json:"headers"`
 	LegacySignature *signing.Legacy   `json:"legacy_signature"`
 	EventTypes      []string          `json:"event_types"`
+	CustomerTypes   []string          `json:"customer_types,omitempty"` // the names in EventTypes that are not granted; see grants.go
+	Channels        []string          `json:"channels"`
+	Metadata        map[string]string `json:"metadata"`
 	Filter          *string           `json:"filter"`
 	State           State             `json:"state"`
 	Timeout         duration.Duration `json:"timeout"`
@@ -60,6 +63,9 @@ type Change struct {
 	Secret          *string                           `json:"secret"`
 	LegacySignature input.Optional[signing.Legacy]    `json:"legacy_signature"`
 	EventTypes      input.Optional[[]string]          `json:"event_types"`
+	GrantTypes      []string                          `json:"grant_types"`
+	Channels        input.Optional[[]string]          `json:"channels"`
+	Metadata        input.Optional[map[string]string] `json:"metadata"`
 	Filter          input.Optional[string]            `json:"filter"`
 	State           *string                           `json:"state"`
 	Timeout         input.Optional[duration.Duration] `json:"timeout"`
@@ -129,6 +135,24 @@ var settings = []setting{
 			given:     func(c Change) patch[[]string] { return c.EventTypes },
 			byDefault: []string{},
 			check:     checkEventTypes,
+		},
+	},
+	{
+		name: "channels", customer: maySee,
+		value: column[[]string]{
+			field:     func(e *Endpoint) *[]string { return &e.Channels },
+			given:     func(c Change) patch[[]string] { return c.Channels },
+			byDefault: []string{},
+			check:     checkChannels,
+		},
+	},
+	{
+		name: "metadata",
+		value: column[map[string]string]{
+			field:     func(e *Endpoint) *map[string]string { return &e.Metadata },
+			given:     func(c Change) patch[map[string]string] { return c.Metadata },
+			byDefault: map[string]string{},
+			check:     checkMetadata,
 		},
 	},
 	{

@@ -42,17 +42,20 @@ func NewStore(pools *db.Pools, lanes *queue.Store, vault *vault.Vault, rules Rul
 }
 
 var selectTargets = `
-	SELECT id, tenant, url, sealed, state, disabled_reason, paused_by_customer, created_at, updated_at, ` + listColumns("") + `
+	SELECT id, tenant, url, sealed, state, disabled_reason, paused_by_customer, customer_types, created_at, updated_at, ` + listColumns("") + `
 	FROM postrider.endpoints`
 
 var saveTarget = `
-	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, paused_by_customer, created_at, updated_at, ` + listColumns("") + `)
-	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @paused_by_customer, @created_at, @created_at, ` + listColumns("@") + `)
+	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, paused_by_customer, customer_types,
+		created_at, updated_at, ` + listColumns("") + `)
+	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @paused_by_customer, coalesce(@customer_types::text[], '{}'),
+		@created_at, @created_at, ` + listColumns("@") + `)
 	ON CONFLICT (id) DO UPDATE SET
 		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, paused_by_customer = @paused_by_customer,
 		updated_at = greatest(now(), endpoints.updated_at + interval '1 microsecond'), -- It is the ETag, so it always moves.
-		(` + listColumns("") + `) = (` + listColumns("excluded.") + `),
-		subscribed_at = CASE WHEN (endpoints.event_types, endpoints.filter) IS NOT DISTINCT FROM (excluded.event_types, excluded.filter)
+		(customer_types, ` + listColumns("") + `) = (excluded.customer_types, ` + listColumns("excluded.") + `),
+		subscribed_at = CASE WHEN (endpoints.event_types, endpoints.customer_types, endpoints.channels, endpoints.filter)
+			IS NOT DISTINCT FROM (excluded.event_types, excluded.customer_types, excluded.channels, excluded.filter)
 			THEN endpoints.subscribed_at ELSE now() END
 	RETURNING updated_at`
 
@@ -62,7 +65,7 @@ func listColumns(prefix string) string { return prefix + strings.Join(columnName
 func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 	var t Target
 	var encrypted []byte
-	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.pausedByCustomer, &t.CreatedAt, &t.UpdatedAt}
+	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.pausedByCustomer, &t.CustomerTypes, &t.CreatedAt, &t.UpdatedAt}
 	into = slices.Grow(into, len(columns))
 	for _, c := range columns {
 		into = append(into, c.scanInto(&t.Endpoint))
@@ -93,7 +96,7 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
 		return err
 	}
 	args := pgx.StrictNamedArgs{
-		"id": t.ID, "tenant": t.Tenant, "url": t.URL, "sealed": s.vault.Seal(plain, t.ID[:]),
+		"id": t.ID, "tenant": t.Tenant, "url": t.URL, "sealed": s.vault.Seal(plain, t.ID[:]), "customer_types": t.CustomerTypes,
 		"state": t.State, "disabled_reason": t.Health.DisabledReason, "paused_by_customer": t.pausedByCustomer, "created_at": t.CreatedAt,
 	}
 	for i, c := range columns {

@@ -8,12 +8,13 @@ import (
 // subscription is an endpoint's event types, sorted so that a match takes a few
 // comparisons however many there are. The zero value takes every type.
 type subscription struct {
-	names    []string
-	prefixes []string // none begins with another
-	bytes    int      // of memory
+	names     []string
+	customers []string // those of the names that are not granted
+	prefixes  []string // none begins with another
+	bytes     int      // of memory
 }
 
-func subscriptionTo(patterns []string) (s subscription) {
+func subscriptionTo(patterns, customers []string) (s subscription) {
 	const stringHeader = 16
 	for _, pattern := range patterns {
 		if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
@@ -23,6 +24,10 @@ func subscriptionTo(patterns []string) (s subscription) {
 		}
 		s.bytes += stringHeader + len(pattern)
 	}
+	for _, name := range customers {
+		s.bytes += stringHeader + len(name)
+	}
+	s.customers = slices.Sorted(slices.Values(customers))
 	slices.Sort(s.names)
 	slices.Sort(s.prefixes)
 	shortest := s.prefixes[:0]
@@ -33,6 +38,12 @@ func subscriptionTo(patterns []string) (s subscription) {
 	}
 	s.prefixes = shortest
 	return s
+}
+
+func (s subscription) isGranted(eventType string) bool {
+	_, named := slices.BinarySearch(s.names, eventType)
+	_, byCustomer := slices.BinarySearch(s.customers, eventType)
+	return named && !byCustomer
 }
 
 func (s subscription) has(eventType string) bool {

@@ -25,7 +25,7 @@ func TestASubscriptionMatchesAsItsPatternsDoOneByOne(t *testing.T) {
 			prefix, starred := strings.CutSuffix(pattern, "*")
 			return pattern == eventType || starred && strings.HasPrefix(eventType, prefix)
 		})
-		if got := subscriptionTo(patterns).has(eventType); got != want {
+		if got := subscriptionTo(patterns, nil).has(eventType); got != want {
 			t.Fatalf("%q has %q = %t, want %t", patterns, eventType, got, want)
 		}
 	}

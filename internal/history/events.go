@@ -31,6 +31,7 @@ type Event struct {
 	IdempotencyKey string     `json:"idempotency_key"`
 	CorrelationID  string     `json:"correlation_id"`
 	Tags           []string   `json:"tags"`
+	Channels       []string   `json:"channels"`
 	OrderingKey    *string    `json:"ordering_key"`
 	DeliverAt      *time.Time `json:"deliver_at"`
 	ExpiresAt      *time.Time `json:"expires_at"`
@@ -43,7 +44,7 @@ type Event struct {
 }
 
 const selectEvents = `
-	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), ordering_key, deliver_at, expires_at,
+	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), coalesce(channels, '{}'), ordering_key, deliver_at, expires_at,
 		payload_size, payload IS NULL, ` + eventRecalled + `, delivery_count, copy_of, created_at
 	FROM postrider.events`
 

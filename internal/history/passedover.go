@@ -16,6 +16,8 @@ import (
 // Why an endpoint was passed over.
 const (
 	NotSubscribed = "event_type"
+	NotGranted    = "restricted" // its event types match, but the type is restricted
+	OtherChannel  = "channel"
 	FilteredOut   = "filter"
 	Expired       = "expired"           // it had a delivery, which retention has removed
 	FilterFailed  = "filter_error"      // the stored detail is the filter's error
@@ -61,6 +63,10 @@ func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, err
 			list[i].Detail = "its filter was false for this event"
 		case FilterFailed:
 			list[i].Detail = fmt.Sprintf("its filter failed on this event (%s)", cmp.Or(list[i].Detail, "erased"))
+		case NotGranted:
+			list[i].Detail = fmt.Sprintf("the type “%s” was restricted, and had not been granted to this endpoint", event.Type)
+		case OtherChannel:
+			list[i].Detail = "the event was in none of the channels that this endpoint had"
 		case NotSubscribed:
 			list[i].Detail = fmt.Sprintf("its event_types did not include %q when the event was published", event.Type)
 		}

@@ -52,7 +52,7 @@ var addSQL = withPriorities(`
 			unnest(@traceparent::text[]) AS traceparent, unnest(@copy_of::uuid[]) AS copy_of,
 			unnest(@only_endpoint::uuid[]) AS only_endpoint, unnest(@deliveries::integer[]) AS deliveries,
 			unnest(@passed_over::jsonb[]) AS passed_over, unnest(@sha256::bytea[]) AS sha256,
-			unnest(@ordering_key::text[]) AS ordering_key,
+			unnest(@ordering_key::text[]) AS ordering_key, unnest(@channels::text[]) AS channels,
 			unnest(@deliver_at::timestamptz[]) AS deliver_at, unnest(@expires_at::timestamptz[]) AS expires_at,
 			unnest(@start::integer[]) AS start, unnest(@size::integer[]) AS size
 	), delivery AS (
@@ -65,10 +65,11 @@ var addSQL = withPriorities(`
 			unnest(@delivery_deliver_at::timestamptz[]) AS deliver_at, unnest(@delivery_expires_at::timestamptz[]) AS expires_at
 	), stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
-			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent, ordering_key, deliver_at, expires_at)
+			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent, ordering_key, deliver_at, expires_at,
+			channels)
 		SELECT id, created_at, deliveries, tenant, type, key, correlation_id, string_to_array(nullif(tags, ''), E'\n'),
 			passed_over, sha256, substring(@payloads::bytea FROM start FOR size), size, copy_of, only_endpoint, nullif(traceparent, ''),
-			nullif(ordering_key, ''), deliver_at, expires_at
+			nullif(ordering_key, ''), deliver_at, expires_at, string_to_array(nullif(channels, ''), E'\n')
 		FROM event WHERE (SELECT current FROM routes)
 		ON CONFLICT (idempotency_key, tenant) DO NOTHING
 		RETURNING id, tenant, delivery_count
@@ -172,6 +173,7 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"passed_over":    column(events, func(e *NewEvent) []byte { return e.PassedOver }),
 		"sha256":         column(events, func(e *NewEvent) []byte { return e.SHA256[:] }),
 		"ordering_key":   column(events, func(e *NewEvent) string { return e.OrderingKey }),
+		"channels":       channelsOf(events),
 		"deliver_at":     column(events, (*NewEvent).deliverAt),
 		"expires_at":     column(events, (*NewEvent).expiresAt),
 		"start":          starts,
@@ -193,6 +195,14 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"delivery_first":        column(deliveries, func(d row) bool { return d.ID == d.event.Deliveries[0].ID }),
 		"delivery_skipped":      column(deliveries, func(d row) bool { return d.Skipped }),
 	}
+}
+
+// channelsOf is nil if no event has any, which spares the commit a column.
+func channelsOf(events []*NewEvent) []string {
+	if !slices.ContainsFunc(events, func(e *NewEvent) bool { return len(e.Channels) > 0 }) {
+		return nil
+	}
+	return column(events, func(e *NewEvent) string { return strings.Join(e.Channels, "\n") })
 }
 
 func (e *NewEvent) deliverAt() pgtype.Timestamptz { return db.NullTime(e.Times.DeliverAt) }

@@ -17,6 +17,7 @@ type Event struct {
 	IdempotencyKey string    `json:"idempotency_key"`
 	CorrelationID  string    `json:"correlation_id"`
 	Tags           []string  `json:"tags"`
+	Channels       []string  `json:"channels"`
 	OrderingKey    string    `json:"ordering_key"`
 	// The times are as the producer wrote them. [Accepted] has them read.
 	DeliverAt   string `json:"deliver_at"`

@@ -120,6 +120,7 @@ func (tx *Tx) AddMissing(ctx context.Context, step RunStep, endpoint ids.Endpoin
 			JOIN postrider.events ON events.id = item.event_id
 			WHERE payload IS NOT NULL AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = events.id AND endpoint_id = @endpoint)
 				AND NOT `+Expired+` AND NOT EXISTS (SELECT FROM postrider.recalled_events WHERE event_id = events.id)
+				AND `+MayReach("@endpoint")+` -- The list of the run may be hours old.
 			RETURNING event_id, tenant, endpoint_id
 		), counted AS (`+tally(`SELECT tenant, endpoint_id, {given}, 0 FROM created`)+`)
 		UPDATE postrider.events SET delivery_count = delivery_count + 1 FROM created WHERE id = event_id`), args{

@@ -111,7 +111,8 @@ func (e *Eraser) eraseRecord(ctx context.Context, tenant string) error {
 // their lanes can retire a delivery that raced the erasure.
 func (e *Eraser) blankEndpoints(ctx context.Context, tenant string) error {
 	return e.execAll(ctx, tenant, `
-		UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL
+		UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL,
+			customer_types = '{}', channels = '{}', metadata = '{}'
 		WHERE tenant = $1 AND state = 'deleted'`)
 }
 

@@ -2,7 +2,10 @@ package dashboard
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/duration"
@@ -16,6 +19,7 @@ import (
 type endpointForm struct {
 	pages.EndpointFields
 	Timeout, MaxConcurrency, RateLimit, Filter string
+	Channels, Metadata, Grants                 string // one a line
 	Order                                      string
 	HoldOnDead                                 string // "on" or empty, as a tick box sends it
 }
@@ -31,6 +35,10 @@ func storedEndpointForm(e endpoints.Endpoint) pages.EndpointForm {
 	f := &endpointForm{
 		EndpointFields: pages.StoredFields(e),
 		Timeout:        e.Timeout.String(), MaxConcurrency: strconv.Itoa(e.MaxConcurrency), Order: noOrder,
+		Channels: strings.Join(e.Channels, "\n"),
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Metadata)) {
+		f.Metadata += key + "=" + e.Metadata[key] + "\n"
 	}
 	if e.Ordered {
 		f.Order = wholeOrder
@@ -54,12 +62,22 @@ func typedEndpointForm(v *site.Visit) pages.EndpointForm {
 		EndpointFields: pages.TypedFields(v),
 		Timeout:        v.Field("timeout"), MaxConcurrency: v.Field("max_concurrency"), RateLimit: v.Field("rate_limit"),
 		Filter: v.Text("filter"), Order: cmp.Or(v.Field("order"), noOrder), HoldOnDead: v.Field("hold_on_dead"),
+		Channels: v.Text("channels"), Metadata: v.Text("metadata"), Grants: strings.Join(v.Fields("grant_types"), "\n"),
 	}
 }
 
 // Settings gives a field that is left empty its default.
 func (f *endpointForm) Settings() []pages.Setting {
 	return append(f.EndpointFields.Settings(), []pages.Setting{
+		{Name: "grant_types", Text: &f.Grants, Apply: func(c *endpoints.Change) error {
+			c.GrantTypes = entries(f.Grants, "\n")
+			return nil
+		}},
+		{Name: "channels", Text: &f.Channels, Apply: func(c *endpoints.Change) error {
+			c.Channels = input.Set(entries(f.Channels, ",\r\n"))
+			return nil
+		}},
+		{Name: "metadata", Text: &f.Metadata, Apply: f.applyMetadata},
 		{Name: "filter", Text: &f.Filter, Apply: func(c *endpoints.Change) error {
 			c.Filter = input.Set(f.Filter)
 			return nil
@@ -86,6 +104,33 @@ func (f *endpointForm) Settings() []pages.Setting {
 			})
 		}},
 	}...)
+}
+
+func (f *endpointForm) applyMetadata(c *endpoints.Change) error {
+	labels := map[string]string{}
+	for _, line := range entries(f.Metadata, "\r\n") {
+		key, value, ok := strings.Cut(line, "=")
+		if _, twice := labels[key]; !ok || twice {
+			return problem.Invalid("metadata", "must be one “key=value” a line, each key once")
+		}
+		labels[key] = value
+	}
+	c.Metadata = input.Set(labels)
+	return nil
+}
+
+// Granting reports whether the type's box was ticked in the form that was sent.
+func (f *endpointForm) Granting(eventType string) bool {
+	return slices.Contains(entries(f.Grants, "\n"), eventType)
+}
+
+// entries splits text at any of the separators, and leaves out what is blank.
+func entries(text, separators string) []string {
+	split := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	for i := range split {
+		split[i] = strings.TrimSpace(split[i])
+	}
+	return slices.DeleteFunc(split, func(entry string) bool { return entry == "" })
 }
 
 func (f *endpointForm) Page() site.Page {

@@ -36,6 +36,9 @@ func summarize(e pages.Event, told tell.Twice) string {
 	if e.OrderingKey != nil {
 		fmt.Fprintf(&text, " Its ordering key is %s.", *e.OrderingKey)
 	}
+	if len(e.Channels) > 0 {
+		fmt.Fprintf(&text, " Its channels are %s.", strings.Join(e.Channels, ", "))
+	}
 	if e.DeliverAt != nil {
 		fmt.Fprintf(&text, " It was scheduled for %s.", display.Moment(*e.DeliverAt))
 	}

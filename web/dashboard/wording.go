@@ -10,6 +10,7 @@ var wording = site.Wording{
 	Labels: site.Labels{
 		"max_concurrency": "“Most at once”", "rate_limit": "“Most a second”", "filter": "the filter", "timeout": "the timeout",
 		"tenant": "the tenant", "payload": "the payload", "password": "the new password", "expires_at": "“Expires”",
+		"channels": "the list of channels", "channels[]": "a channel", "grant_types[]": "a type to grant",
 	},
 	Sentences: map[site.Case]string{
 		{Code: problem.RuleSearchOfTenant}: "Name a tenant too, as text is looked for in one tenant's events at a time.",

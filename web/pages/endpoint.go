@@ -23,7 +23,8 @@ const shownLatest, shownHolds = 10, 10
 type Endpoint struct {
 	DiagnosedEndpoint
 	Condition story.Health
-	Held      bool // the visitor may not reopen it
+	Held      bool     // the visitor may not reopen it
+	Ungranted []string // restricted types that the customer has added
 	Owed      Owed
 	Holds     history.Holds
 	Latest    []history.Delivery
@@ -144,6 +145,7 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 		DiagnosedEndpoint: diagnosed[0],
 		Condition:         story.HealthOf(stored, time.Now()),
 		Held:              IsHeld(v, stored),
+		Ungranted:         ungranted(v, stored),
 		Owed: Owed{
 			Pending: pending, Dead: inbox.Dead, Skipped: inbox.Skipped,
 			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,

@@ -7,16 +7,12 @@ import (
 	"strings"
 
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/web/site"
 )
-
-// shownTypes bounds the tick boxes. A type beyond them can still be typed.
-const shownTypes = 500
 
 // EndpointFields are the settings that anyone who edits an endpoint may set, as they are typed.
 // A setting that is only for staff belongs in the dashboard's form.
@@ -25,6 +21,8 @@ type EndpointFields struct {
 	Tenant, URL, Description string
 	EventTypes, Headers      string // one a line
 	Choices                  []TypeChoice
+	// Ungranted are the restricted types that the customer has added, for staff to grant.
+	Ungranted []string
 	// Shown names the stored values that the form was filled from.
 	Shown   string
 	Clashes []Clash
@@ -33,12 +31,6 @@ type EndpointFields struct {
 	State   endpoints.State
 
 	edits endpoints.Edits
-}
-
-// TypeChoice is the tick box of an event type in the catalogue.
-type TypeChoice struct {
-	Name, Description string
-	Ticked            bool
 }
 
 // StoredFields fills the fields in from an endpoint.
@@ -93,23 +85,6 @@ func (f *EndpointFields) applyHeaders(c *endpoints.Change) error {
 		headers[name] = value
 	}
 	c.Headers = input.Set(headers)
-	return nil
-}
-
-// offerTypes gives each type in the catalogue a tick box, and leaves the rest
-// of the subscription, such as prefixes, as free text.
-func (f *EndpointFields) offerTypes(v *site.Visit) error {
-	listed, err := v.Catalogue.List(v.Ctx, v.By.Reach, page.Span{}, page.First(shownTypes))
-	if err != nil {
-		return err
-	}
-	rest := lines(f.EventTypes)
-	for _, entry := range listed.Data {
-		f.Choices = append(f.Choices, TypeChoice{entry.Name, entry.Description, slices.Contains(rest, entry.Name)})
-		rest = slices.DeleteFunc(rest, func(name string) bool { return name == entry.Name })
-	}
-	slices.SortFunc(f.Choices, func(a, b TypeChoice) int { return strings.Compare(a.Name, b.Name) })
-	f.EventTypes = strings.Join(rest, "\n")
 	return nil
 }
 

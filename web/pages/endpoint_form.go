@@ -54,7 +54,7 @@ func (e EndpointEditor) Edit(v *site.Visit) error {
 		return err
 	}
 	form := e.Stored(endpoint)
-	form.Fields().Shown = versionsOf(form)
+	form.Fields().Shown, form.Fields().Ungranted = versionsOf(form), ungranted(v, endpoint)
 	return showEndpointForm(v, form, nil)
 }
 
@@ -67,7 +67,7 @@ func (e EndpointEditor) Save(v *site.Visit) error {
 		fields, stored := form.Fields(), e.Stored(now)
 		changed, clashes := merge(form, stored)
 		fields.ID, fields.Tenant, fields.Version, fields.State = now.ID, now.Tenant, now.ETag(), now.State
-		fields.Shown, fields.Clashes = versionsOf(stored), clashes
+		fields.Shown, fields.Clashes, fields.Ungranted = versionsOf(stored), clashes, ungranted(v, now)
 		switch {
 		case len(clashes) > 0:
 			return problem.Conflict("settings_changed", "the same settings were changed meanwhile")

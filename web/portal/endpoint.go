@@ -86,9 +86,9 @@ func deletedEndpointView(e pages.DeletedEndpoint) site.Page {
 
 // settings are those that a customer may read, which are more than they may change.
 type settings struct {
-	EventTypes, HeaderNames []string
-	Filter                  *string
-	LegacySignatureHeader   string
+	EventTypes, Channels, HeaderNames []string
+	Filter                            *string
+	LegacySignatureHeader             string
 
 	Ordered, OrderByKey, HoldOnDead bool
 	MaxConcurrency                  int
@@ -103,7 +103,7 @@ type settings struct {
 
 func newSettings(e endpoints.Endpoint) settings {
 	s := settings{
-		EventTypes: e.EventTypes, HeaderNames: slices.Sorted(maps.Keys(e.Headers)), Filter: e.Filter,
+		EventTypes: e.EventTypes, Channels: e.Channels, HeaderNames: slices.Sorted(maps.Keys(e.Headers)), Filter: e.Filter,
 		Ordered: e.Ordered, OrderByKey: e.OrderByKey, HoldOnDead: e.HoldOnDead,
 		MaxConcurrency: e.MaxConcurrency, RateLimit: e.RateLimit, Timeout: e.Timeout,
 		MaxAttempts: e.Retry.MaxAttempts, MaxAge: e.Retry.MaxAge, InitialDelay: e.Retry.InitialDelay, MaxDelay: e.Retry.MaxDelay,

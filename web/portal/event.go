@@ -19,6 +19,7 @@ type eventPage struct {
 	ID                                  ids.Event
 	Type, IdempotencyKey, CorrelationID string
 	Tags                                []string
+	Channels                            []string
 	OrderingKey                         *string
 	CreatedAt                           time.Time
 	DeliverAt, ExpiresAt                *time.Time
@@ -40,7 +41,7 @@ type eventPage struct {
 func eventView(e pages.Event) site.Page {
 	return site.Page{Template: "event", Title: e.Type + " for " + e.Tenant, Data: eventPage{
 		ID: e.ID, Type: e.Type, IdempotencyKey: e.IdempotencyKey, CorrelationID: e.CorrelationID, Tags: e.Tags,
-		OrderingKey: e.OrderingKey, DeliverAt: e.DeliverAt, ExpiresAt: e.ExpiresAt,
+		Channels: e.Channels, OrderingKey: e.OrderingKey, DeliverAt: e.DeliverAt, ExpiresAt: e.ExpiresAt,
 		CreatedAt: e.CreatedAt, CopyOf: e.CopyOf, OriginalKept: e.OriginalKept, OlderCopies: e.OlderCopies,
 		Copies:  each(e.Copies, func(c story.Copy) copyLine { return copyLine{c.ID, voice.Copy(c)} }),
 		Payload: e.Payload, PayloadSize: e.PayloadSize, PayloadCut: e.PayloadCut, Erased: e.Erased,

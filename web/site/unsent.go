@@ -20,6 +20,7 @@ var captions = []Entry{
 	{"headers", "Custom headers"}, {"filter", "Filter"}, {"timeout", "Timeout"}, {"max_concurrency", "Most at once"},
 	{"rate_limit", "Most a second"}, {"order", "Order"}, {"hold_on_dead", "Hold behind a dead letter"}, {"payload", "Payload"},
 	{"since", "Since"}, {"until", "Until"}, {"rate", "Pace"}, {"note", "Note"}, {"address", "Mail address"},
+	{"channels", "Channels"}, {"metadata", "Metadata"}, {"grant_types", "Types to grant"},
 }
 
 // Caption returns what stands above a field, or nothing for one that is never shown again.

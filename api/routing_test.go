@@ -11,8 +11,8 @@ import (
 	kit "example.com/postrider/internal/test/testkit"
 )
 
-// fates says, for each of the endpoints, that it was given the event or why not.
-func fates(c *kit.Client, event string, endpoints ...string) (fates []string) {
+// routed says, for each of the endpoints, that it was given the event or why not.
+func routed(c *kit.Client, event string, endpoints ...string) (fates []string) {
 	c.T.Helper()
 	detail, found := c.Get("/v1/events/"+event), map[string]string{}
 	for _, d := range detail.List("deliveries") {
@@ -57,23 +57,23 @@ func TestChannels(t *testing.T) {
 	inRed := []string{"given", "given", "channel"}
 
 	red := publishedWith(app.Client, kit.Object{"channels": []string{" red ", "pink", "red"}, "idempotency_key": "red"})
-	kit.Equal(t, "one event", fates(app.Client, red, all...), inRed)
+	kit.Equal(t, "one event", routed(app.Client, red, all...), inRed)
 	kit.Equal(t, "its channels", app.Get("/v1/events/" + red)["channels"], any([]any{"red", "pink"}))
-	kit.Equal(t, "by SQL", fates(app.Client, publishedBySQL(app, "acme", []string{"green"}), all...), inRed)
+	kit.Equal(t, "by SQL", routed(app.Client, publishedBySQL(app, "acme", []string{"green"}), all...), inRed)
 	batch := app.Expect(200, "POST", "/v1/events/batch", kit.Object{"events": []kit.Object{event(nil), event(kit.Object{"channels": []string{"blue"}})}}).List("results")
-	kit.Equal(t, "with no channel", fates(app.Client, batch[0].Text("id"), all...), []string{"given", "channel", "channel"})
-	kit.Equal(t, "its batch-mate", fates(app.Client, batch[1].Text("id"), all...), []string{"given", "channel", "given"})
+	kit.Equal(t, "with no channel", routed(app.Client, batch[0].Text("id"), all...), []string{"given", "channel", "channel"})
+	kit.Equal(t, "its batch-mate", routed(app.Client, batch[1].Text("id"), all...), []string{"given", "channel", "given"})
 
 	app.Expect(200, "POST", "/v1/events", event(kit.Object{"channels": []string{"blue"}, "idempotency_key": "red"}))
-	kit.Equal(t, "after a repeat in another channel", fates(app.Client, red, all...), inRed)
-	kit.Equal(t, "a copy", fates(app.Client, app.Expect(202, "POST", "/v1/events/"+red+"/copy", nil).Text("id"), all...), inRed)
+	kit.Equal(t, "after a repeat in another channel", routed(app.Client, red, all...), inRed)
+	kit.Equal(t, "a copy", routed(app.Client, app.Expect(202, "POST", "/v1/events/"+red+"/copy", nil).Text("id"), all...), inRed)
 	refused(t, app.Do("POST", "/v1/events/"+red+"/copy", kit.Object{"endpoint": all[2]}), 422, "invalid_value", "shares no channel")
 
 	kit.Equal(t, "missing before the edit", missing(app.Client, all[2]), 0)
 	app.Exec(`UPDATE postrider.endpoints SET subscribed_at = now() - interval '1 day'`)
 	app.Edit(all[2], kit.Object{"channels": []string{"pink"}})
 	kit.Equal(t, "missing after it", missing(app.Client, all[2]), 2)
-	kit.Equal(t, "at once after it", fates(app.Client, publishedWith(app.Client, kit.Object{"channels": []string{"pink"}}), all...), []string{"given", "channel", "given"})
+	kit.Equal(t, "at once after it", routed(app.Client, publishedWith(app.Client, kit.Object{"channels": []string{"pink"}}), all...), []string{"given", "channel", "given"})
 	app.Expect(202, "POST", "/v1/endpoints/"+all[2]+"/test", nil)
 
 	for words, channels := range map[string][]string{
@@ -129,10 +129,10 @@ func TestARestrictedTypeNeedsItsFullName(t *testing.T) {
 	publish := func() string { return publishedWith(other.Client, kit.Object{"type": secret}) }
 
 	earlier := publish()
-	kit.Equal(t, "before", fates(app.Client, earlier, all...), open)
+	kit.Equal(t, "before", routed(app.Client, earlier, all...), open)
 	app.Expect(201, "PUT", "/v1/event-types/"+secret, kit.Object{"restricted": true})
-	kit.Equal(t, "at once, on another node", fates(app.Client, publish(), all...), closed)
-	kit.Equal(t, "a copy", fates(app.Client, app.Expect(202, "POST", "/v1/events/"+earlier+"/copy", nil).Text("id"), all...), closed)
+	kit.Equal(t, "at once, on another node", routed(app.Client, publish(), all...), closed)
+	kit.Equal(t, "a copy", routed(app.Client, app.Expect(202, "POST", "/v1/events/"+earlier+"/copy", nil).Text("id"), all...), closed)
 	for status, endpoint := range map[int]string{409: all[2], 202: all[4]} {
 		app.Expect(status, "POST", "/v1/events/"+earlier+"/copy", kit.Object{"endpoint": endpoint})
 		app.Expect(status, "POST", "/v1/endpoints/"+endpoint+"/test", kit.Object{"type": secret})
@@ -143,7 +143,7 @@ func TestARestrictedTypeNeedsItsFullName(t *testing.T) {
 	app.Exec(`UPDATE postrider.endpoints SET subscribed_at = now() - interval '1 day'`)
 	app.Expect(200, "PUT", "/v1/event-types/"+secret, kit.Object{"restricted": false})
 	kit.Equal(t, "missing once it is lifted", missing(app.Client, all[2]), 2)
-	kit.Equal(t, "lifted", fates(app.Client, publish(), all...), open)
+	kit.Equal(t, "lifted", routed(app.Client, publish(), all...), open)
 }
 
 func TestStrictTypes(t *testing.T) {

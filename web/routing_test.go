@@ -12,10 +12,7 @@ func TestOnlyTheSenderGrantsARestrictedType(t *testing.T) {
 	const secret, about = "fraud.flagged", "For banks only"
 	app := testkit.Start(t)
 	c := newCustomer(t, app, "acme", testkit.Statuses(200), object{"name": "shop"})
-	admin, portal := signedInAs(t, app, "admin"), newVisitor(t, app)
-	link := c.link()
-	portal.enter(link)
-	root := portalRoot(portal, link)
+	admin, portal := signedInAs(t, app, "admin"), newVisitor(t, app).enter(c.link())
 	path, apiPath := "/endpoints/"+c.endpoint, "/v1/endpoints/"+c.endpoint
 	key := app.As(app.Expect(201, "POST", "/v1/keys", object{"name": "theirs", "scopes": []string{"read"}, "tenant": "acme"}).Text("key"))
 	check := func(when string, deliveries int) (event string) {
@@ -26,12 +23,12 @@ func TestOnlyTheSenderGrantsARestrictedType(t *testing.T) {
 		return receipt.Text("id")
 	}
 
-	portal.open(root+path+"/edit").submit("Save", "event_types", secret).follow()
+	portal.open("/portal"+path+"/edit").submit("Save", "event_types", secret).follow()
 	app.Expect(201, "PUT", "/v1/event-types/"+secret, object{"restricted": true, "description": about})
 	event := check("after the customer typed it", 0)
-	portal.open(root+path+"/edit").omits(about, "estricted")
-	portal.open(root + path).omits("estricted")
-	portal.get(root + "/events/" + event).is(404)
+	portal.open("/portal"+path+"/edit").omits(about, "estricted")
+	portal.open("/portal" + path).omits("estricted")
+	portal.get("/portal/events/" + event).is(404)
 	testkit.Equal(t, "what the customer reads of grants", key.Get(apiPath)["customer_types"], nil)
 	admin.open("/events/" + event).says("had not been granted to this endpoint")
 	admin.open(path).says("Not granted")
@@ -44,13 +41,13 @@ func TestOnlyTheSenderGrantsARestrictedType(t *testing.T) {
 	admin.open(path+"/edit").says("Grant "+secret).submit("Save", "grant_types", secret).follow().omits("Not granted")
 	check("after the grant", 1)
 	admin.open("/audit").says("granted " + secret)
-	portal.open(root+path+"/edit").says(about).submit("Save", "event_types", "user.created").follow()
+	portal.open("/portal"+path+"/edit").says(about).submit("Save", "event_types", "user.created").follow()
 	check("after the customer added another", 1)
-	portal.open(root + "/endpoints/new").omits(secret)
+	portal.open("/portal/endpoints/new").omits(secret)
 
-	portal.open(root+path+"/edit").submit("Save", "event_type", "a.b").follow()
-	portal.open(root+path+"/edit").submit("Save", "event_types", secret).follow()
-	portal.open(root+"/endpoints/new").submit("Save", "url", c.hookURL(), "event_types", secret).follow()
+	portal.open("/portal"+path+"/edit").submit("Save", "event_type", "a.b").follow()
+	portal.open("/portal"+path+"/edit").submit("Save", "event_types", secret).follow()
+	portal.open("/portal/endpoints/new").submit("Save", "url", c.hookURL(), "event_types", secret).follow()
 	check("after the customer dropped it and typed it again", 0)
 	app.Expect(422, "PATCH", apiPath, object{"grant_types": []string{"not.subscribed"}})
 }
@@ -60,16 +57,14 @@ func TestTheFormsOfChannelsMetadataAndDeprecatedTypes(t *testing.T) {
 	app := testkit.Start(t)
 	c := newCustomer(t, app, "acme", testkit.Statuses(200), object{"event_types": []string{"invoice.paid"}})
 	app.Expect(201, "PUT", "/v1/event-types/invoice.paid", object{"deprecated": true})
-	admin, portal := signedInAs(t, app, "admin"), newVisitor(t, app)
-	link := c.link()
-	portal.enter(link)
-	root, path := portalRoot(portal, link), "/endpoints/"+c.endpoint
+	admin, portal := signedInAs(t, app, "admin"), newVisitor(t, app).enter(c.link())
+	path := "/endpoints/" + c.endpoint
 
 	admin.open("/endpoints/new").omits("invoice.paid")
 	form := admin.open(path + "/edit").says("Deprecated.")
 	form.submit("Save", "metadata", "plan").says("“key=value” a line")
 	form.submit("Save", "channels", "red, green\r\n<b>", "metadata", "plan = gold\r\n\r\ncrm=https://example.com/?a=1").follow().says("<b>", "gold")
-	portal.open(root+path+"/edit").says("Deprecated.").submit("Save", "description", "Ours", "channels", "blue").follow().says("green").omits("gold")
+	portal.open("/portal"+path+"/edit").says("Deprecated.").submit("Save", "description", "Ours", "channels", "blue").follow().says("green").omits("gold")
 	stored := app.Get("/v1" + path)
 	testkit.Equal(t, "channels", stored["channels"], any([]any{"red", "green", "<b>"}))
 	testkit.Equal(t, "metadata", stored.Object("metadata"), object{"plan": "gold", "crm": "https://example.com/?a=1"})
@@ -77,5 +72,5 @@ func TestTheFormsOfChannelsMetadataAndDeprecatedTypes(t *testing.T) {
 	admin.open("/events/"+c.publishWith("elsewhere", object{"channels": []string{"blue"}})).says("none of the channels", "blue")
 	event := c.publishWith("here", object{"channels": []string{"red"}})
 	app.Await(event, "delivered")
-	portal.open(root + "/events/" + event).says("Channels")
+	portal.open("/portal/events/" + event).says("Channels")
 }

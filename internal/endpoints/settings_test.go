@@ -23,7 +23,7 @@ var (
 // edited returns a new endpoint before and after a change, which is given as JSON.
 func edited(t *testing.T, body string) (before, after Target) {
 	t.Helper()
-	before = blank(ids.New[ids.Endpoint](), "acme")
+	before = blank(ids.New[ids.Endpoint](), "acme", Defaults())
 	if err := (Change{URL: input.Set("https://receiver.test/")}).apply(&before, before, Rules{}); err != nil {
 		t.Fatal(err)
 	}

@@ -70,14 +70,18 @@ func typedEndpointForm(v *site.Visit) pages.EndpointForm {
 func (f *endpointForm) Settings() []pages.Setting {
 	return append(f.EndpointFields.Settings(), []pages.Setting{
 		{Name: "grant_types", Text: &f.Grants, Apply: func(c *endpoints.Change) error {
-			c.GrantTypes = entries(f.Grants, "\n")
+			c.GrantTypes = splitAt(f.Grants, "\n")
 			return nil
 		}},
 		{Name: "channels", Text: &f.Channels, Apply: func(c *endpoints.Change) error {
-			c.Channels = input.Set(entries(f.Channels, ",\r\n"))
+			c.Channels = input.Set(splitAt(f.Channels, ",\r\n"))
 			return nil
 		}},
-		{Name: "metadata", Text: &f.Metadata, Apply: f.applyMetadata},
+		{Name: "metadata", Text: &f.Metadata, Apply: func(c *endpoints.Change) error {
+			labels, err := typedTenantMetadata(f.Metadata, nil)
+			c.Metadata = input.Set(labels)
+			return err
+		}},
 		{Name: "filter", Text: &f.Filter, Apply: func(c *endpoints.Change) error {
 			c.Filter = input.Set(f.Filter)
 			return nil
@@ -106,26 +110,13 @@ func (f *endpointForm) Settings() []pages.Setting {
 	}...)
 }
 
-func (f *endpointForm) applyMetadata(c *endpoints.Change) error {
-	labels := map[string]string{}
-	for _, line := range entries(f.Metadata, "\r\n") {
-		key, value, ok := strings.Cut(line, "=")
-		if _, twice := labels[key]; !ok || twice {
-			return problem.Invalid("metadata", "must be one “key=value” a line, each key once")
-		}
-		labels[key] = value
-	}
-	c.Metadata = input.Set(labels)
-	return nil
-}
-
 // Granting reports whether the type's box was ticked in the form that was sent.
 func (f *endpointForm) Granting(eventType string) bool {
-	return slices.Contains(entries(f.Grants, "\n"), eventType)
+	return slices.Contains(splitAt(f.Grants, "\n"), eventType)
 }
 
-// entries splits text at any of the separators, and leaves out what is blank.
-func entries(text, separators string) []string {
+// splitAt splits text at any of the separators, and leaves out what is blank.
+func splitAt(text, separators string) []string {
 	split := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	for i := range split {
 		split[i] = strings.TrimSpace(split[i])

@@ -66,8 +66,8 @@ func TestChannels(t *testing.T) {
 
 	app.Expect(200, "POST", "/v1/events", event(kit.Object{"channels": []string{"blue"}, "idempotency_key": "red"}))
 	kit.Equal(t, "after a repeat in another channel", routed(app.Client, red, all...), inRed)
-	kit.Equal(t, "a copy", routed(app.Client, app.Expect(202, "POST", "/v1/events/"+red+"/copy", nil).Text("id"), all...), inRed)
-	refused(t, app.Do("POST", "/v1/events/"+red+"/copy", kit.Object{"endpoint": all[2]}), 422, "invalid_value", "shares no channel")
+	kit.Equal(t, "a copy", routed(app.Client, app.Expect(202, "POST", "/v1/events/"+red+"/copies", nil).Text("id"), all...), inRed)
+	refused(t, app.Do("POST", "/v1/events/"+red+"/copies", kit.Object{"endpoint": all[2]}), 422, "invalid_value", "shares no channel")
 
 	kit.Equal(t, "missing before the edit", missing(app.Client, all[2]), 0)
 	app.Exec(`UPDATE postrider.endpoints SET subscribed_at = now() - interval '1 day'`)
@@ -104,7 +104,7 @@ func TestAnEndpointsMetadata(t *testing.T) {
 	}
 	for words, labels := range map[string]kit.Object{
 		"limit is 50": many, "limit is 64": {strings.Repeat("k", 65): "x"}, "limit is 500": {"k": strings.Repeat("x", 501)},
-		"empty key": {" ": "x"}, "twice": {"k": "x", "k ": "y"}, "control": {"k": "\x00"}, `hold "="`: {"a=b": "c"},
+		"empty key": {" ": "x"}, "twice": {"k": "x", "k ": "y"}, "control": {"k": "\x00"},
 	} {
 		refused(t, app.Do("PATCH", path, kit.Object{"metadata": labels}), 422, "invalid_value", "metadata", words)
 	}
@@ -132,9 +132,9 @@ func TestARestrictedTypeNeedsItsFullName(t *testing.T) {
 	kit.Equal(t, "before", routed(app.Client, earlier, all...), open)
 	app.Expect(201, "PUT", "/v1/event-types/"+secret, kit.Object{"restricted": true})
 	kit.Equal(t, "at once, on another node", routed(app.Client, publish(), all...), closed)
-	kit.Equal(t, "a copy", routed(app.Client, app.Expect(202, "POST", "/v1/events/"+earlier+"/copy", nil).Text("id"), all...), closed)
+	kit.Equal(t, "a copy", routed(app.Client, app.Expect(202, "POST", "/v1/events/"+earlier+"/copies", nil).Text("id"), all...), closed)
 	for status, endpoint := range map[int]string{409: all[2], 202: all[4]} {
-		app.Expect(status, "POST", "/v1/events/"+earlier+"/copy", kit.Object{"endpoint": endpoint})
+		app.Expect(status, "POST", "/v1/events/"+earlier+"/copies", kit.Object{"endpoint": endpoint})
 		app.Expect(status, "POST", "/v1/endpoints/"+endpoint+"/test", kit.Object{"type": secret})
 	}
 	kit.Equal(t, "missing with a prefix", missing(app.Client, all[2]), 0)

@@ -55,12 +55,12 @@ func TestOnlyTheSenderGrantsARestrictedType(t *testing.T) {
 func TestTheFormsOfChannelsMetadataAndDeprecatedTypes(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
-	c := newCustomer(t, app, "acme", testkit.Statuses(200), object{"event_types": []string{"invoice.paid"}})
-	app.Expect(201, "PUT", "/v1/event-types/invoice.paid", object{"deprecated": true})
+	c := newCustomer(t, app, "acme", testkit.Statuses(200), object{"event_types": []string{"order.paid"}})
+	app.Expect(201, "PUT", "/v1/event-types/order.paid", object{"deprecated": true})
 	admin, portal := signedInAs(t, app, "admin"), newVisitor(t, app).enter(c.link())
 	path := "/endpoints/" + c.endpoint
 
-	admin.open("/endpoints/new").omits("invoice.paid")
+	admin.open("/endpoints/new").omits("order.paid")
 	form := admin.open(path + "/edit").says("Deprecated.")
 	form.submit("Save", "metadata", "plan").says("“key=value” a line")
 	form.submit("Save", "channels", "red, green\r\n<b>", "metadata", "plan = gold\r\n\r\ncrm=https://example.com/?a=1").follow().says("<b>", "gold")

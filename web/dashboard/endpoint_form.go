@@ -78,7 +78,7 @@ func (f *endpointForm) Settings() []pages.Setting {
 			return nil
 		}},
 		{Name: "metadata", Text: &f.Metadata, Apply: func(c *endpoints.Change) error {
-			labels, err := typedTenantMetadata(f.Metadata, nil)
+			labels, err := typedTenantMetadata(f.Metadata, f.StoredMetadata)
 			c.Metadata = input.Set(labels)
 			return err
 		}},

@@ -23,6 +23,8 @@ type EndpointFields struct {
 	Choices                  []TypeChoice
 	// Ungranted are the restricted types that the customer has added, for staff to grant.
 	Ungranted []string
+	// StoredMetadata tells where a typed key ends, if it holds a "=" itself.
+	StoredMetadata map[string]string
 	// Shown names the stored values that the form was filled from.
 	Shown   string
 	Clashes []Clash

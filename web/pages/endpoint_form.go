@@ -67,6 +67,7 @@ func (e EndpointEditor) Save(v *site.Visit) error {
 		fields, stored := form.Fields(), e.Stored(now)
 		changed, clashes := merge(form, stored)
 		fields.ID, fields.Tenant, fields.Version, fields.State = now.ID, now.Tenant, now.ETag(), now.State
+		fields.StoredMetadata = now.Metadata
 		fields.Shown, fields.Clashes, fields.Ungranted = versionsOf(stored), clashes, ungranted(v, now)
 		switch {
 		case len(clashes) > 0:

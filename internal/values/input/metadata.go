@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/postrider/internal/values/problem"
 )
@@ -31,9 +30,6 @@ func Metadata(field string, labels map[string]string) (map[string]string, error)
 		}
 		if key == "" {
 			return nil, problem.Invalid(field, "has an empty key: give each value a name")
-		}
-		if strings.Contains(key, "=") { // Forms and flags write an entry as key=value.
-			return nil, problem.Invalid(field, `has the key %q, and a key may not hold "="`, key)
 		}
 		if _, twice := checked[key]; twice {
 			return nil, problem.Invalid(field, "has the key %q twice", key)

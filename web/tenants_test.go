@@ -23,7 +23,7 @@ func TestTenantPages(t *testing.T) {
 		put("..", object{"name": "Two dots"})
 		app.Endpoint("eu/7 100%", "http://127.0.0.1:1/zebra", nil)
 		admin.search("ZÈBRE").omits("Nothing was found", "Two dots").click(name).says("eu/7 100%", "plan gold", "of at most 2,500", "/zebra")
-		admin.open("/tenants?q=eu%2F").omits("Two dots").click(name).click("Statistics")
+		admin.open("/tenants?q=eu%2F").omits("Two dots").click(name).click("statistics")
 		admin.open("/endpoints").click(name)
 		admin.open("/tenants").click("Two dots").says("It has no endpoints")
 		admin.get("/tenants/nobody").is(http.StatusNotFound)

@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"strings"
-
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/tenants"
@@ -19,6 +17,7 @@ type searchPage struct {
 	Refusals     []outbox.Refusal
 	MoreRefusals bool
 	Tenants      page.Of[tenants.Tenant] // whose names hold the text
+	ByTenantName bool                    // names were looked at
 }
 
 // search also looks among the refused events and tenants' names, which only staff see.
@@ -30,20 +29,13 @@ func search(v *site.Visit) error {
 		list, err = v.Refusals.List(v.Ctx, v.By.Reach, outbox.Filter{Tenant: p.Tenant, Words: p.Sought()}, page.First(pages.SearchLimit))
 		p.Refusals, p.MoreRefusals = list.Data, list.NextCursor != nil
 	}
-	if err == nil && p.IsFirst() && v.Field("tenant") == "" {
-		p.Tenants, err = tenantsCalled(v, p.Typed)
+	_, noName := input.Name("q", p.Typed) // No name could hold a whole ticket.
+	if p.ByTenantName = err == nil && noName == nil && p.Typed != "" && p.IsFirst() && v.Field("tenant") == ""; p.ByTenantName {
+		p.Tenants, err = v.Tenants.List(v.Ctx, v.By.Reach, tenants.Filter{Text: p.Typed, OnlyNames: true}, page.First(shownTenants))
 	}
 	results := site.Page{Template: "search", Title: "Search", Data: p, Query: p.Typed}
 	if len(p.Refusals)+len(p.Tenants.Data) > 0 {
 		return v.ShowForm(results, err)
 	}
 	return p.Answer(v, results, err)
-}
-
-// tenantsCalled finds nothing for a text that no name could hold, such as a whole ticket.
-func tenantsCalled(v *site.Visit, typed string) (page.Of[tenants.Tenant], error) {
-	if text, err := input.Name("q", strings.TrimSpace(typed)); err == nil && text != "" {
-		return v.Tenants.List(v.Ctx, v.By.Reach, tenants.Filter{Text: text, OnlyNames: true}, page.First(shownTenants))
-	}
-	return page.Of[tenants.Tenant]{}, nil
 }

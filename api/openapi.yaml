@@ -689,6 +689,7 @@ paths:
       description: |
         Sends now, with one attempt, to this endpoint alone, whatever its state and `event_types`. No answer changes the
         endpoint's state or health. A test that fails ends as `discarded`, with its `reason` and `cause`.
+        A restricted type that the endpoint was not granted gets 409 `type_restricted`.
       security: [{apiKey: [admin]}]
       requestBody:
         content:
@@ -706,6 +707,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
         '422': {$ref: '#/components/responses/Invalid'}

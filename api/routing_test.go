@@ -118,7 +118,9 @@ func TestARestrictedTypeNeedsItsFullName(t *testing.T) {
 	const secret = "invoice.audited"
 	url := kit.Database(t)
 	app, other := start(t, kit.OnDatabase(url)), start(t, kit.OnDatabase(url))
-	subscribed := func(types ...string) string { return app.Endpoint("acme", nowhere, kit.Object{"event_types": types}).Text("id") }
+	subscribed := func(types ...string) string {
+		return app.Endpoint("acme", nowhere, kit.Object{"event_types": types}).Text("id")
+	}
 	long := []string{secret}
 	for range 100 {
 		long = append(long, rand.Text())
@@ -176,4 +178,19 @@ func TestStrictTypes(t *testing.T) {
 	kit.Equal(t, "its channels", refusals[0]["channels"], any([]any{"red"}))
 
 	app.Expect(202, "POST", "/v1/endpoints/"+app.Endpoint("acme", kit.NewReceiver(t, kit.Statuses(200)).URL, nil).Text("id")+"/test", kit.Object{"type": "not.listed"})
+}
+
+func TestARecoveryUnderWayObeysANewRestriction(t *testing.T) {
+	t.Parallel()
+	url := kit.Database(t)
+	app := start(t, kit.OnDatabase(url))
+	kept, held := publishedWith(app.Client, nil), publishedWith(app.Client, kit.Object{"type": "fraud.flagged"})
+	endpoint := app.Endpoint("acme", kit.NewReceiver(t, kit.Statuses(200)).URL, nil).Text("id")
+	run := app.Expect(202, "POST", "/v1/endpoints/"+endpoint+"/recover", kit.Object{"missing": true, "since": "2020-01-01"})
+	kit.Equal(t, "on the run's list", run.Object("matched").Int("missing"), 2)
+	app.Expect(201, "PUT", "/v1/event-types/fraud.flagged", kit.Object{"restricted": true})
+
+	startSending(t, kit.OnDatabase(url))
+	kit.Eventually(t, "the run's end", func() bool { return app.Count(`SELECT count(*) FROM postrider.runs WHERE state = 'done'`) == 1 })
+	kit.Equal(t, "the events", slices.Concat(routed(app.Client, kept, endpoint), routed(app.Client, held, endpoint)), []string{"given", ""})
 }

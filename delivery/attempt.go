@@ -12,10 +12,10 @@ import (
 	"example.com/postrider/internal/values/cause"
 )
 
-// attempt signs, sends and judges. First tries, retries, resends and tests all come this way.
+// attempt prepares, sends and judges. First tries, retries, resends and tests all come this way.
 func (e *Engine) attempt(ctx context.Context, term *queue.Term, a *lane.Attempt) *lane.Outcome {
 	startedAt, span := e.lease.Now(), e.config.Tracer.Attempt(a.Event.Traceparent)
-	result := e.config.Sender.Send(ctx, e.sign(a, span.Traceparent, startedAt))
+	result := e.send(ctx, a, span.Traceparent, startedAt)
 	a.Target.Quotable.Conceal(&result.Error, result.Header, &result.Body)
 	switch {
 	case result.Shortage != "":
@@ -34,9 +34,11 @@ func (e *Engine) attempt(ctx context.Context, term *queue.Term, a *lane.Attempt)
 	return o
 }
 
-func (e *Engine) sign(a *lane.Attempt, traceparent string, at time.Time) send.Request {
-	return e.config.Sender.Sign(send.Webhook{
-		Event: a.EventID, Tenant: a.Target.Tenant, Type: a.Event.Type, CorrelationID: a.Event.CorrelationID,
-		Payload: a.Event.Payload, Delivery: a.ID, Attempt: a.Attempts + 1, Traceparent: traceparent, OrderingKey: a.OrderingKey,
-	}, a.Target, at)
+func (e *Engine) send(ctx context.Context, a *lane.Attempt, traceparent string, at time.Time) send.Result {
+	startBy := time.Now().Add(a.StartBy.Sub(at)) // from the database's clock to this node's
+	request, instead := e.config.Sender.Prepare(ctx, a.Webhook(traceparent), a.Target, at, startBy)
+	if instead != nil {
+		return *instead
+	}
+	return e.config.Sender.Send(ctx, request)
 }

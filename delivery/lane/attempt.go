@@ -13,8 +13,18 @@ import (
 type Attempt struct {
 	queue.Loaded
 	Target *endpoints.Target
-	resets int64
-	probe  bool
+	// StartBy is when what allowed it becomes too old to act on. Preparing it may take that long.
+	StartBy time.Time
+	resets  int64
+	probe   bool
+}
+
+// Webhook is what the attempt is to send.
+func (a *Attempt) Webhook(traceparent string) send.Webhook {
+	return send.Webhook{
+		Event: a.EventID, Tenant: a.Target.Tenant, Type: a.Event.Type, CorrelationID: a.Event.CorrelationID, Tags: a.Event.Tags,
+		Payload: a.Event.Payload, Delivery: a.ID, Attempt: a.Attempts + 1, Traceparent: traceparent, OrderingKey: a.OrderingKey,
+	}
 }
 
 // Outcome is a finished attempt. It does not hold the payload.
@@ -26,6 +36,8 @@ type Outcome struct {
 	Resets        int64 // of the lane's row, when the attempt started
 	// Shortage is what the node ran out of, if that is why there is no answer.
 	Shortage string
+	// Late is set if it missed its StartBy, and so was no attempt.
+	Late bool
 	// Disable is a reason to disable the endpoint. The lane sets it.
 	Disable string
 
@@ -44,7 +56,7 @@ func (a *Attempt) Judge(result *send.Result, startedAt, now time.Time, dice floa
 			Kind: string(verdict.Kind), Reason: verdict.Reason, Cause: verdict.Cause,
 			AlreadyHad: verdict.AlreadyHad, MaybeReceived: verdict.MaybeReceived, Wait: wait, AskedWait: verdict.Wait,
 		},
-		Of: a.Waiting, CorrelationID: a.Event.CorrelationID, Target: a.Target, Resets: a.resets, Shortage: result.Shortage,
+		Of: a.Waiting, CorrelationID: a.Event.CorrelationID, Target: a.Target, Resets: a.resets, Shortage: result.Shortage, Late: result.Late,
 		lesson: policy.Attempt{
 			Delivery: a.ID, Type: a.Event.Type, Verdict: judged, Exhausted: verdict.Reason == policy.ReasonExhausted,
 			StartedAt: startedAt, Probe: a.probe,

@@ -42,16 +42,17 @@ type work struct {
 
 type readyDelivery struct {
 	queue.Loaded
-	expires time.Time
+	expires time.Time // on the shelf
+	startBy time.Time
 }
 
 func (w *work) makeReady(d queue.Loaded, seenAt, loadedAt time.Time) {
-	expires := earliest(earliest(loadedAt.Add(shelfLife), seenAt.Add(FreshFor)), cmp.Or(d.ExpiresAt, never))
+	startBy := earliest(seenAt.Add(FreshFor), cmp.Or(d.ExpiresAt, never))
 	place := len(w.ready)
 	for place > 0 && w.ready[place-1].Priority > d.Priority {
 		place--
 	}
-	w.busy[d.ID], w.ready = struct{}{}, slices.Insert(w.ready, place, readyDelivery{d, expires})
+	w.busy[d.ID], w.ready = struct{}{}, slices.Insert(w.ready, place, readyDelivery{d, earliest(loadedAt.Add(shelfLife), startBy), startBy})
 }
 
 // putBack drops the ready deliveries that have expired by the time given. They are still pending, and will be read again.
@@ -80,7 +81,7 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 		l.putBackAll()
 	}
 	for w, place := &l.work, 0; place < len(w.ready); {
-		next := w.ready[place].Loaded
+		next := w.ready[place]
 		// The one before it was discarded, or overtaken in its commit, with its request still open.
 		if l.goesByKey(next.Waiting) && slices.Contains(w.openKeys, next.OrderingKey) {
 			place++
@@ -101,7 +102,7 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 			l.flow.UseSlot(*rate, now)
 			l.flowChanged = true
 		}
-		started = append(started, &Attempt{Loaded: next, Target: l.target, resets: l.row.Resets, probe: l.flow.BreakerOpen()})
+		started = append(started, &Attempt{Loaded: next.Loaded, Target: l.target, StartBy: next.startBy, resets: l.row.Resets, probe: l.flow.BreakerOpen()})
 	}
 	return started
 }
@@ -124,6 +125,10 @@ func (l *Lane) Answered(o *Outcome, now time.Time) {
 	}
 	if at := slices.Index(l.work.openKeys, o.Of.OrderingKey); at >= 0 {
 		l.work.openKeys = slices.Delete(l.work.openKeys, at, at+1)
+	}
+	if o.Late {
+		l.drop(o.Of)
+		return
 	}
 	if o.Shortage != "" {
 		l.putBackAll()

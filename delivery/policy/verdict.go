@@ -24,10 +24,11 @@ const (
 
 // The reasons for which a verdict makes a delivery dead.
 const (
-	ReasonGone           = "gone"
-	ReasonRejected       = "rejected"
-	ReasonBlockedAddress = "blocked_address"
-	ReasonExhausted      = "exhausted"
+	ReasonGone            = "gone"
+	ReasonRejected        = "rejected"
+	ReasonBlockedAddress  = "blocked_address"
+	ReasonTransformFailed = "transform_failed"
+	ReasonExhausted       = "exhausted"
 )
 
 // Answer is what came of one request: a status, or the cause of there being none.
@@ -102,6 +103,8 @@ func judgeFailure(answer Answer) Verdict {
 	switch answer.Failure {
 	case cause.BlockedAddress:
 		v.Kind, v.Reason = Dead, ReasonBlockedAddress
+	case cause.TransformFailed:
+		v.Kind, v.Reason = Dead, ReasonTransformFailed
 	case cause.Interrupted:
 		v.Kind = Interrupted
 	case cause.Timeout:

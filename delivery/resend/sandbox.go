@@ -58,7 +58,7 @@ func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sa
 	}
 
 	target := standIn(address.String())
-	result := sv.sender.Send(ctx, sv.sender.Sign(webhook, target, time.Now()))
+	result := sv.sender.Send(ctx, sv.sender.Sign(webhook, send.Body{Content: webhook.Payload, ContentType: "application/json"}, target, time.Now()))
 	endpoints.QuotableOf(address.String(), nil).Conceal(&result.Error, result.Header, &result.Body)
 	trial := Trial{
 		URL: address.Masked(), Secret: target.Private.Secret.Reveal(), DurationMS: result.Duration.Milliseconds(),

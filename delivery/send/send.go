@@ -81,6 +81,8 @@ type Result struct {
 	Duration time.Duration
 	// Shortage says what this node ran out of, if that is why there is no answer.
 	Shortage string
+	// Late says that nothing was sent, as preparing outlasted the request's StartBy. It is no attempt.
+	Late bool
 }
 
 // Send makes one attempt, which is one request or at most two. Redirects are never followed.

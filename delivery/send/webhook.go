@@ -3,7 +3,6 @@ package send
 import (
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"example.com/postrider/internal/endpoints"
@@ -27,7 +26,8 @@ type Webhook struct {
 	Type          string
 	CorrelationID string
 	OrderingKey   string // may be empty
-	Payload       []byte
+	Tags          []string
+	Payload       []byte // as it was published
 	Delivery      ids.Delivery
 	Attempt       int
 	Traceparent   string // as package tracing gives it; may be empty
@@ -40,6 +40,12 @@ type Request struct {
 	Header  http.Header
 	Body    []byte
 	Timeout time.Duration
+	// Endpoint owns the tokens and the connections that OAuth2 and TLS call for.
+	Endpoint ids.Endpoint
+	OAuth2   *endpoints.OAuth2
+	TLS      *endpoints.TLS
+	// StartBy is when what allowed the request becomes too old to act on. It is zero for no such time.
+	StartBy time.Time
 }
 
 // Headers returns those of an attempt's headers that do not depend on its endpoint.
@@ -64,21 +70,4 @@ func (s *Sender) Headers(w Webhook, at time.Time) http.Header {
 	}
 	tracing.SetHeaders(header, w.Traceparent)
 	return header
-}
-
-// Sign makes the request for an attempt that starts at the given time.
-func (s *Sender) Sign(w Webhook, to *endpoints.Target, at time.Time) Request {
-	header := s.Headers(w, at)
-	id := header[signing.HeaderID][0]
-	header[signing.HeaderSignature] = []string{signing.Sign(id, at, w.Payload, to.Private.Secrets(at)...)}
-	for name, value := range to.Private.Headers {
-		// An endpoint may have a header of this name, as not every webhook has ours.
-		if w.OrderingKey == "" || !strings.EqualFold(name, HeaderOrderingKey) {
-			header.Set(name, value)
-		}
-	}
-	if legacy := to.Private.Legacy; legacy != nil {
-		header.Set(legacy.Header, legacy.Sign(id, at, w.Payload))
-	}
-	return Request{Tenant: w.Tenant, URL: to.Private.URL, Header: header, Body: w.Payload, Timeout: time.Duration(to.Timeout)}
 }

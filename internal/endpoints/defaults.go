@@ -17,7 +17,7 @@ import (
 
 // mayHaveDefault names the settings that the installation and a tenant can give a default.
 // Any [column] can join by its name here. A [sealed] one cannot, as defaults are stored in the clear.
-var mayHaveDefault = []string{"timeout", "max_concurrency", "rate_limit", "retry", "retry_statuses"}
+var mayHaveDefault = []string{"timeout", "max_concurrency", "rate_limit", "retry", "retry_statuses", "format", "signatures"}
 
 // Preset is the defaults that the installation, or one tenant, gives new endpoints.
 // It holds only the settings that were given. The zero value holds none.

@@ -69,6 +69,10 @@ type Private struct {
 	Headers    map[string]string `json:"headers,omitempty"`
 	Retiring   []Retiring        `json:"retiring,omitempty"`
 	Legacy     *signing.Legacy   `json:"legacy,omitempty"`
+	OAuth2     *OAuth2           `json:"oauth2,omitempty"`
+	TLS        *TLS              `json:"tls,omitempty"`
+	Keys       []SigningKey      `json:"keys,omitempty"`
+	PullToken  string            `json:"pull_token,omitempty"`
 	// These count changes too, so that a form can tell that what it showed has been replaced.
 	HeadersVersion int `json:"headers_version,omitempty"`
 	SecretVersion  int `json:"secret_version,omitempty"`

@@ -42,6 +42,15 @@ type Endpoint struct {
 	HoldOnDead      bool              `json:"hold_on_dead"`
 	Retry           Retry             `json:"retry"`
 	RetryStatuses   []int             `json:"retry_statuses"`
+	OAuth2          *OAuth2           `json:"oauth2"`
+	TLS             *TLS              `json:"tls"`
+	Signatures      []string          `json:"signatures"`
+	PublicKeys      []string          `json:"public_keys,omitempty"` // newest first, if it signs with v2a
+	SvixHeaders     bool              `json:"svix_headers"`
+	Format          string            `json:"format"`
+	Transform       *string           `json:"transform"`
+	ContentType     *string           `json:"content_type"`
+	Pull            bool              `json:"pull"`
 	CreatedAt       time.Time         `json:"created_at"`
 	UpdatedAt       time.Time         `json:"updated_at"`
 	Health          Health            `json:"health"`
@@ -76,10 +85,19 @@ type Change struct {
 	HoldOnDead      input.Optional[bool]              `json:"hold_on_dead"`
 	Retry           input.Optional[RetryChange]       `json:"retry"`
 	RetryStatuses   input.Optional[[]int]             `json:"retry_statuses"`
+	OAuth2          input.Optional[OAuth2]            `json:"oauth2"`
+	TLS             input.Optional[TLS]               `json:"tls"`
+	Signatures      input.Optional[[]string]          `json:"signatures"`
+	SvixHeaders     input.Optional[bool]              `json:"svix_headers"`
+	Format          input.Optional[string]            `json:"format"`
+	Transform       input.Optional[string]            `json:"transform"`
+	ContentType     input.Optional[string]            `json:"content_type"`
+	Pull            input.Optional[bool]              `json:"pull"`
 }
 
 // settings are applied and audited in this order, so one may rely on those above it.
 var settings = []setting{
+	pullSetting,
 	{
 		name: "url", customer: mayChange,
 		value: sealed{
@@ -228,4 +246,7 @@ var settings = []setting{
 			check:     sortedSet(between(300, 599)),
 		},
 	},
+	oauth2Setting, tlsSetting,
+	signaturesSetting, svixHeadersSetting,
+	formatSetting, transformSetting, contentTypeSetting,
 }

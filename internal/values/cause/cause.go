@@ -26,6 +26,18 @@ const (
 	Interrupted          Cause = "interrupted" // by us: the node was stopping or had lost its lease
 )
 
+// The causes of an attempt that could not be prepared.
+const (
+	TokenFailed     Cause = "token_failed"
+	TransformFailed Cause = "transform_failed"
+)
+
+// The causes of a pull's failed attempt.
+const (
+	Nacked       Cause = "nacked"
+	LeaseExpired Cause = "lease_expired"
+)
+
 // OfStatus is the cause of an attempt that was answered with a failure.
 func OfStatus(code int) Cause { return Cause("http_" + strconv.Itoa(code)) }
 
@@ -47,6 +59,10 @@ var phrases = map[Cause]string{
 	CertificateWrongHost: "the TLS certificate is for another host name",
 	TLS:                  "the TLS handshake failed",
 	BlockedAddress:       "the address is not public and is not allowed, so nothing was sent",
+	TokenFailed:          "no OAuth2 token could be had, so nothing was sent",
+	TransformFailed:      "the transform or the format failed on this event, so nothing was sent",
+	Nacked:               "the subscriber pulled it, and said that it could not take it",
+	LeaseExpired:         "the subscriber pulled it, and did not acknowledge it in time",
 	Interrupted:          "Postrider cut the request short because its node was stopping or had lost the database",
 }
 

@@ -76,4 +76,6 @@ type Private struct {
 	// These count changes too, so that a form can tell that what it showed has been replaced.
 	HeadersVersion int `json:"headers_version,omitempty"`
 	SecretVersion  int `json:"secret_version,omitempty"`
+	OAuth2Version  int `json:"oauth2_version,omitempty"`
+	TLSVersion     int `json:"tls_version,omitempty"`
 }

@@ -28,6 +28,16 @@ type Health struct {
 	FilterFailingSince *time.Time         `json:"filter_failing_since"`
 	DisabledReason     *string            `json:"disabled_reason"`
 	OldSecretUntil     *time.Time         `json:"old_secret_until"`
+	// CertificateExpiresAt is when the first of the certificates in its TLS settings ends.
+	CertificateExpiresAt *time.Time `json:"certificate_expires_at"`
+}
+
+// CertificateWarning is how long before a certificate's end the warnings begin.
+const CertificateWarning = 30 * 24 * time.Hour
+
+// CertificateExpiresSoon reports whether it is time to warn. It stays true once the certificate has expired.
+func (h Health) CertificateExpiresSoon(now time.Time) bool {
+	return h.CertificateExpiresAt != nil && h.CertificateExpiresAt.Sub(now) < CertificateWarning
 }
 
 // DownSince is FailingSince if the endpoint is rated as failing. Else it is nil, as one failure among successes is no outage.

@@ -21,6 +21,7 @@ type editBody struct {
 	UpdatedAt     input.Raw `json:"updated_at"`
 	Health        input.Raw `json:"health"`
 	CustomerTypes input.Raw `json:"customer_types"`
+	PublicKeys    input.Raw `json:"public_keys"`
 }
 
 type secretBody struct {

@@ -650,7 +650,7 @@ paths:
       summary: Rotate an endpoint's signing secret
       description: |
         The old secret signs beside the new one until the grace ends, and no older one outlasts that. At most four
-        earlier secrets sign at once; one more is 409 `too_many_secrets`.
+        earlier secrets sign at once; one more is 409 `too_many_secrets`. With `v2a`, the key pair is rotated in the same way.
       security: [{apiKey: [admin]}]
       parameters:
         - $ref: '#/components/parameters/IfMatch'
@@ -2375,6 +2375,7 @@ components:
       type: object
       additionalProperties: false
       properties:
+        signatures: {$ref: '#/components/schemas/EndpointSettingsFields/properties/signatures'}
         timeout: {$ref: '#/components/schemas/EndpointSettingsFields/properties/timeout'}
         max_concurrency: {$ref: '#/components/schemas/EndpointSettingsFields/properties/max_concurrency'}
         rate_limit: {$ref: '#/components/schemas/EndpointSettingsFields/properties/rate_limit'}
@@ -2466,6 +2467,14 @@ components:
           oneOf:
             - $ref: '#/components/schemas/LegacySignature'
             - type: 'null'
+        signatures:
+          description: Standard Webhooks' `v1` (HMAC, by the secret), `v2a` (Ed25519, see `public_keys`), or both. The default is `["v1"]`.
+          type: [array, 'null']
+          minItems: 1
+          items: {type: string, enum: [v1, v2a]}
+        svix_headers:
+          description: Also send `svix-id`, `svix-timestamp` and `svix-signature`, which no custom header may then be named. The default is false.
+          type: [boolean, 'null']
         filter:
           description: CEL over `type`, `tags` and `payload`. The endpoint gets the events for which it is true.
           type: [string, 'null']
@@ -2516,6 +2525,7 @@ components:
         updated_at: {$ref: '#/components/schemas/Time'}
         health: {$ref: '#/components/schemas/Health'}
         customer_types: {type: array, items: {type: string}}
+        public_keys: {$ref: '#/components/schemas/PublicKeys'}
     EndpointCreate:
       unevaluatedProperties: false
       required: [url]
@@ -2540,7 +2550,7 @@ components:
         - {url: 'https://example.com/webhooks', event_types: [invoice.*]}
     EndpointFields:
       type: object
-      required: [id, tenant, name, url, description, headers, legacy_signature, event_types, channels, filter, state, timeout,
+      required: [id, tenant, name, url, description, headers, legacy_signature, signatures, svix_headers, event_types, channels, filter, state, timeout,
         max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
@@ -2563,6 +2573,9 @@ components:
           items: {$ref: '#/components/schemas/Name'}
         channels: {type: array, items: {$ref: '#/components/schemas/Name'}}
         metadata: {type: object, additionalProperties: {type: string}, description: Left out for customers.}
+        signatures: {type: array, minItems: 1, items: {type: string, enum: [v1, v2a]}}
+        public_keys: {$ref: '#/components/schemas/PublicKeys'}
+        svix_headers: {type: boolean}
         legacy_signature:
           oneOf:
             - $ref: '#/components/schemas/LegacySignature'
@@ -2596,6 +2609,13 @@ components:
           properties:
             secret: {$ref: '#/components/schemas/Secret'}
     Secret: {type: string, pattern: '^whsec_[A-Za-z0-9+/]+=*$', examples: [whsec_ZXhhbXBsZS1vbmx5LW5vdC1hLXNlY3JldA==]}
+    PublicKeys:
+      description: |
+        The keys that verify `v2a` signatures, together with the endpoint's `id`. The newest is first, and the others are in a
+        rotation's grace. Left out unless the endpoint signs with `v2a`. No route gives a private key.
+      type: array
+      maxItems: 5
+      items: {type: string, pattern: '^whpk_[A-Za-z0-9+/]{43}=$'}
     EndpointSecret:
       type: object
       additionalProperties: false
@@ -2614,6 +2634,7 @@ components:
       required: [secret, grace_ends_at]
       properties:
         secret: {$ref: '#/components/schemas/Secret'}
+        public_keys: {$ref: '#/components/schemas/PublicKeys'}
         grace_ends_at: {$ref: '#/components/schemas/Time'}
     LegacySignature:
       description: An older sender's HMAC header, sent beside the standard ones.

@@ -1,6 +1,6 @@
 // Package signing proves who sent a webhook. It makes and reads endpoint
-// secrets, signs in the Standard Webhooks v1 form, and derives the idempotency
-// key. It uses the standard library only.
+// secrets and key pairs, signs and verifies in the Standard Webhooks v1 (HMAC) and
+// v2a (Ed25519) forms, and derives the idempotency key. It uses the standard library only.
 package signing
 
 import (
@@ -54,11 +54,10 @@ func ParseSecret(text string) (Secret, error) {
 	if prefix := strayPrefix.FindString(text); prefix != "" {
 		return nil, fmt.Errorf("has the prefix %s where base64 should begin (whsec_ comes once, in lower case)", prefix)
 	}
-	text = strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "="))
-	if text == "" {
+	if strings.TrimRight(text, "=") == "" {
 		return nil, errors.New("is empty")
 	}
-	secret, err := base64.RawStdEncoding.DecodeString(text)
+	secret, err := decodePasted(text)
 	if err != nil {
 		return nil, errors.New("is not base64, with or without whsec_ before it")
 	}
@@ -66,6 +65,11 @@ func ParseSecret(text string) (Secret, error) {
 		return nil, fmt.Errorf("holds %d bytes once decoded, and must hold %d to %d", len(secret), minSecretBytes, maxSecretBytes)
 	}
 	return secret, nil
+}
+
+// decodePasted reads standard or URL-safe base64, padded or not.
+func decodePasted(text string) ([]byte, error) {
+	return base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "=")))
 }
 
 // Reveal returns the "whsec_" form that subscribers are given.

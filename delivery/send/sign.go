@@ -19,7 +19,7 @@ func (s *Sender) Sign(w Webhook, body Body, to *endpoints.Target, at time.Time) 
 	header := s.Headers(w, at)
 	header["Content-Type"][0] = body.ContentType
 	id := header[signing.HeaderID][0]
-	header[signing.HeaderSignature] = []string{signing.Sign(id, at, body.Content, to.Private.Secrets(at)...)}
+	header[signing.HeaderSignature] = []string{to.Signature(id, at, body.Content)}
 	for name, value := range to.Private.Headers {
 		// An endpoint may have a header of this name, as not every webhook has ours.
 		if w.OrderingKey == "" || !strings.EqualFold(name, HeaderOrderingKey) {
@@ -28,6 +28,11 @@ func (s *Sender) Sign(w Webhook, body Body, to *endpoints.Target, at time.Time) 
 	}
 	if legacy := to.Private.Legacy; legacy != nil {
 		header.Set(legacy.Header, legacy.Sign(id, at, body.Content))
+	}
+	if to.SvixHeaders {
+		for _, svix := range endpoints.SvixHeaders {
+			header[svix.Name] = []string{header.Get(svix.Repeats)}
+		}
 	}
 	return Request{
 		Tenant: w.Tenant, URL: to.Private.URL, Header: header, Body: body.Content, Timeout: time.Duration(to.Timeout),

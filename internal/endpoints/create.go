@@ -33,7 +33,7 @@ func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Sav
 }
 
 // Upsert creates or replaces the tenant's endpoint of that name. Settings that
-// the change leaves out go back to their defaults; state and secret stay.
+// the change leaves out go back to their defaults; state, secret and keys stay.
 func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string, change Change) (Saved, error) {
 	tenant, err := by.Reach.Tenant(tenant)
 	if err != nil {
@@ -75,7 +75,7 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		}
 		after := blank(before.ID, tenant, defaults)
 		after.State, after.Health = before.State, before.Health
-		after.Private.Secret, after.Private.Retiring = before.Private.Secret, before.Private.Retiring
+		after.Private.Secret, after.Private.Retiring, after.Private.Keys = before.Private.Secret, before.Private.Retiring, before.Private.Keys
 		if err := cmp.Or(change.apply(&after, before, s.rules), change.applyDefaultable(&after.Endpoint, defaults)); err != nil {
 			return Saved{}, err
 		}
@@ -115,6 +115,7 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 		return Saved{}, err
 	}
 	t.noteCustomerTypes(by, Endpoint{})
+	t.provideKey()
 	if err := s.save(ctx, tx, &t); err != nil {
 		return Saved{}, err
 	}

@@ -117,6 +117,7 @@ func (s *Store) replace(ctx context.Context, tx *queue.Tx, by access.Actor, befo
 		return Saved{}, err
 	}
 	after.noteCustomerTypes(by, before.Endpoint)
+	after.provideKey()
 	moved, newState := after.Private.URL != before.Private.URL, after.State != before.State
 	after.Private.countEdits(before.Private)
 	after.Edits = after.Private.edits()

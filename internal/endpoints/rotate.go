@@ -34,12 +34,18 @@ func (p Private) Secrets(at time.Time) []signing.Secret {
 	return secrets
 }
 
-// lastGraceEnd is when the last of the earlier secrets stops signing, which may have passed. It is nil if there is none.
+// lastGraceEnd is when the last of the earlier secrets and keys stops signing, which may have passed. It is nil if there is none.
 func (p Private) lastGraceEnd() (end *time.Time) {
-	for _, old := range p.Retiring {
-		if end == nil || old.Until.After(*end) {
-			end = new(old.Until.UTC())
+	note := func(until time.Time) {
+		if !until.IsZero() && (end == nil || until.After(*end)) {
+			end = new(until.UTC())
 		}
+	}
+	for _, old := range p.Retiring {
+		note(old.Until)
+	}
+	for _, key := range p.Keys {
+		note(key.Until)
 	}
 	return end
 }
@@ -53,6 +59,7 @@ type Rotation struct {
 // Rotated is the new secret, and when the old one stops signing.
 type Rotated struct {
 	Secret      string    `json:"secret"`
+	PublicKeys  []string  `json:"public_keys,omitempty"` // as an endpoint's
 	GraceEndsAt time.Time `json:"grace_ends_at"`
 
 	version etag.Tag
@@ -61,8 +68,8 @@ type Rotated struct {
 // ETag is the endpoint's, after the rotation.
 func (r Rotated) ETag() etag.Tag { return r.version }
 
-// Rotate gives an endpoint a new secret. The old one signs beside it until the
-// grace ends, and none that is older outlasts that: a grace of 0 ends them all.
+// Rotate gives an endpoint a new secret, and with v2a a new key. The old one signs beside
+// it until the grace ends, and none that is older outlasts that: a grace of 0 ends them all.
 func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, rotation Rotation) (rotated Rotated, err error) {
 	grace := duration.Duration(duration.Day)
 	if rotation.Grace != nil {
@@ -89,13 +96,15 @@ func (s *Store) Rotate(ctx context.Context, by access.Actor, id ids.Endpoint, ro
 			return err
 		}
 		rotated = Rotated{Secret: fresh.Secret.Reveal(), GraceEndsAt: now.Add(time.Duration(grace))}
-		if t.Private.rotate(fresh.Secret, now, rotated.GraceEndsAt); len(t.Private.Retiring) > maxRetiring {
+		t.Private.rotate(fresh.Secret, now, rotated.GraceEndsAt)
+		t.rotateKey(now, rotated.GraceEndsAt)
+		if max(len(t.Private.Retiring), len(t.Private.Keys)-1) > maxRetiring {
 			return problem.Conflict("too_many_secrets", "%d earlier secrets still sign: wait for their grace to end, or rotate with a grace of 0s", maxRetiring)
 		}
 		if err := s.save(ctx, tx, &t); err != nil {
 			return err
 		}
-		rotated.version = t.ETag()
+		rotated.version, rotated.PublicKeys = t.ETag(), t.publicKeys()
 		if err := audit.Write(ctx, tx, t.audited(by, "endpoint.rotate_secret", "with a grace of "+grace.String())); err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func TestEveryFieldHasItsDefinition(t *testing.T) {
 	for _, s := range settings {
 		defined = append(defined, s.name)
 	}
-	notSettings := []string{"", "-", "customer_types,omitempty", "grant_types", "id", "tenant", "state", "created_at", "updated_at", "health"}
+	notSettings := []string{"", "-", "customer_types,omitempty", "public_keys,omitempty", "grant_types", "id", "tenant", "state", "created_at", "updated_at", "health"}
 	for _, object := range []reflect.Type{reflect.TypeFor[Endpoint](), reflect.TypeFor[Change]()} {
 		for field := range object.Fields() {
 			if name := field.Tag.Get("json"); !slices.Contains(notSettings, name) && !slices.Contains(fields, name) {

@@ -26,7 +26,7 @@ func (c Change) apply(t *Target, before Target, rules Rules) error {
 }
 
 func editURL(e edit) error {
-	if !e.change.URL.Given && e.target.Private.URL != "" {
+	if e.target.Pull || !e.change.URL.Given && e.target.Private.URL != "" {
 		return nil
 	}
 	var text string

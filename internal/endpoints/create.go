@@ -122,5 +122,5 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	if err := audit.Write(ctx, tx, t.audited(by, "endpoint.create", t.URL)); err != nil {
 		return Saved{}, err
 	}
-	return Saved{Endpoint: t.shownTo(by.Reach), Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
+	return Saved{Endpoint: t.shownTo(by.Reach), Secret: t.Private.Secret.Reveal(), PullToken: t.Private.PullToken}, tx.Open(ctx, t.ID)
 }

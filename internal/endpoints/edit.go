@@ -14,18 +14,20 @@ import (
 	"example.com/postrider/internal/values/problem"
 )
 
-// Saved is an endpoint just written. Secret is set only if it is new.
+// Saved is an endpoint just written. Secret and PullToken are set only if it is new.
 type Saved struct {
 	Endpoint
-	Secret string
+	Secret    string
+	PullToken string
 }
 
 // MarshalJSON adds the secret, which the endpoint's own method would leave out.
 func (s Saved) MarshalJSON() ([]byte, error) {
 	return marshalWithout(s.withheld, struct {
 		endpointFields
-		Secret string `json:"secret,omitempty"`
-	}{endpointFields(s.Endpoint), s.Secret})
+		Secret    string `json:"secret,omitempty"`
+		PullToken string `json:"pull_token,omitempty"`
+	}{endpointFields(s.Endpoint), s.Secret, s.PullToken})
 }
 
 // Edit changes the fields that are given.

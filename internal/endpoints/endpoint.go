@@ -73,6 +73,8 @@ type Private struct {
 	TLS        *TLS              `json:"tls,omitempty"`
 	Keys       []SigningKey      `json:"keys,omitempty"`
 	PullToken  string            `json:"pull_token,omitempty"`
+	// OldPullTokens still work, each until its time.
+	OldPullTokens []OldPullToken `json:"old_pull_tokens,omitempty"`
 	// These count changes too, so that a form can tell that what it showed has been replaced.
 	HeadersVersion int `json:"headers_version,omitempty"`
 	SecretVersion  int `json:"secret_version,omitempty"`

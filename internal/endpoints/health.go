@@ -28,6 +28,7 @@ type Health struct {
 	FilterFailingSince *time.Time         `json:"filter_failing_since"`
 	DisabledReason     *string            `json:"disabled_reason"`
 	OldSecretUntil     *time.Time         `json:"old_secret_until"`
+	LastPulledAt       *time.Time         `json:"last_pulled_at"` // right to within a minute
 	// CertificateExpiresAt is when the first of the certificates in its TLS settings ends.
 	CertificateExpiresAt *time.Time `json:"certificate_expires_at"`
 }
@@ -71,7 +72,7 @@ var sendingPaused = `((SELECT true FROM (` + queue.PausesOfSQL("endpoints.tenant
 
 var selectHealth = `
 	SELECT wanted.place, now(), ` + ratingSQL + `, coalesce(pace->'recent', '{}'),
-		probe_at, CASE WHEN held_until > now() THEN held_until END, failing_since,
+		probe_at, CASE WHEN held_until > now() THEN held_until END, failing_since, pulled_at,
 		own.*,
 		coalesce(backlog.pending, 0), ` + queue.PendingSinceSQL("wanted.id") + `
 	FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place)
@@ -95,7 +96,7 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 			pendingSince *time.Time
 		)
 		health := Health{Breaker: "closed"}
-		if err := rows.Scan(&place, &now, &health.Rating, &recent, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince,
+		if err := rows.Scan(&place, &now, &health.Rating, &recent, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince, &health.LastPulledAt,
 			&health.FilterFailingSince, &health.HeldBehind, &health.SendingPaused, &health.Backlog, &pendingSince); err != nil {
 			return fmt.Errorf("read an endpoint's health: %w", err)
 		}

@@ -62,7 +62,10 @@ var saveTarget = `
 // listColumns names the settings' columns, each after the prefix.
 func listColumns(prefix string) string { return prefix + strings.Join(columnNames, ", "+prefix) }
 
-func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
+func (s *Store) scan(row pgx.CollectableRow) (Target, error) { return s.scanWith(row) }
+
+// scanWith is scan for a row that has more columns after those of selectTargets.
+func (s *Store) scanWith(row pgx.CollectableRow, more ...any) (Target, error) {
 	var t Target
 	var encrypted []byte
 	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.pausedByCustomer, &t.CustomerTypes, &t.CreatedAt, &t.UpdatedAt}
@@ -70,7 +73,7 @@ func (s *Store) scan(row pgx.CollectableRow) (Target, error) {
 	for _, c := range columns {
 		into = append(into, c.scanInto(&t.Endpoint))
 	}
-	if err := row.Scan(into...); err != nil {
+	if err := row.Scan(append(into, more...)...); err != nil {
 		return t, err
 	}
 	if t.State != Deleted { // a tombstone holds no secret, and its key may have been dropped since

@@ -97,7 +97,8 @@ func (s *Store) Tx(ctx context.Context, pool *pgxpool.Pool, work func(*Tx) error
 
 // Open gives a new endpoint its lane.
 func (tx *Tx) Open(ctx context.Context, endpoint ids.Endpoint) error {
-	_, err := tx.Exec(ctx, `INSERT INTO postrider.lanes (endpoint_id) VALUES (@endpoint)`, args{"endpoint": endpoint})
+	_, err := tx.Exec(ctx, `
+		INSERT INTO postrider.lanes (endpoint_id, pull) VALUES (@endpoint, (SELECT pull FROM postrider.endpoints WHERE id = @endpoint) IS TRUE)`, args{"endpoint": endpoint})
 	return err
 }
 

@@ -3,19 +3,21 @@ package receiver
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
-
-	"example.com/postrider/signing"
 )
 
-// Config describes a receiver. Secrets and Store are required; elsewhere, zero
-// means the default.
+// Config describes a receiver. It needs a Store, and Secrets or PublicKeys;
+// elsewhere, zero means the default.
 type Config struct {
-	// Secrets are in the "whsec_…" form. A signature by any of them will do.
+	// Secrets are in the "whsec_…" form. A v1 signature by any of them will do.
 	Secrets []string
+	// PublicKeys are in the "whpk_…" form. A v2a signature by any of them will do.
+	// Leave Secrets empty, and nothing that this process holds can forge a webhook.
+	PublicKeys []string
+	// EndpointID is the sender's id of your endpoint, which v2a signs too. PublicKeys need it.
+	EndpointID string
 	// Store remembers the keys. Every process behind one URL needs the same one.
 	Store Store
 
@@ -66,8 +68,8 @@ func (c Config) withDefaults() Config {
 
 func (c Config) check() error {
 	switch {
-	case len(c.Secrets) == 0:
-		return errors.New("receiver: Config.Secrets is empty; give the endpoint's whsec_ secret")
+	case len(c.Secrets) == 0 && len(c.PublicKeys) == 0:
+		return errors.New("receiver: Config.Secrets is empty; give the endpoint's whsec_ secret, or its whpk_ key in Config.PublicKeys")
 	case c.Store == nil:
 		return errors.New("receiver: Config.Store is missing; give one from memstore, pgstore or redisstore")
 	case c.DuplicateStatus != http.StatusOK && c.DuplicateStatus != http.StatusConflict:
@@ -78,15 +80,4 @@ func (c Config) check() error {
 		return errors.New("receiver: Config.MaxBody, Tolerance, Wait, Timeout and Retention must not be negative")
 	}
 	return nil
-}
-
-func parseSecrets(texts []string) ([]signing.Secret, error) {
-	secrets := make([]signing.Secret, len(texts))
-	for i, text := range texts {
-		var err error
-		if secrets[i], err = signing.ParseSecret(text); err != nil {
-			return nil, fmt.Errorf("receiver: Config.Secrets[%d] %w", i, err)
-		}
-	}
-	return secrets, nil
 }

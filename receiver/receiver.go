@@ -13,9 +13,9 @@ import (
 
 // Receiver verifies and deduplicates webhooks. It is safe for concurrent use.
 type Receiver struct {
-	config  Config
-	secrets []signing.Secret
-	gate    gate
+	config   Config
+	verifier verifier
+	gate     gate
 }
 
 // New returns a receiver, or says what is wrong with the configuration.
@@ -24,11 +24,11 @@ func New(config Config) (*Receiver, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	secrets, err := parseSecrets(config.Secrets)
+	verifier, err := newVerifier(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Receiver{config: config, secrets: secrets}, nil
+	return &Receiver{config: config, verifier: verifier}, nil
 }
 
 // Wrap returns a handler that passes each verified, new webhook to next.
@@ -59,7 +59,7 @@ func (rc *Receiver) receive(w http.ResponseWriter, r *http.Request, next http.Ha
 		return reject(http.StatusRequestTimeout, errors.New("the body broke off")), nil // a 400 would not be retried
 	}
 
-	err = signing.Verify(r.Header, body, time.Now(), rc.config.Tolerance, rc.secrets...)
+	err = rc.verifier.verify(r.Header, body, time.Now())
 	if errors.Is(err, signing.ErrNoID) {
 		return reject(http.StatusBadRequest, err), nil
 	} else if err != nil {

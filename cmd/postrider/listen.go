@@ -13,7 +13,7 @@ import (
 type listenCommand struct {
 	// Not POSTRIDER_LISTEN: where that is set, a node has the address.
 	Listen string `default:"127.0.0.1:9000" help:"The address to receive on."`
-	secretSettings
+	trustSettings
 	Forward    string `placeholder:"URL" help:"Pass each new, verified webhook to this URL, and its answer back."`
 	Fail       int    `placeholder:"N" help:"Fail each webhook N times before accepting it, to try retries."`
 	FailStatus int    `default:"500" help:"The status to fail with."`
@@ -25,18 +25,24 @@ func (*listenCommand) Help() string {
 
 func (c *listenCommand) config() (listen.Config, error) {
 	config := listen.Config{Fail: c.Fail, FailStatus: c.FailStatus, Out: os.Stdout}
-	secrets, err := c.secrets()
+	trust, err := c.read()
 	switch {
 	case err != nil:
 		return config, err
+	case trust.isEmpty():
+		return config, errNothingTrusted
 	case c.Fail < 0:
 		return config, errors.New("--fail must not be negative; for example, use 2")
 	case c.FailStatus < 300 || c.FailStatus > 599:
 		return config, errors.New("--fail-status must be from 300 to 599; for example, use 503")
 	}
-	for _, secret := range secrets {
+	for _, secret := range trust.secrets {
 		config.Secrets = append(config.Secrets, secret.Reveal())
 	}
+	for _, key := range trust.keys {
+		config.PublicKeys = append(config.PublicKeys, key.String())
+	}
+	config.EndpointID = trust.endpointID
 	if c.Forward != "" {
 		config.Forward, err = parseHTTPURL("--forward", c.Forward)
 	}

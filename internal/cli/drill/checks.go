@@ -22,30 +22,49 @@ type check struct {
 	run  func(context.Context) (Row, error)
 }
 
-func (d *drill) checks() []check {
-	stranger := signing.NewSecret()
-	valid, spaced, stale := d.newWebhook(), d.newWebhook(), d.newWebhook()
-	// No JSON library writes this again as it is.
-	spaced.body = fmt.Appendf(nil, "{ \"type\" : %q,\n\t\"id\":%q, \"text\":\"é \\u00e9 <&>\", \"number\":1.50 }", EventType, spaced.id)
-	stale.age = staleBy
-	forged := d.newWebhook().signedBy(stranger)
-
-	checks := []check{
-		{"valid webhook", d.accepts(valid, mendRefusesValid)},
-		{"raw body", d.accepts(spaced, mendRawBody)},
-		{"repeat", d.ignores(valid.retried())},
-		{"concurrent repeats", d.takesOneOf(d.newWebhook())},
-		{"wrong signature", d.refuses(forged, mendSignature)},
-		{"real after forged", d.accepts(forged.retried().signedBy(d.Secret), mendKeyBeforeVerifying)},
-		{"no signature", d.refuses(d.newWebhook().signedBy(), mendNoSignature)},
-		{"stale timestamp", d.refuses(stale, mendTimestamp)},
-		{"two signatures, yours first", d.accepts(d.newWebhook().signedBy(d.Secret, stranger), mendTwoSignatures)},
-		{"two signatures, yours last", d.accepts(d.newWebhook().signedBy(stranger, d.Secret), mendTwoSignatures)},
+func (d *drill) checks() (checks []check) {
+	if d.trusted != nil {
+		checks = d.sendersChecks()
+	} else {
+		checks = []check{
+			{"wrong signature", d.refuses(d.newWebhook().signedBy(d.stranger), mendSignature)},
+			{"no signature", d.refuses(d.newWebhook().signedBy(), mendNoSignature)},
+		}
+	}
+	public := d.PublicKey
+	if d.PrivateKey != nil {
+		public = d.PrivateKey.Public()
+		checks = append(checks, check{"another endpoint's", d.refuses(d.newWebhook().signedBy(withKey(d.PrivateKey, d.EndpointID+"0")), mendEndpointID)})
+	}
+	if public != nil {
+		checks = append(checks, check{"public key as a secret", d.refuses(d.newWebhook().signedBy(withSecret(signing.Secret(public))), mendKeyAsSecret)})
 	}
 	if d.CountURL != "" {
 		checks = append(checks, check{"late effects", d.lateEffects})
 	}
 	return checks
+}
+
+// sendersChecks are those of a drill that can sign as the sender does.
+func (d *drill) sendersChecks() []check {
+	valid, spaced, stale := d.newWebhook(), d.newWebhook(), d.newWebhook()
+	// No JSON library writes this again as it is.
+	spaced.body = fmt.Appendf(nil, "{ \"type\" : %q,\n\t\"id\":%q, \"text\":\"é \\u00e9 <&>\", \"number\":1.50 }", EventType, spaced.id)
+	stale.age = staleBy
+	forged := d.newWebhook().signedBy(d.stranger)
+
+	return []check{
+		{"valid webhook", d.accepts(valid, mendRefusesValid)},
+		{"raw body", d.accepts(spaced, mendRawBody)},
+		{"repeat", d.ignores(valid.retried())},
+		{"concurrent repeats", d.takesOneOf(d.newWebhook())},
+		{"wrong signature", d.refuses(forged, mendSignature)},
+		{"real after forged", d.accepts(forged.retried().signedBy(d.trusted), mendKeyBeforeVerifying)},
+		{"no signature", d.refuses(d.newWebhook().signedBy(), mendNoSignature)},
+		{"stale timestamp", d.refuses(stale, mendTimestamp)},
+		{"two signatures, yours first", d.accepts(d.newWebhook().signedBy(d.trusted, d.stranger), mendTwoSignatures)},
+		{"two signatures, yours last", d.accepts(d.newWebhook().signedBy(d.stranger, d.trusted), mendTwoSignatures)},
+	}
 }
 
 // accepts checks that a new webhook is processed.

@@ -13,8 +13,12 @@ import (
 
 // Config describes a drill.
 type Config struct {
-	URL    string
-	Secret signing.Secret
+	URL string
+	// The receiver trusts one of these three. With only a public key, the drill can send nothing but forgeries.
+	Secret     signing.Secret
+	PrivateKey signing.PrivateKey
+	PublicKey  signing.PublicKey
+	EndpointID string // for either key
 	// CountURL, if set, answers a GET with the number of effects so far: of one
 	// webhook if it holds "{id}", and else of all.
 	CountURL string
@@ -25,6 +29,8 @@ type Config struct {
 type drill struct {
 	Config
 	client *http.Client
+	// trusted is nil if the drill cannot sign as the sender does.
+	trusted, stranger signer
 	// counted is the last count at each address that the count URL stands for.
 	counted map[string]int
 	// marksRepeats is set once the receiver has answered a repeat unlike a new webhook.
@@ -40,10 +46,11 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		Transport:     &http.Transport{DisableKeepAlives: true, Proxy: http.ProxyFromEnvironment},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	report := Report{Counted: config.CountURL != ""}
+	d.trusted, d.stranger = config.signers()
+	report := Report{Counted: config.CountURL != "", OnlyForgeries: d.trusted == nil}
 	for _, c := range d.checks() {
 		// A receiver that refuses everything would pass the checks of refusals.
-		if len(report.Rows) > 0 && report.Rows[0].Verdict == Fail {
+		if d.trusted != nil && len(report.Rows) > 0 && report.Rows[0].Verdict == Fail {
 			report.Rows = append(report.Rows, Row{Check: c.name, Verdict: Skip, Saw: "needs a valid webhook to pass"})
 			continue
 		}

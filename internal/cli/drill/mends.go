@@ -5,7 +5,7 @@ const (
 	mendNoAnswer     = "Check the URL and that the receiver is running. Answer within the timeout, and do slow work afterwards."
 	mendRedirect     = "Use the final URL: senders do not follow redirects."
 	mendRefusesValid = "Answer 2xx to a valid webhook, also of a type that you do not know. " +
-		"Check the secret and the clock, and verify the raw body."
+		"Check the secret (for v2a, the key and the endpoint's id) and the clock, and verify the raw body."
 	mendRawBody        = "Verify the raw bytes as they arrived. JSON that was parsed and written again has another signature."
 	mendNewAsDuplicate = "A new webhook was taken for a duplicate. Use the webhook-id as the key, and keep 409 for duplicates."
 
@@ -23,6 +23,8 @@ const (
 	mendKeyBeforeVerifying    = "Verify before you store the key, or a forged request can block the real webhook."
 	mendEffectBeforeVerifying = "Verify before you act: this webhook was refused, and had its effect all the same."
 	mendTwoSignatures         = "Split webhook-signature at spaces and accept any match. While a secret is rotated, there are two."
+	mendEndpointID            = "Verify v2a with your own endpoint's id and no other, or a webhook for another endpoint can be replayed to yours."
+	mendKeyAsSecret           = "Use the public key only for v2a signatures. It is no secret, so anyone can make a v1 signature with it."
 
 	mendNoEffect = "Answer 2xx only once the effect is stored, and store the key with it, never before it or before verifying. " +
 		"If the effect is only slow, raise --settle."

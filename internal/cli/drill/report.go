@@ -28,6 +28,8 @@ type Row struct {
 type Report struct {
 	Rows    []Row
 	Counted bool // whether it saw effects as well as answers
+	// OnlyForgeries says that it had no way to sign a valid webhook.
+	OnlyForgeries bool
 }
 
 // Failures returns the rows that failed.
@@ -52,7 +54,10 @@ func (r Report) String() string {
 	for _, row := range r.Failures() {
 		fmt.Fprintf(&text, "\nTo mend %q:\n  %s\n", row.Check, row.Mend)
 	}
-	if !r.Counted {
+	if r.OnlyForgeries {
+		text.WriteString("\nA public key cannot sign, so only forgeries were sent, and a receiver that refuses everything passes.\n" +
+			"For the other checks, make a test key with --new-key, and drill with --private-key-file.\n")
+	} else if !r.Counted {
 		text.WriteString("\nOnly answers were seen. To check that each effect happens once, add --count-url.\n")
 	}
 	return text.String()

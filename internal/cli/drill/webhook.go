@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.com/postrider/receiver"
@@ -23,19 +24,19 @@ type webhook struct {
 	id      string
 	body    []byte
 	attempt int
-	age     time.Duration    // of the timestamp
-	secrets []signing.Secret // none for no signature
+	age     time.Duration // of the timestamp
+	signers []signer      // none for no signature
 }
 
 // newWebhook is a little old, so that its retry has another timestamp and signature.
 func (d *drill) newWebhook() webhook {
 	id := "evt_drill_" + rand.Text()
 	body := fmt.Appendf(nil, `{"id":%q,"type":%q}`, id, EventType)
-	return webhook{id: id, body: body, attempt: 1, age: 2 * time.Second, secrets: []signing.Secret{d.Secret}}
+	return webhook{id: id, body: body, attempt: 1, age: 2 * time.Second, signers: []signer{d.trusted}}
 }
 
-func (w webhook) signedBy(secrets ...signing.Secret) webhook {
-	w.secrets = secrets
+func (w webhook) signedBy(signers ...signer) webhook {
+	w.signers = signers
 	return w
 }
 
@@ -60,8 +61,12 @@ func (w webhook) header() http.Header {
 		"X-Delivery-Attempt":    {strconv.Itoa(w.attempt)},
 		"X-Correlation-Id":      {w.id},
 	}
-	if len(w.secrets) > 0 {
-		header.Set(signing.HeaderSignature, signing.Sign(w.id, at, w.body, w.secrets...))
+	var signatures []string
+	for _, sign := range w.signers {
+		signatures = append(signatures, sign(w.id, at, w.body))
+	}
+	if len(signatures) > 0 {
+		header.Set(signing.HeaderSignature, strings.Join(signatures, " "))
 	}
 	return header
 }

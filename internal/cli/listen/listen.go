@@ -25,6 +25,8 @@ const (
 // Config describes a listener.
 type Config struct {
 	Secrets    []string
+	PublicKeys []string
+	EndpointID string
 	Forward    *url.URL // nil to answer 200
 	Fail       int      // how many times each webhook fails before it may succeed
 	FailStatus int
@@ -35,7 +37,8 @@ type Config struct {
 func Handler(config Config) (http.Handler, error) {
 	out := &printer{out: config.Out}
 	webhooks, err := receiver.New(receiver.Config{
-		Secrets: config.Secrets, Store: memstore.New(), MaxBody: maxBody,
+		Secrets: config.Secrets, PublicKeys: config.PublicKeys, EndpointID: config.EndpointID,
+		Store: memstore.New(), MaxBody: maxBody,
 		OnResult: out.print, Log: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {

@@ -30,6 +30,15 @@ func (a Arrival) Verify(secret string) error {
 	return webhook.Verify(a.Body, a.Header)
 }
 
+// VerifyV2a is Verify for an endpoint's public keys.
+func (a Arrival) VerifyV2a(endpointID string, publicKeys ...string) error {
+	webhook, err := standardwebhooks.NewWebhookAsymmetric(endpointID, publicKeys)
+	if err != nil {
+		return err
+	}
+	return webhook.Verify(a.Body, a.Header)
+}
+
 // Receiver is a subscriber on loopback that remembers what it was sent.
 type Receiver struct {
 	*httptest.Server

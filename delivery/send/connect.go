@@ -3,7 +3,6 @@ package send
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -20,6 +19,7 @@ import (
 // connections only if their routes are equal.
 type route struct {
 	scheme, host, port string
+	identity           *identity // nil unless the endpoint has TLS settings
 }
 
 func routeTo(target *url.URL) route {
@@ -41,6 +41,8 @@ type connection struct {
 	socket  *socket
 	route   route
 	expires time.Time // no request starts on it after this
+
+	askedForCertificate atomic.Bool
 }
 
 func (c *connection) usable() bool {
@@ -69,6 +71,7 @@ func (s *socket) Write(data []byte) (int, error) {
 
 // connect makes a new connection. It speaks HTTP/2 only to a receiver that
 // refuses HTTP/1.1, as many that offer both cannot serve every path over HTTP/2.
+// After a failed handshake it returns the closed connection too, which knows how far it got.
 func (s *Sender) connect(ctx context.Context, to route) (*connection, error) {
 	conn, err := s.connectWith(ctx, to, "http/1.1")
 	if err != nil && strings.HasSuffix(err.Error(), "tls: no application protocol") { // crypto/tls has no type for it
@@ -88,14 +91,8 @@ func (s *Sender) connectWith(ctx context.Context, to route, protocol string) (*c
 	conn.socket = &socket{Conn: dialled}
 
 	transport := &http.Transport{
-		DialContext: func(context.Context, string, string) (net.Conn, error) { return conn.socket, nil },
-		TLSClientConfig: &tls.Config{
-			RootCAs:            s.config.RootCAs,
-			ClientSessionCache: s.sessions,
-			NextProtos:         []string{protocol},
-			// IIS and Apache renegotiate to ask for a client certificate, even an optional one.
-			Renegotiation: tls.RenegotiateFreelyAsClient,
-		},
+		DialContext:            func(context.Context, string, string) (net.Conn, error) { return conn.socket, nil },
+		TLSClientConfig:        s.tlsConfig(conn, protocol),
 		ForceAttemptHTTP2:      protocol == "h2",
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: maxHeaderBytes,
@@ -106,7 +103,7 @@ func (s *Sender) connectWith(ctx context.Context, to route, protocol string) (*c
 	}
 	if conn.client, err = transport.NewClientConn(ctx, to.scheme, net.JoinHostPort(to.host, to.port)); err != nil {
 		_ = dialled.Close()
-		return nil, err
+		return conn, err
 	}
 	return conn, nil
 }

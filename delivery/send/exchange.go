@@ -29,7 +29,7 @@ type exchange struct {
 // may have been closing that one just then, so if it breaks before any answer,
 // the request goes once more, on a new connection. lost is then set if the
 // first request may have arrived.
-func (s *Sender) post(ctx context.Context, request Request) (last exchange, lost bool) {
+func (s *Sender) post(ctx context.Context, request Request, as *identity) (last exchange, lost bool) {
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, request.URL, bytes.NewReader(request.Body))
 	if err != nil {
 		return exchange{err: errBadURL}, false // err would quote the password
@@ -40,6 +40,7 @@ func (s *Sender) post(ctx context.Context, request Request) (last exchange, lost
 		post.SetBasicAuth(user.Username(), password)
 	}
 	to := routeTo(post.URL)
+	to.identity = as
 	if s.forwards(to) {
 		if err := s.judgeForwarded(ctx, to); err != nil {
 			return exchange{err: err}, false
@@ -56,7 +57,7 @@ func (s *Sender) post(ctx context.Context, request Request) (last exchange, lost
 	}
 	conn, err := s.connect(turns.For(ctx, request.Tenant), to)
 	if err != nil {
-		return exchange{err: err}, lost
+		return exchange{conn: conn, err: err}, lost
 	}
 	return s.exchange(conn, post), lost
 }

@@ -28,6 +28,17 @@ const (
 	maxHeaderBytes = 64 << 10
 )
 
+// bodyLimit says how much of an answer's body is kept, and how long that may take. Zero is all of the timeout.
+type bodyLimit struct {
+	size     int64
+	patience time.Duration
+}
+
+var (
+	webhookAnswer = bodyLimit{keptBody, bodyPatience}
+	tokenAnswer   = bodyLimit{size: 64 << 10}
+)
+
 // Config describes a sender.
 type Config struct {
 	UserAgent string
@@ -48,10 +59,11 @@ type Config struct {
 
 // Sender holds the node's connections to receivers.
 type Sender struct {
-	config     Config
-	idle       pool
-	spareDials *capacity.Capacity
-	sessions   tls.ClientSessionCache
+	config      Config
+	idle        pool
+	spareDials  *capacity.Capacity
+	sessions    tls.ClientSessionCache // of the endpoints that have no TLS settings
+	credentials *credentialCache
 }
 
 // New returns a sender. It ignores the proxy variables of the environment.
@@ -62,10 +74,11 @@ func New(config Config) *Sender {
 		_, _ = x509.SystemCertPool()
 	}
 	return &Sender{
-		config:     config,
-		idle:       pool{limit: cmp.Or(config.MaxIdle, DefaultMaxIdle), byRoute: map[route][]*idleConnection{}},
-		spareDials: capacity.New(int64(cmp.Or(config.SpareDials, DefaultSpareDials))),
-		sessions:   tls.NewLRUClientSessionCache(1024),
+		config:      config,
+		idle:        pool{limit: cmp.Or(config.MaxIdle, DefaultMaxIdle), byRoute: map[route][]*idleConnection{}},
+		spareDials:  capacity.New(int64(cmp.Or(config.SpareDials, DefaultSpareDials))),
+		sessions:    tls.NewLRUClientSessionCache(1024),
+		credentials: newCredentialCache(),
 	}
 }
 
@@ -85,15 +98,29 @@ type Result struct {
 	Late bool
 }
 
-// Send makes one attempt, which is one request or at most two. Redirects are never followed.
-func (s *Sender) Send(ctx context.Context, request Request) Result {
+// Send makes one attempt. Redirects are never followed.
+func (s *Sender) Send(ctx context.Context, request Request) (result Result) {
 	started := time.Now()
+	switch {
+	case request.OAuth2 != nil:
+		result = s.sendWithToken(ctx, request, s.credentialsOf(request))
+	case request.TLS != nil:
+		result = s.call(ctx, request, s.credentialsOf(request).identity, webhookAnswer)
+	default:
+		result = s.call(ctx, request, nil, webhookAnswer)
+	}
+	result.Duration = time.Since(started)
+	return result
+}
+
+// call makes one request, or two if an idle connection fails it.
+func (s *Sender) call(ctx context.Context, request Request, as *identity, keep bodyLimit) Result {
 	// A little extra, so that requests which hung together do not all end, and start again, in one burst.
 	attempt, cancel := context.WithTimeout(ctx, request.Timeout+rand.N(min(request.Timeout/20, time.Second)+1))
 	defer cancel()
 
 	var result Result
-	last, lost := s.post(attempt, request)
+	last, lost := s.post(attempt, request, as)
 	switch result.Shortage = shortageIn(last.err); {
 	case result.Shortage != "":
 		result.Failure, result.Error, result.Unanswered = cause.Interrupted, "Postrider could not send the request: "+result.Shortage, last.sent
@@ -101,18 +128,22 @@ func (s *Sender) Send(ctx context.Context, request Request) Result {
 	case last.err != nil:
 		result.Failure, result.Error = explain(ctx, attempt, last, request.Timeout)
 		result.Unanswered = last.sent
+		if alert := last.conn.certificateAlert(last.err); alert != "" {
+			result.Failure, result.Error = explainRefusal(last.conn.route, "tls: "+alert)
+			result.Unanswered = false
+		}
 	default:
-		result = readAnswer(last.response, cancel)
+		result = readAnswer(last.response, keep, cancel)
+		readCertificateRefusal(last.conn, &result)
 		s.release(last.conn, result)
 	}
 	result.Unanswered = result.Unanswered || lost
-	result.Duration = time.Since(started)
 	return result
 }
 
-func readAnswer(response *http.Response, cutOff func()) Result {
+func readAnswer(response *http.Response, keep bodyLimit, cutOff func()) Result {
 	defer response.Body.Close()
-	result := Result{Header: keepHeaders(response.Header), Body: readBody(response, cutOff)}
+	result := Result{Header: keepHeaders(response.Header), Body: readBody(response, keep, cutOff)}
 	result.RetryAfter = response.Header.Get("Retry-After")
 	// net/http takes any three digits for a status, and over HTTP/2 any integer.
 	if status := response.StatusCode; status < 100 || status > 599 {
@@ -139,14 +170,16 @@ func (s *Sender) release(conn *connection, result Result) {
 }
 
 // readBody keeps the start of the body. Failing to read it changes nothing.
-func readBody(response *http.Response, cutOff func()) []byte {
+func readBody(response *http.Response, keep bodyLimit, cutOff func()) []byte {
 	// The body of a 101 is the bare connection, which no context can interrupt.
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols {
 		return nil
 	}
-	defer time.AfterFunc(bodyPatience, cutOff).Stop()
-	body, err := io.ReadAll(io.LimitReader(response.Body, keptBody))
-	if err == nil && len(body) == keptBody {
+	if keep.patience > 0 {
+		defer time.AfterFunc(keep.patience, cutOff).Stop()
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, keep.size))
+	if err == nil && int64(len(body)) == keep.size {
 		_, _ = io.CopyN(io.Discard, response.Body, drainedBody)
 	}
 	return body

@@ -54,10 +54,13 @@ func (t Target) Address() Address {
 }
 
 func (t Target) shownTo(reach access.Reach) Endpoint {
-	if reach.SeesURLTokens() && t.State != Deleted {
-		t.URL = t.Address().URL
+	if !reach.SeesURLTokens() || t.State == Deleted {
+		return t.withholdFrom(reach)
 	}
-	return t.withholdFrom(reach)
+	t.URL = t.Address().URL
+	shown := t.withholdFrom(reach)
+	shown.OAuth2 = withWholeTokenURL(t.Private.OAuth2)
+	return shown
 }
 
 // Private is the part of an endpoint that is encrypted at rest, as this JSON.

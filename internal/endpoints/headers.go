@@ -29,7 +29,7 @@ func editHeaders(e edit) (err error) {
 	now, before := &e.target.Private, e.before.Private
 	given := maskHeaders(now.Headers) // leaving them out keeps them, as masks do
 	e.change.Headers.Apply(&given, nil)
-	moved := splitURL(now.URL).origin() != splitURL(before.URL).origin()
+	moved := originOf(now.URL) != originOf(before.URL)
 	if e.change.Headers.Given || moved {
 		now.Headers, err = checkHeaders(given, before.Headers, moved)
 	}

@@ -78,7 +78,7 @@ var selectHealth = `
 	FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place)
 	JOIN postrider.lanes ON lanes.endpoint_id = wanted.id
 	CROSS JOIN LATERAL (
-		SELECT filter_failing_since, ` + queue.HoldingLetterSQL + `, ` + sendingPaused + ` FROM postrider.endpoints WHERE id = wanted.id OFFSET 0) AS own
+		SELECT filter_failing_since, certificate_expires_at, ` + queue.HoldingLetterSQL + `, ` + sendingPaused + ` FROM postrider.endpoints WHERE id = wanted.id OFFSET 0) AS own
 	LEFT JOIN (SELECT * FROM postrider.current_backlogs WHERE endpoint_id = ANY ($1) OFFSET 0) AS backlog
 		ON backlog.endpoint_id = wanted.id`
 
@@ -97,7 +97,7 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 		)
 		health := Health{Breaker: "closed"}
 		if err := rows.Scan(&place, &now, &health.Rating, &recent, &health.NextProbeAt, &health.HeldUntil, &health.FailingSince, &health.LastPulledAt,
-			&health.FilterFailingSince, &health.HeldBehind, &health.SendingPaused, &health.Backlog, &pendingSince); err != nil {
+			&health.FilterFailingSince, &health.CertificateExpiresAt, &health.HeldBehind, &health.SendingPaused, &health.Backlog, &pendingSince); err != nil {
 			return fmt.Errorf("read an endpoint's health: %w", err)
 		}
 		if health.NextProbeAt != nil {

@@ -47,11 +47,12 @@ var selectTargets = `
 
 var saveTarget = `
 	INSERT INTO postrider.endpoints (id, tenant, url, sealed, state, disabled_reason, paused_by_customer, customer_types,
-		created_at, updated_at, ` + listColumns("") + `)
+		certificate_expires_at, created_at, updated_at, ` + listColumns("") + `)
 	VALUES (@id, @tenant, @url, @sealed, @state, @disabled_reason, @paused_by_customer, coalesce(@customer_types::text[], '{}'),
-		@created_at, @created_at, ` + listColumns("@") + `)
+		@certificate_expires_at, @created_at, @created_at, ` + listColumns("@") + `)
 	ON CONFLICT (id) DO UPDATE SET
 		url = @url, sealed = @sealed, state = @state, disabled_reason = @disabled_reason, paused_by_customer = @paused_by_customer,
+		certificate_expires_at = @certificate_expires_at,
 		updated_at = greatest(now(), endpoints.updated_at + interval '1 microsecond'), -- It is the ETag, so it always moves.
 		(customer_types, ` + listColumns("") + `) = (excluded.customer_types, ` + listColumns("excluded.") + `),
 		subscribed_at = CASE WHEN (endpoints.event_types, endpoints.customer_types, endpoints.channels, endpoints.filter)
@@ -101,6 +102,7 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
 	args := pgx.StrictNamedArgs{
 		"id": t.ID, "tenant": t.Tenant, "url": t.URL, "sealed": s.vault.Seal(plain, t.ID[:]), "customer_types": t.CustomerTypes,
 		"state": t.State, "disabled_reason": t.Health.DisabledReason, "paused_by_customer": t.pausedByCustomer, "created_at": t.CreatedAt,
+		"certificate_expires_at": t.Private.TLS.expiry(),
 	}
 	for i, c := range columns {
 		args[columnNames[i]] = c.argument(&t.Endpoint)

@@ -130,6 +130,8 @@ func (u URL) String() string {
 	return u.scheme + "://" + u.credentials + "@" + u.host + u.target
 }
 
+func originOf(stored string) string { return splitURL(stored).origin() }
+
 // origin is who gets a request: the scheme, the host and the port, each in one spelling.
 func (u URL) origin() string {
 	address := url.URL{Host: u.host}

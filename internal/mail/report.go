@@ -45,6 +45,8 @@ type news struct {
 	Cause          cause.Cause `json:"cause"`
 	Dead           int64       `json:"dead"`
 	DeadAfter      *time.Time  `json:"dead_after"`
+	// CertificateEnds is set if the report warns of that.
+	CertificateEnds *time.Time `json:"certificate_ends,omitempty"`
 }
 
 // topic is an endpoint of which a recipient may have something to hear.
@@ -57,15 +59,17 @@ type topic struct {
 // untold selects the topics with news. A failing endpoint has recovered only after
 // a success: an edit also clears failing_since, but leaves the lane with no window until then.
 var untold = fmt.Sprintf(`
-	SELECT topic.*, url, failing_since, disabled_reason, pace #>> '{recent,cause}' AS cause, stands,
-		spent_until <= now() + interval '%d seconds' AND (stands <> told OR dead_next_at <= now()) AS due
+	SELECT topic.*, url, failing_since, disabled_reason, pace #>> '{recent,cause}' AS cause, stands, certificate_ends,
+		spent_until <= now() + interval '%d seconds' AND (stands <> told OR certificate_ends IS NOT NULL OR dead_next_at <= now()) AS due
 	FROM postrider.mail_topics AS topic JOIN postrider.endpoints ON id = topic.endpoint_id JOIN postrider.lanes ON lanes.endpoint_id = id,
 	LATERAL (SELECT CASE
 		WHEN endpoints.state = 'disabled' THEN 'disabled'
 		WHEN `+isFailing+` THEN 'failing'
 		WHEN told = 'failing' AND NOT (failing_since IS NULL AND probe_at IS NULL AND pace ? 'window') THEN 'failing'
-		ELSE 'working' END AS stands) AS judged
-	WHERE endpoints.state <> 'deleted' AND (stands <> told OR dead_seen > dead_told)`, (allowance-1)*refill/time.Second)
+		ELSE 'working' END AS stands,
+		CASE WHEN `+certificateExpiresSoon+` THEN nullif(certificate_expires_at, certificate_told) END AS certificate_ends) AS judged
+	WHERE endpoints.state <> 'deleted' AND (stands <> told OR certificate_ends IS NOT NULL OR dead_seen > dead_told)`,
+	(allowance-1)*refill/time.Second)
 
 const isFree = `removed_at IS NULL AND next_at <= now()
 	AND NOT EXISTS (SELECT FROM postrider.mail_messages WHERE recipient_id = mail_recipients.id AND waiting)`
@@ -115,7 +119,8 @@ func (s *Service) writeReport(ctx context.Context, tx pgx.Tx, recipient uuid.UUI
 func takeNews(ctx context.Context, tx pgx.Tx, recipient uuid.UUID) (all []news, _ error) {
 	topics, err := db.Collect(ctx, tx, pgx.RowToStructByPos[topic], `
 		SELECT endpoint_id, url, told, stands, failing_since, coalesce(disabled_reason, ''),
-			coalesce(CASE WHEN stands <> told AND stands <> 'working' THEN cause END, dead.commonest, ''), dead.count, dead_told, dead_seen, due
+			coalesce(CASE WHEN stands <> told AND stands <> 'working' THEN cause END, dead.commonest, ''), dead.count, dead_told,
+			certificate_ends, dead_seen, due
 		FROM (`+untold+`) AS untold, LATERAL (
 			SELECT count(*), mode() WITHIN GROUP (ORDER BY cause) AS commonest FROM postrider.deliveries
 			WHERE endpoint_id = untold.endpoint_id AND `+isDeadLetter+` AND status_since > dead_told AND status_since <= dead_seen) AS dead
@@ -138,15 +143,16 @@ func takeNews(ctx context.Context, tx pgx.Tx, recipient uuid.UUID) (all []news, 
 		}
 		updates.Queue(`
 			UPDATE postrider.mail_topics SET told = @told, dead_told = coalesce(@dead_seen, dead_told),
+				certificate_told = coalesce(@certificate_ends, certificate_told),
 				dead_next_at = CASE WHEN @has_dead THEN now() + @gap::interval ELSE dead_next_at END,
 				spent_until = CASE WHEN @spends THEN greatest(spent_until, now()) + @refill::interval ELSE spent_until END
 			WHERE recipient_id = @recipient AND endpoint_id = @endpoint`,
 			args{
-				"recipient": recipient, "endpoint": t.Endpoint, "told": t.Is, "dead_seen": t.DeadSeen,
+				"recipient": recipient, "endpoint": t.Endpoint, "told": t.Is, "dead_seen": t.DeadSeen, "certificate_ends": t.CertificateEnds,
 				"has_dead": t.Dead > 0, "gap": deadLetterGap, "spends": t.Due && t.hasNews(), "refill": refill,
 			})
 	}
 	return all, tx.SendBatch(ctx, &updates).Close()
 }
 
-func (n news) hasNews() bool { return n.Is != n.Was || n.Dead > 0 }
+func (n news) hasNews() bool { return n.Is != n.Was || n.Dead > 0 || n.CertificateEnds != nil }

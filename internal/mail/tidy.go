@@ -16,8 +16,9 @@ func (s *Service) tidy(ctx context.Context) error {
 	if _, err := s.pools.Work.Exec(ctx, `
 		WITH lost AS (
 			DELETE FROM postrider.mail_messages WHERE created_at < now() - $1::interval RETURNING recipient_id, content, waiting)
-		UPDATE postrider.mail_topics AS topic SET told = was, dead_told = coalesce(dead_after, dead_told), dead_next_at = now()
-		FROM lost, jsonb_to_recordset(content->'news') AS news (endpoint_id uuid, was text, dead_after timestamptz)
+		UPDATE postrider.mail_topics AS topic SET told = was, dead_told = coalesce(dead_after, dead_told), dead_next_at = now(),
+			certificate_told = nullif(certificate_told, certificate_ends)
+		FROM lost, jsonb_to_recordset(content->'news') AS news (endpoint_id uuid, was text, dead_after timestamptz, certificate_ends timestamptz)
 		WHERE waiting AND topic.recipient_id = lost.recipient_id AND topic.endpoint_id = news.endpoint_id`, patience+10*time.Minute); err != nil {
 		return err
 	}
@@ -30,6 +31,7 @@ func (s *Service) tidy(ctx context.Context) error {
 	_, err := s.pools.Work.Exec(ctx, `
 		DELETE FROM postrider.mail_topics
 		WHERE told = 'working' AND greatest(spent_until, dead_seen) < now() - interval '7 days'
+				AND NOT EXISTS (SELECT FROM postrider.endpoints WHERE id = endpoint_id AND certificate_expires_at = certificate_told)
 			OR NOT EXISTS (SELECT FROM postrider.endpoints WHERE id = endpoint_id AND state <> 'deleted')`)
 	return err
 }

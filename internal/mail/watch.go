@@ -3,11 +3,13 @@ package mail
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
 )
 
@@ -22,6 +24,10 @@ const (
 // five minutes, so that one failure before a pause or a quiet night is no outage.
 const isFailing = `(endpoints.state = 'active' AND (probe_at IS NOT NULL
 	OR (pace #>> '{recent,failed_at}')::timestamptz >= failing_since + interval '5 minutes'))`
+
+// certificateExpiresSoon needs the table endpoints.
+var certificateExpiresSoon = fmt.Sprintf(`(endpoints.state IN ('active', 'paused') AND certificate_expires_at < now() + interval '%d seconds')`,
+	endpoints.CertificateWarning/time.Second)
 
 // isDeadLetter picks the deliveries that a customer should hear of as dead. Those
 // that died of their endpoint's end are told with that, and the recalled not at all.
@@ -71,7 +77,8 @@ func noteTrouble(ctx context.Context, tx pgx.Tx, from, until time.Time) error {
 		INSERT INTO postrider.mail_topics (recipient_id, endpoint_id, tenant)
 		SELECT recipient.id, endpoints.id, tenant
 		FROM postrider.mail_recipients AS recipient JOIN postrider.endpoints USING (tenant) JOIN postrider.lanes ON endpoint_id = endpoints.id
-		WHERE removed_at IS NULL AND (`+isFailing+` OR endpoints.state = 'disabled' AND disabled_at BETWEEN greatest(@from, since) AND @until
+		WHERE removed_at IS NULL AND (`+isFailing+` OR `+certificateExpiresSoon+`
+			OR endpoints.state = 'disabled' AND disabled_at BETWEEN greatest(@from, since) AND @until
 			AND (disabled_reason <> 'manual' OR updated_at > created_at))
 		ON CONFLICT DO NOTHING`, span); err != nil {
 		return err

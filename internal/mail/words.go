@@ -44,16 +44,18 @@ const (
 	wasDisabled kind = iota
 	isDown
 	lostSome
+	certificateEnds
 	hasRecovered
 	isOnAgain
 )
 
 var wordsFor = [...]struct{ label, tone, subject, tally string }{
-	wasDisabled:  {"Disabled", "bad", "Your webhook endpoint at %s was disabled", "disabled"},
-	isDown:       {"Failing", "bad", "Webhooks to %s are failing", "failing"},
-	lostSome:     {"Not delivered", "warning", "Some webhooks to %s were not delivered", "with undelivered webhooks"},
-	hasRecovered: {"Recovered", "good", "Your webhook endpoint at %s has recovered", "recovered"},
-	isOnAgain:    {"On again", "good", "Your webhook endpoint at %s is no longer disabled", "on again"},
+	wasDisabled:     {"Disabled", "bad", "Your webhook endpoint at %s was disabled", "disabled"},
+	isDown:          {"Failing", "bad", "Webhooks to %s are failing", "failing"},
+	lostSome:        {"Not delivered", "warning", "Some webhooks to %s were not delivered", "with undelivered webhooks"},
+	certificateEnds: {"Certificate", "warning", "Replace a certificate of your webhook endpoint at %s", "with a certificate to replace"},
+	hasRecovered:    {"Recovered", "good", "Your webhook endpoint at %s has recovered", "recovered"},
+	isOnAgain:       {"On again", "good", "Your webhook endpoint at %s is no longer disabled", "on again"},
 }
 
 func (s *Service) compose(m message) letter {
@@ -76,7 +78,7 @@ func (s *Service) compose(m message) letter {
 		l.Action = link{"Sign in to " + cmp.Or(s.sender.Brand.Name, "your account"), s.sender.Brand.URL}
 	}
 	for _, n := range m.Content.News {
-		l.Sections = append(l.Sections, n.section())
+		l.Sections = append(l.Sections, n.section(m.CreatedAt))
 	}
 	slices.SortStableFunc(l.Sections, func(a, b section) int { return cmp.Compare(a.kind, b.kind) })
 	l.Subject = subject(l.Sections)
@@ -107,13 +109,15 @@ func subject(sections []section) string {
 	return "Your webhook endpoints: " + strings.Join(parts, ", ")
 }
 
-func (n news) section() section {
+func (n news) section(now time.Time) section {
 	const resend = "Once it works, resend what we gave up on from your webhook settings."
 	s := section{Place: n.Place}
 	if n.Cause != "" {
 		s.Cause, s.Do = n.Cause.Advise().Title, remedy(n.Cause)
 	}
 	switch {
+	case n.Is == n.Was && n.Dead == 0:
+		s.kind = certificateEnds
 	case n.Is == n.Was:
 		s.kind = lostSome
 	case n.Is == disabled:
@@ -138,8 +142,22 @@ func (n news) section() section {
 			s.Do = sentences(s.Do, resend)
 		}
 	}
+	if n.CertificateEnds != nil {
+		s.tellCertificate(*n.CertificateEnds, now)
+	}
 	s.Label, s.Tone = wordsFor[s.kind].label, wordsFor[s.kind].tone
 	return s
+}
+
+func (s *section) tellCertificate(ends, now time.Time) {
+	verb := "expires"
+	if ends.Before(now) {
+		verb = "expired"
+	}
+	s.kind = min(s.kind, certificateEnds)
+	s.Story = sentences(s.Story, "The client certificate or the authority in this endpoint’s TLS settings "+verb+" on "+moment(ends)+
+		". From then on, webhooks may fail.")
+	s.Do = sentences(s.Do, "Give the endpoint a new certificate in your webhook settings.")
 }
 
 func (s *section) tellDisabling(reason string) {
@@ -179,7 +197,15 @@ func remedy(failure cause.Cause) string {
 	case failure == cause.CertificateExpired:
 		return "Renew your server’s HTTPS certificate."
 	case failure == cause.CertificateUntrusted, failure == cause.CertificateWrongHost:
-		return "Install an HTTPS certificate for this host name from a public authority, with its full chain."
+		return "Install an HTTPS certificate for this host name from a public authority, with its full chain, or add your own authority to the endpoint."
+	case failure == cause.ClientCertificateRequired, failure == cause.ClientCertificateRejected:
+		return "Give the endpoint a current client certificate that your server trusts."
+	case failure == cause.TokenFailed:
+		return "Check that your token server is up, and the endpoint’s token URL, client id, client secret and scopes."
+	case failure == cause.TransformFailed:
+		return "Check the endpoint’s transform and format."
+	case failure == cause.LeaseExpired:
+		return "Acknowledge each webhook that you pull before its lease ends."
 	case failure == cause.BlockedAddress:
 		return "Change the URL to one that can be reached from the internet."
 	case failure == cause.TLS, failure == cause.InvalidAnswer, status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
@@ -187,7 +213,7 @@ func remedy(failure cause.Cause) string {
 	case status/100 == 3:
 		return "Webhooks follow no redirect, so give the endpoint the final URL."
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return "Check your signing secret, your firewall, and any password or header on the endpoint."
+		return "Check your signing secret, your firewall, and any password, header or OAuth2 settings on the endpoint."
 	case status == http.StatusRequestEntityTooLarge:
 		return "Raise your server’s limit on the size of a request."
 	case status == http.StatusTooManyRequests:

@@ -51,13 +51,30 @@ func adviseOnCause(failure cause.Cause) (meaning, next string) {
 		return "The HTTPS certificate of your server has expired, so nothing was sent to it.", "Renew the certificate." + thenResend
 	case cause.CertificateUntrusted:
 		return "Your server's HTTPS certificate is self-signed or incomplete, so nothing was sent to it.",
-			"Install a certificate from a public authority, with its full chain." + thenResend
+			"Install a certificate from a public authority, with its full chain, or add your own authority to the endpoint." + thenResend
 	case cause.CertificateWrongHost:
 		return "Your server's HTTPS certificate does not cover the name in the URL, so nothing was sent to it.",
 			"Check the URL, or add its name to the certificate." + thenResend
 	case cause.TLS:
 		return "A secure connection could not be set up. Your server may speak plain HTTP on that port, or only an outdated TLS.",
 			"Check the URL and its port." + thenResend
+	case cause.ClientCertificateRequired:
+		return "Your server takes requests only with a client certificate, and the endpoint has none.",
+			"Add a client certificate and its key to the endpoint." + thenResend
+	case cause.ClientCertificateRejected:
+		return "Your server refused the endpoint's client certificate. It may have expired, or come from an authority that your server does not trust.",
+			"Give the endpoint a current certificate with its full chain, or have your server trust this one." + thenResend
+	case cause.TokenFailed:
+		return "Your token server gave us no token, so the webhook could not be sent. It may be down, or the client secret may have expired.",
+			"Read the attempt's error, and check the token URL, the client id, the client secret and the scopes." + thenResend
+	case cause.TransformFailed:
+		return "The endpoint's transform or format does not work on this event, so nothing was sent.",
+			"Read the attempt's error, and mend the transform or choose another format. Then resend."
+	case cause.Nacked:
+		return "Your application pulled the webhook, and said that it could not take it.", "Look in its logs at the time of an attempt. Resend once it is fixed."
+	case cause.LeaseExpired:
+		return "Your application pulled the webhook, and did not acknowledge it in time. It may still have processed it.",
+			"Acknowledge each webhook before its lease ends, or pull fewer or with a longer lease. Then resend."
 	case cause.BlockedAddress:
 		return "The URL leads to a private or internal address, which we do not call. Nothing was sent.",
 			"Change the URL to one that can be reached from the internet." + thenResend
@@ -77,7 +94,7 @@ func adviseOnCause(failure cause.Cause) (meaning, next string) {
 }
 
 func adviseOnStatus(status int) (meaning, next string) {
-	const checkAccess = "Check your signing secret, your firewall, and any password or header on the endpoint." + thenResend
+	const checkAccess = "Check your signing secret, your firewall, and any password, header or OAuth2 settings on the endpoint." + thenResend
 	switch {
 	case status/100 == 3:
 		return "Your server answered with a redirect. Webhooks never follow one.",

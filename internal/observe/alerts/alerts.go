@@ -53,7 +53,7 @@ func (w Watcher) Check(ctx context.Context) error {
 			return err
 		}
 		c.tx = tx
-		for _, step := range []func(context.Context) error{c.endpoints, c.filters, c.addedDeadLetters, c.dailyReport, c.retrySpike, c.backlogs} {
+		for _, step := range []func(context.Context) error{c.endpoints, c.filters, c.certificates, c.addedDeadLetters, c.dailyReport, c.retrySpike, c.backlogs} {
 			if err := step(ctx); err != nil {
 				return fmt.Errorf("check for alerts: %w", err)
 			}

@@ -31,13 +31,25 @@ var advice = map[Cause]Advice{
 	CertificateExpired: {"Expired certificate", "The HTTPS certificate of the customer's server has expired, so nothing was sent to it.",
 		"Ask the customer to renew the certificate." + thenResend},
 	CertificateUntrusted: {"Untrusted certificate", "The server's HTTPS certificate is self-signed or incomplete, so nothing was sent to it.",
-		"Ask the customer to install a certificate from a public authority, with its full chain." + thenResend},
+		"Ask the customer to install a certificate from a public authority, with its full chain, or to add their own authority to the endpoint." + thenResend},
 	CertificateWrongHost: {"Certificate for another name", "The server's HTTPS certificate does not cover the name in the URL, so nothing was sent to it.",
 		"Check the URL with the customer, or ask them to add the name to the certificate." + thenResend},
 	TLS: {"HTTPS failed", "A secure connection could not be set up. The server may speak plain HTTP on that port, or only an outdated TLS.",
 		"Check the URL and its port with the customer." + thenResend},
+	ClientCertificateRequired: {"Client certificate needed", "The server takes requests only with a client certificate, and the endpoint has none.",
+		"Ask the customer to add a client certificate and its key to the endpoint." + thenResend},
+	ClientCertificateRejected: {"Client certificate rejected", "The server refused the endpoint's client certificate. It may have expired, or come from an authority that the server does not trust.",
+		"Ask the customer to give the endpoint a current certificate with its full chain, or to have their server trust this one." + thenResend},
+	TokenFailed: {"No OAuth2 token", "The customer's token server gave no token, so the webhook could not be sent. It may be down, or the client secret may have expired.",
+		"Send the customer the attempt's error, and ask them to check the token URL, the client id, the client secret and the scopes." + thenResend},
 	BlockedAddress: {"Private address", "The URL leads to a private or internal address, which Postrider does not call. Nothing was sent.",
 		"Ask the customer for a public URL, or an operator to allow that network. Then resend."},
+	TransformFailed: {"Transform failed", "The endpoint's transform or format does not work on this event, so nothing was sent.",
+		"Read the attempt's error, and have the transform mended or another format chosen. Then resend."},
+	Nacked: {"Turned down", "The customer's application pulled the webhook, and said that it could not take it.",
+		"Ask the customer to look in their logs at the time of the attempts. Resend once it is fixed."},
+	LeaseExpired: {"Not acknowledged", "The customer's application pulled the webhook, and did not acknowledge it in time. It may still have processed it.",
+		"Ask the customer to acknowledge each webhook before its lease ends, or to pull fewer or with a longer lease. Then resend."},
 	Interrupted: {"Interrupted by us", "Postrider cut the request short because one of its own servers stopped.",
 		"Nothing: it is sent again by itself, and the attempt does not count against its retries."},
 	"endpoint_disabled": {"Endpoint was disabled", "These were waiting or were published while the endpoint was switched off.",
@@ -67,7 +79,7 @@ func adviseOnStatus(status int) (meaning, next string) {
 			"The attempt shows where it points. If the customer confirms that address, have an admin make it the URL. Then resend."
 	case status == http.StatusUnauthorized:
 		return "The server refused our credentials or signature. The customer may be checking with an old or wrong secret.",
-			"Ask the customer to check their signing secret, and any password or header on the endpoint." + thenResend
+			"Ask the customer to check their signing secret, and any password, header or OAuth2 settings on the endpoint." + thenResend
 	case status == http.StatusForbidden:
 		return "The server, or a firewall in front of it, refused us.",
 			"Ask the customer to check their firewall, bot protection and signing secret." + thenResend

@@ -26,6 +26,12 @@ const (
 	Interrupted          Cause = "interrupted" // by us: the node was stopping or had lost its lease
 )
 
+// The causes of an attempt that the receiver turned away for its client certificate.
+const (
+	ClientCertificateRequired Cause = "client_certificate_required"
+	ClientCertificateRejected Cause = "client_certificate_rejected"
+)
+
 // The causes of an attempt that could not be prepared.
 const (
 	TokenFailed     Cause = "token_failed"
@@ -59,11 +65,14 @@ var phrases = map[Cause]string{
 	CertificateWrongHost: "the TLS certificate is for another host name",
 	TLS:                  "the TLS handshake failed",
 	BlockedAddress:       "the address is not public and is not allowed, so nothing was sent",
-	TokenFailed:          "no OAuth2 token could be had, so nothing was sent",
+	TokenFailed:          "no OAuth2 token could be had",
 	TransformFailed:      "the transform or the format failed on this event, so nothing was sent",
 	Nacked:               "the subscriber pulled it, and said that it could not take it",
 	LeaseExpired:         "the subscriber pulled it, and did not acknowledge it in time",
 	Interrupted:          "Postrider cut the request short because its node was stopping or had lost the database",
+
+	ClientCertificateRequired: "the receiver demands a client certificate, and the endpoint has none",
+	ClientCertificateRejected: "the receiver rejected the endpoint's client certificate",
 }
 
 // Phrase says what happened, in a few plain words.

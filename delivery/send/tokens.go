@@ -1,0 +1,147 @@
+package send
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/oauth2"
+	"golang.org/x/time/rate"
+
+	"example.com/postrider/delivery/policy"
+	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/cause"
+)
+
+const (
+	// unstatedLife is how long a token is used if its server does not say.
+	unstatedLife = 10 * time.Minute
+	// renewEarly is how long before its end a token is replaced, or a quarter of its life if that is less.
+	renewEarly = 30 * time.Second
+	// freshFor is how long a token counts as just fetched.
+	freshFor = 10 * time.Second
+	// However a receiver answers, its 401s cause this many fetches at once, and then one a second.
+	renewalBurst = 5
+	// maxSuspended is more deliveries than a lane has loaded.
+	maxSuspended = 1024
+)
+
+type token struct {
+	header             string // the value of Authorization
+	quotable           endpoints.Quotable
+	fetchedAt, renewAt time.Time
+	afterRefusal       bool // it replaces one that was answered 401
+	sent, accepted     atomic.Bool
+}
+
+func newToken(issued *oauth2.Token) *token {
+	now, life := time.Now(), unstatedLife
+	if !issued.Expiry.IsZero() {
+		life = issued.Expiry.Sub(now)
+	}
+	header := "Bearer " + issued.AccessToken
+	return &token{
+		header: header, quotable: endpoints.QuotableOf("", map[string]string{"Authorization": header}),
+		fetchedAt: now, renewAt: now.Add(life - min(life/4, renewEarly)),
+	}
+}
+
+// usable gives every token one request, however short its life. Otherwise
+// an attempt that came too late for it would fetch another, and so on for ever.
+func (t *token) usable() bool {
+	return t != nil && (time.Now().Before(t.renewAt) || !t.sent.Load() && time.Since(t.fetchedAt) < freshFor)
+}
+
+// tokens holds one endpoint's token, and lets one request at a time fetch the next.
+type tokens struct {
+	mu        sync.Mutex
+	current   *token
+	fetching  *fetching
+	refused   bool // the last token was dropped for a 401
+	renewals  *rate.Limiter
+	suspended map[string]bool
+
+	style oauth2.AuthStyle // what the token server last took; only the request that is fetching touches it
+}
+
+type fetching struct {
+	done    chan struct{}
+	token   *token
+	failure Result
+}
+
+// get returns a token, or else the attempt's result. The first request that needs one fetches
+// it, and the others wait. So a token server that hangs holds only requests that its tenant was allowed.
+func (ts *tokens) get(ctx context.Context, fetch func() (*token, Result)) (_ *token, waited bool, failure Result) {
+	ts.mu.Lock()
+	if current := ts.current; current.usable() {
+		ts.mu.Unlock()
+		return current, false, Result{}
+	}
+	f, ours := ts.fetching, ts.fetching == nil
+	if ours {
+		f = &fetching{done: make(chan struct{})}
+		ts.fetching = f
+	}
+	ts.mu.Unlock()
+
+	if ours {
+		f.token, f.failure = fetch()
+		ts.finish(f)
+	}
+	select {
+	case <-f.done:
+		return f.token, true, f.failure
+	case <-ctx.Done():
+		return nil, true, Result{Answer: policy.Answer{Failure: cause.Interrupted}, Error: cause.Interrupted.Phrase()}
+	}
+}
+
+func (ts *tokens) finish(f *fetching) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if f.token != nil {
+		f.token.afterRefusal, ts.refused = ts.refused, false
+	}
+	ts.current, ts.fetching = f.token, nil
+	close(f.done)
+}
+
+// refuse notes a 401 to a request that left at the given time, and reports whether another token is worth a try.
+func (ts *tokens) refuse(t *token, sentAt time.Time) bool {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if t != ts.current {
+		return true // Another request has seen to it.
+	}
+	if ts.renewals == nil {
+		ts.renewals = rate.NewLimiter(1, renewalBurst)
+	}
+	// If a fresh token has just been tried and did no better, the token is not what is wrong.
+	if t.afterRefusal && !t.accepted.Load() && sentAt.Sub(t.fetchedAt) < freshFor || !ts.renewals.Allow() {
+		return false
+	}
+	ts.current, ts.refused = nil, true
+	return true
+}
+
+// suspend notes a delivery that has had its 401, and was too late for the second request.
+// Without that, a slow receiver's 401s would never count.
+func (ts *tokens) suspend(delivery string) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if ts.suspended == nil || len(ts.suspended) == maxSuspended {
+		ts.suspended = map[string]bool{}
+	}
+	ts.suspended[delivery] = true
+}
+
+// resume reports whether the delivery was suspended, and forgets that.
+func (ts *tokens) resume(delivery string) bool {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	was := ts.suspended[delivery]
+	delete(ts.suspended, delivery)
+	return was
+}

@@ -2467,6 +2467,14 @@ components:
           oneOf:
             - $ref: '#/components/schemas/LegacySignature'
             - type: 'null'
+        oauth2:
+          oneOf:
+            - $ref: '#/components/schemas/OAuth2'
+            - type: 'null'
+        tls:
+          oneOf:
+            - $ref: '#/components/schemas/TLS'
+            - type: 'null'
         signatures:
           description: Standard Webhooks' `v1` (HMAC, by the secret), `v2a` (Ed25519, see `public_keys`), or both. The default is `["v1"]`.
           type: [array, 'null']
@@ -2550,7 +2558,7 @@ components:
         - {url: 'https://example.com/webhooks', event_types: [invoice.*]}
     EndpointFields:
       type: object
-      required: [id, tenant, name, url, description, headers, legacy_signature, signatures, svix_headers, event_types, channels, filter, state, timeout,
+      required: [id, tenant, name, url, description, headers, legacy_signature, oauth2, tls, signatures, svix_headers, event_types, channels, filter, state, timeout,
         max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
@@ -2579,6 +2587,14 @@ components:
         legacy_signature:
           oneOf:
             - $ref: '#/components/schemas/LegacySignature'
+            - type: 'null'
+        oauth2:
+          oneOf:
+            - $ref: '#/components/schemas/OAuth2'
+            - type: 'null'
+        tls:
+          oneOf:
+            - $ref: '#/components/schemas/TLS'
             - type: 'null'
         filter:
           description: CEL over `type`, `tags` and `payload`. The endpoint gets the events for which it is true.
@@ -2636,6 +2652,43 @@ components:
         secret: {$ref: '#/components/schemas/Secret'}
         public_keys: {$ref: '#/components/schemas/PublicKeys'}
         grace_ends_at: {$ref: '#/components/schemas/Time'}
+    OAuth2:
+      description: |
+        Client credentials. Each request carries a token from `token_url` as `Authorization: Bearer`, so the endpoint can have
+        no other `Authorization` header, and no user or password in its URL. An edit replaces the whole object.
+      type: object
+      additionalProperties: false
+      required: [token_url, client_id, client_secret]
+      properties:
+        token_url:
+          description: Checked and masked like an endpoint's URL. It holds no user or password.
+          type: string
+          maxLength: 4096
+          examples: ['https://login.example.com/oauth/token']
+        client_id: {type: string, maxLength: 1024}
+        client_secret:
+          description: It reads as `****`. That keeps the stored one, unless `url` or `token_url` moves to another host, port or scheme.
+          type: string
+          maxLength: 4096
+        scopes:
+          description: Up to 50, and 4096 bytes in all. An entry with spaces is split.
+          type: array
+          items: {type: string}
+        audience: {type: string, maxLength: 1024}
+    TLS:
+      description: |
+        A client certificate to present, and authorities to trust, for `url` and for the token URL. Each part is PEM of up to 32 KiB
+        and 10 certificates. One that has expired or is not yet valid is refused. An edit replaces the whole object.
+      type: object
+      additionalProperties: false
+      properties:
+        certificate: {type: string, description: The client certificate and its chain. It may hold the key too.}
+        key:
+          description: |
+            Its private key, with no passphrase: RSA of 2048 to 4096 bits, ECDSA or Ed25519. It reads as `****`. That keeps the
+            stored one, unless `url` or the token URL now leads to a host, port or scheme that the key was not given for.
+          type: string
+        ca: {type: string, description: Authorities that are trusted beside the system's.}
     LegacySignature:
       description: An older sender's HMAC header, sent beside the standard ones.
       type: object
@@ -2667,7 +2720,7 @@ components:
       type: object
       additionalProperties: false
       required: [rating, recent_failures, breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since,
-        filter_failing_since, disabled_reason, old_secret_until, held_behind, sending_paused]
+        filter_failing_since, disabled_reason, old_secret_until, certificate_expires_at, held_behind, sending_paused]
       properties:
         rating:
           description: |
@@ -2686,6 +2739,9 @@ components:
             attempts: {type: integer, minimum: 1, maximum: 20}
             last_at: {$ref: '#/components/schemas/Time'}
             cause: {$ref: '#/components/schemas/Cause'}
+        certificate_expires_at:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: When the first of the certificates in `tls` ends. Warnings begin 30 days before.
         old_secret_until:
           $ref: '#/components/schemas/TimeOrNull'
           description: Set while a secret from before a rotation still signs.
@@ -2756,7 +2812,8 @@ components:
       description: |
         What went wrong, or null if nothing did: `http_` and a status, `timeout`, `dns`, `connection_refused`,
         `connection_failed`, `connection_broken`, `invalid_answer`, `certificate_expired`, `certificate_untrusted`,
-        `certificate_wrong_host`, `tls`, `blocked_address`, `interrupted`, `endpoint_disabled` or
+        `certificate_wrong_host`, `tls`, `client_certificate_required`, `client_certificate_rejected`, `token_failed`,
+        `blocked_address`, `interrupted`, `endpoint_disabled` or
         `endpoint_deleted`. More may be added.
       type: [string, 'null']
       examples: [http_503]

@@ -42,7 +42,7 @@ func runBounded(t rapid.TB, p *program, source, payload string) error {
 
 func compileBounded(t rapid.TB, source string) (p *program, err error) {
 	t.Helper()
-	if allocated := programtest.Allocated(func() { p, err = compile(source) }); allocated > maxCompileBytes && !programtest.RaceDetector() {
+	if allocated := programtest.Allocated(func() { p, err = ofFilters.compile(source) }); allocated > maxCompileBytes && !programtest.RaceDetector() {
 		t.Fatalf("compiling %.200s allocated %d bytes", source, allocated)
 	}
 	return p, err

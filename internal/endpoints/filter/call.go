@@ -112,10 +112,17 @@ func (c *call) result(e *evaluation, frame *interpreter.ExecutionFrame) ref.Val 
 			return values[i]
 		}
 	}
-	if result := c.function(e, values[0], values[1]); result != nil {
+	if e.transforms() {
+		return c.applyInTransform(e, values[0], values[1])
+	}
+	return c.apply(e, values[0], values[1])
+}
+
+func (c *call) apply(e *evaluation, a, b ref.Val) ref.Val {
+	if result := c.function(e, a, b); result != nil {
 		return result
 	}
-	return e.callStandard(c.standard, values[0], values[1])
+	return e.callStandard(c.standard, a, b)
 }
 
 // standardFunction is cel-go's own, which picks an overload by the operands that it is given.

@@ -14,6 +14,7 @@ import (
 
 func (e *evaluation) equal(a, b ref.Val) bool {
 	e.Spend(stepsPerComparison)
+	a, b = withoutSpelling(a), withoutSpelling(b)
 	switch a := a.(type) {
 	case types.Int, types.Uint, types.Double:
 		order, ordered := compareNumbers(a, b)
@@ -156,6 +157,10 @@ func (e *evaluation) inOrder(v ref.Val) ref.Val {
 	if _, inPayload := v.(*payloadMap); inPayload || !isMap {
 		return v
 	}
+	return types.NewRefValList(types.DefaultTypeAdapter, e.sortedKeys(made))
+}
+
+func (e *evaluation) sortedKeys(made traits.Mapper) []ref.Val {
 	length := lengthOf(made)
 	e.Allocate(bytesPerMap + bytesPerEntry*length)
 	keys := make([]ref.Val, 0, length)
@@ -170,7 +175,7 @@ func (e *evaluation) inOrder(v ref.Val) ref.Val {
 		}
 		return int(a.(traits.Comparer).Compare(b).(types.Int))
 	})
-	return types.NewRefValList(types.DefaultTypeAdapter, keys)
+	return keys
 }
 
 // unwrap is optional.unwrap. cel-go's would print a whole item in its error.

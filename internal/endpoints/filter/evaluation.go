@@ -46,6 +46,8 @@ func (e *evaluation) ResolveName(name string) (any, bool) {
 		return e.event.eventType, true
 	case "tags":
 		return e.event.tags, true
+	case "id", "tenant", "time":
+		return e.event.origin.variable(name), true
 	case "payload":
 		if e.payload == nil {
 			parsed, err := e.event.payload()

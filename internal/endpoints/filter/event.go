@@ -15,6 +15,7 @@ type Event struct {
 	eventType, tags ref.Val
 	payload         func() (*document.Document, error)
 	bytes           int
+	origin          *Origin // nil for a filter
 }
 
 // NewEvent parses the payload only if a filter comes to look at it, and then once.

@@ -1,4 +1,5 @@
-// Package filter decides, by an endpoint's CEL expression, which events it gets.
+// Package filter decides, by an endpoint's CEL expression, which events it gets, and runs
+// the transforms that decide what it is sent of them.
 //
 // cel-go parses, checks and runs an expression. This package puts its own node
 // in the place of each call, which pays a meter before the work is done, and
@@ -25,7 +26,7 @@ const MaxLength = 4096
 func Check(source string) error {
 	p, err := compileFilter(source)
 	if err == nil {
-		err = p.rehearse()
+		err = p.rehearse(NewEvent("", nil, []byte("{}")))
 	}
 	if err != nil {
 		return problem.Invalid("filter", "%v", err)
@@ -34,7 +35,7 @@ func Check(source string) error {
 }
 
 func compileFilter(source string) (*program, error) {
-	p, err := compile(source)
+	p, err := ofFilters.compile(source)
 	if err != nil {
 		return nil, err
 	}
@@ -50,15 +51,19 @@ type Judge struct{ programs cache.Cache[string, *program] }
 // maxCachedBytes holds about 7,000 filters of an ordinary length.
 const maxCachedBytes = 64 << 20
 
-// compileAndWeigh also returns at least the memory that the program or the error holds.
 func compileAndWeigh(source string) (*program, int, error) {
+	p, err := compileFilter(source)
+	return p, weigh(source, p), err
+}
+
+// weigh returns at least the memory that a program holds, or the error in its place.
+func weigh(source string, p *program) int {
 	const bytesPerProgram, bytesPerSourceByte = 3000, 60
 	bytes := bytesPerProgram + bytesPerSourceByte*len(source)
-	p, err := compileFilter(source)
-	if err != nil {
-		return nil, bytes, err
+	if p != nil {
+		bytes += p.plan.bytes
 	}
-	return p, bytes + p.plan.bytes, nil
+	return bytes
 }
 
 // Passes reports whether the filter lets the event through. An error says, in

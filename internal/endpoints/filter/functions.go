@@ -61,6 +61,9 @@ func functionFor(name string, standard standardFunction) function {
 		return func(e *evaluation, a, _ ref.Val) ref.Val {
 			e.Spend(stepsToFormat)
 			e.Allocate(bytesOf(a) * 2)
+			if name == overloads.TypeConvertString && e.transforms() && isNumber(a) {
+				return e.asJSON(a, nil)
+			}
 			return e.callStandard(standard, byValue(a), nil)
 		}
 	case overloads.TypeConvertBool, overloads.TypeConvertInt, overloads.TypeConvertUint,
@@ -106,7 +109,7 @@ func functionFor(name string, standard standardFunction) function {
 			return a
 		}
 	}
-	return nil
+	return bodyFunctions[name]
 }
 
 func priced(steps func(a, b ref.Val) int) function {

@@ -52,7 +52,7 @@ func TestResultsAreThoseOfPlainCEL(t *testing.T) {
 			if err != nil || differsByDesign(source) {
 				continue
 			}
-			p, err := compile(source)
+			p, err := ofFilters.compile(source)
 			if err != nil {
 				t.Fatalf("%s %v", source, err)
 			}
@@ -89,7 +89,7 @@ func TestComparisonsThatCELsCostAllowedStillFit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, err := compile(source)
+		p, err := ofFilters.compile(source)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,14 +20,10 @@ func (e *evaluation) valueOf(v document.Value) ref.Val {
 	case document.Boolean:
 		return types.Bool(v.Text() == "true")
 	case document.Number:
-		e.Spend(stepsPerValue + v.Len()/4)
-		decimal := v.Decimal()
-		if magnitude, fits := decimal.Magnitude(); fits {
-			return integer{decimal.Negative, magnitude}.value()
+		if e.transforms() {
+			return e.keepSpelling(v)
 		}
-		e.Spend(stepsToParseDouble(decimal))
-		double, _ := strconv.ParseFloat(v.Text(), 64) // one out of range comes back as an infinity
-		return types.Double(double)
+		return e.numberOf(v)
 	case document.String:
 		e.Spend(stepsPerValue)
 		return types.String(v.Text())
@@ -39,6 +35,17 @@ func (e *evaluation) valueOf(v document.Value) ref.Val {
 		return &payloadMap{container{e, v}}
 	}
 	return types.NullValue
+}
+
+func (e *evaluation) numberOf(v document.Value) ref.Val {
+	e.Spend(stepsPerValue + v.Len()/4)
+	decimal := v.Decimal()
+	if magnitude, fits := decimal.Magnitude(); fits {
+		return integer{decimal.Negative, magnitude}.value()
+	}
+	e.Spend(stepsToParseDouble(decimal))
+	double, _ := strconv.ParseFloat(v.Text(), 64) // one out of range comes back as an infinity
+	return types.Double(double)
 }
 
 // container is what the payload's lists and maps have in common.

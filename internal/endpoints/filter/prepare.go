@@ -39,11 +39,11 @@ type preparer struct {
 	variables []string // that it can see
 }
 
-func prepare(parsed *ast.AST, m *meter.Meter) (*plan, *cel.Issues) {
+func prepare(parsed *ast.AST, variables []string, m *meter.Meter) (*plan, *cel.Issues) {
 	p := preparer{
 		plan:  plan{steps: map[int64]int{}, patterns: map[int64]*pattern.Pattern{}, constantLists: map[int64]bool{}},
 		meter: m, factory: ast.NewExprFactory(), source: parsed.SourceInfo(), nextID: ast.MaxID(parsed),
-		variables: []string{"type", "tags", "payload"},
+		variables: slices.Clone(variables),
 		issues:    cel.NewIssuesWithSourceInfo(common.NewErrors(nil), parsed.SourceInfo()),
 	}
 	p.visit(parsed.Expr())

@@ -30,6 +30,14 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 	)...)
 })
 
+// language is what an expression may name.
+type language struct {
+	environment func() (*cel.Env, error)
+	variables   []string
+}
+
+var ofFilters = language{environment, []string{"type", "tags", "payload"}}
+
 // program is a compiled expression over an event, with a result of any type.
 type program struct {
 	env      *cel.Env
@@ -39,36 +47,37 @@ type program struct {
 }
 
 // compile returns an error that reads on from the name of the field.
-func compile(source string) (*program, error) {
-	env, err := environment()
+func (l language) compile(source string) (*program, error) {
+	env, err := l.environment()
 	if err != nil {
 		return nil, err
 	}
 	parsed, issues := env.Parse(source)
 	if len(issues.Errors()) > 0 {
-		return nil, notValid(issues)
+		return nil, l.notValid(issues)
 	}
 	p, m := &program{env: env}, meter.New(maxCompileSteps)
-	if limit := m.Run(func() { p.plan, issues = prepare(parsed.NativeRep(), m) }); limit != nil {
+	if limit := m.Run(func() { p.plan, issues = prepare(parsed.NativeRep(), l.variables, m) }); limit != nil {
 		return nil, fmt.Errorf("is too complex: compiling it passes %w", limit)
 	}
 	if len(issues.Errors()) > 0 {
-		return nil, notValid(issues)
+		return nil, l.notValid(issues)
 	}
 	if p.ast, issues = env.Check(parsed); len(issues.Errors()) > 0 {
-		return nil, notValid(issues)
+		return nil, l.notValid(issues)
 	}
 	p.runnable, err = env.Program(p.ast, cel.CustomDecoratorV2(p.plan.decorate))
 	return p, err
 }
 
-func notValid(issues *cel.Issues) error {
+func (l language) notValid(issues *cel.Issues) error {
 	fault := issues.Errors()[0]
 	if fault.Location.Line() < 1 && strings.Contains(fault.Message, "recursion") { // the parser gives no place for its limit on nesting
 		return fmt.Errorf("is nested too deep, or chains too many operators: the limit is %d levels", maxNesting)
 	}
-	return fmt.Errorf("is not valid CEL over type, tags and payload, at line %d, column %d: %s",
-		fault.Location.Line(), fault.Location.Column()+1, fault.Message)
+	last := len(l.variables) - 1
+	return fmt.Errorf("is not valid CEL over %s and %s, at line %d, column %d: %s",
+		strings.Join(l.variables[:last], ", "), l.variables[last], fault.Location.Line(), fault.Location.Column()+1, fault.Message)
 }
 
 // run evaluates the program at m's expense. A result may refer to one value
@@ -79,9 +88,8 @@ func (p *program) run(event Event, m *meter.Meter) (ref.Val, error) {
 
 // rehearse refuses a program with a loop that passes the limit whatever the event holds.
 // Each outermost loop is tried alone, since a condition may hide it from an empty event.
-func (p *program) rehearse() error {
+func (p *program) rehearse(event Event) error {
 	whole := p.ast.NativeRep()
-	event := NewEvent("", nil, []byte("{}"))
 	m := event.meter()
 	for _, loop := range p.plan.outermostLoops {
 		part := ast.NewCheckedAST(ast.NewAST(loop, whole.SourceInfo()), whole.TypeMap(), whole.ReferenceMap())

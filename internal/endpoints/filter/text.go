@@ -84,7 +84,8 @@ func (e *evaluation) inZone(moment, zone ref.Val) ref.Val {
 	if location == nil {
 		e.Spend(stepsPerTimeZone)
 		var err error
-		if location, err = time.LoadLocation(string(name)); err != nil {
+		// The zone "Local" is the node's, and a transform must give the same on each.
+		if location, err = time.LoadLocation(string(name)); err != nil || location == time.Local && e.transforms() {
 			return types.NewErr("unknown time zone %s", name)
 		}
 		if e.zones == nil {

@@ -20,6 +20,8 @@ type Capacity struct {
 	used    int64
 	held    map[string]int64
 	waiting map[string][]*waiter
+	// overdrawn are the tenants with a [Loan] that did not fit.
+	overdrawn map[string]bool
 }
 
 // Need says how far a claim may reach into a capacity that is filling up.
@@ -49,7 +51,7 @@ type waiter struct {
 
 // New returns a capacity.
 func New(whole int64) *Capacity {
-	return &Capacity{whole: whole, held: map[string]int64{}, waiting: map[string][]*waiter{}}
+	return &Capacity{whole: whole, held: map[string]int64{}, waiting: map[string][]*waiter{}, overdrawn: map[string]bool{}}
 }
 
 // TryTake grants the claim if it fits now.

@@ -70,6 +70,12 @@ func (v Value) Len() int { return v.node().length() }
 // Text returns a string's content, or the one spelling of another scalar.
 func (v Value) Text() string { return v.node().in(v.document.text) }
 
+// Spelling returns a number as it was written. The document must be from [ParseSpelled], which puts that after its Text.
+func (v Value) Spelling() string {
+	spelling, _, _ := strings.Cut(v.document.text[int(v.node().start)+v.Len():], " ")
+	return spelling
+}
+
 // Item returns an array's item.
 func (v Value) Item(i int) Value { return v.child(i) }
 

@@ -13,7 +13,12 @@ import (
 const maxSource = 128 << 20
 
 // Parse reads one JSON value. Of members with the same name, the last counts.
-func Parse(source []byte) (*Document, error) {
+func Parse(source []byte) (*Document, error) { return parse(source, false) }
+
+// ParseSpelled is Parse that also keeps each number's [Value.Spelling].
+func ParseSpelled(source []byte) (*Document, error) { return parse(source, true) }
+
+func parse(source []byte, spelled bool) (*Document, error) {
 	if len(source) > maxSource {
 		return nil, errors.New("is too large to parse")
 	}
@@ -26,6 +31,7 @@ func Parse(source []byte) (*Document, error) {
 		decoder: jsontext.NewDecoder(bytes.NewBuffer(source), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
 		nodes:   make([]node, most),
 		closed:  most,
+		spelled: spelled,
 	}
 	p.text.Grow(len(source))
 	if err := p.value(); err != nil {
@@ -44,6 +50,7 @@ type parser struct {
 	scratch       []byte
 	members       members
 	hasVastNumber bool
+	spelled       bool
 }
 
 func (p *parser) push(n node) {
@@ -78,6 +85,10 @@ func (p *parser) value() error {
 	}
 	p.push(newNode(kind, p.text.Len(), len(text)))
 	p.text.Write(text)
+	if kind == Number && p.spelled {
+		p.text.Write(raw)
+		p.text.WriteByte(' ')
+	}
 	if len(text) == 0 {
 		p.text.WriteByte(' ') // so that a later name always starts later
 	}

@@ -103,6 +103,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.GET("/v1/endpoints/:id/secret", h.revealSecret, admin)
 	router.POST("/v1/endpoints/:id/secret/rotate", h.rotateSecret, admin)
 	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
+	router.POST("/v1/endpoints/:id/preview", h.previewEndpoint, reader)
 	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
 
 	h.mountTenantRecords(router)

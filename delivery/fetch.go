@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/delivery/lane"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/share/turns"
@@ -41,7 +42,7 @@ func (e *Engine) fetch(r *lane.FetchRequest) (result lane.FetchResult) {
 		chosen = r.ChooseProbe(picked, chosen[0], e.lease.Now())
 	}
 	reserved := r.Reserve(chosen, e.awaitMemory)
-	if result.Loaded, result.Err = e.load(ctx, r.Target.Tenant, reserved); result.Err != nil {
+	if result.Loaded, result.Err = e.load(ctx, r.Target, reserved); result.Err != nil {
 		r.Unreserve(reserved)
 		return result
 	}
@@ -96,11 +97,11 @@ func (e *Engine) awaitMemory(claim capacity.Claim) bool {
 	return e.resources.Memory.Take(ctx, claim)
 }
 
-func (e *Engine) load(ctx context.Context, tenant string, deliveries []queue.Waiting) ([]queue.Loaded, error) {
+func (e *Engine) load(ctx context.Context, target *endpoints.Target, deliveries []queue.Waiting) ([]queue.Loaded, error) {
 	if len(deliveries) == 0 {
 		return nil, nil
 	}
-	request := queue.LoadRequest{Tenant: tenant, Deliveries: deliveries}
+	request := queue.LoadRequest{Tenant: target.Tenant, Deliveries: deliveries, WithoutTags: target.Transform == nil}
 	if bytes := loadWeight(request); bytes > 256<<10 && bytes/len(deliveries) > lane.SmallPayload {
 		return e.largeLoads.Do(ctx, request)
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
 )
 
 // Attempt is a delivery to send, with the lane's state at the moment it left.
@@ -17,6 +18,7 @@ type Attempt struct {
 	StartBy time.Time
 	resets  int64
 	probe   bool
+	body    capacity.Loan // from the node's memory, until it is judged
 }
 
 // Webhook is what the attempt is to send.
@@ -24,6 +26,7 @@ func (a *Attempt) Webhook(traceparent string) send.Webhook {
 	return send.Webhook{
 		Event: a.EventID, Tenant: a.Target.Tenant, Type: a.Event.Type, CorrelationID: a.Event.CorrelationID, Tags: a.Event.Tags,
 		Payload: a.Event.Payload, Delivery: a.ID, Attempt: a.Attempts + 1, Traceparent: traceparent, OrderingKey: a.OrderingKey,
+		Memory: &a.body,
 	}
 }
 
@@ -46,11 +49,12 @@ type Outcome struct {
 
 // Judge says what the result of a request means. dice is from 0 to 1, for the jitter.
 func (a *Attempt) Judge(result *send.Result, startedAt, now time.Time, dice float64) *Outcome {
+	a.body.Repay()
 	judged := policy.Judge(result.Answer, a.Target.RetryStatuses, now)
 	verdict, wait := policy.Next(judged, a.retry(), a.spent(startedAt, now), dice)
 	o := &Outcome{
 		Outcome: queue.Outcome{
-			Delivery: a.ID, Generation: a.Generation, URL: a.Target.URL, URLVersion: a.Target.Private.URLVersion,
+			Delivery: a.ID, Generation: a.Generation, URL: a.Target.URL, URLVersion: a.Target.Private.URLVersion, ShapeID: a.Target.Private.ShapeID,
 			StartedAt: startedAt, Duration: result.Duration,
 			Status: result.Status, Error: result.Error, Header: result.Header, Body: result.Body,
 			Kind: string(verdict.Kind), Reason: verdict.Reason, Cause: verdict.Cause,

@@ -8,6 +8,7 @@ import (
 	"example.com/postrider/delivery/policy"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/queue"
+	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -102,7 +103,10 @@ func (l *Lane) startAttempts(now time.Time) (started []*Attempt) {
 			l.flow.UseSlot(*rate, now)
 			l.flowChanged = true
 		}
-		started = append(started, &Attempt{Loaded: next.Loaded, Target: l.target, StartBy: next.startBy, resets: l.row.Resets, probe: l.flow.BreakerOpen()})
+		started = append(started, &Attempt{
+			Loaded: next.Loaded, Target: l.target, StartBy: next.startBy, resets: l.row.Resets, probe: l.flow.BreakerOpen(),
+			body: capacity.Loan{From: l.node.Memory},
+		})
 	}
 	return started
 }

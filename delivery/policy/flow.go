@@ -42,7 +42,7 @@ type Attempt struct {
 
 // Observe learns from an attempt that ended now.
 func (f *Flow) Observe(a Attempt, maxConcurrency int, now time.Time) {
-	if a.Verdict.Kind == Interrupted {
+	if a.Verdict.Kind == Interrupted || a.Verdict.Reason == ReasonTransformFailed { // Neither says anything of the receiver.
 		return
 	}
 	f.noteRecent(a.Verdict, now)

@@ -31,7 +31,7 @@ type Trial struct {
 }
 
 // Try sends a delivery's webhook to another URL, once, through the address
-// guard. Nothing of the endpoint's goes with it, neither secret nor headers,
+// guard. It has the endpoint's format and transform, but neither its secret nor its headers,
 // and the delivery stays as it is.
 func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sandbox string) (Trial, error) {
 	delivery, webhook, err := sv.webhookOf(ctx, by.Reach, id)
@@ -42,6 +42,10 @@ func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sa
 		return Trial{}, err
 	}
 	address, err := sv.endpoints.ParseURL(sandbox)
+	if err != nil {
+		return Trial{}, err
+	}
+	body, err := sv.bodyOf(ctx, by.Reach, delivery, webhook)
 	if err != nil {
 		return Trial{}, err
 	}
@@ -58,7 +62,7 @@ func (sv *Service) Try(ctx context.Context, by access.Actor, id ids.Delivery, sa
 	}
 
 	target := standIn(address.String())
-	result := sv.sender.Send(ctx, sv.sender.Sign(webhook, send.Body{Content: webhook.Payload, ContentType: "application/json"}, target, time.Now()))
+	result := sv.sender.Send(ctx, sv.sender.Sign(webhook, body, target, time.Now()))
 	endpoints.QuotableOf(address.String(), nil).Conceal(&result.Error, result.Header, &result.Body)
 	trial := Trial{
 		URL: address.Masked(), Secret: target.Private.Secret.Reveal(), DurationMS: result.Duration.Milliseconds(),
@@ -79,23 +83,27 @@ func standIn(url string) *endpoints.Target {
 }
 
 func (sv *Service) webhookOf(ctx context.Context, reach access.Reach, id ids.Delivery) (history.Delivery, send.Webhook, error) {
-	reader := history.New(sv.pools.General)
-	delivery, err := reader.Delivery(ctx, reach, id)
+	delivery, err := history.New(sv.pools.General).Delivery(ctx, reach, id)
 	if err != nil {
 		return delivery, send.Webhook{}, err
 	}
-	event, err := reader.Event(ctx, reach, delivery.Event)
+	event, payload, err := sv.eventOf(ctx, reach, delivery.Event)
+	return delivery, newWebhook(event, payload, id, delivery.AttemptCount+1), err
+}
+
+// bodyOf is what a resend would send now.
+func (sv *Service) bodyOf(ctx context.Context, reach access.Reach, delivery history.Delivery, webhook send.Webhook) (send.Body, error) {
+	present, err := sv.endpoints.ShapeOf(ctx, reach, delivery.Endpoint)
 	if err != nil {
-		return delivery, send.Webhook{}, err
+		return send.Body{}, err
 	}
-	payload, err := reader.Payload(ctx, reach, delivery.Event)
-	return delivery, newWebhook(event.Event, payload, id, delivery.AttemptCount+1), err
+	return shapeFor(ctx, webhook, present)
 }
 
 // newWebhook is what an attempt sends.
 func newWebhook(event history.Event, payload []byte, delivery ids.Delivery, attempt int) send.Webhook {
 	return send.Webhook{
-		Event: event.ID, Tenant: event.Tenant, Type: event.Type, CorrelationID: event.CorrelationID,
+		Event: event.ID, Tenant: event.Tenant, Type: event.Type, CorrelationID: event.CorrelationID, Tags: event.Tags,
 		OrderingKey: *cmp.Or(event.OrderingKey, new("")), Payload: payload, Delivery: delivery, Attempt: attempt,
 	}
 }

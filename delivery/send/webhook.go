@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/signing"
 )
@@ -31,6 +32,8 @@ type Webhook struct {
 	Delivery      ids.Delivery
 	Attempt       int
 	Traceparent   string // as package tracing gives it; may be empty
+	// Memory is what a body other than the payload counts against. The caller repays it. It may be nil.
+	Memory *capacity.Loan
 }
 
 // Request is a signed webhook, ready to send.

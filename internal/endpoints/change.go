@@ -62,10 +62,14 @@ func (p *Private) setSecret(given *string) error {
 	return nil
 }
 
-// checkFilter compiles and tries the filter. That can take a while, so it comes
+// checkFilter compiles and tries the filter and the transform. That can take a while, so it comes
 // before any lock is taken, and in the caller's turn.
 func (c Change) checkFilter(ctx context.Context) error {
-	source, err := checkFilterText("filter", c.Filter.Value, nil)
+	return cmp.Or(checkProgram(ctx, "filter", c.Filter.Value, filter.Check), checkProgram(ctx, "transform", c.Transform.Value, filter.CheckTransform))
+}
+
+func checkProgram(ctx context.Context, name string, text *string, try func(source string) error) error {
+	source, err := checkFilterText(name, text, nil)
 	if source == nil {
 		return err
 	}
@@ -74,10 +78,10 @@ func (c Change) checkFilter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return filter.Check(*source)
+	return try(*source)
 }
 
-// checkFilterText takes a blank filter as none.
+// checkFilterText takes a blank expression as none.
 func checkFilterText(name string, text, _ *string) (*string, error) {
 	if text == nil {
 		return nil, nil

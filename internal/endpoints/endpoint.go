@@ -78,6 +78,8 @@ type Private struct {
 	PullToken  string            `json:"pull_token,omitempty"`
 	// OldPullTokens still work, each until its time.
 	OldPullTokens []OldPullToken `json:"old_pull_tokens,omitempty"`
+	// ShapeID is the row that keeps its format and transform, for attempts to note. It is 0 for the plain payload.
+	ShapeID int64 `json:"shape_id,omitempty"`
 	// These count changes too, so that a form can tell that what it showed has been replaced.
 	HeadersVersion int `json:"headers_version,omitempty"`
 	SecretVersion  int `json:"secret_version,omitempty"`

@@ -95,6 +95,9 @@ func (s *Store) scanWith(row pgx.CollectableRow, more ...any) (Target, error) {
 }
 
 func (s *Store) save(ctx context.Context, tx pgx.Tx, t *Target) error {
+	if err := t.keepShape(ctx, tx); err != nil {
+		return err
+	}
 	plain, err := json.Marshal(t.Private)
 	if err != nil {
 		return err

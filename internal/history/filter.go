@@ -12,7 +12,7 @@ import (
 	"example.com/postrider/internal/values/input"
 )
 
-var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "endpoint_disabled", "endpoint_deleted", "erased", "recalled", "expired"}
+var reasons = []string{"exhausted", "rejected", "gone", "blocked_address", "transform_failed", "endpoint_disabled", "endpoint_deleted", "erased", "recalled", "expired"}
 
 // DeliveryFilter narrows deliveries. Its fields are the caller's text, as in a
 // URL; empty ones match all. Status and Reason take comma lists.

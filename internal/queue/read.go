@@ -104,22 +104,28 @@ var ErrErased = errors.New("a payload was erased")
 type LoadRequest struct {
 	Tenant     string
 	Deliveries []Waiting
+	// WithoutTags spares the reading of what only a transform needs.
+	WithoutTags bool
 }
 
 // Load reads events for many lanes, with the fields that a webhook carries.
 func (s *Store) Load(ctx context.Context, requests []LoadRequest) ([][]Loaded, error) {
-	var wanted []ids.Event
+	var wanted, tagged []ids.Event
 	for _, request := range requests {
 		for _, d := range request.Deliveries {
 			wanted = append(wanted, d.EventID)
+			if !request.WithoutTags {
+				tagged = append(tagged, d.EventID)
+			}
 		}
 	}
 	found := make(map[ids.Event]*Event, len(wanted))
 	var id ids.Event
 	var e Event
 	rows, _ := s.pools.Path.Query(ctx, `
-		SELECT id, type, correlation_id, coalesce(traceparent, ''), payload FROM postrider.events WHERE id = ANY (@ids)`, args{"ids": wanted})
-	if err := db.Each(rows, []any{&id, &e.Type, &e.CorrelationID, &e.Traceparent, (*[]byte)(&e.Payload)}, func() { found[id] = new(e) }); err != nil {
+		SELECT id, type, correlation_id, coalesce(traceparent, ''), payload, CASE WHEN id = ANY (@tagged) THEN tags END
+		FROM postrider.events WHERE id = ANY (@ids)`, args{"ids": wanted, "tagged": tagged})
+	if err := db.Each(rows, []any{&id, &e.Type, &e.CorrelationID, &e.Traceparent, (*[]byte)(&e.Payload), &e.Tags}, func() { found[id] = new(e) }); err != nil {
 		return nil, fmt.Errorf("load events: %w", err)
 	}
 	if slices.ContainsFunc(wanted, func(id ids.Event) bool { return found[id] == nil || found[id].Payload == nil }) {

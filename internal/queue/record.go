@@ -21,6 +21,7 @@ type Outcome struct {
 	RequestedBy *string
 	URL         string
 	URLVersion  int
+	ShapeID     int64 // of what made its body, or 0 if that was the payload
 	StartedAt   time.Time
 	Duration    time.Duration
 
@@ -79,7 +80,7 @@ var recordSQL = withPriorities(`
 			unnest(@started_at::timestamptz[]) AS started_at, unnest(@duration_ms::integer[]) AS duration_ms,
 			unnest(@url::text[]) AS url, unnest(@url_version::integer[]) AS url_version, unnest(@requested_by::text[]) AS requested_by,
 			unnest(@status_code::smallint[]) AS status_code, unnest(@error::text[]) AS error,
-			unnest(@headers::json[]) AS headers, unnest(@body::bytea[]) AS body
+			unnest(@headers::json[]) AS headers, unnest(@body::bytea[]) AS body, unnest(@shape_id::bigint[]) AS shape_id
 	), applied AS (
 		UPDATE postrider.deliveries AS d SET
 			attempt_count = d.attempt_count + 1,
@@ -101,10 +102,10 @@ var recordSQL = withPriorities(`
 			d.endpoint_id, d.status_since = now() AND d.status = o.kind AS ended
 	), history AS (
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
-			url, url_version, cause, error, requested_by, response_headers, response_body)
+			url, url_version, cause, error, requested_by, response_headers, response_body, shape_id)
 		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
-			url, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 THEN error END, ''), requested_by,
-			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END
+			url, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 AND cause <> 'transform_failed' THEN error END, ''), requested_by,
+			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END, nullif(shape_id, 0)
 		FROM applied
 	), counted AS (` + tally(`
 		SELECT tenant, endpoint_id, {attempted} + CASE WHEN kind IN ('retry', 'dead') THEN {failed} ELSE 0 END
@@ -174,6 +175,7 @@ func recordArgs(all []*Outcome) args {
 		"duration_ms":    column(all, func(o *Outcome) int64 { return o.Duration.Milliseconds() }),
 		"url":            column(all, func(o *Outcome) string { return o.URL }),
 		"url_version":    column(all, func(o *Outcome) int { return o.URLVersion }),
+		"shape_id":       column(all, func(o *Outcome) int64 { return o.ShapeID }),
 		"requested_by":   column(all, func(o *Outcome) *string { return o.RequestedBy }),
 		"status_code":    column(all, func(o *Outcome) int { return o.Status }),
 		"error":          column(all, func(o *Outcome) string { return o.Error }),

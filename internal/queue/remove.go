@@ -112,7 +112,8 @@ func (tx *Tx) MarkErased(ctx context.Context, events []ids.Event) (lanes []ids.E
 		)`+tallyDeaths, named)
 	statements.Queue(`UPDATE postrider.deliveries SET erased = true WHERE event_id = ANY (@events)`, named)
 	statements.Queue(`
-		UPDATE postrider.attempts SET response_headers = NULL, response_body = NULL, error = CASE WHEN status_code IS NULL THEN error END
+		UPDATE postrider.attempts SET response_headers = NULL, response_body = NULL,
+			error = CASE WHEN status_code IS NULL AND cause <> 'transform_failed' THEN error END -- which may quote the payload
 		WHERE delivery_id IN (SELECT id FROM postrider.deliveries WHERE event_id = ANY (@events))`, named)
 	err = tx.SendBatch(ctx, &statements).Close()
 	return lanes, err

@@ -1,0 +1,47 @@
+package endpoints
+
+import (
+	"cmp"
+	"context"
+
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/internal/values/input"
+)
+
+// draftURL stands in until a new endpoint is given its own.
+const draftURL = "https://receiver.example/"
+
+// Draft returns what Edit would make of an endpoint, or Create if the id is zero. It saves nothing.
+func (s *Store) Draft(ctx context.Context, by access.Actor, id ids.Endpoint, change Change) (*Target, error) {
+	before, defaults, err := s.startOfDraft(ctx, by.Reach, id, change.Tenant)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(change.keepsTenant(before.Tenant), change.checkFilter(ctx)); err != nil {
+		return nil, err
+	}
+	if pulls := change.Pull.Value != nil && *change.Pull.Value; id.IsZero() && !pulls && textOrEmpty(change.URL.Value) == "" {
+		change.URL = input.Set(draftURL)
+	}
+	after := before
+	if err := change.apply(&after, before, s.rules); err != nil {
+		return nil, err
+	}
+	if id.IsZero() {
+		err = change.applyDefaultable(&after.Endpoint, defaults)
+	}
+	return &after, cmp.Or(err, checkCustomerEdit(by, before, after))
+}
+
+func (s *Store) startOfDraft(ctx context.Context, reach access.Reach, id ids.Endpoint, tenant string) (t Target, defaults Endpoint, err error) {
+	if !id.IsZero() {
+		t, err = s.find(ctx, s.pools.General, reach, id, "")
+		return t, defaults, err
+	}
+	if tenant, err = reach.Tenant(tenant); err != nil {
+		return t, defaults, err
+	}
+	defaults, err = s.defaultsOf(ctx, s.pools.General, tenant)
+	return blank(ids.New[ids.Endpoint](), tenant, defaults), defaults, err
+}

@@ -714,6 +714,40 @@ paths:
         '429': {$ref: '#/components/responses/TooManyRequests'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/endpoints/{id}/preview:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: previewEndpoint
+      tags: [Endpoints]
+      summary: Show the request that an event would make
+      description: |
+        Sends nothing and saves nothing. Settings in the body are applied as an edit would be. Signatures, the endpoint's own
+        headers and the tokens in its URL are masked. A transform that fails on the event gets 422 `transform_failed`.
+      security: [{apiKey: [read]}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PreviewRequest'}
+      responses:
+        '200':
+          description: The request.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Preview'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Erased'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/endpoints/{id}/recover:
     parameters:
       - $ref: '#/components/parameters/EndpointId'
@@ -2376,6 +2410,7 @@ components:
       additionalProperties: false
       properties:
         signatures: {$ref: '#/components/schemas/EndpointSettingsFields/properties/signatures'}
+        format: {$ref: '#/components/schemas/EndpointSettingsFields/properties/format'}
         timeout: {$ref: '#/components/schemas/EndpointSettingsFields/properties/timeout'}
         max_concurrency: {$ref: '#/components/schemas/EndpointSettingsFields/properties/max_concurrency'}
         rate_limit: {$ref: '#/components/schemas/EndpointSettingsFields/properties/rate_limit'}
@@ -2487,6 +2522,23 @@ components:
           description: CEL over `type`, `tags` and `payload`. The endpoint gets the events for which it is true.
           type: [string, 'null']
           examples: [payload.amount > 100]
+        format:
+          description: |
+            How the body is written. The default is `raw`, the payload itself. `envelope` has `type`, `timestamp` and `data`.
+            `cloudevents` is 1.0, structured. `form` has a field for each member. `slack` is a message of plain text.
+          type: [string, 'null']
+          enum: [raw, envelope, cloudevents, form, slack, null]
+        transform:
+          description: |
+            CEL over `id`, `tenant`, `time`, `type`, `tags` and `payload`, whose result takes the payload's place before `format`.
+            A string is the body, and any other value is sent as JSON. It is stored and shown in the clear.
+          type: [string, 'null']
+          maxLength: 4096
+          examples: ['payload.without("card")']
+        content_type:
+          description: The request's `Content-Type`, in place of the format's own.
+          type: [string, 'null']
+          maxLength: 255
         state: {$ref: '#/components/schemas/EndpointState'}
         timeout:
           description: For the whole exchange, from `100ms` to `60s`. The default is `15s`.
@@ -2559,7 +2611,7 @@ components:
     EndpointFields:
       type: object
       required: [id, tenant, name, url, description, headers, legacy_signature, oauth2, tls, signatures, svix_headers, event_types, channels, filter, state, timeout,
-        max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, created_at, updated_at, health]
+        max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, format, transform, content_type, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -2600,6 +2652,9 @@ components:
           description: CEL over `type`, `tags` and `payload`. The endpoint gets the events for which it is true.
           type: [string, 'null']
           examples: [payload.amount > 100]
+        format: {type: string, enum: [raw, envelope, cloudevents, form, slack]}
+        transform: {type: [string, 'null']}
+        content_type: {type: [string, 'null']}
         state: {$ref: '#/components/schemas/EndpointState'}
         timeout: {$ref: '#/components/schemas/Duration'}
         max_concurrency: {type: integer, minimum: 1, maximum: 200}
@@ -2783,6 +2838,26 @@ components:
       properties:
         data: {type: array, items: {$ref: '#/components/schemas/Endpoint'}}
         next_cursor: {$ref: '#/components/schemas/NextCursor'}
+    PreviewRequest:
+      unevaluatedProperties: false
+      allOf:
+        - description: With neither `event` nor `type`, a short message of the type `postrider.test` is shown.
+          type: object
+          properties:
+            event: {$ref: '#/components/schemas/EventId', description: An event of the endpoint's tenant.}
+            type: {$ref: '#/components/schemas/Name', description: A type of the catalogue that has an example.}
+        - $ref: '#/components/schemas/EndpointSettingsFields'
+        - $ref: '#/components/schemas/EndpointIgnoredFields'
+      examples:
+        - {type: invoice.paid, format: envelope, transform: 'payload.without("card")'}
+    Preview:
+      type: object
+      additionalProperties: false
+      required: [url, headers, body]
+      properties:
+        url: {type: string}
+        headers: {type: object, additionalProperties: {type: string}}
+        body: {type: string}
     TestEvent:
       description: With neither field, a short message of the type `postrider.test` is sent.
       type: object
@@ -2802,18 +2877,19 @@ components:
         - `rejected`: the receiver answered a 4xx that is not retried.
         - `gone`: the receiver answered 410.
         - `blocked_address`: the address is not public and not allowed, so nothing was sent.
+        - `transform_failed`: the endpoint's transform failed on the event, so nothing was sent.
         - `endpoint_disabled`, `endpoint_deleted`: there was nowhere to send it.
         - `erased`: its payload was erased.
         - `recalled`: a recall took its event back.
         - `expired`: its `expires_at` came first.
       type: string
-      enum: [exhausted, rejected, gone, blocked_address, endpoint_disabled, endpoint_deleted, erased, recalled, expired]
+      enum: [exhausted, rejected, gone, blocked_address, transform_failed, endpoint_disabled, endpoint_deleted, erased, recalled, expired]
     Cause:
       description: |
         What went wrong, or null if nothing did: `http_` and a status, `timeout`, `dns`, `connection_refused`,
         `connection_failed`, `connection_broken`, `invalid_answer`, `certificate_expired`, `certificate_untrusted`,
         `certificate_wrong_host`, `tls`, `client_certificate_required`, `client_certificate_rejected`, `token_failed`,
-        `blocked_address`, `interrupted`, `endpoint_disabled` or
+        `blocked_address`, `transform_failed`, `interrupted`, `endpoint_disabled` or
         `endpoint_deleted`. More may be added.
       type: [string, 'null']
       examples: [http_503]
@@ -3298,6 +3374,7 @@ components:
         - unknown_field
         - idempotency_key_reused
         - type_restricted
+        - transform_failed
         - too_many_endpoints
         - search_too_broad
         - schema_violation

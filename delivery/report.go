@@ -49,7 +49,7 @@ func (e *Engine) logAttempt(o *lane.Outcome, stored queue.Recorded) {
 		}
 	}
 	addIf(o.Cause != "", slog.String("cause", string(o.Cause)))
-	addIf(o.Status == 0, slog.String("error", o.Error))
+	addIf(o.Status == 0 && o.Reason != policy.ReasonTransformFailed, slog.String("error", o.Error)) // that one may quote the payload
 	addIf(o.Reason != "", slog.String("reason", o.Reason))
 	addIf(policy.Kind(o.Kind) == policy.Retry, slog.Int64("retry_in_ms", o.Wait.Milliseconds()))
 	addIf(o.Of.Test, slog.Bool("test", true))

@@ -79,6 +79,7 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 		{"ID", e.ID}, {"Tenant", e.Tenant}, {"Name", e.Name}, {"URL", e.URL}, {"Description", e.Description},
 		{"State", string(e.State)}, {"Disabled because", e.Health.DisabledReason},
 		{"Event types", cmp.Or(strings.Join(e.EventTypes, ", "), "all")}, {"Filter", e.Filter},
+		{"Added by the customer", strings.Join(e.CustomerTypes, ", ")},
 		{"Channels", strings.Join(e.Channels, ", ")}, {"Metadata", pairs(e.Metadata)},
 		{"Headers", strings.Join(slices.Sorted(maps.Keys(e.Headers)), ", ")},
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},

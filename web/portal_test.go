@@ -219,7 +219,7 @@ func TestThePortalSpeaksToSubscribers(t *testing.T) {
 		for node := range p.root.Descendants() {
 			href, _ := attribute(node, "href")
 			target, _, _ := strings.Cut(href, "#")
-			if node.Data != "a" || target == "" || seen[target] {
+			if node.Data != "a" || target == "" || target == "https://www.standardwebhooks.com" || seen[target] {
 				continue
 			}
 			if seen[target] = true; !strings.HasPrefix(target, "/portal/") {

@@ -91,7 +91,7 @@ func TestChannels(t *testing.T) {
 func TestAnEndpointsMetadata(t *testing.T) {
 	t.Parallel()
 	app := start(t)
-	id := app.Endpoint("acme", nowhere, kit.Object{"metadata": kit.Object{" plan ": "gold", "crm": ""}, "channels": []string{"red"}}).Text("id")
+	id := app.Endpoint("acme", nowhere, kit.Object{"metadata": kit.Object{"plan": " gold ", "crm": ""}, "channels": []string{"red"}}).Text("id")
 	path := "/v1/endpoints/" + id
 	kit.Equal(t, "after another edit", app.Edit(id, kit.Object{"description": "x"}).Object("metadata"), kit.Object{"plan": "gold", "crm": ""})
 	kit.Equal(t, "replaced", app.Edit(id, kit.Object{"metadata": kit.Object{"a": "b"}}).Object("metadata"), kit.Object{"a": "b"})
@@ -104,7 +104,7 @@ func TestAnEndpointsMetadata(t *testing.T) {
 	}
 	for words, labels := range map[string]kit.Object{
 		"limit is 50": many, "limit is 64": {strings.Repeat("k", 65): "x"}, "limit is 500": {"k": strings.Repeat("x", 501)},
-		"empty key": {" ": "x"}, "twice": {"k": "x", "k ": "y"}, "control": {"k": "\x00"},
+		"empty key": {" ": "x"}, "twice": {"k": "x", fmt.Sprint("k", " "): "y"}, "control": {"k": "\x00"},
 	} {
 		refused(t, app.Do("PATCH", path, kit.Object{"metadata": labels}), 422, "invalid_value", "metadata", words)
 	}

@@ -134,6 +134,8 @@ func TestThePortalWorksInAFrameOnAnotherSite(t *testing.T) {
 	testkit.Equal(t, "the new endpoint's tenant", added.Text("tenant"), "acme")
 	first.click("Reveal the secret", "The signing secret is")
 	secret := first.run(`document.getElementById("secret").innerText`)
+	// The button says "Copied" only for a moment.
+	first.run(`new MutationObserver(([change]) => document.body.append(change.target.innerText)).observe(document.querySelector("[data-copy]"), {childList: true})`)
 	first.click("Copy", "Copied")
 	first.click("Send a test", "A test webhook is on its way", "Your server answered 200")
 	testkit.Must(t, acme.Await(2)[1].Verify(secret))

@@ -13,7 +13,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/test/testkit"
 )
 
@@ -50,6 +53,7 @@ func plant(t *testing.T, app *testkit.App) *planting {
 	acme := newCustomer(t, app, "acme", quoteRequest, object{"event_types": []string{"order.*"}, "filter": `!has(payload.internal)`})
 	p.plantReaders(acme)
 	p.plantSecrets(acme)
+	p.plantRecords(acme)
 	p.plantHistory(acme)
 	p.plantControl(acme)
 	p.things["TENANT"], p.things["ENDPOINT"] = []string{"acme"}, []string{acme.endpoint}
@@ -59,8 +63,19 @@ func plant(t *testing.T, app *testkit.App) *planting {
 	testkit.Eventually(t, "an alert about the endpoint", func() bool {
 		return slices.ContainsFunc(p.alerts.Arrivals(), func(a testkit.Arrival) bool { return strings.Contains(string(a.Body), "/services/") })
 	})
+	testkit.Eventually(t, "a mail about it", func() bool {
+		return app.Count(`SELECT count(*) FROM postrider.mail_messages WHERE content::text LIKE '%disabled%'`) > 0
+	})
+	p.things["MAIL"] = p.column(`SELECT id::text FROM postrider.mail_messages`)
+	p.things["STOP"] = p.column(`SELECT stop_token::text FROM postrider.mail_recipients WHERE tenant = 'acme'`)
 	app.Edit(acme.endpoint, object{"state": "active"})
 	return p
+}
+
+func (p *planting) column(sql string) []string {
+	found, err := db.Collect(p.t.Context(), p.app.DB, pgx.RowTo[string], sql)
+	testkit.Must(p.t, err)
+	return found
 }
 
 var stored = []string{"dump"}
@@ -82,6 +97,10 @@ func (p *planting) plantReaders(acme *customer) {
 	}
 	link := acme.link()
 	p.people["portal"], p.people["signed out"] = newVisitor(p.t, p.app).enter(link), newVisitor(p.t, p.app)
+	readOnly := p.app.Expect(201, http.MethodPost, "/v1/tenants/acme/portal-links", object{
+		"read_only": true, "user": p.mark("a link's user", rand.Text(), sender, stored, []string{"read-only portal"}),
+	})
+	p.people["read-only portal"] = newVisitor(p.t, p.app).enter(strings.TrimPrefix(readOnly.Text("url"), p.app.BaseURL))
 	p.mark("the portal link", path.Base(link))
 	p.mark("staff's password", password)
 	p.mark("the first admin key", testkit.AdminKey)
@@ -108,6 +127,30 @@ func (p *planting) plantSecrets(acme *customer) {
 	p.mark("the signing secret", slices.MaxFunc(strings.Split(secret, "+"), func(a, b string) int { return len(a) - len(b) }), editors)
 	p.last().only = regexp.MustCompile(`/secret$`)
 	p.things["SANDBOX"] = []string{acme.URL + "/sandbox/" + p.mark("a sandbox's token", rand.Text())}
+}
+
+// plantRecords fills the tenants' records and the catalogue. The endpoint's prefix matches the restricted type.
+func (p *planting) plantRecords(acme *customer) {
+	private := func(what string) string { return p.mark(what, strings.ToLower(rand.Text()), sender, stored) }
+	p.app.Expect(200, http.MethodPut, "/v1/tenants/acme", object{
+		"name": private("a tenant's name"), "metadata": object{"plan": private("a tenant's metadata")},
+		"contacts": []string{p.mark("a contact", strings.ToLower(rand.Text()), sender, customers, stored, []string{"mail", "signed out"}) + "@acme.example"},
+	})
+	p.app.Expect(201, http.MethodPut, "/v1/tenants/initech", object{
+		"contacts": []string{p.mark("another tenant's contact", strings.ToLower(rand.Text()), sender[:5], stored) + "@initech.example"},
+	})
+	p.app.Edit(acme.endpoint, object{"metadata": object{"ticket": private("an endpoint's metadata")}})
+
+	restricted := "order." + private("a restricted type's name")
+	p.app.Expect(201, http.MethodPut, "/v1/event-types/"+restricted, object{
+		"restricted": true, "description": private("a restricted type's description"), "example": object{"risk": private("a restricted type's example")},
+		"schema": object{"properties": object{private("a restricted type's field"): object{}}},
+	})
+	p.app.Expect(201, http.MethodPut, "/v1/event-types/order.paid", object{
+		"description": p.mark("an open type's description", rand.Text(), sender, customers, stored, []string{"signed out"}),
+	})
+	event := p.app.Publish("acme", restricted, `{"risk": "`+private("a restricted payload")+`"}`)
+	p.things["TYPE"], p.things["EVENT"] = []string{restricted, "order.paid"}, []string{p.mark("a restricted event's id", event, sender, stored)}
 }
 
 func (p *planting) plantHistory(acme *customer) {
@@ -211,8 +254,9 @@ func (p *planting) expand(request string) (filled []string) {
 func (p *planting) sendAs(reader string) func(request string) string {
 	return func(request string) string {
 		method, rest, _ := strings.Cut(request, " ")
+		inPortal := strings.HasSuffix(reader, "portal")
 		v, isAPI := p.people[reader], strings.HasPrefix(rest, "/v1/") || strings.HasPrefix(rest, "/metrics")
-		if reader != "signed out" && (isAPI != (v == nil) || strings.HasPrefix(rest, "/portal") != (reader == "portal")) {
+		if reader != "signed out" && (isAPI != (v == nil) || strings.HasPrefix(rest, "/portal") != inPortal) {
 			return ""
 		}
 		if before, after, found := strings.Cut(rest, "SPARE"); found {

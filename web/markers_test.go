@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/test/testkit"
 )
 
@@ -22,11 +23,11 @@ type marker struct {
 	never *regexp.Regexp
 }
 
-// The readers. The alerts, the log and a dump are readers too.
+// The readers. The alerts, mail, the log and a dump are readers too.
 var (
 	admins    = []string{"admin", "admin key", "acme's admin key"}
 	sender    = append([]string{"viewer", "support", "read key"}, admins...)
-	customers = []string{"portal", "acme's read key"}
+	customers = []string{"portal", "read-only portal", "acme's read key"}
 	outsiders = []string{"signed out", "publish key", "metrics key", "portal key"}
 )
 
@@ -47,7 +48,8 @@ var crawled = map[string][]string{
 	"GET /v1/refusals/REFUSAL/payload": {""},
 	"DELETE /v1/refusals/SPARE":        {""},
 
-	"GET /v1/event-types": {""}, "GET /v1/event-types/:name": {""}, "PUT /v1/event-types/:name": {"{}"}, "DELETE /v1/event-types/:name": {""},
+	"GET /v1/event-types": {""}, "GET /v1/event-types/TYPE": {""}, "GET /v1/catalogue/openapi.json": {""},
+	"PUT /v1/event-types/:name": {"{}"}, "DELETE /v1/event-types/:name": {""},
 
 	"POST /v1/endpoints":                        {`{"tenant":"spare","url":"http://127.0.0.1:1/spare"}`},
 	"GET /v1/endpoints":                         {"", "q=services"},
@@ -59,6 +61,10 @@ var crawled = map[string][]string{
 	"POST /v1/endpoints/ENDPOINT/test":          {"{}"},
 	"POST /v1/endpoints/ENDPOINT/recover":       {`{"dry_run":true,"missing":true,"since":"2020-01-01"}`},
 	"GET /v1/tenants":                           {""},
+	"GET /v1/tenants/TENANT":                    {""},
+	"PUT /v1/tenants/SPARE":                     {"{}"},
+	"PATCH /v1/tenants/TENANT":                  {"{}"},
+	"GET /v1/stats":                             {"", "endpoint=ENDPOINT&format=csv"},
 	"DELETE /v1/tenants/SPARE":                  {""},
 	"POST /v1/tenants/TENANT/portal-links":      {"{}"},
 	"DELETE /v1/tenants/SPARE/portal-links":     {""},
@@ -89,11 +95,16 @@ var crawled = map[string][]string{
 	"GET /refusals": {""}, "GET /refusals/REFUSAL/payload": {""}, "POST /refusals/SPARE/dismiss": {""},
 	"GET /events/EVENT/copy": {""}, "POST /events/EVENT/copy": {"payload=not+JSON"}, "GET /deliveries/export": {"format=csv", "format=jsonl"},
 	"GET /deliveries/DELIVERY/try": {""}, "POST /deliveries/DELIVERY/try": {"url=SANDBOX"}, "POST /suspects/check": {"id=DELIVERY"},
-	"POST /endpoints/SPARE/delete": {""}, "POST /endpoints/ENDPOINT/state": {"state=active"},
+
 	"GET /access": {""}, "POST /access/users": {"action=add"}, "POST /access/keys": {""}, "POST /access/keys/SPARE/revoke": {""}, "GET /audit": {""},
 	"GET /pauses": {""}, "GET /pauses/PAUSE": {""}, "POST /pauses": {"action=part"}, "POST /pauses/SPARE/end": {""},
 	"GET /recall": {"tenant=acme"}, "POST /recall": {"id=none"}, "GET /erase": {"tenant=acme"}, "POST /erase": {"id=none"},
+	"GET /tenants": {"", "q=acme"}, "GET /tenants/TENANT": {""}, "GET /tenants/TENANT/edit": {""}, "POST /tenants/TENANT/edit": {"max_backlog=many"},
+	"GET /mail": {""}, "GET /mail/MAIL": {""}, "GET /mail/MAIL/html": {""},
+
 	"GET /portal": {""}, "GET /portal/open/:token": {""},
+	"GET /portal/lnk_:link/contacts": {""}, "POST /portal/lnk_:link/contacts": {"address=none"}, "POST /portal/lnk_:link/contacts/remove": {"address=none"},
+	"GET /portal/mail/confirm/STOP": {""}, "POST /portal/mail/confirm/STOP": {""}, "GET /portal/mail/stop/STOP": {""}, "POST /portal/mail/stop/:token": {""},
 }
 
 // crawledOnBothSites is more of the same, which the portal serves too.
@@ -112,6 +123,12 @@ var crawledOnBothSites = map[string][]string{
 	"GET /runs":                        {"", "endpoint=ENDPOINT"},
 	"GET /runs/RUN":                    {""},
 	"POST /runs/SPARE/cancel":          {""},
+	"POST /endpoints/SPARE/delete":     {""},
+	"POST /endpoints/ENDPOINT/state":   {"state=active"},
+	"GET /statistics":                  {"", "endpoint=ENDPOINT", "format=csv"},
+	"GET /catalogue":                   {""},
+	"GET /catalogue/types/TYPE":        {""},
+	"GET /catalogue/openapi.json":      {""},
 	"GET /endpoints":                   {""},
 	"GET /endpoints/new":               {""},
 	"POST /endpoints":                  {"url=none"},
@@ -120,7 +137,7 @@ var crawledOnBothSites = map[string][]string{
 	"POST /endpoints/ENDPOINT/edit":    {"url=http://127.0.0.1:1/****"},
 	"POST /endpoints/ENDPOINT/secret":  {""},
 	"POST /endpoints/SPARE/rotate":     {"grace=1h"},
-	"POST /endpoints/ENDPOINT/test":    {""},
+	"POST /endpoints/ENDPOINT/test":    {"", "type=TYPE"},
 	"GET /endpoints/ENDPOINT/recover":  {"", "test=DELIVERY"},
 	"POST /endpoints/ENDPOINT/recover": {"since=2020-01-01&missing=on&rate=fast"},
 }
@@ -134,6 +151,8 @@ func everyCrawledRoute() map[string][]string {
 	return all
 }
 
+func withEveryPage(c *node.Config) { c.Mail.Keep, c.PublicCatalogue = true, true }
+
 func TestEveryRouteIsCrawledForMarkers(t *testing.T) {
 	t.Parallel()
 	parameter := regexp.MustCompile(`/(:\w+|[A-Z]+\b)`)
@@ -141,7 +160,7 @@ func TestEveryRouteIsCrawledForMarkers(t *testing.T) {
 	for route := range everyCrawledRoute() {
 		listed = append(listed, parameter.ReplaceAllString(route, "/:"))
 	}
-	for _, r := range testkit.Start(t).Node.Routes() {
+	for _, r := range testkit.Start(t, withEveryPage).Node.Routes() {
 		served = append(served, parameter.ReplaceAllString(r.Method+" "+r.Path, "/:"))
 	}
 	for _, route := range served {
@@ -152,7 +171,7 @@ func TestEveryRouteIsCrawledForMarkers(t *testing.T) {
 
 func TestNoMarkerShowsWhereItShouldNot(t *testing.T) {
 	t.Parallel()
-	app := testkit.Start(t)
+	app := testkit.Start(t, withEveryPage)
 	planted := plant(t, app)
 	shown := map[string]bool{}
 	look := func(reader, route, asked, content string) {
@@ -179,6 +198,9 @@ func TestNoMarkerShowsWhereItShouldNot(t *testing.T) {
 	}
 	for _, alert := range planted.alerts.Arrivals() {
 		look("alerts", "", "", string(alert.Body))
+	}
+	for _, id := range planted.things["MAIL"] {
+		look("mail", "", "", planted.people["admin"].open("/mail/"+id).content("text")+planted.people["admin"].open("/mail/"+id+"/html").body)
 	}
 	dump, err := exec.CommandContext(t.Context(), testkit.PostgresProgram(t, "pg_dump"), app.DatabaseURL).Output()
 	testkit.Must(t, err)

@@ -58,10 +58,13 @@ func catalogueRoutes() []site.Route {
 	})
 }
 
+func noSuchTypeView(base string) site.Page {
+	return site.Page{Template: "catalogue_missing", Title: "Not found", Data: cataloguePage{Base: base}}
+}
+
 // showNoSuchType is the same for a type that is hidden and one that does not exist.
 func showNoSuchType(v *site.Visit, base string) error {
-	return v.ShowForm(site.Page{Template: "catalogue_missing", Title: "Not found", Data: cataloguePage{Base: base}},
-		problem.New(http.StatusNotFound, "not_found", "there is no event type of this name"))
+	return v.ShowForm(noSuchTypeView(base), problem.New(http.StatusNotFound, "not_found", "there is no event type of this name"))
 }
 
 func typeNameOf(v *site.Visit) string {

@@ -17,7 +17,7 @@ import (
 // A struct of another package would bring along whatever field it is given later.
 func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 	views := []site.Page{
-		bulkView(pages.Bulk{}), catalogueView(nil, ""), typePage{}.page(), contactsView(nil, ""), mailLinkView(mailStep{}),
+		bulkView(pages.Bulk{}), catalogueView(nil, ""), noSuchTypeView(""), typePage{}.page(), contactsView(nil, ""), mailLinkView(mailStep{}),
 		deliveriesView(pages.DeliveryList{}), endpointView(pages.Endpoint{}),
 		deletedEndpointView(pages.DeletedEndpoint{}), new(endpointForm).Page(),
 		endpointsView(pages.EndpointList{}), entranceView(entrancePage{}), errorView(&problem.Error{}), eventView(pages.Event{}), eventsView(pages.EventList{}),

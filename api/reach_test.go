@@ -64,6 +64,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"getEndpointSecret": absent("endpoint"), "rotateEndpointSecret": absent("endpoint"),
 		"recoverEndpoint": append(absent("endpoint"), attempt{ours["endpoint"], named, 403}, attempt{ours["endpoint"], ofIDs, 202},
 			attempt{ours["endpoint"], kit.Object{"event": theirs["event"], "missing": true, "since": "2020-01-01"}, 202}),
+		"getTenant": forbidden, "putTenant": {{"globex", kit.Object{}, 403}}, "updateTenant": {{"globex", kit.Object{}, 403}},
 		"listTenants": list, "eraseTenant": forbidden, "createPortalLink": forbidden,
 		"revokePortalLinks": forbidden, "revokePortalLink": forbidden,
 		"listDeliveries": list, "exportDeliveries": list, "getDelivery": absent("delivery"), "getDeliveryAsCurl": absent("delivery"),

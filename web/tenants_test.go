@@ -67,12 +67,19 @@ func TestTenantPages(t *testing.T) {
 		const hook = "http://127.0.0.1:1/hook"
 		put("preset", object{"endpoint_defaults": object{"timeout": "45s", "max_concurrency": 50, "rate_limit": 5, "retry_statuses": []int{401}}})
 		customer := newVisitor(t, app).enter((&customer{t: t, api: app.For(t), tenant: "preset"}).link())
-		customer.open(customer.portal+"/endpoints/new").submit("Save", "url", hook).follow()
+		customer.open(customer.portal+"/endpoints/new").submit("Save", "url", hook).follow().omits("strictest")
 		form := staff.in(t).open("/tenants/preset").click("Add an endpoint")
 		testkit.Equal(t, "the timeout that the form shows", form.value("timeout"), "45s")
 		form.submit("Save", "url", hook).follow()
 		staff.in(t).open("/endpoints/new").submit("Save", "tenant", "preset", "url", hook).follow()
 		testkit.Equal(t, "the endpoints that have them", app.Count(`SELECT count(*) FROM postrider.endpoints
 			WHERE tenant = 'preset' AND timeout = '45s' AND max_concurrency = 50 AND rate_limit = 5 AND retry_statuses = '{401}'`), 3)
+
+		// A customer gets the stricter of each default and what the other endpoints have.
+		app.Endpoint("preset", hook, object{"max_concurrency": 2, "rate_limit": 4})
+		app.Expect(http.StatusOK, http.MethodPatch, "/v1/tenants/preset", object{"endpoint_defaults": object{"rate_limit": 1}})
+		customer.open(customer.portal+"/endpoints/new").submit("Save", "url", hook).follow().says("strictest")
+		newest := app.Get("/v1/endpoints?tenant=preset").List("data")[0]
+		testkit.Equal(t, "its limits", []int{newest.Int("max_concurrency"), newest.Int("rate_limit")}, []int{2, 1})
 	})
 }

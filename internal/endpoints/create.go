@@ -108,7 +108,8 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	if err := checkCustomerEdit(by, unchanged, t); err != nil {
 		return Saved{}, err
 	}
-	if err := inheritLimits(ctx, tx, by, &t); err != nil {
+	limited, err := inheritLimits(ctx, tx, by, &t)
+	if err != nil {
 		return Saved{}, err
 	}
 	if err := s.checkRoom(ctx, tx, tenant); err != nil {
@@ -121,5 +122,5 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	if err := audit.Write(ctx, tx, t.audited(by, "endpoint.create", t.URL)); err != nil {
 		return Saved{}, err
 	}
-	return Saved{Endpoint: t.shownTo(by.Reach), Secret: t.Private.Secret.Reveal()}, tx.Open(ctx, t.ID)
+	return Saved{Endpoint: t.shownTo(by.Reach), Secret: t.Private.Secret.Reveal(), Limited: limited}, tx.Open(ctx, t.ID)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/postrider/internal/auth/access"
@@ -79,27 +80,22 @@ func (e Endpoint) CheckReopen(by access.Actor) error {
 	return checkCustomerEdit(by, Target{Endpoint: e}, Target{Endpoint: after})
 }
 
-// IsLimited reports whether any of the limits that a customer's new endpoint inherits differs from its default.
-func (e Endpoint) IsLimited() bool {
-	d := Defaults()
-	return e.Timeout != d.Timeout || e.MaxConcurrency != d.MaxConcurrency || e.RateLimit != nil || e.Retry.MaxAttempts != d.Retry.MaxAttempts
-}
-
 // inheritLimits gives a customer's new endpoint the strictest limits among
 // its tenant's defaults and other endpoints, so that adding one is no way
 // around them.
-func inheritLimits(ctx context.Context, from db.Querier, by access.Actor, t *Target) error {
+func inheritLimits(ctx context.Context, from db.Querier, by access.Actor, t *Target) (tookAny bool, err error) {
 	if !by.Reach.IsCustomer() {
-		return nil
+		return false, nil
 	}
-	err := from.QueryRow(ctx, `
+	defaults := *t
+	err = from.QueryRow(ctx, `
 		SELECT least(min(timeout), $2), least(min(max_concurrency), $3), least(min(rate_limit), $4),
 			least(min((retry->>'max_attempts')::integer), $5)
 		FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`,
 		t.Tenant, time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Retry.MaxAttempts,
 	).Scan((*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Retry.MaxAttempts)
 	if err != nil {
-		return fmt.Errorf("read the tenant's limits: %w", err)
+		return false, fmt.Errorf("read the tenant's limits: %w", err)
 	}
-	return nil
+	return slices.ContainsFunc(settings, func(s setting) bool { return s.value.differs(&defaults, t) }), nil
 }

@@ -155,7 +155,7 @@ func (c Change) applyDefaultable(e *Endpoint, defaults Endpoint) error {
 
 // InstallationDefaults returns the settings of a new endpoint whose tenant has no defaults of its own.
 func (s *Store) InstallationDefaults() Endpoint {
-	return Defaults()
+	return s.rules.Defaults.over(Defaults())
 }
 
 // DefaultsOf returns the settings that a new endpoint of the tenant gets if it is given none.

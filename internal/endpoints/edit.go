@@ -1,6 +1,7 @@
 package endpoints
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -18,6 +19,8 @@ import (
 type Saved struct {
 	Endpoint
 	Secret string
+	// Limited is set if a customer's new endpoint took stricter limits than the defaults from its tenant's others.
+	Limited bool
 }
 
 // MarshalJSON adds the secret, which the endpoint's own method would leave out.
@@ -33,11 +36,15 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 	if err := change.checkFilter(ctx); err != nil {
 		return Endpoint{}, err
 	}
-	saved, err := s.update(ctx, by, id, func(_ *queue.Tx, t *Target) error {
+	saved, err := s.update(ctx, by, id, func(tx *queue.Tx, t *Target) error {
 		if err := change.keepsTenant(t.Tenant); err != nil {
 			return err
 		}
-		return change.apply(t, *t, s.rules)
+		defaults, err := s.defaultsOf(ctx, tx, t.Tenant)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(change.apply(t, *t, s.rules), change.applyDefaultable(&t.Endpoint, defaults))
 	})
 	return saved.Endpoint, err
 }

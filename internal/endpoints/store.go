@@ -24,6 +24,7 @@ import (
 type Rules struct {
 	AllowHTTP    bool
 	MaxPerTenant int
+	Defaults     Preset // A tenant's own win over them.
 }
 
 // Store keeps endpoints.

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/stats"
 	kit "example.com/postrider/internal/test/testkit"
 )
 
@@ -95,6 +96,7 @@ func TestErasingATenantLeavesOnlyTheAuditLog(t *testing.T) {
 	check(app)
 	awaitRows(app, 2, "deliveries WHERE type = 'endpoint.disabled' AND status = 'delivered'")
 	awaitRows(app, 0, "outbox")
+	kit.Must(t, stats.Erase(t.Context(), app.DB, "nobody")) // This folds the counts, so that none moves between the looks.
 	before := tablesWith(app, "stayer")
 	kit.Equal(t, "tables before", tablesWith(app, "leaver"), before)
 

@@ -22,3 +22,13 @@ func newEndpoint(v *site.Visit) error {
 		return form
 	}}.New(v)
 }
+
+// DefaultsOf gives a template what an empty field of the tenant's endpoint stands for. A name
+// that is refused has no defaults of its own, and the form that holds it must still be shown.
+func (f frame) DefaultsOf(tenant string) (endpoints.Endpoint, error) {
+	defaults, err := f.visit.Endpoints.DefaultsOf(f.visit.Ctx, f.visit.By.Reach, tenant)
+	if site.Refusal(err) != nil {
+		defaults, err = f.visit.Endpoints.InstallationDefaults(), nil
+	}
+	return defaults, err
+}

@@ -41,7 +41,7 @@ func (e EndpointEditor) Create(v *site.Visit) error {
 	if err != nil {
 		return showEndpointForm(v, form, err)
 	}
-	if v.By.Reach.IsCustomer() && saved.IsLimited() {
+	if saved.Limited {
 		return v.Done("/endpoints/"+saved.ID.String(), CreatedWithLimits)
 	}
 	return v.Done("/endpoints/"+saved.ID.String(), Created)

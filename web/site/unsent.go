@@ -19,6 +19,8 @@ var captions = []Entry{
 	{"url", "URL"}, {"description", "Description"}, {"event_type", "Ticked event types"}, {"event_types", "Event types"},
 	{"headers", "Custom headers"}, {"filter", "Filter"}, {"timeout", "Timeout"}, {"max_concurrency", "Most at once"},
 	{"rate_limit", "Most a second"}, {"order", "Order"}, {"hold_on_dead", "Hold behind a dead letter"}, {"payload", "Payload"},
+	{"contacts", "Contacts"}, {"max_backlog", "Backlog limit"}, {"retry.max_attempts", "Most attempts"}, {"retry.max_age", "Give up after"},
+	{"retry_statuses", "Also retry statuses"}, {"retry.initial_delay", "First wait"}, {"retry.factor", "Waits grow by"}, {"retry.max_delay", "Longest wait"},
 	{"since", "Since"}, {"until", "Until"}, {"rate", "Pace"}, {"note", "Note"}, {"address", "Mail address"},
 	{"channels", "Channels"}, {"metadata", "Metadata"}, {"grant_types", "Types to grant"},
 }

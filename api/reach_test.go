@@ -56,7 +56,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"listEvents":   list, "getEvent": absent("event"), "getEventPayload": absent("event"), "eraseEventPayload": absent("event"),
 		"copyEvent":    append(absent("event"), attempt{ours["event"], ofEndpoint, 422}),
 		"listRefusals": list, "getRefusedPayload": absent("refusal"), "dismissRefusal": absent("refusal"),
-		"listEventTypes": list, "getEventType": list, "putEventType": forbidden, "deleteEventType": forbidden,
+		"exportEventTypes": list, "listEventTypes": list, "getEventType": list, "putEventType": forbidden, "deleteEventType": forbidden,
 		"createEndpoint": {{"", endpoint(kit.Object{"tenant": "globex"}), 403}},
 		"upsertEndpoint": {{"globex", kit.Object{"url": nowhere}, 403}, {"acme", endpoint(kit.Object{"tenant": "globex"}), 422}},
 		"updateEndpoint": {{theirs["endpoint"], kit.Object{}, 404}, {ours["endpoint"], named, 422}},

@@ -99,6 +99,7 @@ func TestThePortalWorksInAFrameOnAnotherSite(t *testing.T) {
 	acme, globex := newCustomer(t, app, "acme", testkit.Statuses(400), nil), newCustomer(t, app, "globex", testkit.Statuses(200), nil)
 	event, _ := acme.settle("order-1", "dead")
 	acme.answer(200)
+	app.Expect(http.StatusCreated, http.MethodPut, "/v1/event-types/order.paid", object{})
 
 	// The second flag keeps frames in their page's process, where the test can reach them.
 	ctx := startBrowser(t, chromedp.Flag("test-third-party-cookie-phaseout", true), chromedp.Flag("disable-site-isolation-trials", true))
@@ -149,6 +150,9 @@ func TestThePortalWorksInAFrameOnAnotherSite(t *testing.T) {
 	first.fill("zone", "Asia/Tokyo")
 	first.click("Save", "Times are in Asia/Tokyo", "Could it have arrived twice?")
 	second.click("Cancel", globex.hookURL())
+	second.click("Event types", "How to verify a webhook")
+	second.click("Download as OpenAPI")
+	downloaded("openapi.json", "order.paid")
 
 	expire(app, link)
 	first.click("Endpoints", "This link no longer works")

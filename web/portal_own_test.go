@@ -163,11 +163,14 @@ func refuseBadLinks(t *testing.T, app *testkit.App) {
 
 func neverMentionPostrider(t *testing.T, app *testkit.App) {
 	c := newCustomer(t, app, "reading", testkit.Statuses(400), nil)
-	c.settle("order-1", "dead")
+	_, delivery := c.settle("order-1", "dead")
+	c.settle("order-2", "dead")
+	app.Exec(`UPDATE postrider.attempts SET cause = 'interrupted', status_code = NULL, error = 'Postrider cut the request short'
+		WHERE replace(delivery_id::text, '-', '') = $1`, strings.TrimPrefix(delivery, "dlv_"))
 	v, link := newVisitor(t, app), c.link()
 	pages := []*page{
 		v.enter(link).post("/portal/time-zone", "zone", "Asia/Tokyo"), v.post("/portal/bulk", "action", "resend"),
-		v.post("/portal/endpoints", "url", "nonsense"),
+		v.post("/portal/endpoints", "url", "nonsense"), v.post("/portal/endpoints/" + c.endpoint + "/test"),
 	}
 	pages = append(pages, v.crawl(link, "/catalogue", "/catalogue/nowhere", "/portal/open/wrong", "/portal/nowhere", "/portal/events?cursor=x",
 		"/portal/search?q=order-1")...)

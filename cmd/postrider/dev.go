@@ -64,13 +64,18 @@ func (c *devCommand) Run(ctx context.Context, strays strayVariables) (err error)
 		return err
 	}
 	defer receivers.Close()
+	var shopURL string
+	if c.Demo {
+		shopURL = receivers.ShopURL()
+		config.Brand, config.PortalOrigins = receivers.Brand(config.Brand), append(config.PortalOrigins, shopURL)
+	}
 
 	return runNode(ctx, config, func(n *node.Node) {
 		strays.warn(config.Log)
 		base := n.LocalURL()
 		devenv.Greeting(os.Stdout, devenv.GreetingInfo{
 			BaseURL: base, AdminKey: config.AdminKey, SignIn: firstAccount(ctx, n.Users(), env.Password),
-			DataDir: env.Dir, ReceiverURL: receivers.HealthyURL(), Demo: c.Demo,
+			DataDir: env.Dir, ReceiverURL: receivers.HealthyURL(), Demo: c.Demo, ShopURL: shopURL,
 		})
 		if c.Demo {
 			go func() {

@@ -29,7 +29,9 @@ type testPayload struct {
 // delivery goes ahead of all others and gets one attempt.
 func (p *Publisher) Test(ctx context.Context, by access.Actor, to endpoints.Endpoint, sample Sample, correlationID string) (_ ids.Delivery, err error) {
 	event := Event{Tenant: to.Tenant, Type: sample.Type, Payload: sample.Payload, IdempotencyKey: "test-" + rand.Text(), CorrelationID: correlationID}
-	if event.Type == "" {
+	if event.Type == "" && by.Subscriber { // The portal does not name Postrider.
+		event.Type = "webhook.test"
+	} else if event.Type == "" {
 		event.Type = "postrider.test"
 	}
 	if event.Payload == nil {

@@ -94,7 +94,7 @@ func (c *Cleaner) removeSmallThings(ctx context.Context, limits queue.Cutoffs) e
 		statements.Queue(`DELETE FROM postrider.runs WHERE id < $1 AND NOT parks AND finished_at < least($2, now() - interval '1 hour')`, ids.FirstAt(limits.History), limits.History)
 		statements.Queue(`DELETE FROM postrider.pauses WHERE ended_at < now() - interval '400 days'`) // longer than any max_age
 		statements.Queue(`DELETE FROM postrider.activity WHERE minute < now() - interval '8 days'`)
-		statements.Queue(`DELETE FROM postrider.portal_links WHERE expires_at < now()`)
+		statements.Queue(`DELETE FROM postrider.portal_links WHERE expires_at < now() AND (return_url = '' OR expires_at < now() - interval '7 days')`)
 		statements.Queue(`DELETE FROM postrider.sign_ins WHERE expires_at < now()`)
 		statements.Queue(`DELETE FROM postrider.sign_in_tries WHERE ends_at < now()`)
 		submissions.RemoveLapsed(statements)

@@ -74,7 +74,8 @@ func typeNameOf(v *site.Visit) string {
 
 func (a catalogueAnswer) send(v *site.Visit) error {
 	if a.export != nil {
-		return v.JSONBlob(http.StatusOK, a.export)
+		// A link with the attribute "download" would be sent without the cookies of a frame on another site.
+		return v.Download("openapi", a.export)
 	}
 	return v.Show(a.page)
 }

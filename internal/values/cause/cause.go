@@ -47,7 +47,7 @@ var phrases = map[Cause]string{
 	CertificateWrongHost: "the TLS certificate is for another host name",
 	TLS:                  "the TLS handshake failed",
 	BlockedAddress:       "the address is not public and is not allowed, so nothing was sent",
-	Interrupted:          "Postrider cut the request short because its node was stopping or had lost the database",
+	Interrupted:          "the request was cut short because the sending node was stopping or had lost the database",
 }
 
 // Phrase says what happened, in a few plain words.

@@ -3078,7 +3078,7 @@ components:
       properties:
         id: {type: string, pattern: '^aud_\w+$'}
         created_at: {$ref: '#/components/schemas/Time'}
-        actor: {type: string, description: '`key:NAME`, `user:NAME`, `portal:LINK_ID`, `command line` or `postrider`.'}
+        actor: {type: string, description: '`key:NAME`, `user:NAME`, `portal:LINK_ID`, `portal:LINK_ID for USER`, `mail recipient`, `command line` or `postrider`.'}
         action:
           description: More may be added.
           type: string
@@ -3086,7 +3086,7 @@ components:
             delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
             bulk.recall, bulk.erase, pause.create, pause.end, bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
             endpoint.rotate_secret, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
-            tenant.create, tenant.edit,
+            tenant.create, tenant.edit, contact.invite, contact.confirm, contact.remove, contact.unsubscribe, contact.decline,
             portal_link.create, portal_link.revoke, encryption_key.rotate]
         tenant: {type: [string, 'null']}
         subject: {type: string, description: The id or name of what was acted on.}

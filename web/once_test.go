@@ -138,6 +138,10 @@ func TestRefusalsAreInThePagesOwnWords(t *testing.T) {
 	add().omits("strictest")
 	app.Edit(c.endpoint, object{"max_concurrency": 2})
 	add().says("It has taken the strictest pace", "Up to 2 at once")
+	for _, each := range app.Get("/v1/endpoints").List("data") {
+		app.Expect(http.StatusNoContent, http.MethodDelete, "/v1/endpoints/"+each.Text("id"), nil)
+	}
+	add().says("Up to 2 at once")
 }
 
 func TestOnlyAPageThatIsReadCanBeTooHeavy(t *testing.T) {

@@ -56,6 +56,7 @@ func TestTimesAreShownAndReadInTheReadersZone(t *testing.T) {
 }
 
 // A field for a time is filled in and read in the reader's zone, so a fixed label would be wrong.
+// Only the days of statistics are the same for all readers.
 func TestNoTemplateNamesAZoneOfItsOwn(t *testing.T) {
 	pages, _ := filepath.Glob("*/templates/*.html")
 	parts, _ := filepath.Glob("*/templates/parts/*.html")
@@ -64,7 +65,7 @@ func TestNoTemplateNamesAZoneOfItsOwn(t *testing.T) {
 	}
 	for _, file := range append(pages, parts...) {
 		text, err := os.ReadFile(file)
-		if testkit.Must(t, err); strings.Contains(string(text), "UTC") {
+		if testkit.Must(t, err); strings.Contains(strings.Replace(string(text), "Days are in UTC.", "", 1), "UTC") {
 			t.Errorf(`%s says UTC: use {{template "zone"}}`, file)
 		}
 	}

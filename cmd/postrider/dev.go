@@ -34,7 +34,7 @@ func (c *devCommand) config() (node.Config, error) {
 		return config, r.err
 	}
 	var err error
-	config.Endpoints.AllowHTTP = true
+	config.Endpoints.AllowHTTP, config.Mail.Keep = true, true
 	config.Sending.Guard, err = parseGuard(c.AllowNetworks + ",127.0.0.0/8,::1")
 	return config, err
 }

@@ -81,8 +81,8 @@ func (e Endpoint) CheckReopen(by access.Actor) error {
 }
 
 // inheritLimits gives a customer's new endpoint the strictest limits among
-// its tenant's defaults and other endpoints, so that adding one is no way
-// around them.
+// its tenant's defaults and other endpoints, so that adding one is no way around them.
+// Nor is deleting one first: it counts until the next is made, which carries its limits on.
 func inheritLimits(ctx context.Context, from db.Querier, by access.Actor, t *Target) (tookAny bool, err error) {
 	if !by.Reach.IsCustomer() {
 		return false, nil
@@ -91,7 +91,8 @@ func inheritLimits(ctx context.Context, from db.Querier, by access.Actor, t *Tar
 	err = from.QueryRow(ctx, `
 		SELECT least(min(timeout), $2), least(min(max_concurrency), $3), least(min(rate_limit), $4),
 			least(min((retry->>'max_attempts')::integer), $5)
-		FROM postrider.endpoints WHERE tenant = $1 AND state <> 'deleted'`,
+		FROM postrider.endpoints WHERE tenant = $1
+			AND (state <> 'deleted' OR updated_at > (SELECT max(created_at) FROM postrider.endpoints WHERE tenant = $1))`,
 		t.Tenant, time.Duration(t.Timeout), t.MaxConcurrency, t.RateLimit, t.Retry.MaxAttempts,
 	).Scan((*time.Duration)(&t.Timeout), &t.MaxConcurrency, &t.RateLimit, &t.Retry.MaxAttempts)
 	if err != nil {

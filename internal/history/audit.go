@@ -61,7 +61,8 @@ func narrowByWho(where *db.Where, text string) error {
 		where.And("actor ^@ ?", who)
 	} else {
 		// The database may fold only ASCII, and people's names are stored in lower case.
-		where.AndIf(who != "", "lower(actor) IN (lower(?), lower(?), ?, ?)", who, "key:"+who, "user:"+strings.ToLower(who), "portal:"+strings.ToLower(who))
+		where.AndIf(who != "", "(lower(actor) IN (lower(?), lower(?), ?) OR split_part(actor, ' for ', 1) IN (?, ?))",
+			who, "key:"+who, "user:"+strings.ToLower(who), "portal:"+strings.ToLower(who), strings.ToLower(who)) // A link may name its user.
 	}
 	return err
 }

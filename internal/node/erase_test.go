@@ -86,7 +86,8 @@ func TestErasingATenantLeavesOnlyTheAuditLog(t *testing.T) {
 		app.Publish(tenant, "a", `"`+mark+`"`)
 		app.Do("POST", "/v1/discards", kit.Object{"endpoint": endpoint, "note": mark})
 		app.Expect(201, "POST", "/v1/keys", kit.Object{"name": mark, "scopes": []string{"read"}, "tenant": tenant})
-		app.Do("POST", "/v1/tenants/"+tenant+"/portal-links", kit.Object{})
+		app.Do("POST", "/v1/tenants/"+tenant+"/portal-links", kit.Object{"user": mark})
+		app.Exec(`UPDATE postrider.audit SET actor = 'portal:lnk_1 for ' || $2 WHERE tenant = $1 AND action = 'endpoint.create'`, tenant, mark)
 		for _, payload := range []string{"1", `"` + mark + `"`} { // the second is refused
 			app.Exec(`SELECT postrider.publish($1, 'a', $2, 'reused')`, tenant, payload)
 		}

@@ -122,7 +122,8 @@ func (e *Eraser) eraseRemains(ctx context.Context, tenant string) error {
 		`DELETE FROM postrider.outbox_claims WHERE tenant = $1 AND expires_at <= now()`,
 		`DELETE FROM postrider.pauses WHERE tenant = $1`,
 		`DELETE FROM postrider.alerts WHERE subject = $1`,
-		`UPDATE postrider.audit SET detail = NULL, note = NULL WHERE tenant = $1`,
+		// A portal link's actor goes on to name its user.
+		`UPDATE postrider.audit SET detail = NULL, note = NULL, actor = regexp_replace(actor, '^(portal:\S+) .*', '\1') WHERE tenant = $1`,
 	)
 }
 

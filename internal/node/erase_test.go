@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/stats"
 	kit "example.com/postrider/internal/test/testkit"
 )
 
@@ -85,7 +86,8 @@ func TestErasingATenantLeavesOnlyTheAuditLog(t *testing.T) {
 		app.Publish(tenant, "a", `"`+mark+`"`)
 		app.Do("POST", "/v1/discards", kit.Object{"endpoint": endpoint, "note": mark})
 		app.Expect(201, "POST", "/v1/keys", kit.Object{"name": mark, "scopes": []string{"read"}, "tenant": tenant})
-		app.Do("POST", "/v1/tenants/"+tenant+"/portal-links", kit.Object{})
+		app.Do("POST", "/v1/tenants/"+tenant+"/portal-links", kit.Object{"user": mark})
+		app.Exec(`UPDATE postrider.audit SET actor = 'portal:lnk_1 for ' || $2 WHERE tenant = $1 AND action = 'endpoint.create'`, tenant, mark)
 		for _, payload := range []string{"1", `"` + mark + `"`} { // the second is refused
 			app.Exec(`SELECT postrider.publish($1, 'a', $2, 'reused')`, tenant, payload)
 		}
@@ -95,6 +97,7 @@ func TestErasingATenantLeavesOnlyTheAuditLog(t *testing.T) {
 	check(app)
 	awaitRows(app, 2, "deliveries WHERE type = 'endpoint.disabled' AND status = 'delivered'")
 	awaitRows(app, 0, "outbox")
+	kit.Must(t, stats.Erase(t.Context(), app.DB, "nobody")) // This folds the counts, so that none moves between the looks.
 	before := tablesWith(app, "stayer")
 	kit.Equal(t, "tables before", tablesWith(app, "leaver"), before)
 

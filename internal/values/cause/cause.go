@@ -69,7 +69,7 @@ var phrases = map[Cause]string{
 	TransformFailed:      "the transform or the format failed on this event, so nothing was sent",
 	Nacked:               "the subscriber pulled it, and said that it could not take it",
 	LeaseExpired:         "the subscriber pulled it, and did not acknowledge it in time",
-	Interrupted:          "Postrider cut the request short because its node was stopping or had lost the database",
+	Interrupted:          "the request was cut short because the sending node was stopping or had lost the database",
 
 	ClientCertificateRequired: "the receiver demands a client certificate, and the endpoint has none",
 	ClientCertificateRejected: "the receiver rejected the endpoint's client certificate",

@@ -5,9 +5,7 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"syscall"
 	"testing"
 
 	"example.com/postrider/internal/test/testkit"
@@ -47,7 +45,6 @@ type proxied struct {
 
 func behindNginx(t *testing.T, options ...testkit.Option) proxied {
 	t.Helper()
-	program := testkit.Program(t, "nginx", "/usr/sbin/nginx")
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	address := free.Addr().String()
@@ -58,18 +55,7 @@ func behindNginx(t *testing.T, options ...testkit.Option) proxied {
 	config := filepath.Join(dir, "nginx.conf")
 	testkit.Must(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, address, app.BaseURL), 0o600))
 	testkit.Must(t, free.Close())
-	nginx := exec.Command(program, "-p", dir, "-c", config, "-e", "stderr")
-	nginx.Stderr = t.Output()
-	testkit.Must(t, nginx.Start())
-	t.Cleanup(func() {
-		_ = nginx.Process.Signal(syscall.SIGTERM)
-		_ = nginx.Wait()
-	})
-	// nginx writes the file once it has its port.
-	testkit.Eventually(t, "nginx to listen", func() bool {
-		_, err := os.Stat(filepath.Join(dir, "nginx.pid"))
-		return err == nil
-	})
+	testkit.RunNginx(t, dir)
 	return proxied{app, t, "http://" + address}
 }
 

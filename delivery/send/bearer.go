@@ -19,11 +19,12 @@ func (s *Sender) sendWithToken(ctx context.Context, request Request, own *creden
 	}
 	delivery, sentAt := request.Header.Get(HeaderDelivery), time.Now()
 	result := s.sendBearing(ctx, request, own, first)
-	if secondTry := own.tokens.resume(delivery); result.Status != http.StatusUnauthorized || secondTry || !own.tokens.refuse(first, sentAt) {
+	if secondTry := own.tokens.resume(delivery); result.Status != http.StatusUnauthorized || secondTry || !first.mayBeAtFault(sentAt) {
 		return result.concealing(first)
 	}
 
 	refused := result
+	own.tokens.refuse(ctx, first)
 	second, _, failure := own.tokens.get(ctx, fetch)
 	switch {
 	case second == nil:

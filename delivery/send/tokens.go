@@ -21,8 +21,8 @@ const (
 	renewEarly = 30 * time.Second
 	// freshFor is how long a token counts as just fetched.
 	freshFor = 10 * time.Second
-	// However a receiver answers, its 401s cause this many fetches at once, and then one a second.
-	renewalBurst = 5
+	// However a receiver answers, its 401s cause this many fetches at once, and then one in each gap.
+	renewalBurst, renewalGap = 5, time.Second
 	// maxSuspended is more deliveries than a lane has loaded.
 	maxSuspended = 1024
 )
@@ -108,22 +108,34 @@ func (ts *tokens) finish(f *fetching) {
 	close(f.done)
 }
 
-// refuse notes a 401 to a request that left at the given time, and reports whether another token is worth a try.
-func (ts *tokens) refuse(t *token, sentAt time.Time) bool {
+// mayBeAtFault reports whether another token is worth a try, after a 401 to a request that left at the given
+// time. It is not if this one has only just replaced a refused one, and has done no better.
+func (t *token) mayBeAtFault(sentAt time.Time) bool {
+	return !t.afterRefusal || t.accepted.Load() || sentAt.Sub(t.fetchedAt) >= freshFor
+}
+
+// refuse drops a token that was answered 401, unless another request has. If 401s have caused
+// too many fetches, it first waits for its turn, while the endpoint's other requests go on.
+func (ts *tokens) refuse(ctx context.Context, t *token) {
+	for !ts.drop(t) {
+		select {
+		case <-time.After(renewalGap / 10):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (ts *tokens) drop(t *token) (gone bool) {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
-	if t != ts.current {
-		return true // Another request has seen to it.
-	}
 	if ts.renewals == nil {
-		ts.renewals = rate.NewLimiter(1, renewalBurst)
+		ts.renewals = rate.NewLimiter(rate.Every(renewalGap), renewalBurst)
 	}
-	// If a fresh token has just been tried and did no better, the token is not what is wrong.
-	if t.afterRefusal && !t.accepted.Load() && sentAt.Sub(t.fetchedAt) < freshFor || !ts.renewals.Allow() {
-		return false
+	if t == ts.current && ts.renewals.Allow() {
+		ts.current, ts.refused = nil, true
 	}
-	ts.current, ts.refused = nil, true
-	return true
+	return t != ts.current
 }
 
 // suspend notes a delivery that has had its 401, and was too late for the second request.

@@ -6,8 +6,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/test/rig"
 	"example.com/postrider/internal/test/testkit"
 	"example.com/postrider/internal/values/brand"
 )
@@ -26,11 +28,33 @@ func TestReports(t *testing.T) {
 	}
 	run("each change is told once", eachChangeIsToldOnce)
 	run("users' text stays text", usersTextStaysText)
+	run("a certificate", aCertificateIsWarnedOfOnce)
 	run("flapping", flapping)
 	run("many endpoints", manyEndpoints)
 	run("no news", noNews)
 	run("an outage", anOutage)
 	run("a refused address", aRefusedAddress)
+}
+
+func aCertificateIsWarnedOfOnce(t *testing.T, w world, server *smtpServer) {
+	const ann = "ann@bank.example"
+	c := w.customer(t, "bank", ann)
+	endIn := func(days int) time.Time {
+		ends := time.Now().UTC().AddDate(0, 0, days)
+		c.api.Edit(c.endpoint, object{"tls": object{"ca": rig.Certificate{}.IssueBetween("name-marker", time.Now(), ends).PEM}})
+		return ends
+	}
+	endIn(31)
+	testkit.Equal(t, "messages a month ahead", c.written(), 0)
+	for i, days := range []int{29, 10} {
+		ends := endIn(days)
+		text := server.await(t, ann, i+1).text()
+		says(t, text, "Replace a certificate", "expires on "+ends.Format("2 January at 15:04"), "Give the endpoint a new certificate")
+		omits(t, text, "name-marker")
+		c.awaitWritten(i + 1)
+		c.pass("8 days")
+		c.awaitWritten(i + 1)
+	}
 }
 
 func eachChangeIsToldOnce(t *testing.T, w world, server *smtpServer) {

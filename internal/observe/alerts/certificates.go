@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
@@ -27,7 +28,6 @@ type expiringCertificate struct {
 }
 
 // certificates alerts once for each of an endpoint's certificates, which is known by its end.
-// Unlike other alerts it also tells of the endpoints of _system, which still work when it is sent.
 func (c check) certificates(ctx context.Context) error {
 	if _, err := c.tx.Exec(ctx, `
 		DELETE FROM postrider.alerts WHERE kind = $1
@@ -36,10 +36,10 @@ func (c check) certificates(ctx context.Context) error {
 	}
 	found, err := db.Collect(ctx, c.tx, pgx.RowToStructByPos[expiringCertificate], `
 		SELECT id, tenant, url, certificate_expires_at FROM postrider.endpoints
-		WHERE certificate_expires_at < now() + @warning::interval AND state IN ('active', 'paused')
+		WHERE certificate_expires_at < now() + @warning::interval AND state IN ('active', 'paused') AND tenant <> @system
 			AND NOT EXISTS (SELECT FROM postrider.alerts WHERE kind = @kind AND subject = id::text)
 		LIMIT 200`,
-		pgx.NamedArgs{"warning": endpoints.CertificateWarning, "kind": certificateExpiring})
+		pgx.NamedArgs{"warning": endpoints.CertificateWarning, "system": access.SystemTenant, "kind": certificateExpiring})
 	if err != nil {
 		return err
 	}

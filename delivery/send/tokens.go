@@ -65,6 +65,8 @@ type tokens struct {
 	style oauth2.AuthStyle // what the token server last took; only the request that is fetching touches it
 }
 
+var interrupted = Result{Answer: policy.Answer{Failure: cause.Interrupted}, Error: cause.Interrupted.Phrase()}
+
 type fetching struct {
 	done    chan struct{}
 	token   *token
@@ -94,7 +96,7 @@ func (ts *tokens) get(ctx context.Context, fetch func() (*token, Result)) (_ *to
 	case <-f.done:
 		return f.token, true, f.failure
 	case <-ctx.Done():
-		return nil, true, Result{Answer: policy.Answer{Failure: cause.Interrupted}, Error: cause.Interrupted.Phrase()}
+		return nil, true, interrupted
 	}
 }
 

@@ -37,6 +37,9 @@ func (s *Sender) fetchToken(ctx context.Context, request Request, own *credentia
 			call = other
 		}
 	}
+	if call.err != nil && ctx.Err() != nil {
+		return nil, interrupted
+	}
 	if call.err != nil {
 		return nil, call.failure(own.oauth2)
 	}
@@ -108,7 +111,7 @@ func (c tokenCall) doubtsClient() bool {
 
 // failure keeps nothing of the answer but its status and OAuth2's own error, as the rest may hold a token.
 func (c tokenCall) failure(settings *endpoints.OAuth2) Result {
-	if c.answer.Failure == cause.Interrupted {
+	if c.answer.Shortage != "" {
 		c.answer.Unanswered = false // That request was no webhook.
 		return c.answer
 	}

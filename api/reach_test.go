@@ -61,6 +61,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"upsertEndpoint": {{"globex", kit.Object{"url": nowhere}, 403}, {"acme", endpoint(kit.Object{"tenant": "globex"}), 422}},
 		"updateEndpoint": {{theirs["endpoint"], kit.Object{}, 404}, {ours["endpoint"], named, 422}},
 		"listEndpoints":  list, "getEndpoint": absent("endpoint"), "deleteEndpoint": absent("endpoint"), "testEndpoint": absent("endpoint"),
+		"previewEndpoint":   append(absent("endpoint"), attempt{ours["endpoint"], kit.Object{"event": theirs["event"]}, 404}, attempt{ours["endpoint"], named, 422}),
 		"getEndpointSecret": absent("endpoint"), "rotateEndpointSecret": absent("endpoint"),
 		"recoverEndpoint": append(absent("endpoint"), attempt{ours["endpoint"], named, 403}, attempt{ours["endpoint"], ofIDs, 202},
 			attempt{ours["endpoint"], kit.Object{"event": theirs["event"], "missing": true, "since": "2020-01-01"}, 202}),

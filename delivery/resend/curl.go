@@ -1,6 +1,7 @@
 package resend
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,8 +16,8 @@ import (
 	"example.com/postrider/signing"
 )
 
-// Curl returns shell commands that send a delivery's webhook again. They hold
-// no secret, and sign with the one in the variable WEBHOOK_SECRET.
+// Curl returns shell commands that send a delivery's webhook again, in its endpoint's present
+// format. They hold no secret, and sign with the one in the variable WEBHOOK_SECRET.
 func (sv *Service) Curl(ctx context.Context, reach access.Reach, id ids.Delivery) (string, error) {
 	delivery, webhook, err := sv.webhookOf(ctx, reach, id)
 	if err != nil {
@@ -26,12 +27,19 @@ func (sv *Service) Curl(ctx context.Context, reach access.Reach, id ids.Delivery
 	if err != nil {
 		return "", err
 	}
+	body, err := sv.bodyOf(ctx, reach, delivery, webhook)
+	if err != nil {
+		return "", err
+	}
 	var script strings.Builder
 	if legacy != "" {
 		// A comment would not do, as some shells run one that is pasted.
 		fmt.Fprintf(&script, "echo %s >&2\n", quote("This leaves out the legacy signature, which real webhooks carry in "+legacy+"."))
 	}
-	fmt.Fprintf(&script, "body=%s\n", quotePayload(string(webhook.Payload)))
+	if bytes.IndexByte(body.Content, 0) >= 0 {
+		return "", problem.Invalid("transform", "gives a body with a zero byte, which a shell cannot hold")
+	}
+	fmt.Fprintf(&script, "body=%s\n", quotePayload(string(body.Content)))
 	fmt.Fprintf(&script, `now=$(date +%%s)
 key=$(printf %%s "${WEBHOOK_SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \n')
 signature=$(printf %%s "%s.$now.$body" | openssl dgst -sha256 -mac HMAC -macopt "hexkey:${key:-00}" -binary | openssl base64 -A)
@@ -39,7 +47,9 @@ printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
   --header "Webhook-Timestamp: $now" \
   --header "Webhook-Signature: v1,$signature" \
 `, webhook.Event)
-	for _, header := range sv.headersOf(webhook).Of(webhook.Delivery, webhook.Attempt, time.Now()) {
+	headers := sv.sender.Headers(webhook, time.Now())
+	headers.Set("Content-Type", body.ContentType)
+	for _, header := range inOrder(headers) {
 		if header.Name != signing.HeaderTimestamp {
 			fmt.Fprintf(&script, "  --header %s \\\n", quote(header.Name+": "+header.Value))
 		}
@@ -78,5 +88,9 @@ func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\'
 
 // quotePayload also spells out the bytes that a clipboard or a terminal would change.
 func quotePayload(payload string) string {
-	return strings.NewReplacer("\r", `'"$(printf '\r')"'`, "\t", `'"$(printf '\t')"'`, "\x7f", `'"$(printf '\177')"'`).Replace(quote(payload))
+	return controlByte.ReplaceAllStringFunc(quote(payload), func(control string) string {
+		return fmt.Sprintf(`'"$(printf '\%03o')"'`, control[0])
+	})
 }
+
+var controlByte = regexp.MustCompile(`[\x01-\x09\x0b-\x1f\x7f]`)

@@ -2,7 +2,6 @@ package resend
 
 import (
 	"context"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -68,7 +67,7 @@ func shapeFor(ctx context.Context, webhook send.Webhook, wanted shape.Shape) (se
 }
 
 // maskedHeaders shows a value only if it is known to hold no secret.
-func (sv *Service) maskedHeaders(webhook send.Webhook, body send.Body, target *endpoints.Target) (headers []Header) {
+func (sv *Service) maskedHeaders(webhook send.Webhook, body send.Body, target *endpoints.Target) []Header {
 	now := time.Now()
 	header, open := sv.sender.Sign(webhook, body, target, now).Header, sv.sender.Headers(webhook, now)
 	open.Set("Content-Type", body.ContentType)
@@ -76,14 +75,12 @@ func (sv *Service) maskedHeaders(webhook send.Webhook, body send.Body, target *e
 	if target.Private.OAuth2 != nil || credentials.MatchString(target.Private.URL) { // Sending adds this one.
 		header.Set("Authorization", "")
 	}
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		value := header[name][0]
-		if !slices.Contains(open[http.CanonicalHeaderKey(name)], value) {
-			value = "****"
+	for name, values := range header {
+		if !slices.Equal(open[http.CanonicalHeaderKey(name)], values) {
+			header[name] = []string{"****"}
 		}
-		headers = append(headers, Header{name, value})
 	}
-	return headers
+	return inOrder(header)
 }
 
 func (sv *Service) sample(ctx context.Context, reach access.Reach, tenant string, request PreviewRequest) (send.Webhook, error) {

@@ -32,6 +32,7 @@ type Attempt struct {
 	ResponseBody    string            `json:"response_body"` // decoded as it declares; else it may hold any bytes
 	RequestedBy     *string           `json:"requested_by"`
 	Place           Place             `json:"-"`
+	ShapeID         int64             `json:"-"` // is 0 if its body was the payload itself
 }
 
 // DeliveryDetail is a delivery with its attempts, oldest first.
@@ -81,7 +82,7 @@ func (r *Reader) readAttempts(ctx context.Context, reach access.Reach, ranges []
 	// OFFSET keeps each range a look-up of its own, so that no plan reads the whole table.
 	rows, _ := r.from.Query(ctx, `
 		SELECT wanted.position - 1, number, started_at, duration_ms, url, coalesce(url_version, 0), status_code, cause,
-			maybe_received, requested_by, `+answer+`
+			maybe_received, requested_by, coalesce(shape_id, 0), `+answer+`
 		FROM unnest($1::uuid[], $2::integer[], $3::integer[]) WITH ORDINALITY AS wanted (id, first, last, position), LATERAL (
 			SELECT * FROM postrider.attempts WHERE delivery_id = wanted.id AND number BETWEEN wanted.first AND wanted.last OFFSET 0
 		) AS found ORDER BY wanted.position, number`,
@@ -93,7 +94,7 @@ func (r *Reader) readAttempts(ctx context.Context, reach access.Reach, ranges []
 		var a storedAttempt
 		var position int
 		if err := row.Scan(&position, &a.Number, &a.StartedAt, &a.DurationMS, &a.URL, &a.urlVersion, &a.StatusCode, &a.Cause,
-			&a.MaybeReceived, &a.RequestedBy, &a.Error, &a.ResponseHeaders, &a.body); err != nil {
+			&a.MaybeReceived, &a.RequestedBy, &a.ShapeID, &a.Error, &a.ResponseHeaders, &a.body); err != nil {
 			return none, err
 		}
 		delivery := ranges[position].Of

@@ -111,7 +111,7 @@ func loadEvent(v *site.Visit, stored history.EventDetail) (Event, error) {
 		event.Deliveries = append(event.Deliveries, newDelivery(v, d, facts.Endpoints[d.Endpoint]))
 	}
 	slices.SortStableFunc(event.Deliveries, func(a, b Delivery) int { return display.ByUrgency(a.Badge, b.Badge) })
-	return event, loadTimelines(v, event.Deliveries, v.Resends.Headers(event.Event, payload))
+	return event, loadTimelines(v, event.Deliveries, v.Resends.Requests(event.Event, payload))
 }
 
 func loadFacts(v *site.Visit, stored history.EventDetail) (facts story.Facts, err error) {

@@ -22,16 +22,17 @@ type Timeline struct {
 	Earlier, Later int
 }
 
-// Attempt is an attempt with the headers that it was sent with.
+// Attempt is an attempt with the request that it made.
 type Attempt struct {
 	history.Attempt
 	Badge display.Badge
 	Sent  []resend.Header
+	Body  *resend.SentBody // nil if the payload itself was sent
 }
 
 // loadTimelines reads the answers of the attempts that are shown. The query's
 // "attempts" and "from" choose a delivery, and the first of its attempts to show.
-func loadTimelines(v *site.Visit, deliveries []Delivery, headers resend.Headers) error {
+func loadTimelines(v *site.Visit, deliveries []Delivery, requests *resend.Requests) error {
 	var ranges []history.AttemptRange
 	if at := slices.IndexFunc(deliveries, func(d Delivery) bool { return d.ID.String() == v.Field("attempts") }); at >= 0 {
 		from, _ := strconv.Atoi(v.Field("from")) // Anything else starts at the first.
@@ -40,14 +41,21 @@ func loadTimelines(v *site.Visit, deliveries []Delivery, headers resend.Headers)
 		ranges = shareAttempts(deliveries)
 	}
 	attempts, err := v.History.Attempts(v.Ctx, v.By.Reach, ranges...)
+	if err != nil {
+		return err
+	}
 	for i := range deliveries {
 		d := &deliveries[i]
 		for _, a := range attempts[d.ID] {
-			d.Timeline.Attempts = append(d.Timeline.Attempts, Attempt{a, display.AttemptBadge(a), headers.Of(d.ID, a.Number, a.StartedAt)})
+			sent, err := requests.Of(v.Ctx, d.ID, a)
+			if err != nil {
+				return err
+			}
+			d.Timeline.Attempts = append(d.Timeline.Attempts, Attempt{a, display.AttemptBadge(a), sent.Headers, sent.Body})
 		}
 		d.Timeline.Hidden = d.AttemptCount - len(d.Timeline.Attempts)
 	}
-	return err
+	return nil
 }
 
 // turnTo chooses one page of the delivery's attempts.

@@ -109,6 +109,7 @@ type attempt struct {
 
 	URL  string
 	Sent []header
+	Body *sentBody
 
 	StatusCode      *int
 	ResponseHeaders map[string]string
@@ -117,6 +118,19 @@ type attempt struct {
 }
 
 type header struct{ Name, Value string }
+
+type sentBody struct {
+	Text         string
+	Size         int
+	Cut, Unknown bool
+}
+
+func newSentBody(b *resend.SentBody) *sentBody {
+	if b == nil {
+		return nil
+	}
+	return &sentBody{b.Text, b.Size, b.Cut, b.Unknown}
+}
 
 // newAttempt leaves out what names our own software: the user agent, and the error of a request that we cut short.
 func newAttempt(a pages.Attempt) attempt {
@@ -127,7 +141,7 @@ func newAttempt(a pages.Attempt) attempt {
 	return attempt{
 		Number: a.Number, DurationMS: a.DurationMS, StartedAt: a.StartedAt, Badge: a.Badge,
 		RequestedBy: a.RequestedBy, MaybeReceived: a.MaybeReceived,
-		URL: a.URL, Sent: each(a.Sent, func(h resend.Header) header { return header(h) }),
+		URL: a.URL, Sent: each(a.Sent, func(h resend.Header) header { return header(h) }), Body: newSentBody(a.Body),
 		StatusCode: a.StatusCode, ResponseHeaders: a.ResponseHeaders, ResponseBody: a.ResponseBody, Error: a.Error,
 	}
 }

@@ -26,6 +26,7 @@ const (
 	Rejected                    // answered with a status that is not retried
 	Gone                        // answered 410
 	Blocked                     // its URL led to a private address
+	TransformFailed             // on this event
 	Erased                      // its payload was erased while it waited
 	EndpointDisabled            // while it waited
 	EndpointDeleted             // while it waited
@@ -220,6 +221,8 @@ func outcomeOfDead(reason string) Outcome {
 		return Gone
 	case "blocked_address":
 		return Blocked
+	case "transform_failed":
+		return TransformFailed
 	case "erased":
 		return Erased
 	case "endpoint_deleted":

@@ -47,6 +47,8 @@ func (v Voice) outcome(f story.Fate) string {
 			verdict = "Not sent."
 		}
 		return fmt.Sprintf("%s On %s the URL led to a private address, which %s call.", verdict, when, v.WeDoNot)
+	case story.TransformFailed:
+		return fmt.Sprintf("Not delivered. On %s the endpoint's transform failed on this event, so there was nothing to send.", when)
 	case story.Erased:
 		return fmt.Sprintf("Not delivered. The payload was erased on %s, while it was waiting.", when)
 	case story.EndpointDisabled:

@@ -52,7 +52,7 @@ func TestEveryFieldIsInTheFileTheClientAndTheManual(t *testing.T) {
 		"EndpointFields in openapi.yaml":         {schemaFields("EndpointFields"), read},
 		"PublishRequest in openapi.yaml":         {schemaFields("PublishRequest"), published},
 		"client.EndpointSettings":                {jsonFields[client.EndpointSettings](), written},
-		"client.Endpoint":                        {jsonFields[client.Endpoint](), slices.Concat(read, []string{"secret"})},
+		"client.Endpoint":                        {jsonFields[client.Endpoint](), slices.Concat(read, []string{"secret", "pull_token"})},
 		"client.Event":                           {jsonFields[client.Event](), published},
 		"the endpoints' table in docs/api.md":    {manualFields(t, "## Endpoints"), written},
 	} {

@@ -111,9 +111,11 @@ func TestSignatures(t *testing.T) {
 		}
 		refused(t, rotate("1h"), 409, "too_many_secrets")
 
+		last := publicKeys(rotate("0s").JSON)
+		kit.Equal(t, "keys after no grace", len(last), 1)
 		newest := publicKeys(rotate("100ms").JSON)[0]
 		kit.Eventually(t, "the grace to end", func() bool { return len(publicKeys(s.Get(s.path))) == 1 && versions(s.next()) == "v2a" })
-		kit.Equal(t, "after the grace", s.keysThatVerify(newest, keys[0], first), []bool{true, false, false})
+		kit.Equal(t, "after the grace", s.keysThatVerify(newest, last[0], first), []bool{true, false, false})
 
 		s.Edit(s.id, kit.Object{"signatures": []string{"v1"}})
 		rotate("1h")

@@ -1,6 +1,6 @@
 // Package client calls a Postrider server: it publishes events, and manages
-// endpoints, deliveries, pauses, tenants, event types and API keys. It needs only
-// the standard library.
+// endpoints, deliveries, pauses, tenants, event types and API keys. With a pull token
+// as its key, it fetches a pull endpoint's webhooks. It needs only the standard library.
 //
 // # Retries
 //

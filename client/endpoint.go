@@ -15,7 +15,7 @@ const (
 	Disabled EndpointState = "disabled" // waiting deliveries die, and new ones are skipped
 )
 
-// Endpoint is where a tenant's events go. Header values and URL passwords are masked.
+// Endpoint is where a tenant's events go. Header values, URL passwords and other secrets are masked.
 type Endpoint struct {
 	ID              string            `json:"id"`
 	Tenant          string            `json:"tenant"`
@@ -38,11 +38,22 @@ type Endpoint struct {
 	HoldOnDead      bool              `json:"hold_on_dead"`
 	Retry           Schedule          `json:"retry"`
 	RetryStatuses   []int             `json:"retry_statuses"`
+	OAuth2          *OAuth2           `json:"oauth2,omitempty"`
+	TLS             *TLS              `json:"tls,omitempty"`
+	Signatures      []string          `json:"signatures"`
+	PublicKeys      []string          `json:"public_keys,omitempty"` // verify v2a together with ID; the newest is first
+	SvixHeaders     bool              `json:"svix_headers"`
+	Format          string            `json:"format"`
+	Transform       string            `json:"transform,omitempty"`
+	ContentType     string            `json:"content_type,omitempty"`
+	Pull            bool              `json:"pull"`
 	CreatedAt       time.Time         `json:"created_at"`
 	UpdatedAt       time.Time         `json:"updated_at"`
 	Health          Health            `json:"health"`
 	// Secret signs the endpoint's requests. Only the call that created it fills this.
 	Secret string `json:"secret,omitempty"`
+	// PullToken is the key with which its subscriber pulls. Only the call that created it fills this.
+	PullToken string `json:"pull_token,omitempty"`
 	// ETag names this version of the settings, for [EndpointSettings.IfMatch]. A list leaves it empty.
 	ETag string `json:"-"`
 }
@@ -81,6 +92,9 @@ type Health struct {
 	FilterFailingSince time.Time      `json:"filter_failing_since,omitzero"`
 	DisabledReason     string         `json:"disabled_reason,omitempty"`
 	OldSecretUntil     time.Time      `json:"old_secret_until,omitzero"` // while a secret from before a rotation still signs
+	LastPulledAt       time.Time      `json:"last_pulled_at,omitzero"`
+	// CertificateExpiresAt is when the first of the certificates in its TLS settings ends.
+	CertificateExpiresAt time.Time `json:"certificate_expires_at,omitzero"`
 	// HeldBehind is the id of the oldest dead letter that holds other deliveries back.
 	HeldBehind string `json:"held_behind,omitempty"`
 }
@@ -126,6 +140,20 @@ type EndpointSettings struct {
 	OrderByKey *bool `json:"order_by_key,omitzero"`
 	// HoldOnDead, with either kind of order, makes a dead letter hold what follows it until it is resent or discarded.
 	HoldOnDead *bool `json:"hold_on_dead,omitzero"`
+	// OAuth2 and TLS are each replaced as a whole.
+	OAuth2 *OAuth2 `json:"oauth2,omitzero"`
+	TLS    *TLS    `json:"tls,omitzero"`
+	// Signatures are "v1", the default, "v2a", or both.
+	Signatures []string `json:"signatures,omitzero"`
+	// SvixHeaders also sends svix-id, svix-timestamp and svix-signature.
+	SvixHeaders *bool `json:"svix_headers,omitzero"`
+	// Format is "raw", the default, "envelope", "cloudevents", "form" or "slack".
+	Format string `json:"format,omitzero"`
+	// Transform is a CEL expression whose value takes the payload's place.
+	Transform   string `json:"transform,omitzero"`
+	ContentType string `json:"content_type,omitzero"`
+	// Pull makes an endpoint with no URL, whose subscriber calls [Client.Pull]. It cannot be changed later.
+	Pull bool `json:"pull,omitzero"`
 	// Reset names fields to put back to their defaults, as JSON spells them:
 	// "filter", "rate_limit". A field that is also given a value takes the value.
 	Reset []string `json:"-"`

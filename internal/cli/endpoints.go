@@ -19,6 +19,14 @@ type endpointsCommand struct {
 	Secret  revealSecret    `cmd:"" help:"Print an endpoint's signing secret."`
 	Test    testEndpoint    `cmd:"" help:"Send a test event, and show the answer."`
 	Recover recoverEndpoint `cmd:"" help:"After an outage: enable an endpoint, and send all it is owed."`
+	Preview previewEndpoint `cmd:"" help:"Show the request that an event would make, and send nothing."`
+
+	RotateSecret    rotateSecret    `cmd:"" help:"Replace an endpoint's secret, and with v2a its key pair."`
+	PullToken       revealPullToken `cmd:"" help:"Print a pull endpoint's token."`
+	RotatePullToken rotatePullToken `cmd:"" help:"Replace a pull endpoint's token."`
+	Pull            pullWebhooks    `cmd:"" help:"Lease what is due for a pull endpoint, and print it."`
+	Ack             ackWebhooks     `cmd:"" help:"Mark pulled webhooks delivered."`
+	Nack            nackWebhooks    `cmd:"" help:"Give pulled webhooks back, as failed attempts."`
 }
 
 func (*endpointsCommand) Help() string {
@@ -27,6 +35,9 @@ func (*endpointsCommand) Help() string {
 		"postrider endpoints create https://example.com/hooks --tenant acme --name billing --event-type 'invoice.*'",
 		"postrider endpoints update ENDPOINT_ID --filter 'payload.total > 100'",
 		"postrider endpoints update ENDPOINT_ID --state paused",
+		"postrider endpoints update ENDPOINT_ID --signatures v2a --tls-certificate-file client.pem --tls-key-file client.key",
+		"postrider endpoints preview ENDPOINT_ID --type invoice.paid --format cloudevents",
+		"postrider endpoints create --pull --tenant acme --name laptop",
 		"postrider endpoints test ENDPOINT_ID",
 		"postrider endpoints recover ENDPOINT_ID --since 2d --wait",
 	)
@@ -48,7 +59,7 @@ func (c *listEndpoints) Run(ctx context.Context, parent *endpointsCommand, strea
 		found := s.api.Endpoints(ctx, client.EndpointFilter{Tenant: string(c.Tenant), State: client.EndpointState(c.State), Text: string(c.Search)})
 		header := []string{"ID", "TENANT", "NAME", "STATE", "BACKLOG", "FAILING SINCE", "URL", "HEALTH"}
 		return printList(s, found, c.Limit, header, func(e client.Endpoint) []string {
-			return []string{e.ID, e.Tenant, e.Name, string(e.State), fmt.Sprint(e.Health.Backlog), when(e.Health.FailingSince), e.URL, e.Health.Rating}
+			return []string{e.ID, e.Tenant, e.Name, string(e.State), fmt.Sprint(e.Health.Backlog), when(e.Health.FailingSince), wordIf(e.Pull, "(pull)") + e.URL, e.Health.Rating}
 		})
 	})
 }

@@ -11,9 +11,8 @@ import (
 	"example.com/postrider/internal/values/duration"
 )
 
-// This file has all that the command line knows of an endpoint's settings: their
-// flags and their rows. Defaults and limits are left to the server, and --json and
-// --reset follow the client.
+// This file has the flags and the rows of an endpoint's settings. Defaults and
+// limits are left to the server, and --json and --reset follow the client.
 
 type endpointFlags struct {
 	Description    word              `placeholder:"TEXT" help:"What it is for."`
@@ -34,6 +33,8 @@ type endpointFlags struct {
 	MaxAge         duration.Duration `placeholder:"72h" help:"How long to keep trying."`
 	RetryStatus    []int             `placeholder:"CODE" help:"Further status codes to retry."`
 	metadataFlag
+	shapeFlags
+	credentialFlags
 }
 
 func (f endpointFlags) settings() (client.EndpointSettings, error) {
@@ -48,6 +49,7 @@ func (f endpointFlags) settings() (client.EndpointSettings, error) {
 		Ordered: f.Ordered, OrderByKey: f.OrderByKey, HoldOnDead: f.HoldOnDead,
 		Retry: client.Schedule{MaxAttempts: f.MaxAttempts, MaxAge: client.Duration(f.MaxAge)}, RetryStatuses: f.RetryStatus,
 	}
+	f.applyTo(&settings)
 	if len(f.Header) > 0 {
 		settings.Headers = map[string]string{}
 	}
@@ -75,13 +77,16 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 	retry := fmt.Sprintf("%d attempts within %v; waits grow from %v to %v", e.Retry.MaxAttempts,
 		duration.Duration(e.Retry.MaxAge), duration.Duration(e.Retry.InitialDelay), duration.Duration(e.Retry.MaxDelay))
 	tagged := taggedEndpoint{e, strings.Trim(e.ETag, `"`)}
-	return s.show(tagged, []field{
-		{"ID", e.ID}, {"Tenant", e.Tenant}, {"Name", e.Name}, {"URL", e.URL}, {"Description", e.Description},
+	return s.show(tagged, slices.Concat([]field{
+		{"ID", e.ID}, {"Tenant", e.Tenant}, {"Name", e.Name}, {"URL", e.URL}, {"Pull", unlessZero(e.Pull)}, {"Description", e.Description},
 		{"State", string(e.State)}, {"Disabled because", e.Health.DisabledReason},
 		{"Event types", cmp.Or(strings.Join(e.EventTypes, ", "), "all")}, {"Filter", e.Filter},
 		{"Added by the customer", strings.Join(e.CustomerTypes, ", ")},
 		{"Channels", strings.Join(e.Channels, ", ")}, {"Metadata", pairs(e.Metadata)},
 		{"Headers", strings.Join(slices.Sorted(maps.Keys(e.Headers)), ", ")},
+		{"Format", e.Format}, {"Transform", e.Transform}, {"Content type", e.ContentType},
+		{"Signatures", strings.Join(e.Signatures, ", ")}, {"Public keys", strings.Join(e.PublicKeys, ",")}, {"Svix headers", unlessZero(e.SvixHeaders)},
+	}, credentialFields(e), []field{
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
 		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)},
 		{"Order by key", unlessZero(e.OrderByKey)}, {"Hold on dead", unlessZero(e.HoldOnDead)}, {"Retries", retry},
@@ -89,8 +94,8 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 		{"Backlog", fmt.Sprint(e.Health.Backlog)}, {"Oldest wait", unlessZero(e.Health.OldestWait)}, {"Breaker", e.Health.Breaker},
 		{"Held until", when(e.Health.HeldUntil)}, {"Held behind", e.Health.HeldBehind}, {"Failing since", when(e.Health.FailingSince)},
 		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Old secret until", when(e.Health.OldSecretUntil)},
-		{"ETag", tagged.Tag}, {"Secret", e.Secret},
-	})
+		{"Last pulled", when(e.Health.LastPulledAt)}, {"ETag", tagged.Tag}, {"Secret", e.Secret}, {"Pull token", e.PullToken},
+	}))
 }
 
 func recentFailures(r client.RecentFailures) string {

@@ -11,15 +11,23 @@ import (
 	"example.com/postrider/client"
 )
 
-// server holds the flags that every command shares.
-type server struct {
+// address says where the server is, and gives the key to it.
+type address struct {
 	URL          string `env:"POSTRIDER_URL" default:"http://127.0.0.1:8080" group:"Server" help:"The server's address."`
 	Key          string `env:"POSTRIDER_API_KEY" placeholder:"KEY" group:"Server" help:"The API key. Without one, POSTRIDER_ADMIN_KEY is used."`
 	KeyFile      string `env:"POSTRIDER_API_KEY_FILE" placeholder:"FILE" group:"Server" help:"A file that holds the API key."`
 	AdminKey     string `env:"POSTRIDER_ADMIN_KEY" hidden:""`
 	AdminKeyFile string `env:"POSTRIDER_ADMIN_KEY_FILE" hidden:""`
-	Retries      *uint8 `placeholder:"N" group:"Server" help:"How often to try again when the server is away or busy. Default: 9 for publish, else 3."`
-	JSON         bool   `help:"Print JSON, one object a line."`
+}
+
+// HasAPIKey reports whether a key is given in any way.
+func (a *address) HasAPIKey() bool { return cmp.Or(a.Key, a.KeyFile, a.AdminKey, a.AdminKeyFile) != "" }
+
+// server holds the flags that every command shares.
+type server struct {
+	address
+	Retries *uint8 `placeholder:"N" group:"Server" help:"How often to try again when the server is away or busy. Default: 9 for publish, else 3."`
+	JSON    bool   `help:"Print JSON, one object a line."`
 }
 
 // session is a command's connection and output.

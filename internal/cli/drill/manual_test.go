@@ -7,7 +7,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	kit "example.com/postrider/internal/test/testkit"
 )
@@ -32,13 +34,13 @@ func save(t *testing.T, language, name string) (path string) {
 }
 
 // drillProgram runs a receiver in dir, and drills it while counting its effects.
-func drillProgram(t *testing.T, command *exec.Cmd, dir string, effects func() (int, error)) {
+func drillProgram(t *testing.T, command *exec.Cmd, dir string, config Config, effects func() (int, error)) {
 	t.Helper()
 	output, err := os.Create(filepath.Join(dir, "output"))
 	kit.Must(t, err)
 	defer output.Close()
 	command.Dir, command.Stdout, command.Stderr = dir, output, output
-	command.Env = append(command.Environ(), "PORT=0", "WEBHOOK_SECRET="+secret.Reveal())
+	command.Env = append(command.Environ(), "PORT=0", "WEBHOOK_SECRET="+secret.Reveal(), "WEBHOOK_PUBLIC_KEY="+key.Public().String(), "WEBHOOK_ENDPOINT=ep_1")
 	kit.Must(t, command.Start())
 	defer func() {
 		_ = command.Process.Kill()
@@ -62,7 +64,10 @@ func drillProgram(t *testing.T, command *exec.Cmd, dir string, effects func() (i
 		}
 		fmt.Fprint(w, n)
 	}))
-	expect(t, run(t, "http://"+string(address[1]), counter), mends{})
+	config.URL, config.CountURL, config.Timeout = "http://"+string(address[1]), counter, time.Minute
+	report, err := Run(t.Context(), config)
+	kit.Must(t, err)
+	expect(t, report, mends{})
 }
 
 // missing treats a package as kit.Program treats a program.
@@ -89,7 +94,7 @@ func TestTheManualsGoReceiver(t *testing.T) {
 
 	command := exec.Command(filepath.Join(dir, "receiver"))
 	command.Env = append(os.Environ(), "DATABASE_URL="+database)
-	drillProgram(t, command, dir, func() (n int, err error) {
+	drillProgram(t, command, dir, Config{Secret: secret}, func() (n int, err error) {
 		err = pool.QueryRow(t.Context(), `SELECT count(*) FROM inbox`).Scan(&n)
 		return n, err
 	})
@@ -105,15 +110,27 @@ func TestTheManualsNodeReceiver(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(modules, "standardwebhooks")); err != nil {
 		missing(t, "the npm package standardwebhooks")
 	}
-	source := save(t, "js", "receiver.cjs")
-	dir := filepath.Dir(source)
+	drillSource := func(source string, config Config) {
+		dir := t.TempDir()
+		command := exec.Command(node, "-e", source)
+		command.Env = append(os.Environ(), "NODE_PATH="+modules)
+		drillProgram(t, command, dir, config, func() (int, error) {
+			files, err := filepath.Glob(filepath.Join(dir, "inbox", "*"))
+			return len(files), err
+		})
+	}
+	source := listing(t, "js")
+	drillSource(source, Config{Secret: secret})
 
-	command := exec.Command(node, source)
-	command.Env = append(os.Environ(), "NODE_PATH="+modules)
-	drillProgram(t, command, dir, func() (int, error) {
-		files, err := filepath.Glob(filepath.Join(dir, "inbox", "*"))
-		return len(files), err
-	})
+	// The page gives v2a as a change to two lines.
+	for line := range strings.Lines(listing(t, "diff")) {
+		if removed, ok := strings.CutPrefix(line, "-"); ok {
+			source = strings.Replace(source, removed, "\x00", 1)
+		} else {
+			source = strings.Replace(source, "\x00", line[1:], 1)
+		}
+	}
+	drillSource(source, Config{PrivateKey: key, EndpointID: "ep_1"})
 }
 
 func TestTheManualsPythonReceiver(t *testing.T) {
@@ -127,7 +144,7 @@ func TestTheManualsPythonReceiver(t *testing.T) {
 	dir := filepath.Dir(source)
 
 	const count = `import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute("SELECT count(*) FROM inbox").fetchone())`
-	drillProgram(t, exec.Command(string(python), source), dir, func() (int, error) {
+	drillProgram(t, exec.Command(string(python), source), dir, Config{Secret: secret}, func() (int, error) {
 		output, err := exec.Command(string(python), "-S", "-c", count, filepath.Join(dir, "webhooks.db")).Output()
 		if err != nil {
 			return 0, err

@@ -1,5 +1,5 @@
-// Package listen is a local receiver for trying webhooks out. It prints each
-// one with its verdict, and can fail on purpose or forward to an application.
+// Package listen is a local receiver for trying webhooks out. It is sent them or pulls them,
+// prints each with its verdict, and can fail on purpose or forward to an application.
 package listen
 
 import (
@@ -35,10 +35,19 @@ type Config struct {
 
 // Handler receives webhooks at any path.
 func Handler(config Config) (http.Handler, error) {
+	handler, err := newHandler(config, 0)
+	if err != nil {
+		return nil, err
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handler.ServeHTTP(w, withNotes(r)) }), nil
+}
+
+// newHandler takes requests that have notes. The timeout is the app's, and zero means the middleware's default.
+func newHandler(config Config, timeout time.Duration) (http.Handler, error) {
 	out := &printer{out: config.Out}
 	webhooks, err := receiver.New(receiver.Config{
 		Secrets: config.Secrets, PublicKeys: config.PublicKeys, EndpointID: config.EndpointID,
-		Store: memstore.New(), MaxBody: maxBody,
+		Store: memstore.New(), MaxBody: maxBody, Timeout: timeout,
 		OnResult: out.print, Log: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {
@@ -48,7 +57,7 @@ func Handler(config Config) (http.Handler, error) {
 	if config.Forward != nil {
 		app = forward(config.Forward)
 	}
-	return takeNotes(webhooks.Wrap(failFirst(config.Fail, config.FailStatus, app))), nil
+	return webhooks.Wrap(failFirst(config.Fail, config.FailStatus, app)), nil
 }
 
 // Serve serves until ctx ends, and then gives open requests a moment to finish.

@@ -18,23 +18,22 @@ import (
 
 const shownBody = 4 << 10
 
-// notes is what is printed about a request, beyond the middleware's result.
+// notes is what is printed about a request.
 type notes struct {
 	body   bytes.Buffer
 	remark string
+	result receiver.Result
 }
 
 type notesKey struct{}
 
 func notesOf(r *http.Request) *notes { return r.Context().Value(notesKey{}).(*notes) }
 
-func takeNotes(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		n := &notes{}
-		r = r.WithContext(context.WithValue(r.Context(), notesKey{}, n))
-		r.Body = io.NopCloser(io.TeeReader(r.Body, &n.body))
-		next.ServeHTTP(w, r)
-	})
+func withNotes(r *http.Request) *http.Request {
+	n := &notes{}
+	r = r.WithContext(context.WithValue(r.Context(), notesKey{}, n))
+	r.Body = io.NopCloser(io.TeeReader(r.Body, &n.body))
+	return r
 }
 
 type printer struct {
@@ -44,6 +43,7 @@ type printer struct {
 
 func (p *printer) print(r *http.Request, result receiver.Result) {
 	n := notesOf(r)
+	n.result = result
 	line := fmt.Sprintf("%s  %d %-9s  %s", time.Now().Format(time.TimeOnly), result.Status, result.Outcome,
 		cmp.Or(r.Header.Get(signing.HeaderID), "(no id)"))
 	if eventType := r.Header.Get("X-Event-Type"); eventType != "" {

@@ -1,6 +1,9 @@
 package cli_test
 
 import (
+	"crypto/x509"
+	"encoding/pem"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +17,19 @@ func fileOf(t *testing.T, content string) (path string) {
 	path = filepath.Join(t.TempDir(), "file")
 	testkit.Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
+}
+
+// selfSigned borrows the certificate of the standard library's test servers.
+func selfSigned(t *testing.T) (certificate, key string) {
+	t.Helper()
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	der, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
+	testkit.Must(t, err)
+	encode := func(kind string, der []byte) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
+	}
+	return encode("CERTIFICATE", server.Certificate().Raw), encode("PRIVATE KEY", der)
 }
 
 func TestEndpointsForEveryKindOfReceiver(t *testing.T) {

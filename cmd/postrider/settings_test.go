@@ -185,7 +185,7 @@ func TestTheCommandLinePageHasEveryFlag(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile("../../docs/cli.md")
 	testkit.Must(t, err)
-	spelled := regexp.MustCompile(`--[a-z-]+`).FindAllString(string(page), -1)
+	spelled := regexp.MustCompile(`--[a-z0-9-]+`).FindAllString(string(page), -1)
 	for _, command := range newParser(&commands{}).Model.Leaves(true) {
 		flags := slices.Concat(command.AllFlags(true)...)
 		if !slices.ContainsFunc(flags, func(flag *kong.Flag) bool { return slices.Contains(flag.Envs, prefix+"API_KEY") }) {

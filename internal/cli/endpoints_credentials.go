@@ -50,7 +50,7 @@ func keptPart[T any](stored *T, name string, reset []string) (kept T) {
 	return kept
 }
 
-func (f credentialFlags) given() bool { return !reflect.ValueOf(f).IsZero() }
+func (f credentialFlags) hasCredentials() bool { return !reflect.ValueOf(f).IsZero() }
 
 func credentialFields(e client.Endpoint) []field {
 	oauth2, tls := keptPart(e.OAuth2, "", nil), keptPart(e.TLS, "", nil)

@@ -55,12 +55,12 @@ func (c *updateEndpoint) Run(ctx context.Context, parent *endpointsCommand, stre
 	if c.EndpointURL == "" && mistakenForEndpoint(parent.URL) {
 		return usageError("--url is the server, which gets the API key: change an endpoint's address with --endpoint-url, or name a server below a path in POSTRIDER_URL")
 	}
-	if reflect.ValueOf(settings).IsZero() && !c.credentialFlags.given() {
+	if reflect.ValueOf(settings).IsZero() && !c.hasCredentials() {
 		return usageError("nothing to change: give a setting such as --endpoint-url or --state, or take one away with --reset")
 	}
 	settings.IfMatch = quotedTag(c.IfMatch)
 	return parent.run(streams, func(s *session) error {
-		if c.credentialFlags.given() {
+		if c.hasCredentials() {
 			stored, err := s.api.Endpoint(ctx, c.ID)
 			if err != nil {
 				return err

@@ -1,22 +1,27 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"strings"
 )
 
 type pullTokenFlags struct {
-	PullToken     string   `env:"POSTRIDER_PULL_TOKEN" placeholder:"TOKEN" group:"Server" help:"The endpoint's pull token. Without one, the API key fetches it."`
-	PullTokenFile fileText `env:"POSTRIDER_PULL_TOKEN_FILE" placeholder:"FILE" group:"Server" help:"A file that holds the pull token."`
+	PullToken     string `env:"POSTRIDER_PULL_TOKEN" placeholder:"TOKEN" group:"Server" help:"The endpoint's pull token. Without one, the API key fetches it."`
+	PullTokenFile string `env:"POSTRIDER_PULL_TOKEN_FILE" placeholder:"FILE" group:"Server" help:"A file that holds the pull token."`
 }
 
 func (f *pullTokenFlags) token(ctx context.Context, from *server, streams Streams, endpointID string) (token string, err error) {
-	switch token = cmp.Or(strings.TrimSpace(f.PullToken), string(f.PullTokenFile)); {
+	switch {
 	case f.PullToken != "" && f.PullTokenFile != "":
 		return "", usageError("the pull token is given both directly and as a file: keep one")
-	case token != "":
-		return token, nil
+	case f.PullToken != "":
+		return f.PullToken, nil
+	case f.PullTokenFile != "":
+		// It is read only now, as the parser reads every command's variables for any command.
+		var text fileText
+		if err := text.UnmarshalText([]byte(f.PullTokenFile)); err != nil {
+			return "", usageError("--pull-token-file (POSTRIDER_PULL_TOKEN_FILE) " + err.Error())
+		}
+		return string(text), nil
 	case !from.HasAPIKey():
 		return "", usageError("the endpoint's pull token is required: set POSTRIDER_PULL_TOKEN, or give --pull-token-file, or an API key that may read it")
 	}

@@ -85,4 +85,6 @@ type Private struct {
 	SecretVersion  int `json:"secret_version,omitempty"`
 	OAuth2Version  int `json:"oauth2_version,omitempty"`
 	TLSVersion     int `json:"tls_version,omitempty"`
+
+	PullTokenVersion int `json:"pull_token_version,omitempty"`
 }

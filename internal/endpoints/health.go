@@ -119,7 +119,7 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 	return rows.Err()
 }
 
-// Troubled returns the endpoints in reach that are failing or unreliable, whose filter is failing, that
+// Troubled returns the endpoints in reach that are failing or unreliable, whose filter is failing, whose certificate ends soon, that
 // have asked us to wait, or that have deliveries waiting behind their own pause, behind a dead letter, or
 // for over a minute. Those with failures come first, the largest backlog on top. One that was disabled
 // by hand is no trouble, and nor is a wait while all sending to it is paused.
@@ -131,11 +131,11 @@ func (s *Store) Troubled(ctx context.Context, reach access.Reach, limit int) ([]
 		WHERE tenant = coalesce($1, tenant) AND CASE state
 			WHEN 'deleted' THEN false
 			WHEN 'disabled' THEN disabled_reason <> 'manual'
-			ELSE unwell OR filter_failing_since IS NOT NULL OR held_until > now()
+			ELSE unwell OR filter_failing_since IS NOT NULL OR held_until > now() OR certificate_expires_at < now() + $3::interval
 				OR pending > 0 AND (state = 'paused' OR `+queue.HoldingLetterSQL+` IS NOT NULL
 					OR now() - interval '1 minute' > `+queue.PendingSinceSQL("endpoints.id")+` AND NOT `+sendingPaused+`)
 			END
-		ORDER BY state = 'disabled', NOT unwell AND filter_failing_since IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit)
+		ORDER BY state = 'disabled', NOT unwell AND filter_failing_since IS NULL, pending DESC, failing_since LIMIT $2`, reach, limit, CertificateWarning)
 	if err != nil {
 		return nil, fmt.Errorf("find troubled endpoints: %w", err)
 	}

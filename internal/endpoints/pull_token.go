@@ -127,6 +127,7 @@ func (p *Private) rotatePullToken(now, graceEnd time.Time) {
 		}
 	}
 	p.PullToken, p.OldPullTokens = newPullToken(), kept
+	p.PullTokenVersion++
 }
 
 // Pulled is a pull endpoint as one statement saw it. Its Target is nil if there is none, or it is deleted.

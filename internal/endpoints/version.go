@@ -20,10 +20,13 @@ func (s *Store) If(condition etag.Condition) *Store {
 }
 
 // Edits counts the changes of each setting that is masked, as two values can be alike once masked.
-type Edits struct{ URL, Headers, Secret, OAuth2, TLS int }
+type Edits struct{ URL, Headers, Secret, OAuth2, TLS, PullToken int }
 
 func (p Private) edits() Edits {
-	return Edits{URL: p.URLVersion, Headers: p.HeadersVersion, Secret: p.SecretVersion, OAuth2: p.OAuth2Version, TLS: p.TLSVersion}
+	return Edits{
+		URL: p.URLVersion, Headers: p.HeadersVersion, Secret: p.SecretVersion,
+		OAuth2: p.OAuth2Version, TLS: p.TLSVersion, PullToken: p.PullTokenVersion,
+	}
 }
 
 // countEdits goes on from the counts of what was stored before.
@@ -38,5 +41,6 @@ func (p *Private) countEdits(before Private) {
 	p.HeadersVersion = next(before.HeadersVersion, !maps.Equal(p.Headers, before.Headers))
 	p.SecretVersion = next(before.SecretVersion, !bytes.Equal(p.Secret, before.Secret))
 	p.OAuth2Version = next(before.OAuth2Version, !reflect.DeepEqual(p.OAuth2, before.OAuth2))
+	p.PullTokenVersion = before.PullTokenVersion // Only a rotation changes it.
 	p.TLSVersion = next(before.TLSVersion, !reflect.DeepEqual(p.TLS, before.TLS))
 }

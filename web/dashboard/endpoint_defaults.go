@@ -7,17 +7,13 @@ import (
 )
 
 // newEndpoint shows the form with the defaults of the tenant that the address names. Without a tenant
-// the limits are left empty, as values would be sent back and win over those of whichever tenant is typed.
+// those settings are left empty, as values would be sent back and win over those of whichever tenant is typed.
 func newEndpoint(v *site.Visit) error {
-	tenant := v.Field("tenant")
-	defaults, err := v.Endpoints.DefaultsOf(v.Ctx, v.By.Reach, tenant)
-	if err != nil {
-		return err
-	}
-	return pages.EndpointEditor{Stored: func(endpoints.Endpoint) pages.EndpointForm {
+	return pages.EndpointEditor{Stored: func(defaults endpoints.Endpoint) pages.EndpointForm {
 		form := storedEndpointForm(defaults).(*endpointForm)
-		if tenant == "" {
+		if v.Field("tenant") == "" {
 			form.Timeout, form.MaxConcurrency, form.RateLimit = "", "", ""
+			form.Signatures, form.Shape.Format = "", ""
 		}
 		return form
 	}}.New(v)

@@ -38,6 +38,11 @@ var purposes = map[string]string{
 	"/endpoints/:id/test":           "Send a test",
 	"/endpoints/:id/recover":        "Recover an endpoint",
 
+	"/endpoints/preview":               "Preview a new endpoint's webhook",
+	"/endpoints/:id/preview":           "Preview an endpoint's webhook",
+	"/endpoints/:id/pull-token":        "Reveal an endpoint's pull token",
+	"/endpoints/:id/pull-token/rotate": "Rotate an endpoint's pull token",
+
 	"/tenants/:id/edit": "Save a tenant",
 
 	"/sign-out":               "Sign out",

@@ -158,6 +158,10 @@ func EndpointBadge(e endpoints.Endpoint) Badge {
 		return Badge{"Sending paused", quiet}
 	case e.Health.OldestWait != nil && *e.Health.OldestWait > behindAfter:
 		return Badge{"Behind", waiting}
+	case e.Health.CertificateExpiresAt != nil && e.Health.CertificateExpiresAt.Before(time.Now()):
+		return Badge{"Certificate expired", bad}
+	case e.Health.CertificateExpiresSoon(time.Now()):
+		return Badge{"Certificate expiring", warning}
 	default:
 		return Badge{"Healthy", good}
 	}

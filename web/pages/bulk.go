@@ -126,7 +126,7 @@ func (b Bulk) criteria(v *site.Visit) (criteria []Criterion, err error) {
 			if err != nil && !site.IsNotFound(err) {
 				return nil, err
 			}
-			c.Shown = cmp.Or(endpoint.URL, c.Value) // A deleted one has only its id.
+			c.Shown = cmp.Or(endpoint.URL, c.Value) // A deleted one has only its id, and so has a pull endpoint.
 		}
 		criteria = append(criteria, c)
 	}

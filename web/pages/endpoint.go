@@ -22,15 +22,17 @@ const shownLatest, shownHolds = 10, 10
 // Endpoint is an endpoint with how it is doing and what it is owed.
 type Endpoint struct {
 	DiagnosedEndpoint
-	Condition story.Health
-	Held      bool     // the visitor may not reopen it
-	Ungranted []string // restricted types that the customer has added
-	Owed      Owed
-	Holds     history.Holds
-	Latest    []history.Delivery
-	Runs      []resend.Run // those under way
-	Examples  []string     // the types whose example a customer may send as a test
-	Secret    string       // only when it has just been asked for
+	Condition  story.Health
+	Held       bool     // the visitor may not reopen it
+	Ungranted  []string // restricted types that the customer has added
+	Owed       Owed
+	Holds      history.Holds
+	Latest     []history.Delivery
+	Runs       []resend.Run // those under way
+	Examples   []string     // the types whose example a customer may send as a test
+	Connection Connection
+	// Secret and PullToken are set only when they have just been asked for.
+	Secret, PullToken string
 }
 
 // Owed counts the deliveries that an endpoint has not had.
@@ -150,10 +152,11 @@ func loadEndpoint(v *site.Visit) (Endpoint, error) {
 			Pending: pending, Dead: inbox.Dead, Skipped: inbox.Skipped,
 			Total: pending + inbox.Dead + inbox.Skipped, OldestWait: stored.Health.OldestWait,
 		},
-		Holds:    holds,
-		Latest:   latest,
-		Runs:     runs,
-		Examples: db.Column(examples, func(t catalogue.EventType) string { return t.Name }),
+		Connection: connectionOf(v, stored),
+		Holds:      holds,
+		Latest:     latest,
+		Runs:       runs,
+		Examples:   db.Column(examples, func(t catalogue.EventType) string { return t.Name }),
 	}, err
 }
 

@@ -22,6 +22,18 @@ type Setting struct {
 	edits int
 	// entries splits a setting whose order means nothing. It is nil for the others.
 	entries func(string) []string
+	// others are the further fields of a setting that has several, and summary says them all in a clash.
+	others  []*string
+	summary func() string
+}
+
+func (s Setting) texts() []*string { return append([]*string{s.Text}, s.others...) }
+
+func (s Setting) inWords() string {
+	if s.summary != nil {
+		return s.summary()
+	}
+	return *s.Text
 }
 
 // Clash is a setting that both the visitor and someone else have changed.
@@ -29,7 +41,11 @@ type Clash struct{ Caption, Now string }
 
 // digest is the same for a value as it is stored and as a browser sends it back untouched.
 func (s Setting) digest() string {
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimSpace(*s.Text))
+	var texts []string
+	for _, text := range s.texts() {
+		texts = append(texts, strings.TrimSpace(*text))
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Join(texts, "\x00"))
 	if s.entries != nil {
 		text = strings.Join(slices.Compact(slices.Sorted(slices.Values(s.entries(text)))), "\n")
 	}
@@ -60,12 +76,14 @@ func merge(typed, stored EndpointForm) (changed []Setting, clashes []Clash) {
 			shown = now.version()
 		}
 		if shownDigest, _, _ := strings.Cut(shown, "."); mine.digest() == shownDigest || mine.digest() == now.digest() {
-			*mine.Text = *now.Text
+			for part, text := range mine.texts() {
+				*text = *now.texts()[part]
+			}
 			continue
 		}
 		changed = append(changed, mine)
 		if shown != now.version() {
-			clashes = append(clashes, Clash{Caption: site.Caption(mine.Name), Now: *now.Text})
+			clashes = append(clashes, Clash{Caption: site.Caption(mine.Name), Now: now.inWords()})
 		}
 	}
 	return changed, clashes

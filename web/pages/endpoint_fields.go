@@ -21,6 +21,16 @@ type EndpointFields struct {
 	Tenant, URL, Description string
 	EventTypes, Headers      string // one a line
 	Choices                  []TypeChoice
+	Pull                     bool
+	OAuth2                   OAuth2Fields
+	TLS                      TLSFields
+	Signatures               string // with spaces between them, or empty for the tenant's default
+	Shape                    ShapeFields
+	Open                     Folds
+	Samples                  []Sample
+	Preview                  Preview
+	// Sealed are the hidden fields that keep the secrets that were typed.
+	Sealed []site.Entry
 	// Ungranted are the restricted types that the customer has added, for staff to grant.
 	Ungranted []string
 	// StoredMetadata tells where a typed key ends, if it holds a "=" itself.
@@ -32,7 +42,10 @@ type EndpointFields struct {
 	Version etag.Tag
 	State   endpoints.State
 
-	edits endpoints.Edits
+	edits  endpoints.Edits
+	sample string
+	// lost is the refusal of a form that has lost a secret which was typed into it.
+	lost error
 }
 
 // StoredFields fills the fields in from an endpoint.
@@ -40,6 +53,7 @@ func StoredFields(e endpoints.Endpoint) EndpointFields {
 	f := EndpointFields{
 		ID: e.ID, Tenant: e.Tenant, URL: e.URL, Description: e.Description, EventTypes: strings.Join(e.EventTypes, "\n"),
 		Version: e.ETag(), State: e.State, edits: e.Edits,
+		Pull: e.Pull, OAuth2: storedOAuth2(e.OAuth2), TLS: storedTLS(e.TLS), Signatures: strings.Join(e.Signatures, " "), Shape: storedShape(e),
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
 		f.Headers += fmt.Sprintf("%s: %s\n", name, e.Headers[name])
@@ -49,10 +63,21 @@ func StoredFields(e endpoints.Endpoint) EndpointFields {
 
 // TypedFields reads the fields from the form that was sent.
 func TypedFields(v *site.Visit) EndpointFields {
-	return EndpointFields{
+	f := EndpointFields{
 		Tenant: v.Field("tenant"), URL: v.Field("url"), Description: v.Text("description"),
 		EventTypes: typedEventTypes(v), Headers: v.Text("headers"), Shown: v.Field("shown"),
+		Pull: v.Field("pull") != "", Signatures: v.Field("signatures"), sample: v.Field("sample"),
+		Shape: ShapeFields{Format: v.Field("format"), Transform: v.Text("transform"), ContentType: v.Field("content_type")},
 	}
+	f.readCredentials(v)
+	return f
+}
+
+// belongTo gives typed fields what only the stored endpoint can say.
+func (f *EndpointFields) belongTo(v *site.Visit, e endpoints.Endpoint) {
+	f.ID, f.Tenant, f.Version, f.State, f.Pull = e.ID, e.Tenant, e.ETag(), e.State, e.Pull
+	f.StoredMetadata, f.Ungranted = e.Metadata, ungranted(v, e)
+	f.OAuth2.IsStored, f.TLS.IsStored = e.OAuth2 != nil, e.TLS != nil
 }
 
 // Fields gives the editor these fields of a form that embeds them.
@@ -60,9 +85,11 @@ func (f *EndpointFields) Fields() *EndpointFields { return f }
 
 // Settings lists the fields that can be edited.
 func (f *EndpointFields) Settings() []Setting {
-	return []Setting{
-		{Name: "url", Text: &f.URL, edits: f.edits.URL, Apply: func(c *endpoints.Change) error {
-			c.URL = input.Set(f.URL)
+	return slices.Concat(f.pushSettings(), f.Shape.settings(), []Setting{
+		{Name: "signatures", Text: &f.Signatures, Apply: func(c *endpoints.Change) error {
+			if f.Signatures != "" {
+				c.Signatures = input.Set(strings.Fields(f.Signatures))
+			}
 			return nil
 		}},
 		{Name: "description", Text: &f.Description, Apply: func(c *endpoints.Change) error {
@@ -74,6 +101,20 @@ func (f *EndpointFields) Settings() []Setting {
 			return nil
 		}},
 		{Name: "headers", Text: &f.Headers, edits: f.edits.Headers, entries: lines, Apply: f.applyHeaders},
+	})
+}
+
+// pushSettings are those that a pull endpoint does not have. Ticking its box hides their fields.
+func (f *EndpointFields) pushSettings() []Setting {
+	if f.Pull {
+		return nil
+	}
+	return []Setting{
+		{Name: "url", Text: &f.URL, edits: f.edits.URL, Apply: func(c *endpoints.Change) error {
+			c.URL = input.Set(f.URL)
+			return nil
+		}},
+		f.OAuth2.setting(f.edits.OAuth2), f.TLS.setting(f.edits.TLS),
 	}
 }
 

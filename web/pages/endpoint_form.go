@@ -1,7 +1,10 @@
 package pages
 
 import (
+	"cmp"
+
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/web/site"
 )
@@ -22,9 +25,17 @@ type EndpointEditor struct {
 	Typed  func(*site.Visit) EndpointForm
 }
 
-// New shows the form with the defaults.
+// New shows the form with the defaults of the tenant that the address or the link names.
 func (e EndpointEditor) New(v *site.Visit) error {
-	form := e.Stored(endpoints.Defaults())
+	tenant, bound := v.By.Reach.Bound()
+	if !bound {
+		tenant = v.Field("tenant")
+	}
+	defaults, err := v.Endpoints.DefaultsOf(v.Ctx, v.By.Reach, tenant)
+	if err != nil {
+		return err
+	}
+	form := e.Stored(defaults)
 	form.Fields().Tenant = v.Field("tenant")
 	return showEndpointForm(v, form, nil)
 }
@@ -33,9 +44,9 @@ func (e EndpointEditor) New(v *site.Visit) error {
 func (e EndpointEditor) Create(v *site.Visit) error {
 	form := e.Typed(v)
 	change, err := changeOf(form.Settings())
-	change.Tenant = form.Fields().Tenant
+	change.Tenant, change.Pull = form.Fields().Tenant, input.Set(form.Fields().Pull)
 	var saved endpoints.Saved
-	if err == nil {
+	if err = cmp.Or(form.Fields().lost, err); err == nil {
 		saved, err = v.Endpoints.Create(v.Ctx, v.By, change)
 	}
 	if err != nil {
@@ -65,10 +76,12 @@ func (e EndpointEditor) Save(v *site.Visit) error {
 	err := ActOnEndpoint(v, func(now endpoints.Endpoint, store *endpoints.Store) error {
 		form = e.Typed(v)
 		fields, stored := form.Fields(), e.Stored(now)
+		fields.belongTo(v, now)
+		if fields.lost != nil {
+			return fields.lost
+		}
 		changed, clashes := merge(form, stored)
-		fields.ID, fields.Tenant, fields.Version, fields.State = now.ID, now.Tenant, now.ETag(), now.State
-		fields.StoredMetadata = now.Metadata
-		fields.Shown, fields.Clashes, fields.Ungranted = versionsOf(stored), clashes, ungranted(v, now)
+		fields.Shown, fields.Clashes = versionsOf(stored), clashes
 		switch {
 		case len(clashes) > 0:
 			return problem.Conflict("settings_changed", "the same settings were changed meanwhile")
@@ -97,8 +110,19 @@ func (e EndpointEditor) Save(v *site.Visit) error {
 }
 
 func showEndpointForm(v *site.Visit, form EndpointForm, refused error) error {
-	if err := form.Fields().offerTypes(v); err != nil {
+	if err := form.Fields().offerSamples(v); err != nil {
 		return err
 	}
+	return showOffered(v, form, refused)
+}
+
+// showOffered shows a form that has its samples.
+func showOffered(v *site.Visit, form EndpointForm, refused error) error {
+	fields := form.Fields()
+	if err := fields.offerTypes(v); err != nil {
+		return err
+	}
+	fields.unfold(refused)
+	fields.concealSecrets(v)
 	return v.ShowForm(form.Page(), refused)
 }

@@ -32,6 +32,8 @@ const (
 	Unchanged site.Notice = "unchanged"
 	Rotated   site.Notice = "rotated"
 
+	RotatedPullToken site.Notice = "rotated_pull_token"
+
 	ResentPaused site.Notice = "resend_paused"
 	ResentHeld   site.Notice = "resend_held"
 )

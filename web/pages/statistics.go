@@ -87,7 +87,9 @@ func ShowStatistics(view View[Statistics]) site.Handler {
 			if err != nil && !site.IsNotFound(err) {
 				return err
 			}
-			s.URL = endpoint.URL
+			if err == nil {
+				s.URL = display.Address(endpoint.URL, endpoint.ID)
+			}
 		}
 		s.Incomplete = len(s.Data) == 0 || !s.Data[0].Start.After(s.CountedSince)
 		s.draw(v.Zone())

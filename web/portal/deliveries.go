@@ -52,6 +52,7 @@ func deliveriesView(list pages.DeliveryList) site.Page {
 type deliveryRow struct {
 	ID                ids.Delivery
 	Event             ids.Event
+	Endpoint          ids.Endpoint
 	Type, EndpointURL string
 	IdempotencyKey    string
 	Tags              []string
@@ -66,7 +67,7 @@ type deliveryRow struct {
 
 func newDeliveryRow(d history.Delivery) deliveryRow {
 	row := deliveryRow{
-		ID: d.ID, Event: d.Event, Type: d.Type, EndpointURL: d.EndpointURL,
+		ID: d.ID, Event: d.Event, Type: d.Type, Endpoint: d.Endpoint, EndpointURL: d.EndpointURL,
 		IdempotencyKey: d.IdempotencyKey, Tags: d.Tags, LastAttemptURL: d.LastAttemptURL, WentElsewhere: d.WentElsewhere(),
 		Badge: display.DeliveryBadge(d), Wait: display.DeliveryWait(d), AttemptCount: d.AttemptCount, CreatedAt: d.CreatedAt,
 	}

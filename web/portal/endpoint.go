@@ -9,30 +9,47 @@ import (
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/ids"
+	"example.com/postrider/web/display"
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
 )
 
 type endpointPage struct {
 	endpointRow
-	Sentence       string
-	Advice         *advice
-	Held           bool // staff have stopped it
-	State, Version string
-	Examples       []string
-	Owed           owed
-	Holds          holds
-	Latest         []deliveryRow
-	Runs           []runBanner
-	Settings       settings
-	Secret         string
-	Edits          edits
+	Sentence          string
+	Advice            *advice
+	Held              bool // staff have stopped it
+	State, Version    string
+	Examples          []string
+	Owed              owed
+	Holds             holds
+	Latest            []deliveryRow
+	Runs              []runBanner
+	Settings          settings
+	Connection        connection
+	Secret, PullToken string
+	Edits             edits
 
 	OldSecretUntil *time.Time
 }
 
-// edits lets the form that rotates the secret say which one it means.
-type edits struct{ Secret int }
+// edits lets a form that rotates a secret or a token say which one it means.
+type edits struct{ Secret, PullToken int }
+
+type connection struct {
+	TokenURL, ClientID, Audience string
+	Scopes                       []string
+	Certificates, Authorities    []display.Certificate
+
+	Signatures string
+	PublicKeys []string
+	UsesSecret bool
+
+	Format, Transform, ContentType string
+
+	PullAt       string
+	LastPulledAt *time.Time
+}
 
 type owed struct {
 	Pending, Dead, Skipped, Total int64
@@ -65,7 +82,9 @@ func endpointView(e pages.Endpoint) site.Page {
 		Runs:        each(e.Runs, newRunBanner),
 		Settings:    newSettings(e.Endpoint),
 		Secret:      e.Secret,
-		Edits:       edits{Secret: e.Edits.Secret},
+		Edits:       edits{Secret: e.Edits.Secret, PullToken: e.Edits.PullToken},
+		PullToken:   e.PullToken,
+		Connection:  connection(e.Connection),
 
 		OldSecretUntil: e.Health.OldSecretUntil,
 	}}

@@ -26,12 +26,14 @@ type endpointRow struct {
 	FailureRate      string
 	Pending          int64
 	FailingSince     *time.Time
+
+	CertificateWarning string
 }
 
 func newEndpointRow(e endpoints.Endpoint) endpointRow {
 	return endpointRow{
 		ID: e.ID, URL: e.URL, Description: e.Description,
 		Badge: display.EndpointBadge(e), Pending: e.Health.Backlog, FailingSince: e.Health.DownSince(),
-		FailureRate: display.FailureRate(e.Health.RecentFailures),
+		FailureRate: display.FailureRate(e.Health.RecentFailures), CertificateWarning: display.CertificateWarning(e.Health),
 	}
 }

@@ -35,7 +35,10 @@ func TestTemplatesGetOnlyThePortalsOwnTypes(t *testing.T) {
 }
 
 func checkOwn(t *testing.T, path string, held reflect.Type) {
-	plainValues := []reflect.Type{reflect.TypeFor[time.Time](), reflect.TypeFor[display.Badge](), reflect.TypeFor[display.Chart](), reflect.TypeFor[site.Pager]()}
+	plainValues := []reflect.Type{
+		reflect.TypeFor[time.Time](), reflect.TypeFor[display.Badge](), reflect.TypeFor[display.Chart](),
+		reflect.TypeFor[display.Certificate](), reflect.TypeFor[site.Pager](),
+	}
 	if slices.Contains(plainValues, held) || held.PkgPath() == reflect.TypeFor[ids.Event]().PkgPath() {
 		return
 	}

@@ -34,6 +34,7 @@ var notices = map[site.Notice]string{
 	pages.AlreadyRunning: "This was under way already, so nothing new was started, and your pace was not used. To change the pace, cancel it and start again.",
 	pages.SomeLeftOut:    "Some of those that you confirmed had changed since they were counted, and were left out.",
 
+	pages.RotatedPullToken: "The pull token was rotated. Reveal the new one below, and give it to your application before the old one stops working.",
 	pages.CreatedWithLimits: "The endpoint was added. It has taken the strictest pace, timeout and retries of your other endpoints, as shown under Settings; our support can change them. " +
 		"Reveal its secret at the foot of this page, so that your server can check our signatures.",
 }

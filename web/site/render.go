@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/postrider/internal/share/intake"
+	"example.com/postrider/internal/values/problem"
 )
 
 // Page is a template, and what to fill it with.
@@ -61,8 +62,11 @@ func (v *Visit) ShowForm(page Page, err error) error {
 	if p.RetryAfter > 0 {
 		v.Response().Header().Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
 	}
-	return v.render(p.Status, page, v.site.config.Complain(p))
+	return v.render(p.Status, page, v.Complain(p))
 }
+
+// Complain says in the site's words what is wrong.
+func (v *Visit) Complain(p *problem.Error) string { return v.site.config.Complain(p) }
 
 func (v *Visit) render(status int, page Page, complaint string) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(v.Request().URL.Path, v.Root+"/"), "/")

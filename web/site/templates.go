@@ -68,15 +68,18 @@ func (pools templates) write(to io.Writer, name, root string, zone display.Zone,
 func sharedFuncs() template.FuncMap {
 	assets := assetURLs()
 	return template.FuncMap{
-		"asset":    func(name string) string { return assets[name] },
-		"moment":   display.Moment,
-		"relative": func(t time.Time) string { return display.Relative(t, time.Now()) },
-		"span":     func(d duration.Duration) string { return display.Span(time.Duration(d)) },
-		"since":    func(t time.Time) string { return display.Span(time.Since(t)) },
-		"number":   func(n any) string { return display.Thousands(fmt.Sprint(n)) },
-		"count":    display.Count,
-		"label":    func(name string) string { return display.Capital(strings.ReplaceAll(name, "_", " ")) },
-		"sentence": display.Sentence,
-		"valid":    func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") },
+		"asset":      func(name string) string { return assets[name] },
+		"moment":     display.Moment,
+		"relative":   func(t time.Time) string { return display.Relative(t, time.Now()) },
+		"span":       func(d duration.Duration) string { return display.Span(time.Duration(d)) },
+		"since":      func(t time.Time) string { return display.Span(time.Since(t)) },
+		"number":     func(n any) string { return display.Thousands(fmt.Sprint(n)) },
+		"count":      display.Count,
+		"label":      func(name string) string { return display.Capital(strings.ReplaceAll(name, "_", " ")) },
+		"sentence":   display.Sentence,
+		"address":    display.Address,
+		"formats":    display.Formats,
+		"signatures": display.Signatures,
+		"valid":      func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") },
 	}
 }

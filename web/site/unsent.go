@@ -23,6 +23,8 @@ var captions = []Entry{
 	{"retry_statuses", "Also retry statuses"}, {"retry.initial_delay", "First wait"}, {"retry.factor", "Waits grow by"}, {"retry.max_delay", "Longest wait"},
 	{"since", "Since"}, {"until", "Until"}, {"rate", "Pace"}, {"note", "Note"}, {"address", "Mail address"},
 	{"channels", "Channels"}, {"metadata", "Metadata"}, {"grant_types", "Types to grant"},
+	{"oauth2", "OAuth2"}, {"oauth2_token_url", "Token URL"}, {"oauth2_client_id", "Client id"}, {"oauth2_scopes", "Scopes"}, {"oauth2_audience", "Audience"},
+	{"tls", "Client certificate and private CA"}, {"signatures", "Signatures"}, {"format", "Format"}, {"transform", "Transform"}, {"content_type", "Content type"},
 }
 
 // Caption returns what stands above a field, or nothing for one that is never shown again.
@@ -64,6 +66,7 @@ func (v *Visit) Unsent() (Unsent, bool) {
 	fields := maps.Clone(request.PostForm)
 	ours := request.Method == http.MethodPost && fields.Get(tokenField) != "" && fields.Get(onceField) != ""
 	delete(fields, tokenField)
+	dropSecrets(fields)
 	return Unsent{Route: v.Path(), Action: request.URL.RequestURI(), Fields: fields}, ours
 }
 

@@ -25,7 +25,7 @@ type Case struct{ Code, Field string }
 
 // Complaint says what is wrong with a form.
 func (w Wording) Complaint(p *problem.Error) string {
-	for _, c := range []Case{{Code: p.Rule}, {p.Code, p.Field}, {Code: p.Code}} {
+	for _, c := range []Case{{p.Rule, p.Field}, {Code: p.Rule}, {p.Code, p.Field}, {Code: p.Code}} {
 		for _, sentences := range []map[Case]string{w.Sentences, sharedSentences} {
 			if sentence, found := sentences[c]; found {
 				return strings.Replace(sentence, "{}", p.Value, 1)
@@ -46,6 +46,9 @@ func (w Wording) label(field string) string {
 		name = list + "[]"
 	}
 	for _, labels := range []Labels{w.Labels, sharedLabels} {
+		if label, found := labels[field]; found {
+			return label
+		}
 		if label, found := labels[name]; found {
 			return label + key
 		}
@@ -58,7 +61,11 @@ var sharedLabels = Labels{
 	"type": "the type", "tag": "the tag", "correlation_id": "the correlation id", "ordering_key": "the ordering key",
 	"rate": "the pace", "since": "the start", "until": "the end", "q": "the text", "url": "the URL", "note": "the note",
 	"description": "the description", "event_types": "the list of event types", "event_types[]": "an event type",
-	"headers": "the custom headers", "headers.": "the header", "grace": "the time until the old secret stops",
+	"headers": "the custom headers", "headers.": "the header", "grace": "the time until the old one stops",
+	"oauth2": "OAuth2", "oauth2.token_url": "the token URL", "oauth2.client_id": "the client id", "oauth2.client_secret": "the client secret",
+	"oauth2.scopes": "the list of scopes", "oauth2.audience": "the audience",
+	"tls.certificate": "the client certificate", "tls.key": "the private key", "tls.ca": "the authority to trust",
+	"signatures[]": "a signature", "format": "the format", "transform": "the transform", "content_type": "the content type",
 }
 
 var sharedSentences = map[Case]string{
@@ -77,4 +84,9 @@ var sharedSentences = map[Case]string{
 	{Code: "settings_changed"}:         "Nothing was saved, as someone else has changed the same settings meanwhile. What you typed is kept below. Save again to replace theirs.",
 	{Code: "state_changed"}:            "Nothing was done, as the endpoint has become {} since that page was shown. This is how it stands now.",
 	{Code: "secret_changed"}:           "The secret was not rotated, as it has been replaced since that page was shown. Reveal it to see the present one.",
+
+	{problem.RuleHTTPSOnly, "oauth2.token_url"}: "The token URL must start with https://.",
+	{Code: "pull_token_changed"}:                "The pull token was not rotated, as it has been replaced since that page was shown. Reveal it to see the present one.",
+	{Code: "too_many_pull_tokens"}:              "Too many old pull tokens still work. Wait until one has stopped, or choose “at once”.",
+	{Code: "not_pull"}:                          "This endpoint is sent to at its URL, so it has no pull token.",
 }

@@ -1,5 +1,5 @@
 // Every page works without this file. It adds copy buttons, select-all, live
-// progress, a question before what cannot be undone, and "/" for the search box.
+// progress and previews, a question before what cannot be undone, and "/" for the search box.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -73,6 +73,45 @@ function replace(shown, fresh) {
   all(focusable, fresh).find((control) => identity(control) === focused)?.focus({ preventScroll: true });
 }
 
+// An endpoint's form is previewed while its section is open. Only what decides the body
+// is sent, so no secret leaves before it is saved, and only the latest answer is shown.
+function previewLive(button) {
+  const { form } = button;
+  const section = button.closest("details");
+  const names = ["csrf", "tenant", "format", "transform", "content_type", "sample"];
+  let timer, asking;
+  async function ask() {
+    if (!section.open) return;
+    const { signal } = (asking = new AbortController());
+    const body = new URLSearchParams([...new FormData(form)].filter(([name]) => names.includes(name) || name.startsWith("event_type")));
+    let fresh;
+    try {
+      const response = await fetch(button.formAction, { method: "POST", body, signal });
+      fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    } catch {
+      // It is said below.
+    }
+    if (signal.aborted) return;
+    const [shown, result] = [document, fresh].map((page) => page?.getElementById("preview"));
+    button.hidden = Boolean(result);
+    if (!result) return shown.replaceChildren("The preview could not be made. Press Preview to see why.");
+    shown.replaceChildren(...result.childNodes);
+    const samples = form.elements.sample;
+    if (samples !== document.activeElement) samples.replaceChildren(...fresh.getElementById("samples").options);
+  }
+  function askSoon(pause) {
+    asking?.abort();
+    clearTimeout(timer);
+    timer = setTimeout(ask, pause);
+  }
+  form.addEventListener("input", ({ target }) => {
+    if (target.name === "tenant") form.elements.sample.replaceChildren(); // They were another tenant's.
+    if (names.includes(target.name)) askSoon(300);
+  });
+  section.addEventListener("toggle", () => askSoon(0));
+  askSoon(0);
+}
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");
   if (button) copy(button);
@@ -96,4 +135,5 @@ document.addEventListener("keydown", (event) => {
 
 addEventListener("pageshow", () => all("form").forEach(showSelection));
 reveal();
+all("[data-preview]").forEach(previewLive);
 all("[data-live]").forEach((region) => follow(region.id, 400));

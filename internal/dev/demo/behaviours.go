@@ -21,11 +21,14 @@ const (
 func behaviours() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+healthyPath, healthy)
+	mux.HandleFunc("POST "+healthyPath+"/{name}", healthy)
 	mux.HandleFunc("POST "+flakyPath, flaky)
 	mux.HandleFunc("POST "+rateLimitedPath, rateLimited(rate.NewLimiter(1, 3)))
 	mux.HandleFunc("POST "+brokenPath, broken)
 	mux.HandleFunc("POST "+unauthorizedPath, unauthorized)
 	mux.HandleFunc("POST "+forgetfulPath, forgetful)
+	mux.HandleFunc("POST "+tokenPath, issueToken)
+	mux.HandleFunc("POST "+guardedPath, guarded)
 	return mux
 }
 

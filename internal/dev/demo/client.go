@@ -62,7 +62,7 @@ func (c *client) send(req *http.Request, into any) (temporary bool, err error) {
 		return true, err
 	}
 	defer resp.Body.Close()
-	answer, _ := io.ReadAll(io.LimitReader(resp.Body, 4096))
+	answer, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20))
 	if resp.StatusCode/100 == 2 {
 		if into != nil {
 			return false, json.Unmarshal(answer, into)

@@ -12,11 +12,30 @@ const (
 type endpoint struct {
 	tenant, name string
 
-	URL         string       `json:"url"`
-	Description string       `json:"description"`
-	EventTypes  []string     `json:"event_types,omitempty"`
-	OrderByKey  bool         `json:"order_by_key,omitempty"`
-	Retry       *retryPolicy `json:"retry,omitempty"`
+	URL         string          `json:"url,omitempty"`
+	Description string          `json:"description"`
+	EventTypes  []string        `json:"event_types,omitempty"`
+	OrderByKey  bool            `json:"order_by_key,omitempty"`
+	Retry       *retryPolicy    `json:"retry,omitempty"`
+	OAuth2      *oauth2Settings `json:"oauth2,omitempty"`
+	TLS         *tlsSettings    `json:"tls,omitempty"`
+	Signatures  []string        `json:"signatures,omitempty"`
+	Format      string          `json:"format,omitempty"`
+	Transform   string          `json:"transform,omitempty"`
+	Pull        bool            `json:"pull,omitempty"`
+}
+
+type oauth2Settings struct {
+	TokenURL     string   `json:"token_url"`
+	ClientID     string   `json:"client_id"`
+	ClientSecret string   `json:"client_secret"`
+	Scopes       []string `json:"scopes"`
+}
+
+type tlsSettings struct {
+	Certificate string `json:"certificate"`
+	Key         string `json:"key"`
+	CA          string `json:"ca"`
 }
 
 type retryPolicy struct {
@@ -24,8 +43,8 @@ type retryPolicy struct {
 	MaxAttempts  int    `json:"max_attempts,omitempty"`
 }
 
-// endpoints between them show every fate of a delivery. Those with event types
-// are passed over by the other events.
+// endpoints between them show every fate of a delivery, and every way to reach a receiver.
+// Those with event types are passed over by the other events.
 func (r *Receivers) endpoints() []endpoint {
 	return []endpoint{
 		{
@@ -67,6 +86,41 @@ func (r *Receivers) endpoints() []endpoint {
 			tenant: bookshop, name: "courier", URL: r.url(unauthorizedPath),
 			Description: "Courier: checks signatures with the wrong secret",
 			EventTypes:  []string{orderShipped},
+		},
+		{
+			tenant: bikeShop, name: "erp", URL: r.url(guardedPath),
+			Description: "ERP: wants an OAuth2 token",
+			EventTypes:  []string{invoicePaid},
+			OAuth2:      &oauth2Settings{TokenURL: r.url(tokenPath), ClientID: clientID, ClientSecret: clientSecret, Scopes: []string{"webhooks:write"}},
+		},
+		{
+			tenant: bikeShop, name: "bank", URL: r.bank.url,
+			Description: "Bank: demands a client certificate, which ends in three weeks",
+			EventTypes:  []string{invoicePaid},
+			TLS:         &r.bank.settings,
+		},
+		{
+			tenant: bookshop, name: "auditor", URL: r.url(healthyPath + "/auditor"),
+			Description: "Auditor: gets signatures that a public key verifies",
+			EventTypes:  []string{invoicePaid},
+			Signatures:  []string{"v2a"},
+		},
+		{
+			tenant: bookshop, name: "event-bus", URL: r.url(healthyPath + "/bus"),
+			Description: "Event bus: takes CloudEvents",
+			EventTypes:  []string{"order.*"},
+			Format:      "cloudevents",
+		},
+		{
+			tenant: bakery, name: "team-chat", URL: r.url(healthyPath + "/chat"),
+			Description: "Team chat: gets a line of text, which a transform writes",
+			EventTypes:  []string{orderCreated},
+			Transform:   `{"text": "New order: " + string(payload.quantity) + " × " + payload.item.name}`,
+		},
+		{
+			tenant: bakery, name: "back-office", Pull: true,
+			Description: "Back office: is behind a firewall, and pulls",
+			EventTypes:  []string{invoicePaid},
 		},
 	}
 }

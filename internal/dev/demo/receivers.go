@@ -17,10 +17,11 @@ import (
 
 const portFile = "receivers.port"
 
-// Receivers is one loopback server with a path for each way a subscriber behaves.
+// Receivers is one loopback server with a path for each way a subscriber behaves, and one for mutual TLS.
 type Receivers struct {
 	server   *http.Server
 	listener net.Listener
+	bank     *bank
 	api      atomic.Pointer[client] // nil until the demo runs
 }
 
@@ -31,10 +32,15 @@ func StartReceivers(dir string) (*Receivers, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the local receivers: %w", err)
 	}
+	bank, err := startBank()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("start the receiver for mutual TLS: %w", err), listener.Close())
+	}
 	pages := behaviours()
 	r := &Receivers{
 		server:   &http.Server{Handler: pages, ReadHeaderTimeout: 10 * time.Second},
 		listener: listener,
+		bank:     bank,
 	}
 	pages.HandleFunc("GET /{$}", r.showShop)
 	go func() { _ = r.server.Serve(listener) }() // ends with Close
@@ -65,7 +71,7 @@ func (r *Receivers) url(path string) string { return "http://" + r.listener.Addr
 
 // Close stops the receivers and frees their port.
 func (r *Receivers) Close() error {
-	err := r.server.Close()
+	err := errors.Join(r.server.Close(), r.bank.server.Close())
 	r.listener.Close() // in case Serve has not taken it over yet
 	return err
 }

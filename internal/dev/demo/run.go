@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"sync"
 	"time"
 )
 
@@ -27,9 +28,16 @@ func (r *Receivers) run(ctx context.Context, baseURL, adminKey string, p pace) e
 	defer api.http.CloseIdleConnections()
 
 	r.api.Store(api)
-	err := r.setUp(ctx, api)
+	pulled, err := r.setUp(ctx, api)
 	if err == nil {
-		err = publishOrders(ctx, api, p)
+		running, stop := context.WithCancel(ctx)
+		var consumer sync.WaitGroup
+		consumer.Go(func() { consume(running, api, pulled) })
+		if err = publishOrders(ctx, api, p); err == nil {
+			err = sleep(ctx, p.gap) // for the last event to be pulled
+		}
+		stop()
+		consumer.Wait()
 	}
 	select {
 	case <-ctx.Done():
@@ -39,23 +47,30 @@ func (r *Receivers) run(ctx context.Context, baseURL, adminKey string, p pace) e
 	}
 }
 
-func (r *Receivers) setUp(ctx context.Context, api *client) error {
+// setUp returns the id of the pull endpoint.
+func (r *Receivers) setUp(ctx context.Context, api *client) (pulled string, _ error) {
 	for _, a := range accounts {
 		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+a.ID, "", a, nil); err != nil {
-			return fmt.Errorf("set up a demo tenant: %w", err)
+			return "", fmt.Errorf("set up a demo tenant: %w", err)
 		}
 	}
 	for _, t := range eventTypes() {
 		if err := api.call(ctx, http.MethodPut, "/v1/event-types/"+t.name, "", t, nil); err != nil {
-			return fmt.Errorf("set up a demo event type: %w", err)
+			return "", fmt.Errorf("set up a demo event type: %w", err)
 		}
 	}
 	for _, e := range r.endpoints() {
-		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+e.tenant+"/endpoints/"+e.name, "", e, nil); err != nil {
-			return fmt.Errorf("set up a demo endpoint: %w", err)
+		var saved struct {
+			ID string `json:"id"`
+		}
+		if err := api.call(ctx, http.MethodPut, "/v1/tenants/"+e.tenant+"/endpoints/"+e.name, "", e, &saved); err != nil {
+			return "", fmt.Errorf("set up a demo endpoint: %w", err)
+		}
+		if e.Pull {
+			pulled = saved.ID
 		}
 	}
-	return nil
+	return pulled, nil
 }
 
 func publishOrders(ctx context.Context, api *client, p pace) error {

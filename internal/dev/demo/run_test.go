@@ -44,6 +44,7 @@ func (rec *recorder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Method == http.MethodPut:
 		if strings.Contains(r.URL.Path, "/endpoints/") {
 			rec.endpoints[r.URL.Path] = true
+			fmt.Fprint(w, `{"id": "ep_1"}`)
 		}
 	case strings.HasSuffix(r.URL.Path, "/portal-links"):
 		fmt.Fprintf(w, `{"url": "http://127.0.0.1%s"}`, r.URL.Path)

@@ -18,7 +18,7 @@ type scene struct {
 	app             *testkit.App
 	by              *visitor
 	event, delivery string
-	// subject is what a form's own preparation made: a run, a key, a pause or a refusal.
+	// subject is what a form's own preparation made: a run, a key, a pause, a refusal or a pull endpoint.
 	subject string
 }
 
@@ -28,7 +28,7 @@ type formCase struct {
 	fields                []string
 	portalToo, portalOnly bool
 	prepare               func(*scene)
-	// repeats is for a form that changes nothing, and so runs each time. All but one kind leave an audit entry.
+	// repeats is for a form that changes nothing, and so runs each time. Most leave an audit entry.
 	repeats, leavesNoEntry bool
 
 	// meanwhile makes the page stale. The form must then say staleSays, and act only if staleActs.
@@ -59,6 +59,10 @@ func promotingColleague(s *scene) {
 func listingContact(s *scene) {
 	s.app.Exec(`INSERT INTO postrider.tenants (id, contacts) VALUES ($1, ARRAY[$2]) ON CONFLICT (id) DO UPDATE SET contacts = ARRAY[$2]`,
 		s.tenant, s.fill("COLLEAGUE@acme.example"))
+}
+
+func addingPullEndpoint(s *scene) {
+	s.subject = s.api.Endpoint(s.tenant, "", object{"pull": true}).Text("id")
 }
 
 func delivering(s *scene) {
@@ -127,6 +131,14 @@ var formTable = []formCase{
 		meanwhile: calling(http.MethodPost, "/v1/endpoints/ENDPOINT/secret/rotate"), staleSays: "The secret was not rotated"},
 	{route: "/endpoints/:id/secret", page: "/endpoints/ENDPOINT", button: "Reveal the secret", portalToo: true, repeats: true,
 		meanwhile: deletingEndpoint, staleSays: "There is no endpoint"},
+	{route: "/endpoints/:id/pull-token", page: "/endpoints/SUBJECT", button: "Reveal the pull token", portalToo: true, repeats: true, prepare: addingPullEndpoint,
+		meanwhile: calling(http.MethodDelete, "/v1/endpoints/SUBJECT"), staleSays: "There is no endpoint"},
+	{route: "/endpoints/:id/pull-token/rotate", page: "/endpoints/SUBJECT", button: "Rotate the pull token", portalToo: true, prepare: addingPullEndpoint,
+		meanwhile: calling(http.MethodPost, "/v1/endpoints/SUBJECT/pull-token/rotate"), staleSays: "The pull token was not rotated"},
+	{route: "/endpoints/preview", page: "/endpoints/new?tenant=TENANT", button: "Preview", fields: []string{"transform", "payload.order"},
+		portalToo: true, repeats: true, leavesNoEntry: true, meanwhile: erasingPayload, staleSays: "The payload was erased"},
+	{route: "/endpoints/:id/preview", page: "/endpoints/ENDPOINT/edit", button: "Preview", fields: []string{"transform", "payload.order"},
+		portalToo: true, repeats: true, leavesNoEntry: true, meanwhile: deletingEndpoint, staleSays: "There is no endpoint"},
 	{route: "/endpoints/:id/test", page: "/endpoints/ENDPOINT", button: "Send a test", portalToo: true,
 		meanwhile: deletingEndpoint, staleSays: "There is no endpoint"},
 

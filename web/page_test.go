@@ -119,6 +119,9 @@ func (p *page) submit(label string, changes ...string) *page {
 		fields.Set(changes[i], changes[i+1])
 	}
 	action, _ := attribute(form, "action")
+	if own, ok := attribute(button, "formaction"); ok {
+		action, _, _ = strings.Cut(own, "#")
+	}
 	if method, _ := attribute(form, "method"); method == "post" {
 		return p.by.do(http.MethodPost, action, fields)
 	}

@@ -76,7 +76,7 @@ func (f framed) sees(texts ...string) {
 func (f framed) click(label string, texts ...string) {
 	f.t.Helper()
 	at := f.run(`(() => {
-		const found = [...document.querySelectorAll("a, button")].find((e) => e.checkVisibility() && e.innerText.startsWith(%q));
+		const found = [...document.querySelectorAll("a, button, summary")].find((e) => e.checkVisibility() && e.innerText.startsWith(%q));
 		found.scrollIntoView({block: "center"});
 		const box = found.getClientRects()[0];
 		return (box.x + box.width / 2) + " " + (box.y + box.height / 2);

@@ -128,6 +128,13 @@ func TestDemoShowsEveryFate(t *testing.T) {
 	} {
 		testkit.Eventually(t, "a delivery with "+query, func() bool { return len(d.api.Get("/v1/deliveries?"+query).List("data")) > 0 })
 	}
+	for _, e := range d.api.Get("/v1/endpoints").List("data") {
+		if slices.Contains([]string{"erp", "bank", "auditor", "event-bus", "team-chat", "back-office"}, e.Text("name")) {
+			testkit.Eventually(t, "a webhook to reach "+e.Text("name"), func() bool {
+				return len(d.api.Get("/v1/deliveries?status=delivered&endpoint="+e.Text("id")).List("data")) > 0
+			})
+		}
+	}
 	testkit.Eventually(t, "a scheduled delivery", func() bool {
 		reviews := d.api.Get("/v1/deliveries?type=review.due").List("data")
 		return len(reviews) > 0 && reviews[0].Text("waiting_for") == "deliver_at"

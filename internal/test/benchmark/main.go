@@ -23,7 +23,7 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,batches,isolation,recovery,memory,pages,soak,removal,neighbours,keys,held,incident,year" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,bank,batches,isolation,recovery,memory,pages,soak,removal,neighbours,keys,held,incident,year" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
@@ -100,6 +100,7 @@ func run(f flags) (err error) {
 		"latency":    b.latency,
 		"idle":       b.idle,
 		"variants":   b.variants,
+		"bank":       b.bank,
 		"batches":    b.batches,
 		"soak":       b.soak,
 		"removal":    b.removal,

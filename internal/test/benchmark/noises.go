@@ -39,6 +39,7 @@ var noises = []noise{
 	{name: "gzip", prepare: gzippedBatches},
 	{name: "fanout", prepare: wideBatches},
 	{name: "payloads", prepare: slowLargePayloads, probe: (*bystander).failOnceAndTest, minTenants: 2},
+	{name: "tokens", prepare: hungTokenServer},
 	{name: "lock", prepare: lockedDeliveries},
 	{name: "recover", prepare: manyRecoveries, settings: []string{"MAX_TENANT_BACKLOG=1000", "MAX_BACKLOG=10000"}},
 	{name: "search", prepare: manySearches},

@@ -54,6 +54,10 @@ var smallNoises = map[string]smallNoise{
 		size: 0.2, settings: []string{"MAX_PAYLOAD_MEMORY=16MiB"}, want: []string{"event 202"}, may: intakeFull,
 		stored: noisyDeliveries + ` > ` + noisyPending,
 	},
+	"tokens": {
+		size: 0.1, want: []string{"batch 200$"},
+		stored: noisyPending + ` = 50 AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE tenant LIKE 'noisy%' AND cause <> 'token_failed')`,
+	},
 	"lock": {
 		size: 0.25, want: []string{"batch 200$"},
 		stored: `(SELECT count(*) = 5 FROM postrider.deliveries WHERE tenant LIKE 'noisy%' AND status = 'delivered' AND attempt_count = 1)`,

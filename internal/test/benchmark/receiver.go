@@ -35,7 +35,7 @@ type receiver struct {
 	open     atomic.Int64 // not yet answered or abandoned
 }
 
-func startReceiver(b behaviour, l *ledger, p payloads, https bool) (*receiver, error) {
+func startReceiver(b behaviour, l *ledger, p payloads, https bool, adjust func(*httptest.Server)) (*receiver, error) {
 	verifier, err := standardwebhooks.NewWebhook(signingSecret)
 	if err != nil {
 		return nil, err
@@ -43,6 +43,9 @@ func startReceiver(b behaviour, l *ledger, p payloads, https bool) (*receiver, e
 	r := &receiver{behaviour: b, ledger: l, payloads: p, verifier: verifier}
 	r.buffers.New = func() any { return new(make([]byte, p.size()+1)) }
 	r.server = httptest.NewUnstartedServer(r)
+	if adjust != nil {
+		adjust(r.server)
+	}
 	if https {
 		r.server.StartTLS()
 	} else {

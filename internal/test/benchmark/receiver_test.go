@@ -44,7 +44,7 @@ func TestReceiverCountsOnlyFaithfulDeliveries(t *testing.T) {
 			l := newLedger(1, 1, 1)
 			now := time.Now()
 			l.publish(0, now)
-			r, err := startReceiver(test.behaviour, l, p, false)
+			r, err := startReceiver(test.behaviour, l, p, false, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http/httptest"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -27,6 +28,8 @@ type workload struct {
 	endpoint  rig.EndpointFields
 	behaviour behaviour
 	https     bool
+	// adjustServer, if set, changes the receiver before it starts.
+	adjustServer func(*httptest.Server)
 
 	events      int // dealt to the tenants in turn
 	keys        int // ordering keys, dealt to the events in turn; 0 for none
@@ -68,7 +71,7 @@ func (w workload) setUp(ctx context.Context, node *rig.Node) (*traffic, error) {
 		endpointIDs: make([]string, w.endpoints()),
 	}
 	var err error
-	if t.receiver, err = startReceiver(w.behaviour, t.ledger, t.payloads, w.https); err != nil {
+	if t.receiver, err = startReceiver(w.behaviour, t.ledger, t.payloads, w.https, w.adjustServer); err != nil {
 		return nil, err
 	}
 	err = t.eachEndpoint(ctx, func(ctx context.Context, n int) error {

@@ -40,7 +40,7 @@ func (sv *Service) Preview(ctx context.Context, by access.Actor, id ids.Endpoint
 	if err != nil {
 		return Preview{}, err
 	}
-	webhook, err := sv.sample(ctx, by.Reach, target.Tenant, request)
+	webhook, err := sv.sample(ctx, by, target.Tenant, request)
 	if err != nil {
 		return Preview{}, err
 	}
@@ -83,17 +83,20 @@ func (sv *Service) maskedHeaders(webhook send.Webhook, body send.Body, target *e
 	return inOrder(header)
 }
 
-func (sv *Service) sample(ctx context.Context, reach access.Reach, tenant string, request PreviewRequest) (send.Webhook, error) {
+func (sv *Service) sample(ctx context.Context, by access.Actor, tenant string, request PreviewRequest) (send.Webhook, error) {
 	event := history.Event{ID: ids.New[ids.Event](), Tenant: tenant, Type: "postrider.test", CorrelationID: "preview"}
+	if by.Subscriber { // The portal does not name Postrider.
+		event.Type = "webhook.test"
+	}
 	payload := []byte(`{"test":true,"message":"This is a test webhook. It needs no action."}`)
 	var err error
 	switch typed := strings.TrimSpace(request.Type) != ""; {
 	case typed && !request.Event.IsZero():
 		err = problem.Invalid("type", "cannot be given together with event: leave one out")
 	case typed:
-		event.Type, payload, err = sv.example(ctx, reach, request.Type)
+		event.Type, payload, err = sv.example(ctx, by.Reach, request.Type)
 	case !request.Event.IsZero():
-		event, payload, err = sv.eventOf(ctx, reach, request.Event)
+		event, payload, err = sv.eventOf(ctx, by.Reach, request.Event)
 	}
 	if err == nil && event.Tenant != tenant {
 		err = problem.Invalid("event", "%s is not an event of the endpoint's tenant", event.ID)

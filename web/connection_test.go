@@ -148,6 +148,7 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 	t.Run("pull", func(t *testing.T) {
 		c, v := enter(t, "laptop", nil)
 		v.open("/portal/endpoints/new").submit("Save").is(400).says("The URL is required")
+		v.open("/portal/endpoints/new").submit("Preview", "format", "cloudevents", "sample", "").says("specversion").omits("ostrider")
 		shown := v.open("/portal/endpoints/new").submit("Save", "pull", "on").follow().says("Nobody has pulled yet").omits("Postrider", "postrider")
 		id := shown.content("endpoint-id")
 		event := c.publish("order-1")

@@ -57,6 +57,7 @@ func plant(t *testing.T, app *testkit.App) *planting {
 	p.plantHistory(acme)
 	p.plantControl(acme)
 	p.things["TENANT"], p.things["ENDPOINT"] = []string{"acme"}, []string{acme.endpoint}
+	p.plantConnections()
 
 	// An alert quotes the URL of an endpoint that is switched off.
 	app.Edit(acme.endpoint, object{"state": "disabled"})

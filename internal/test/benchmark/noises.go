@@ -35,6 +35,7 @@ var noises = []noise{
 	{name: "schema", prepare: branchingSchema},
 	{name: "filter", prepare: doublingFilter},
 	{name: "loops", prepare: loopingFilter},
+	{name: "transform", prepare: costlyTransforms},
 	{name: "outbox", prepare: filteredOutbox},
 	{name: "gzip", prepare: gzippedBatches},
 	{name: "fanout", prepare: wideBatches},

@@ -42,6 +42,10 @@ var smallNoises = map[string]smallNoise{
 	},
 	"loops":  {size: 1, want: []string{"event 202", "SQL committed"}, may: intakeFull, stored: filteredOut},
 	"outbox": {size: 0.15, want: []string{"SQL committed"}, stored: filteredOut},
+	"transform": {
+		size: 0.2, want: []string{"event 202"},
+		stored: `(SELECT bool_and(reason = 'transform_failed' AND attempt_count = 1) FROM postrider.deliveries WHERE tenant LIKE 'noisy%' AND status <> 'pending')`,
+	},
 	"gzip": {
 		size: 0.1, want: []string{"batch 200$", "batch " + intakeFull},
 		stored: noisyEvents + ` > 0 AND ` + noisyDeliveries + ` = ` + noisyEvents,

@@ -70,8 +70,12 @@ func (w workload) setUp(ctx context.Context, node *rig.Node) (*traffic, error) {
 		ledger:      newLedger(w.events, w.tenants, w.fanOut),
 		endpointIDs: make([]string, w.endpoints()),
 	}
+	expected := t.payloads
+	if w.endpoint.Transform == smallTransform {
+		expected = expected.transformed()
+	}
 	var err error
-	if t.receiver, err = startReceiver(w.behaviour, t.ledger, t.payloads, w.https, w.adjustServer); err != nil {
+	if t.receiver, err = startReceiver(w.behaviour, t.ledger, expected, w.https, w.adjustServer); err != nil {
 		return nil, err
 	}
 	err = t.eachEndpoint(ctx, func(ctx context.Context, n int) error {

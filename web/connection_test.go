@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
@@ -57,7 +58,9 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 	authority := rig.NewAuthority("Acme CA")
 	client := authority.IssueBetween("acme-client", time.Now().Add(-time.Hour), time.Now().AddDate(0, 0, 10))
 	secrets := []string{"client secret", privatePart(client.KeyPEM)}
-	tokens := testkit.NewReceiver(t, new(rig.TokenServer).ServeHTTP)
+	issuer := new(rig.TokenServer)
+	tokens := httptest.NewServer(issuer)
+	t.Cleanup(tokens.Close)
 	credentials := []string{
 		"oauth2_token_url", tokens.URL + "/token", "oauth2_client_id", rig.ClientID, "oauth2_client_secret", rig.ClientSecret,
 		"tls_certificate", client.PEM, "tls_key", client.KeyPEM, "tls_ca", authority.PEM,
@@ -68,7 +71,6 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 	}
 
 	t.Run("a bank", func(t *testing.T) {
-		issuer := new(rig.TokenServer)
 		bank := testkit.NewUnstartedReceiver(t, issuer.Guard(testkit.Statuses(200)))
 		bank.TLS = authority.MutualTLS()
 		bank.StartTLS()
@@ -78,7 +80,7 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 		// The secrets outlast a refusal and a preview, and neither page holds them.
 		refused := v.open("/portal/endpoints/new").folds().submit("Save", append(credentials, "url", bank.URL, "oauth2_token_url", "", "signatures", "v2a")...).
 			is(400).says("The token URL is required").folds("oauth2", "tls", "signatures").hides(secrets...).kept("Save", "tls_certificate", client.PEM, "tls_key", "****")
-		shown := refused.submit("Preview", "oauth2_token_url", testkit.NewReceiver(t, issuer.ServeHTTP).URL).is(200).hides(secrets...).submit("Save").follow()
+		shown := refused.submit("Preview", "oauth2_token_url", tokens.URL).is(200).hides(secrets...).submit("Save").follow()
 		shown.says("CN=acme-client", "CN=Acme CA", "A certificate expires on", "for the client "+rig.ClientID, "The secret is not in use").hides(secrets...)
 		id := shown.content("endpoint-id")
 		testkit.Equal(t, "the public key", []any{shown.content("public-key-0")}, c.api.Get("/v1/endpoints/" + id)["public_keys"].([]any))
@@ -129,7 +131,7 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 		edit := v.open("/portal/endpoints/" + c.endpoint + "/edit")
 		edit.submit("Preview", "transform", `payload.missing`).is(200).says("The transform", "missing").folds("shape")
 		edit.submit("Preview", "sample", "type:order.shipped").says(`"order": "`, "sample")
-		edit.submit("Preview", "sample", other.publish("private")).says("There is no event").omits("private")
+		edit.submit("Preview", "sample", other.publish("order-8")).says("There is no event").omits("order-8")
 		edit.submit("Save", "transform", "1 +").is(422).says("The transform").folds("shape").kept("Save", "transform", "1 +")
 
 		// A preview does not bring a stale page up to date.

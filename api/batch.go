@@ -43,7 +43,7 @@ func (h handlers) publishBatch(c echo.Context) error {
 	for i, text := range texts {
 		event := &items[i].Event
 		items[i].Err = input.Decode(text, event)
-		event.CorrelationID = cmp.Or(strings.Trim(event.CorrelationID, " "), correlationID(c))
+		event.CorrelationID = cmp.Or(strings.Trim(event.CorrelationID, " "), CorrelationID(c))
 		event.Traceparent = span.Traceparent
 	}
 	err = h.Publisher.PublishAll(c.Request().Context(), actor(c).Reach, items)
@@ -60,7 +60,7 @@ func (h handlers) publishBatch(c echo.Context) error {
 			answer.Results[i] = batchResult{Status: statusOf(item.Receipt), Receipt: &item.Receipt}
 			continue
 		}
-		p := problemOf(c, item.Err)
+		p := ProblemOf(c, item.Err)
 		if p.Status == http.StatusInternalServerError {
 			return item.Err // so that its cause is logged; the batch is safe to send again
 		}

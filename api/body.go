@@ -24,7 +24,7 @@ const envelopeRoom = 256 * bytesize.KiB
 func decode(c echo.Context, into any) error { return decodeWithPayload(c, into, 0) }
 
 func decodeWithPayload(c echo.Context, into any, maxPayload bytesize.Size) error {
-	body, err := readBody(c, maxPayload)
+	body, err := ReadBody(c, maxPayload)
 	if err != nil {
 		return err
 	}
@@ -33,14 +33,15 @@ func decodeWithPayload(c echo.Context, into any, maxPayload bytesize.Size) error
 
 // decodeOptional is decodeWithPayload for a body that may be left out.
 func decodeOptional(c echo.Context, into any, maxPayload bytesize.Size) error {
-	body, err := readBody(c, maxPayload)
+	body, err := ReadBody(c, maxPayload)
 	if err != nil || len(bytes.TrimSpace(body)) == 0 {
 		return err
 	}
 	return input.Decode(body, into)
 }
 
-func readBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
+// ReadBody reads a body that holds a payload of up to maxPayload, or none if that is zero.
+func ReadBody(c echo.Context, maxPayload bytesize.Size) ([]byte, error) {
 	if maxPayload == 0 {
 		return readUpTo(c, envelopeRoom, "is over the limit of "+envelopeRoom.String())
 	}

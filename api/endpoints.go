@@ -111,7 +111,7 @@ func (h handlers) testEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	delivery, err := h.Publisher.Test(ctx, by, endpoint, sample, correlationID(c))
+	delivery, err := h.Publisher.Test(ctx, by, endpoint, sample, CorrelationID(c))
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -34,26 +33,14 @@ func bodyOf(p *problem.Error) problemBody {
 }
 
 func answerError(c echo.Context, err error, log *slog.Logger) {
-	p := problemOf(c, err)
-	db.LogUnavailable(c.Request().Context(), log, err)
-	if p.Status == http.StatusInternalServerError {
-		log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "correlation_id", correlationID(c), "error", err)
+	if p := Refuse(c, err, log); p != nil {
+		c.Response().Header().Set("Content-Type", "application/problem+json")
+		_ = c.JSON(p.Status, bodyOf(p)) // fails only if the caller has gone
 	}
-	if c.Response().Committed {
-		return
-	}
-	header := c.Response().Header()
-	header.Set("Content-Type", "application/problem+json")
-	if p.RetryAfter > 0 {
-		header.Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
-	}
-	if p.Status == http.StatusUnauthorized {
-		header.Set("WWW-Authenticate", "Bearer")
-	}
-	_ = c.JSON(p.Status, bodyOf(p)) // fails only if the caller has gone
 }
 
-func problemOf(c echo.Context, err error) *problem.Error {
+// ProblemOf words any error for the caller.
+func ProblemOf(c echo.Context, err error) *problem.Error {
 	if p, ok := errors.AsType[*problem.Error](err); ok {
 		return p
 	}
@@ -65,6 +52,6 @@ func problemOf(c echo.Context, err error) *problem.Error {
 	case db.Unavailable(err):
 		return db.Explain(request.Context(), err, "send the same request again shortly")
 	default:
-		return problem.New(http.StatusInternalServerError, "internal", "Postrider failed; its log has the cause under the correlation id %s", correlationID(c))
+		return problem.New(http.StatusInternalServerError, "internal", "Postrider failed; its log has the cause under the correlation id %s", CorrelationID(c))
 	}
 }

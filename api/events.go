@@ -27,7 +27,7 @@ func (h handlers) publish(c echo.Context) error {
 	h.Metrics.Published(receipt.Duplicate, err)
 	span.End(func() tracing.Facts {
 		if err != nil {
-			return tracing.Facts{Failure: problemOf(c, err).Code}
+			return tracing.Facts{Failure: ProblemOf(c, err).Code}
 		}
 		return tracing.Facts{Event: receipt.ID, Tenant: event.Tenant, Type: event.Type}
 	})
@@ -53,7 +53,7 @@ func (h handlers) readEvent(c echo.Context, event *publish.Event) error {
 		return err
 	}
 	// The answer carries the id that the event can be found by.
-	event.CorrelationID = cmp.Or(own, correlationID(c))
+	event.CorrelationID = cmp.Or(own, CorrelationID(c))
 	c.Response().Header().Set(correlationHeader, event.CorrelationID)
 	return nil
 }

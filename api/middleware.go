@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"runtime/debug"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/input"
-	"example.com/postrider/internal/values/problem"
 )
 
 const (
@@ -46,7 +44,8 @@ func correlate(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func correlationID(c echo.Context) string { return c.Response().Header().Get(correlationHeader) }
+// CorrelationID is the id that the answer carries.
+func CorrelationID(c echo.Context) string { return c.Response().Header().Get(correlationHeader) }
 
 // guard bounds a request's time, and turns a panic into a logged 500.
 func guard(next echo.HandlerFunc) echo.HandlerFunc {
@@ -77,16 +76,9 @@ func (h handlers) need(scope access.Scope) echo.MiddlewareFunc {
 func needKey(scope access.Scope, authenticate func(context.Context, string) (access.Actor, error)) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
-			if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
-				return problem.New(http.StatusUnauthorized, "unauthorized", `send an API key in the header "Authorization: Bearer KEY"`)
-			}
-			by, err := authenticate(c.Request().Context(), key)
+			by, err := Authorize(c, scope, authenticate)
 			if err != nil {
 				return err
-			}
-			if !by.May(scope) {
-				return problem.Forbidden("this API key lacks the scope %q: use one that has it", scope)
 			}
 			c.Set(actorKey, by)
 			if err := admit(c, by, scope); err != nil {

@@ -30,7 +30,7 @@ func TestTheTimeLimitBeginsOnceTheBodyHasArrived(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				router := NewRouter(func(context.Context) error { return nil }, slog.New(slog.DiscardHandler))
 				router.POST("/work", func(request echo.Context) error {
-					if _, err := readBody(request, 0); err != nil {
+					if _, err := ReadBody(request, 0); err != nil {
 						return err
 					}
 					select {

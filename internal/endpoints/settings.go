@@ -55,6 +55,7 @@ type Endpoint struct {
 	UpdatedAt       time.Time         `json:"updated_at"`
 	Health          Health            `json:"health"`
 	Edits           Edits             `json:"-"`
+	ImportedID      *string           `json:"-"` // the id that it had at Svix
 
 	withheld []string // names the settings that its reader may not see
 	// pausedByCustomer marks a pause that came of the customer's cancelling a recovery, which they may end.

@@ -43,7 +43,7 @@ func NewStore(pools *db.Pools, lanes *queue.Store, vault *vault.Vault, rules Rul
 }
 
 var selectTargets = `
-	SELECT id, tenant, url, sealed, state, disabled_reason, paused_by_customer, customer_types, created_at, updated_at, ` + listColumns("") + `
+	SELECT id, tenant, url, sealed, state, disabled_reason, paused_by_customer, customer_types, imported_id, created_at, updated_at, ` + listColumns("") + `
 	FROM postrider.endpoints`
 
 var saveTarget = `
@@ -70,7 +70,8 @@ func (s *Store) scan(row pgx.CollectableRow) (Target, error) { return s.scanWith
 func (s *Store) scanWith(row pgx.CollectableRow, more ...any) (Target, error) {
 	var t Target
 	var encrypted []byte
-	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.pausedByCustomer, &t.CustomerTypes, &t.CreatedAt, &t.UpdatedAt}
+	into := []any{&t.ID, &t.Tenant, &t.URL, &encrypted, &t.State, &t.Health.DisabledReason, &t.pausedByCustomer, &t.CustomerTypes,
+		&t.ImportedID, &t.CreatedAt, &t.UpdatedAt}
 	into = slices.Grow(into, len(columns))
 	for _, c := range columns {
 		into = append(into, c.scanInto(&t.Endpoint))

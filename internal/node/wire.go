@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/postrider/api"
+	"example.com/postrider/api/svix"
 	"example.com/postrider/delivery"
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/pause"
@@ -56,6 +57,7 @@ func (n *Node) wire(ctx context.Context) error {
 	}
 	if config.Roles.API {
 		api.Mount(n.router, services)
+		svix.Mount(n.router, services, config.Log)
 	}
 	mailer := mail.New(config.Mail, mail.Sender{Brand: config.Brand, PublicURL: services.PublicURL}, n.pools, queueStore.Jobs(), config.Log)
 	if config.Roles.Web || config.Roles.Portal {

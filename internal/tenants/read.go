@@ -20,14 +20,16 @@ import (
 const MaxSearch = input.MaxName
 
 const selectTenants = `
-	SELECT id, first_use, name, metadata, contacts, endpoint_defaults, max_backlog, updated_at,
+	SELECT id, first_use, name, metadata, contacts, endpoint_defaults, max_backlog, updated_at, app_id, uid,
 		(SELECT count(*) FROM postrider.endpoints WHERE tenant = tenants.id AND state <> 'deleted')
 	FROM postrider.tenants`
 
 func scanFor(reach access.Reach) pgx.RowToFunc[Tenant] {
 	return func(row pgx.CollectableRow) (t Tenant, err error) {
-		err = row.Scan(&t.ID, &t.firstUse, &t.Name, &t.Metadata, &t.Contacts, &t.EndpointDefaults, &t.MaxBacklog, &t.UpdatedAt, &t.Endpoints)
-		t.CreatedAt = t.firstUse.Time()
+		var appID, uid *string
+		err = row.Scan(&t.ID, &t.firstUse, &t.Name, &t.Metadata, &t.Contacts, &t.EndpointDefaults, &t.MaxBacklog, &t.UpdatedAt,
+			&appID, &uid, &t.Endpoints)
+		t.CreatedAt, t.Application = t.firstUse.Time(), applicationOf(t, appID, uid)
 		if reach.IsCustomer() {
 			t.Private, t.withheld = Private{}, true
 		}

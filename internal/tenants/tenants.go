@@ -18,6 +18,7 @@ type Tenant struct {
 	Shared
 	// Private is zero in a tenant that was read with a customer's reach.
 	Private
+	Application `json:"-"`
 
 	firstUse ids.Event // or the id of whatever else it was first used for
 	withheld bool
@@ -56,6 +57,7 @@ func (t Tenant) ETag() etag.Tag { return etag.Of(t.UpdatedAt) }
 type Store struct {
 	pools  *db.Pools
 	limits backlog.Limits
+	recent recentNames
 }
 
 // New returns the store.

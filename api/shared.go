@@ -1,0 +1,60 @@
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/problem"
+)
+
+// This file holds what package svix does in the same way as /v1.
+
+// BearerKey returns the key that the request carries.
+func BearerKey(c echo.Context) (string, error) {
+	scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
+	if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
+		return "", problem.New(http.StatusUnauthorized, "unauthorized", `send an API key in the header "Authorization: Bearer KEY"`)
+	}
+	return key, nil
+}
+
+// Authorize returns the holder of the request's key, if it has the scope.
+func Authorize(c echo.Context, scope access.Scope, authenticate func(context.Context, string) (access.Actor, error)) (access.Actor, error) {
+	key, err := BearerKey(c)
+	if err != nil {
+		return access.Actor{}, err
+	}
+	by, err := authenticate(c.Request().Context(), key)
+	if err == nil && !by.May(scope) {
+		return access.Actor{}, problem.Forbidden("this API key lacks the scope %q: use one that has it", scope)
+	}
+	return by, err
+}
+
+// Refuse logs a failure that is ours, and sets the headers of its answer. It
+// returns the problem to send, or nil if the answer has already begun.
+func Refuse(c echo.Context, err error, log *slog.Logger) *problem.Error {
+	p := ProblemOf(c, err)
+	db.LogUnavailable(c.Request().Context(), log, err)
+	if p.Status == http.StatusInternalServerError {
+		log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "correlation_id", CorrelationID(c), "error", err)
+	}
+	if c.Response().Committed {
+		return nil
+	}
+	header := c.Response().Header()
+	if p.RetryAfter > 0 {
+		header.Set("Retry-After", strconv.Itoa(int(p.RetryAfter.Seconds())))
+	}
+	if p.Status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	return p
+}

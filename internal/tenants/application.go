@@ -1,0 +1,87 @@
+package tenants
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/problem"
+)
+
+// AppPrefix leads every application's id.
+const AppPrefix = "app_"
+
+// Application is what Svix's API calls a tenant by. Every tenant has one.
+type Application struct {
+	AppID string
+	UID   string // may be empty
+}
+
+// applicationOf takes the stored names, of which a tenant has none until Svix's API writes it.
+func applicationOf(t Tenant, appID, uid *string) Application {
+	switch {
+	case appID == nil:
+		return Application{AppID: appIDOf(t.firstUse), UID: t.ID}
+	case uid == nil:
+		return Application{AppID: *appID}
+	}
+	return Application{AppID: *appID, UID: *uid}
+}
+
+func appIDOf(firstUse [16]byte) string { return AppPrefix + hex.EncodeToString(firstUse[:]) }
+
+// Position is the tenant's place in a [Store.Walk].
+func (t Tenant) Position() uuid.UUID { return uuid.UUID(t.firstUse) }
+
+// Walk returns a stretch of the tenants in reach.
+func (s *Store) Walk(ctx context.Context, reach access.Reach, walk page.Walk) ([]Tenant, error) {
+	query := page.Query[Tenant]{Select: selectTenants, Key: "first_use", Scan: scanFor(reach)}
+	if err := reach.Narrow(&query.Where, "id", ""); err != nil {
+		return nil, err
+	}
+	return query.Walk(ctx, s.pools.General, walk)
+}
+
+// Resolve returns the id of the tenant in reach that has the name as its
+// application's id, as its uid or as its own id, in that order.
+func (s *Store) Resolve(ctx context.Context, reach access.Reach, name string) (string, error) {
+	tenant, err := resolve(ctx, s.pools.General, reach, name)
+	if err == nil && tenant == "" {
+		err = problem.New(http.StatusNotFound, "not_found", "there is no application %q", input.Excerpt(name))
+	}
+	return tenant, err
+}
+
+// resolve returns no tenant and no error if nothing has the name.
+func resolve(ctx context.Context, from db.Querier, reach access.Reach, name string) (tenant string, _ error) {
+	if _, fault := input.Name("name", name); fault != nil {
+		return "", nil //nolint:nilerr // What cannot be stored names nothing.
+	}
+	var firstUse *uuid.UUID
+	if digits, ok := strings.CutPrefix(name, AppPrefix); ok {
+		if id, err := uuid.Parse(digits); err == nil && appIDOf(id) == name {
+			firstUse = &id
+		}
+	}
+	err := from.QueryRow(ctx, `
+		SELECT id FROM (
+			SELECT id, 1 AS rank FROM postrider.tenants WHERE app_id = $1
+			UNION ALL SELECT id, 2 FROM postrider.tenants WHERE first_use = $2 AND app_id IS NULL
+			UNION ALL SELECT id, 3 FROM postrider.tenants WHERE uid = $1
+			UNION ALL SELECT id, 4 FROM postrider.tenants WHERE id = $1) AS named
+		WHERE id = coalesce($3, id) ORDER BY rank LIMIT 1`, name, firstUse, reach).Scan(&tenant)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return "", fmt.Errorf("find application: %w", err)
+	}
+	return tenant, nil
+}

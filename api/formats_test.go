@@ -85,11 +85,13 @@ func TestFormatsTransformsAndPreviews(t *testing.T) {
 		kit.Program(t, "curl")
 		kit.Program(t, "openssl")
 		api, receiver := app.For(t), kit.NewReceiver(t, kit.Statuses(200))
-		created := api.Endpoint("tried", receiver.URL, kit.Object{"transform": `"'\x1b%s\r\n" + payload.card + "\n"`, "content_type": "text/csv"})
+		created := api.Endpoint("tried", receiver.URL, kit.Object{"transform": `"'\x1b%s\r\n" + payload.card + "\n"`, "content_type": "text/csv",
+			"signatures": []string{"v1", "v2a"}})
 		path := "/v1/deliveries/" + api.Await(api.Publish("tried", "a", payload), "delivered").Text("id")
 
 		script := string(api.Do("GET", path+"/curl", nil).Body)
 		kit.Equal(t, "it has a byte that pasting would change", strings.ContainsAny(script, "\x1b\r"), false)
+		kit.Equal(t, "it owns up", strings.Contains(script, "This leaves out the v2a signature"), true)
 		shell := exec.CommandContext(t.Context(), "sh")
 		shell.Stdin, shell.Env = strings.NewReader(script), []string{"PATH=" + os.Getenv("PATH"), "WEBHOOK_SECRET=" + created.Text("secret")}
 		kit.Must(t, shell.Run())

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 	"example.com/postrider/signing"
@@ -23,7 +25,7 @@ func (sv *Service) Curl(ctx context.Context, reach access.Reach, id ids.Delivery
 	if err != nil {
 		return "", err
 	}
-	legacy, err := sv.LegacyHeader(ctx, reach, delivery.Endpoint)
+	endpoint, err := sv.unlessDeleted(ctx, reach, delivery.Endpoint)
 	if err != nil {
 		return "", err
 	}
@@ -32,9 +34,9 @@ func (sv *Service) Curl(ctx context.Context, reach access.Reach, id ids.Delivery
 		return "", err
 	}
 	var script strings.Builder
-	if legacy != "" {
+	for _, part := range leftOutOfCurl(endpoint) {
 		// A comment would not do, as some shells run one that is pasted.
-		fmt.Fprintf(&script, "echo %s >&2\n", quote("This leaves out the legacy signature, which real webhooks carry in "+legacy+"."))
+		fmt.Fprintf(&script, "echo %s >&2\n", quote("This leaves out "+part+"."))
 	}
 	if bytes.IndexByte(body.Content, 0) >= 0 {
 		return "", problem.Invalid("transform", "gives a body with a zero byte, which a shell cannot hold")
@@ -58,13 +60,36 @@ printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
 	return script.String(), nil
 }
 
+// leftOutOfCurl names what a receiver may demand, and the commands cannot send.
+func leftOutOfCurl(e endpoints.Endpoint) (parts []string) {
+	if e.LegacySignature != nil {
+		parts = append(parts, "the legacy signature, which real webhooks carry in "+e.LegacySignature.Header)
+	}
+	if slices.Contains(e.Signatures, "v2a") {
+		parts = append(parts, "the v2a signature, which only the sender can make")
+	}
+	if e.OAuth2 != nil {
+		parts = append(parts, "the OAuth2 token")
+	}
+	if e.TLS != nil && e.TLS.Certificate != "" {
+		parts = append(parts, "the client certificate")
+	}
+	return parts
+}
+
+// unlessDeleted returns a blank endpoint for one that was deleted.
+func (sv *Service) unlessDeleted(ctx context.Context, reach access.Reach, id ids.Endpoint) (endpoints.Endpoint, error) {
+	endpoint, err := sv.endpoints.Get(ctx, reach, id)
+	if p, ok := errors.AsType[*problem.Error](err); ok && p.Status == http.StatusNotFound {
+		return endpoints.Endpoint{}, nil
+	}
+	return endpoint, err
+}
+
 // LegacyHeader names the header of an endpoint's legacy signature, which neither
 // Curl nor Try sends. It is empty if the endpoint has none, or was deleted.
 func (sv *Service) LegacyHeader(ctx context.Context, reach access.Reach, id ids.Endpoint) (string, error) {
-	endpoint, err := sv.endpoints.Get(ctx, reach, id)
-	if p, ok := errors.AsType[*problem.Error](err); ok && p.Status == http.StatusNotFound {
-		return "", nil
-	}
+	endpoint, err := sv.unlessDeleted(ctx, reach, id)
 	if err != nil || endpoint.LegacySignature == nil {
 		return "", err
 	}

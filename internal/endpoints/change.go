@@ -62,14 +62,14 @@ func (p *Private) setSecret(given *string) error {
 	return nil
 }
 
-// checkFilter compiles and tries the filter and the transform. That can take a while, so it comes
+// checkPrograms compiles and tries the filter and the transform. That can take a while, so it comes
 // before any lock is taken, and in the caller's turn.
-func (c Change) checkFilter(ctx context.Context) error {
+func (c Change) checkPrograms(ctx context.Context) error {
 	return cmp.Or(checkProgram(ctx, "filter", c.Filter.Value, filter.Check), checkProgram(ctx, "transform", c.Transform.Value, filter.CheckTransform))
 }
 
 func checkProgram(ctx context.Context, name string, text *string, try func(source string) error) error {
-	source, err := checkFilterText(name, text, nil)
+	source, err := checkProgramText(name, text, nil)
 	if source == nil {
 		return err
 	}
@@ -81,8 +81,8 @@ func checkProgram(ctx context.Context, name string, text *string, try func(sourc
 	return try(*source)
 }
 
-// checkFilterText takes a blank expression as none.
-func checkFilterText(name string, text, _ *string) (*string, error) {
+// checkProgramText takes a blank expression as none.
+func checkProgramText(name string, text, _ *string) (*string, error) {
 	if text == nil {
 		return nil, nil
 	}

@@ -19,7 +19,7 @@ import (
 func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Saved, error) {
 	tenant, err := by.Reach.Tenant(change.Tenant)
 	if err == nil {
-		err = change.checkFilter(ctx)
+		err = change.checkPrograms(ctx)
 	}
 	if err != nil {
 		return Saved{}, err
@@ -45,7 +45,7 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 	if change.Name.Value != nil && *change.Name.Value != name {
 		return Saved{}, problem.Invalid("name", "differs from the one in the path: leave it out")
 	}
-	if err := cmp.Or(change.keepsTenant(tenant), change.checkFilter(ctx)); err != nil {
+	if err := cmp.Or(change.keepsTenant(tenant), change.checkPrograms(ctx)); err != nil {
 		return Saved{}, err
 	}
 	change.Name = input.Set(name)

@@ -13,12 +13,13 @@ import (
 const draftURL = "https://receiver.example/"
 
 // Draft returns what Edit would make of an endpoint, or Create if the id is zero. It saves nothing.
+// So it lets a customer try any setting, as a refusal would tell them whether they had guessed one that is withheld.
 func (s *Store) Draft(ctx context.Context, by access.Actor, id ids.Endpoint, change Change) (*Target, error) {
 	before, defaults, err := s.startOfDraft(ctx, by.Reach, id, change.Tenant)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(change.keepsTenant(before.Tenant), change.checkFilter(ctx)); err != nil {
+	if err := cmp.Or(change.keepsTenant(before.Tenant), change.checkPrograms(ctx)); err != nil {
 		return nil, err
 	}
 	if pulls := change.Pull.Value != nil && *change.Pull.Value; id.IsZero() && !pulls && textOrEmpty(change.URL.Value) == "" {
@@ -31,7 +32,7 @@ func (s *Store) Draft(ctx context.Context, by access.Actor, id ids.Endpoint, cha
 	if id.IsZero() {
 		err = change.applyDefaultable(&after.Endpoint, defaults)
 	}
-	return &after, cmp.Or(err, checkCustomerEdit(by, before, after))
+	return &after, err
 }
 
 func (s *Store) startOfDraft(ctx context.Context, reach access.Reach, id ids.Endpoint, tenant string) (t Target, defaults Endpoint, err error) {

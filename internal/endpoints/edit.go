@@ -35,7 +35,7 @@ func (s Saved) MarshalJSON() ([]byte, error) {
 
 // Edit changes the fields that are given.
 func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, change Change) (Endpoint, error) {
-	if err := change.checkFilter(ctx); err != nil {
+	if err := change.checkPrograms(ctx); err != nil {
 		return Endpoint{}, err
 	}
 	saved, err := s.update(ctx, by, id, func(tx *queue.Tx, t *Target) error {

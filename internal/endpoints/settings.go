@@ -178,7 +178,7 @@ var settings = []setting{
 		value: column[*string]{
 			field: func(e *Endpoint) **string { return &e.Filter },
 			given: func(c Change) patch[*string] { return nullable[string](c.Filter) },
-			check: checkFilterText,
+			check: checkProgramText,
 		},
 	},
 	{

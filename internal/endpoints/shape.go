@@ -33,7 +33,7 @@ var transformSetting = setting{
 	value: column[*string]{
 		field: func(e *Endpoint) **string { return &e.Transform },
 		given: func(c Change) patch[*string] { return nullable[string](c.Transform) },
-		check: checkFilterText,
+		check: checkProgramText,
 	},
 }
 

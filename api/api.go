@@ -13,6 +13,7 @@ import (
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/pause"
 	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/pull"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/catalogue"
@@ -36,6 +37,7 @@ type Services struct {
 	History   *history.Reader
 	Resends   *resend.Service
 	Pauses    *pause.Service
+	Pulls     *pull.Service
 	Tenants   *tenants.Store
 	Stats     *stats.Store
 	Catalogue *catalogue.Catalogue
@@ -105,6 +107,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
 	router.POST("/v1/endpoints/:id/preview", h.previewEndpoint, reader)
 	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
+	h.mountPulls(router)
 
 	h.mountTenantRecords(router)
 	router.DELETE("/v1/tenants/:id", h.eraseTenant, admin)

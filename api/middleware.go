@@ -77,8 +77,8 @@ func (h handlers) need(scope access.Scope) echo.MiddlewareFunc {
 func needKey(scope access.Scope, authenticate func(context.Context, string) (access.Actor, error)) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
-			if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
+			key := bearer(c)
+			if key == "" {
 				return problem.New(http.StatusUnauthorized, "unauthorized", `send an API key in the header "Authorization: Bearer KEY"`)
 			}
 			by, err := authenticate(c.Request().Context(), key)
@@ -95,6 +95,15 @@ func needKey(scope access.Scope, authenticate func(context.Context, string) (acc
 			return next(c)
 		}
 	}
+}
+
+// bearer is the request's key or token, or empty.
+func bearer(c echo.Context) string {
+	scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(key)
 }
 
 // admit puts a request to the account of the tenant that it is for, or else to that of its key.

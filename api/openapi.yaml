@@ -32,6 +32,7 @@ tags:
   - {name: Refusals, description: Events from the SQL function that could not be published.}
   - {name: Tenants, description: Your customers.}
   - {name: Endpoints, description: Where a tenant's webhooks go.}
+  - {name: Pull, description: Endpoints whose subscribers fetch their webhooks.}
   - {name: Deliveries, description: One event's way to one endpoint.}
   - {name: Runs, description: 'Bulk resends, recoveries, bulk discards, recalls and erasures.'}
   - {name: Pauses, description: What is not being sent just now.}
@@ -771,6 +772,167 @@ paths:
         '400': {$ref: '#/components/responses/BadRequest'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/pull-token:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    get:
+      operationId: getPullToken
+      tags: [Pull]
+      summary: Reveal a pull endpoint's token
+      description: |
+        An endpoint that has a URL answers 409 `not_pull`.
+      security: [{apiKey: [admin]}]
+      responses:
+        '200':
+          description: The token with which the subscriber pulls.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PullTokenAnswer'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/pull-token/rotate:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: rotatePullToken
+      tags: [Pull]
+      summary: Rotate a pull endpoint's token
+      description: |
+        The old token works beside the new one until the grace ends, and no older one outlasts that. At most four
+        earlier tokens work at once; one more is 409 `too_many_secrets`.
+      security: [{apiKey: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PullTokenRotation'}
+      responses:
+        '200':
+          description: The new token.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RotatedPullToken'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/pull:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: pullWebhooks
+      tags: [Pull]
+      summary: Fetch webhooks
+      description: |
+        Answers as soon as there is anything to fetch, or with none once `wait` has passed. Each webhook is leased: nobody
+        else gets it until it is acknowledged or refused, or its lease runs out. An answer holds about 4 MiB of bodies at most,
+        or one that is larger. An endpoint has at most 1,000 leases open, and 1,000 pulls on one node (429 `too_many_pulls`).
+      security: [{pullToken: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PullRequest'}
+      responses:
+        '200':
+          description: The webhooks, signed as if they had been sent.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Pulled'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/ack:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: ackWebhooks
+      tags: [Pull]
+      summary: Acknowledge pulled webhooks
+      description: |
+        They become delivered, even if their leases have run out. It is safe to repeat.
+      security: [{pullToken: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PullReceipts'}
+      responses:
+        '200':
+          description: What came of the receipts.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Settled'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedEncoding'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/endpoints/{id}/nack:
+    parameters:
+      - $ref: '#/components/parameters/EndpointId'
+    post:
+      operationId: nackWebhooks
+      tags: [Pull]
+      summary: Refuse pulled webhooks
+      description: |
+        Each is a failed attempt, and is retried on the endpoint's schedule. It is safe to repeat.
+      security: [{pullToken: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PullReceipts'}
+      responses:
+        '200':
+          description: What came of the receipts.
+          headers:
+            X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Settled'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedEncoding'}
@@ -1852,6 +2014,10 @@ webhooks:
 
 components:
   securitySchemes:
+    pullToken:
+      type: http
+      scheme: bearer
+      description: A pull endpoint's `pull_token`. It works for that endpoint's `pull`, `ack` and `nack`, and for nothing else.
     apiKey:
       type: http
       scheme: bearer
@@ -2459,9 +2625,14 @@ components:
           type: [string, 'null']
           minLength: 1
           maxLength: 255
+        pull:
+          description: |
+            The subscriber fetches its webhooks, and the endpoint has no `url`, `oauth2` or `tls`. The default is false.
+            It cannot be changed once the endpoint exists.
+          type: [boolean, 'null']
         url:
           description: |
-            Sent as saved, less any fragment. It must be `https://` unless the operator allows `http://`.
+            Required, unless `pull` is true. Sent as saved, less any fragment. It must be `https://` unless the operator allows `http://`.
             Credentials in it become basic authentication.
           type: string
           maxLength: 4096
@@ -2588,7 +2759,6 @@ components:
         public_keys: {$ref: '#/components/schemas/PublicKeys'}
     EndpointCreate:
       unevaluatedProperties: false
-      required: [url]
       allOf:
         - $ref: '#/components/schemas/EndpointSettingsFields'
       examples:
@@ -2602,7 +2772,6 @@ components:
         - {state: paused, retry: {max_attempts: 10}}
     EndpointUpsert:
       unevaluatedProperties: false
-      required: [url]
       allOf:
         - $ref: '#/components/schemas/EndpointSettingsFields'
         - $ref: '#/components/schemas/EndpointIgnoredFields'
@@ -2611,13 +2780,13 @@ components:
     EndpointFields:
       type: object
       required: [id, tenant, name, url, description, headers, legacy_signature, oauth2, tls, signatures, svix_headers, event_types, channels, filter, state, timeout,
-        max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, format, transform, content_type, created_at, updated_at, health]
+        max_concurrency, rate_limit, ordered, order_by_key, hold_on_dead, retry, retry_statuses, format, transform, content_type, pull, created_at, updated_at, health]
       properties:
         id: {$ref: '#/components/schemas/EndpointId'}
         tenant: {$ref: '#/components/schemas/Name'}
         name: {type: [string, 'null']}
         url:
-          description: A password, or a user name that stands alone, is shown as `****`.
+          description: A password, or a user name that stands alone, is shown as `****`. It is empty for a pull endpoint.
           type: string
           examples: ['https://user:****@example.com/webhooks']
         description: {type: string}
@@ -2662,6 +2831,7 @@ components:
         ordered: {type: boolean}
         order_by_key: {type: boolean}
         hold_on_dead: {type: boolean}
+        pull: {type: boolean}
         retry: {$ref: '#/components/schemas/Retry'}
         retry_statuses: {type: array, items: {type: integer}}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -2679,6 +2849,7 @@ components:
           required: [secret]
           properties:
             secret: {$ref: '#/components/schemas/Secret'}
+            pull_token: {$ref: '#/components/schemas/PullToken'}
     Secret: {type: string, pattern: '^whsec_[A-Za-z0-9+/]+=*$', examples: [whsec_ZXhhbXBsZS1vbmx5LW5vdC1hLXNlY3JldA==]}
     PublicKeys:
       description: |
@@ -2775,7 +2946,7 @@ components:
       type: object
       additionalProperties: false
       required: [rating, recent_failures, breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since,
-        filter_failing_since, disabled_reason, old_secret_until, certificate_expires_at, held_behind, sending_paused]
+        filter_failing_since, disabled_reason, old_secret_until, certificate_expires_at, held_behind, sending_paused, last_pulled_at]
       properties:
         rating:
           description: |
@@ -2797,6 +2968,9 @@ components:
         certificate_expires_at:
           $ref: '#/components/schemas/TimeOrNull'
           description: When the first of the certificates in `tls` ends. Warnings begin 30 days before.
+        last_pulled_at:
+          $ref: '#/components/schemas/TimeOrNull'
+          description: When its subscriber last pulled, to within a minute.
         old_secret_until:
           $ref: '#/components/schemas/TimeOrNull'
           description: Set while a secret from before a rotation still signs.
@@ -2831,6 +3005,67 @@ components:
           description: '`manual`: by an edit. `gone`: it answered 410. `failing`: failures went on for five days, and some retries ran out or twenty deliveries were rejected.'
           type: [string, 'null']
           enum: [manual, gone, failing, null]
+    PullToken: {type: string, pattern: '^prpull_', description: Only a pull endpoint has one., examples: [prpull_EXAMPLEONLYNOTAREALTOKEN22]}
+    PullTokenAnswer:
+      type: object
+      additionalProperties: false
+      required: [pull_token]
+      properties:
+        pull_token: {$ref: '#/components/schemas/PullToken'}
+    PullTokenRotation:
+      type: object
+      additionalProperties: false
+      properties:
+        grace: {type: [string, 'null'], description: 'How long the old token still works, from `0s` to `90d`. The default is `24h`.'}
+    RotatedPullToken:
+      type: object
+      additionalProperties: false
+      required: [pull_token, grace_ends_at]
+      properties:
+        pull_token: {$ref: '#/components/schemas/PullToken'}
+        grace_ends_at: {$ref: '#/components/schemas/Time'}
+    PullRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        max: {type: [integer, 'null'], minimum: 1, maximum: 100, description: The most webhooks to fetch. The default is 100.}
+        wait: {type: [string, 'null'], description: 'How long to wait if there is none, from `0s` to `30s`. The default is `20s`.'}
+        lease: {type: [string, 'null'], description: 'How long you have to answer for them, from `1s` to `1h`. The default is `30s`.'}
+      examples:
+        - {max: 100, wait: 20s, lease: 30s}
+    Pulled:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        data:
+          type: array
+          maxItems: 100
+          items: {$ref: '#/components/schemas/PulledWebhook'}
+    PulledWebhook:
+      type: object
+      additionalProperties: false
+      required: [receipt, headers, body]
+      properties:
+        receipt: {type: string, description: Names this attempt in `ack` and `nack`.}
+        headers: {type: object, additionalProperties: {type: string}, description: 'Those of a webhook, with their names in lower case.'}
+        body: {type: string, description: Its bytes in UTF-8 are what is signed.}
+    PullReceipts:
+      type: object
+      additionalProperties: false
+      required: [receipts]
+      properties:
+        receipts: {type: array, maxItems: 1000, items: {type: string}}
+    Settled:
+      type: object
+      additionalProperties: false
+      required: [accepted, stale]
+      properties:
+        accepted: {type: integer, minimum: 0, description: How many different receipts now stand as the call asked.}
+        stale:
+          description: Those that changed nothing, as their leases had ended in another way or are not this endpoint's.
+          type: array
+          items: {type: string}
     EndpointPage:
       type: object
       additionalProperties: false
@@ -2889,7 +3124,7 @@ components:
         What went wrong, or null if nothing did: `http_` and a status, `timeout`, `dns`, `connection_refused`,
         `connection_failed`, `connection_broken`, `invalid_answer`, `certificate_expired`, `certificate_untrusted`,
         `certificate_wrong_host`, `tls`, `client_certificate_required`, `client_certificate_rejected`, `token_failed`,
-        `blocked_address`, `transform_failed`, `interrupted`, `endpoint_disabled` or
+        `blocked_address`, `transform_failed`, `nacked`, `lease_expired`, `interrupted`, `endpoint_disabled` or
         `endpoint_deleted`. More may be added.
       type: [string, 'null']
       examples: [http_503]
@@ -2970,8 +3205,8 @@ components:
         number: {type: integer, minimum: 1}
         started_at: {$ref: '#/components/schemas/Time'}
         duration_ms: {type: integer, minimum: 0}
-        url: {type: string, description: 'Where it went, masked.'}
-        status_code: {type: [integer, 'null'], description: Null if no answer came.}
+        url: {type: string, description: 'Where it went, masked. It is empty at a pull endpoint.'}
+        status_code: {type: [integer, 'null'], description: 'Null if no answer came, and at a pull endpoint.'}
         cause: {$ref: '#/components/schemas/Cause'}
         error: {type: [string, 'null'], description: What went wrong in plain words.}
         maybe_received: {type: boolean, description: The receiver may have processed it without Postrider hearing so.}
@@ -3358,6 +3593,7 @@ components:
         - already_delivered
         - not_suspect
         - too_many_secrets
+        - not_pull
         - too_many_pauses
         - expired
         - scheduled
@@ -3383,6 +3619,7 @@ components:
         - tenant_backlog_full
         - backlog_full
         - intake_full
+        - too_many_pulls
         - too_many_runs
         - too_many_tries
         - too_many_deleted_endpoints

@@ -39,6 +39,7 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 	before := theirHistory()
 
 	var empty kit.Object
+	noReceipts := kit.Object{"receipts": []string{}}
 	named, ofEvent := kit.Object{"tenant": "globex"}, kit.Object{"event": theirs["event"], "status": "pending"}
 	ofEndpoint, ofIDs := kit.Object{"endpoint": theirs["endpoint"]}, kit.Object{"ids": []string{theirs["delivery"]}}
 	type attempt struct {
@@ -61,7 +62,9 @@ func TestAKeyBoundToATenantReachesNoOther(t *testing.T) {
 		"upsertEndpoint": {{"globex", kit.Object{"url": nowhere}, 403}, {"acme", endpoint(kit.Object{"tenant": "globex"}), 422}},
 		"updateEndpoint": {{theirs["endpoint"], kit.Object{}, 404}, {ours["endpoint"], named, 422}},
 		"listEndpoints":  list, "getEndpoint": absent("endpoint"), "deleteEndpoint": absent("endpoint"), "testEndpoint": absent("endpoint"),
-		"previewEndpoint":   append(absent("endpoint"), attempt{ours["endpoint"], kit.Object{"event": theirs["event"]}, 404}, attempt{ours["endpoint"], named, 422}),
+		"previewEndpoint": append(absent("endpoint"), attempt{ours["endpoint"], kit.Object{"event": theirs["event"]}, 404}, attempt{ours["endpoint"], named, 422}),
+		"getPullToken":    absent("endpoint"), "rotatePullToken": absent("endpoint"),
+		"pullWebhooks": {{theirs["endpoint"], empty, 401}}, "ackWebhooks": {{theirs["endpoint"], noReceipts, 401}}, "nackWebhooks": {{theirs["endpoint"], noReceipts, 401}},
 		"getEndpointSecret": absent("endpoint"), "rotateEndpointSecret": absent("endpoint"),
 		"recoverEndpoint": append(absent("endpoint"), attempt{ours["endpoint"], named, 403}, attempt{ours["endpoint"], ofIDs, 202},
 			attempt{ours["endpoint"], kit.Object{"event": theirs["event"], "missing": true, "since": "2020-01-01"}, 202}),

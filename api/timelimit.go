@@ -34,6 +34,13 @@ func withTimeLimit(request *http.Request) (limited *http.Request, done func()) {
 	}
 }
 
+// extendTimeLimit is for a request that has been read, and may wait so long on purpose.
+func extendTimeLimit(request *http.Request, by time.Duration) {
+	if body, ok := request.Body.(upload); ok && body.limit.Stop() {
+		body.limit.Reset(requestTimeout + by)
+	}
+}
+
 // upload is a body that holds the time limit off while it is being read.
 type upload struct {
 	io.ReadCloser

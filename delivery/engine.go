@@ -17,11 +17,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
+	"example.com/postrider/delivery/attemptlog"
 	"example.com/postrider/delivery/lane"
+	"example.com/postrider/delivery/pull"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/endpoints"
-	"example.com/postrider/internal/observe/metrics"
 	"example.com/postrider/internal/observe/tracing"
 	"example.com/postrider/internal/pg/batch"
 	"example.com/postrider/internal/pg/db"
@@ -54,10 +55,11 @@ type Config struct {
 	Endpoints *endpoints.Store
 	Sender    *send.Sender
 	Resends   *resend.Service
+	Pulls     *pull.Service
 	Mail      Mailer
 	Chores    []Chore
 	Limits    Limits
-	Metrics   *metrics.Metrics
+	Reporter  attemptlog.Reporter
 	Tracer    *tracing.Tracer
 	Log       *slog.Logger
 }
@@ -128,7 +130,7 @@ func (e *Engine) makeBatchers() {
 	})
 
 	loads := batch.Config[queue.LoadRequest, []queue.Loaded]{
-		Flush: e.config.Queue.Load, Tenant: func(r queue.LoadRequest) string { return r.Tenant }, Weight: loadWeight, MaxWeight: 4 << 20,
+		Flush: e.config.Queue.Load, Tenant: func(r queue.LoadRequest) string { return r.Tenant }, Weight: lane.LoadWeight, MaxWeight: 4 << 20,
 	}
 	e.loads, e.largeLoads = batch.New(loads), batch.New(loads)
 
@@ -153,7 +155,7 @@ func (e *Engine) startUpkeep() {
 		e.upkeep.Every(time.Second, "review this node's lanes", review)
 		e.upkeep.Keep("listen for nudges", store.Listen)
 	} else {
-		e.upkeep.Every(pollOnlyInterval, "review this node's lanes", review)
+		e.upkeep.Every(PollOnlyInterval, "review this node's lanes", review)
 	}
 }
 

@@ -32,6 +32,7 @@ func (e *Engine) fetch(r *lane.FetchRequest) (result lane.FetchResult) {
 	if result.Tidied, result.Err = e.tidy(ctx, r, result.View); result.Err != nil {
 		return result
 	}
+	result.View = r.WithLeases(result.View)
 
 	chosen, wantsProbe := r.Choose(result.View, e.lease.Now())
 	if wantsProbe {
@@ -59,6 +60,11 @@ func (e *Engine) fetch(r *lane.FetchRequest) (result lane.FetchResult) {
 
 // prepare does what must come before a read.
 func (e *Engine) prepare(ctx context.Context, r *lane.FetchRequest) (caughtUp bool, err error) {
+	if r.Target.Pull {
+		leases, err := e.config.Pulls.Lapse(ctx, r.Target)
+		r.SeeLeases(leases)
+		return false, err
+	}
 	if at := r.Row.InterruptedAt; !at.IsZero() {
 		err = e.config.Queue.MarkInterrupted(ctx, r.Claim, r.Target.Ordered, at)
 	}
@@ -102,15 +108,8 @@ func (e *Engine) load(ctx context.Context, target *endpoints.Target, deliveries 
 		return nil, nil
 	}
 	request := queue.LoadRequest{Tenant: target.Tenant, Deliveries: deliveries, WithoutTags: target.Transform == nil}
-	if bytes := loadWeight(request); bytes > 256<<10 && bytes/len(deliveries) > lane.SmallPayload {
+	if bytes := lane.LoadWeight(request); bytes > 256<<10 && bytes/len(deliveries) > lane.SmallPayload {
 		return e.largeLoads.Do(ctx, request)
 	}
 	return e.loads.Do(ctx, request)
-}
-
-func loadWeight(request queue.LoadRequest) (bytes int) {
-	for _, d := range request.Deliveries {
-		bytes += int(lane.Weight(d))
-	}
-	return bytes
 }

@@ -17,7 +17,7 @@ func (e *Engine) record(request *lane.RecordRequest) []queue.Recorded {
 		results, err := e.tryToRecord(request)
 		if err == nil {
 			for i, o := range request.Outcomes {
-				e.report(o, results[i])
+				e.config.Reporter.Attempt(o, results[i])
 			}
 			return results
 		}

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	pollInterval     = time.Second // for the rare NOTIFY that River drops
-	pollOnlyInterval = 100 * time.Millisecond
+	pollInterval = time.Second // for the rare NOTIFY that River drops
+	// PollOnlyInterval is how often a node that cannot LISTEN looks for itself.
+	PollOnlyInterval = 100 * time.Millisecond
 	// jobTimeout is well past two turns. Without one, River would never
 	// clear away the jobs of a dead node.
 	jobTimeout   = 10 * time.Minute
@@ -36,7 +37,7 @@ func (e *Engine) newRiver() (*river.Client[pgx.Tx], error) {
 	e.config.Mail.AddWorker(workers)
 	poll := pollInterval
 	if !pools.Listens {
-		poll = pollOnlyInterval
+		poll = PollOnlyInterval
 	}
 	return river.NewClient[pgx.Tx](driver{riverpgxv5.New(pools.Jobs), pools.Direct}, &river.Config{
 		Schema:       db.Schema,

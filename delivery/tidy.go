@@ -39,5 +39,8 @@ func (e *Engine) tidy(ctx context.Context, r *lane.FetchRequest, view queue.View
 			result = max(result, lane.Locked)
 		}
 	}
+	if result == lane.Changed && r.Target.Pull {
+		return result, store.WakePulls(ctx, of.Endpoint)
+	}
 	return result, nil
 }

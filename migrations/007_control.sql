@@ -132,7 +132,8 @@ BEGIN
     SELECT runs.id, result FROM postrider.recalled_events JOIN postrider.runs ON runs.id = run_id, unnest('{delivered, withdrawn}'::text[]) AS result
     WHERE event_id = OLD.event_id AND event_id <= last_event AND (recalled_at <= OLD.reinstated_at) IS NOT TRUE
         AND CASE result WHEN 'withdrawn' THEN runs.id = OLD.run_id ELSE NOT EXISTS (
-            SELECT FROM postrider.attempts WHERE delivery_id = OLD.id AND number <= OLD.attempt_count AND status_code BETWEEN 200 AND 299) END;
+            SELECT FROM postrider.attempts WHERE delivery_id = OLD.id AND number <= OLD.attempt_count
+                AND cause IS NULL AND coalesce(status_code, 200) BETWEEN 200 AND 299) END;
     RETURN NULL;
 END $$;
 -- +goose StatementEnd

@@ -11,6 +11,7 @@ CREATE TABLE postrider.pull_leases (
     endpoint_id  uuid NOT NULL,
     started_at   timestamptz NOT NULL, -- with the delivery's id, it makes the receipt
     ends_at      timestamptz NOT NULL,
+    shape_id     bigint NOT NULL, -- of what made its body, or 0
     generation   integer NOT NULL, -- these two are the delivery's, when it was pulled
     requested_by text
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);

@@ -25,6 +25,7 @@ type FetchRequest struct {
 	room   [queue.Priorities]int
 	memory *capacity.Capacity
 	need   capacity.Need
+	leases *queue.Leases // of a pull endpoint
 }
 
 // Endpoint is an endpoint with its lane's row.
@@ -58,6 +59,9 @@ func (l *Lane) newFetchRequest() *FetchRequest {
 	r.Read = queue.ReadRequest{
 		Tenant: l.target.Tenant, Endpoint: l.claim.Endpoint, Order: l.target.Order(), Busy: slices.Collect(maps.Keys(l.work.busy)),
 		Limit: slices.Max(r.room[:]) + 1, // one more, to learn when to come back
+	}
+	if l.target.Pull { // Its job must tidy as far as any pull looks.
+		r.Read.Limit = MaxPull + 1
 	}
 	if l.flow.BreakerOpen() && !l.target.Ordered {
 		r.Probe = &queue.ProbeChoice{Endpoint: l.claim.Endpoint, Order: r.Read.Order, Pauses: l.row.Pauses, RefusedTypes: l.flow.RefusedTypes()}

@@ -18,6 +18,14 @@ const (
 // Weight is the memory that a delivery takes once it is loaded.
 func Weight(d queue.Waiting) int64 { return d.Size + overhead }
 
+// LoadWeight is that of all that a request loads.
+func LoadWeight(request queue.LoadRequest) (bytes int) {
+	for _, d := range request.Deliveries {
+		bytes += int(Weight(d))
+	}
+	return bytes
+}
+
 func (o *Outcome) weight() int64 {
 	bytes := overhead + len(o.Body)
 	for name, value := range o.Header {

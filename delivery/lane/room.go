@@ -55,6 +55,8 @@ func (l *Lane) mayOpen(priority queue.Priority) int {
 func (l *Lane) room(priority queue.Priority) int {
 	busy, ready := len(l.work.busy), l.work.ready
 	switch {
+	case l.target.Pull:
+		return 0
 	case l.target.Ordered, l.flow.BreakerOpen() && !priority.IsUrgent():
 		return max(0, 1-busy) // each is recorded before the next is chosen
 	case priority.IsUrgent():

@@ -61,6 +61,9 @@ func (l *Lane) leave(now time.Time, node Conditions) *queue.Release {
 		return nil
 	}
 	release := &queue.Release{FlowChange: l.flowChange(), HandOver: !next.After(now), Version: l.unread.version}
+	if l.target.Pull { // Its subscriber's calls keep the flow.
+		release.Resets = queue.KeepFlow
+	}
 	if !next.Equal(never) {
 		release.WakeAt = next
 	}

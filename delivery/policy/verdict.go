@@ -39,6 +39,8 @@ type Answer struct {
 	// Unanswered is set if a request went out and no answer to it came back.
 	// That can be so beside a status, when a second request followed.
 	Unanswered bool
+	// Acknowledged is a success that has no status, as the subscriber pulled the webhook.
+	Acknowledged bool
 }
 
 // Verdict is the reading of an answer.
@@ -77,6 +79,8 @@ func judgeStatus(answer Answer, retryStatuses []int, askedToRetry bool) Verdict 
 	status := answer.Status
 	v := Verdict{Kind: Retry, Cause: cause.OfStatus(status), MaybeReceived: answer.Unanswered}
 	switch {
+	case answer.Acknowledged:
+		return Verdict{Kind: Delivered}
 	case status == 0:
 		return judgeFailure(answer)
 	case status >= 200 && status < 300:

@@ -20,6 +20,7 @@ import (
 	"example.com/postrider/api"
 	"example.com/postrider/delivery"
 	"example.com/postrider/delivery/outbox"
+	"example.com/postrider/delivery/pull"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/delivery/send"
 	"example.com/postrider/internal/auth/users"
@@ -38,6 +39,7 @@ type Node struct {
 	sender   *send.Sender
 	users    *users.Store
 	resends  *resend.Service
+	pulls    *pull.Service
 	upkeep   *repeat.Group
 	engine   *delivery.Engine // nil without the worker role
 	mover    *outbox.Mover
@@ -134,6 +136,7 @@ func (n *Node) Failed() <-chan error { return n.failed }
 // Stop answers the requests under way, finishes the open webhooks and stores
 // their outcomes. It loses nothing and repeats nothing.
 func (n *Node) Stop() {
+	n.pulls.Stop()
 	var stopping sync.WaitGroup
 	stopping.Go(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), n.config.Delivery.StopTimeout)

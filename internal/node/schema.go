@@ -28,6 +28,7 @@ func (n *Node) watchSchema() {
 		if n.outdated.CompareAndSwap(nil, newer) {
 			n.config.Log.Error("this node stops working", "error", newer)
 			n.failed <- newer
+			n.pulls.Stop()
 			n.stopUpkeep()
 			n.stopEngine()
 		}

@@ -7,9 +7,11 @@ import (
 
 	"example.com/postrider/api"
 	"example.com/postrider/delivery"
+	"example.com/postrider/delivery/attemptlog"
 	"example.com/postrider/delivery/outbox"
 	"example.com/postrider/delivery/pause"
 	"example.com/postrider/delivery/publish"
+	"example.com/postrider/delivery/pull"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/auth/submissions"
@@ -56,6 +58,7 @@ func (n *Node) wire(ctx context.Context) error {
 	}
 	if config.Roles.API {
 		api.Mount(n.router, services)
+		n.watchPulls(queueStore)
 	}
 	mailer := mail.New(config.Mail, mail.Sender{Brand: config.Brand, PublicURL: services.PublicURL}, n.pools, queueStore.Jobs(), config.Log)
 	if config.Roles.Web || config.Roles.Portal {
@@ -97,6 +100,9 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 	n.upkeep.Every(stats.FoldInterval, "fold statistics", counts.Fold)
 	measures := metrics.New(pools.Work, Version())
 	n.mover = outbox.NewMover(pools, publisher, measures, config.Log)
+	n.pulls = pull.New(pull.Config{
+		Queue: queueStore, Endpoints: endpointStore, Sender: n.sender, Reporter: attemptlog.Reporter{Metrics: measures, Log: config.Log}, Tracer: config.Tracer,
+	})
 	return api.Services{
 		Keys:      access.NewKeys(pools, config.AdminKey, config.Roles.API),
 		Endpoints: endpointStore,
@@ -104,6 +110,7 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		History:   history.New(pools.General).WithURLs(endpointStore),
 		Resends:   resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
 		Pauses:    pause.New(pools.General),
+		Pulls:     n.pulls,
 		Catalogue: eventTypes,
 		Tenants:   tenants.New(pools, config.Backlog),
 		Stats:     counts,
@@ -115,6 +122,17 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 	}, nil
 }
 
+// watchPulls brings news from other nodes to the pulls that wait on this one.
+func (n *Node) watchPulls(queueStore *queue.Store) {
+	interval := time.Second
+	if !n.pools.Listens {
+		interval = delivery.PollOnlyInterval
+	} else if !n.config.Roles.Worker { // A worker listens already.
+		n.upkeep.Keep("listen for news of pull endpoints", queueStore.Listen)
+	}
+	n.upkeep.Every(interval, "poll for waiting pulls", n.pulls.Poll)
+}
+
 func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, services api.Services, mailer *mail.Service) (err error) {
 	config, pools := n.config, n.pools
 	if err := n.mover.StoreLimit(ctx); err != nil {
@@ -124,13 +142,13 @@ func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, service
 
 	watcher := alerts.Watcher{Pool: pools.Work, PublicURL: services.PublicURL, Limits: config.Backlog}
 	n.engine, err = delivery.Start(ctx, delivery.Config{
-		Pools: pools, Queue: queueStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends, Mail: mailer,
+		Pools: pools, Queue: queueStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends, Pulls: n.pulls, Mail: mailer,
 		Chores: []delivery.Chore{
 			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
 			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},
 			{Name: "mail", Every: mail.Interval, Run: mailer.Check},
 		},
-		Limits: config.Delivery, Metrics: services.Metrics, Tracer: config.Tracer, Log: config.Log,
+		Limits: config.Delivery, Reporter: attemptlog.Reporter{Metrics: services.Metrics, Log: config.Log}, Tracer: config.Tracer, Log: config.Log,
 	})
 	return err
 }

@@ -42,13 +42,13 @@ type Row struct {
 	PauseRevision int64
 }
 
-var rowColumns = `lanes.job_id, version, (version = empty_at + 1) IS TRUE AND NOT ` + mustRecheck + `, revision,
+var rowColumns = `coalesce(lanes.job_id, 0), version, (version = empty_at + 1) IS TRUE AND NOT ` + mustRecheck + `, revision,
 	resets, interrupted_at, held_until, probe_at, failing_since, catching_up, pace, ` + pauseRevision + `,
 	(SELECT ARRAY(SELECT type FROM (` + PausesOfSQL("endpoints.tenant") + `) AS own) FROM postrider.endpoints WHERE id = lanes.endpoint_id)`
 
-func scanRow(row pgx.Row) (job int64, r Row, err error) {
-	err = row.Scan(&job, &r.Version, &r.OnlyNews, &r.Revision, &r.Resets, db.OrZero(&r.InterruptedAt), db.OrZero(&r.Flow.HeldUntil),
-		db.OrZero(&r.Flow.ProbeAt), db.OrZero(&r.Flow.FailingSince), &r.Flow.CatchingUp, &r.Flow.Pace, &r.PauseRevision, (*[]string)(&r.Pauses))
+func scanRow(row pgx.Row, more ...any) (job int64, r Row, err error) {
+	err = row.Scan(append([]any{&job, &r.Version, &r.OnlyNews, &r.Revision, &r.Resets, db.OrZero(&r.InterruptedAt), db.OrZero(&r.Flow.HeldUntil),
+		db.OrZero(&r.Flow.ProbeAt), db.OrZero(&r.Flow.FailingSince), &r.Flow.CatchingUp, &r.Flow.Pace, &r.PauseRevision, (*[]string)(&r.Pauses)}, more...)...)
 	return job, r, err
 }
 

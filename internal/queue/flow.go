@@ -58,6 +58,9 @@ type FlowChange struct {
 	Flow   Flow
 }
 
+// KeepFlow is a FlowChange's Resets that no row has, so that the stored flow stays as it is.
+const KeepFlow = -1
+
 // saveFlows adds the saving of flows to the statements of db.CommitOnPath.
 func saveFlows(statements *pgx.Batch, changes []FlowChange) {
 	if len(changes) == 0 {

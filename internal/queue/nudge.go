@@ -14,6 +14,8 @@ import (
 // nudgeChannel carries the ids of jobs whose lanes were woken on another node.
 const nudgeChannel = "postrider_nudge"
 
+const notifySQL = `SELECT pg_notify($1, message) FROM unnest($2::text[]) AS message`
+
 func (s *Store) sendNudges(ctx context.Context, batch [][]int64) ([]struct{}, error) {
 	const jobsPerMessage = 350 // of 20 bytes at most, under NOTIFY's 8,000
 	jobs := slices.Concat(batch...)
@@ -26,12 +28,12 @@ func (s *Store) sendNudges(ctx context.Context, batch [][]int64) ([]struct{}, er
 		}
 		messages = append(messages, string(message))
 	}
-	_, err := s.pools.Path.Exec(ctx, `SELECT pg_notify($1, message) FROM unnest($2::text[]) AS message`, nudgeChannel, messages)
+	_, err := s.pools.Path.Exec(ctx, notifySQL, nudgeChannel, messages)
 	return make([]struct{}, len(batch)), err
 }
 
-// Listen passes other nodes' nudges to this node's lanes, until ctx ends or
-// the connection fails.
+// Listen passes other nodes' nudges to this node's lanes and waiting pulls, until
+// ctx ends or the connection fails.
 func (s *Store) Listen(ctx context.Context) error {
 	pooled, err := s.pools.Direct.Acquire(ctx)
 	if err != nil {
@@ -43,13 +45,19 @@ func (s *Store) Listen(ctx context.Context) error {
 		defer cancel()
 		_ = conn.Close(ctx)
 	}()
-	if _, err := conn.Exec(ctx, "LISTEN "+nudgeChannel); err != nil {
-		return fmt.Errorf("listen: %w", err)
+	for _, channel := range []string{pullChannel, nudgeChannel} {
+		if _, err := conn.Exec(ctx, "LISTEN "+channel); err != nil {
+			return fmt.Errorf("listen: %w", err)
+		}
 	}
 	for {
 		message, err := db.WaitForNotification(ctx, conn)
 		if err != nil {
 			return fmt.Errorf("wait for a nudge: %w", err)
+		}
+		if message.Channel == pullChannel {
+			s.hearPullNews(message.Payload)
+			continue
 		}
 		for field := range strings.FieldsSeq(message.Payload) {
 			job, _ := strconv.ParseInt(field, 10, 64)

@@ -11,6 +11,7 @@
 //	schedule.go a lane admits what was scheduled, and discards what has expired
 //	recall.go   a recall or a bulk discard takes deliveries back
 //	remove.go   retention and erasure take deliveries away
+//	pull.go     a subscriber leases deliveries; pull_end.go ends the leases
 //	wake.go     whoever gives a lane work wakes it, in the same transaction
 //	claim.go    a job takes a lane, and releases it
 //	sweep.go    a lane that needs a job gets one
@@ -30,6 +31,7 @@ import (
 
 	"example.com/postrider/internal/pg/batch"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/share/turns"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -61,6 +63,10 @@ type Store struct {
 	unserved chan Offer
 	wakings  *batch.Batcher[[]seenLane, struct{}]
 	nudges   *batch.Batcher[[]int64, struct{}]
+
+	pullTurns *turns.Gate // keeps pulls to a share of Path's connections
+	pullNews  *batch.Batcher[[]string, struct{}]
+	tellPulls func(PullNews)
 }
 
 // NewStore returns the node's one Store.
@@ -73,7 +79,8 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make River client: %w", err)
 	}
-	s := &Store{pools: pools, jobs: jobs, log: log, unserved: make(chan Offer)}
+	s := &Store{pools: pools, jobs: jobs, log: log, unserved: make(chan Offer), pullTurns: turns.NewGate(3, 1), tellPulls: func(PullNews) {}}
+	s.pullNews = batch.New(batch.Config[[]string, struct{}]{Flush: s.sendPullNews, MaxWeight: 1000})
 	s.wakings = batch.New(batch.Config[[]seenLane, struct{}]{
 		Flush: s.queueWoken, Tenant: func(woken []seenLane) string { return woken[0].Endpoint.String() },
 		Weight: func(woken []seenLane) int { return len(woken) }, MaxWeight: sweepChunk, MaxRest: 20 * time.Millisecond,

@@ -68,11 +68,15 @@ var readSQL = `
 // moment: it has all that its version announced and nothing later, and no
 // event that was published after an edit which its revision does not show.
 func (s *Store) Read(ctx context.Context, requests []ReadRequest) ([]View, error) {
+	return read(ctx, s.pools.Path, requests)
+}
+
+func read(ctx context.Context, from db.Querier, requests []ReadRequest) ([]View, error) {
 	busy := []ids.Delivery{}
 	for _, request := range requests {
 		busy = append(busy, request.Busy...)
 	}
-	rows, _ := s.pools.Path.Query(ctx, readSQL, args{
+	rows, _ := from.Query(ctx, readSQL, args{
 		"endpoint": column(requests, func(r ReadRequest) ids.Endpoint { return r.Endpoint }),
 		"ordered":  column(requests, func(r ReadRequest) bool { return r.Ordered }),
 		"by_key":   column(requests, func(r ReadRequest) bool { return r.ByKey }),

@@ -24,7 +24,7 @@ const (
 	AwaitsErasure = `coalesce(` + LastRecall + ` = 'infinity', false)`
 	// Arrived is true if the subscriber has accepted it, even if it was resent since.
 	Arrived = `(status = 'delivered' OR maybe_received AND (SELECT true FROM postrider.attempts
-		WHERE delivery_id = deliveries.id AND status_code BETWEEN 200 AND 299 LIMIT 1) IS NOT NULL)`
+		WHERE delivery_id = deliveries.id AND attempts.cause IS NULL AND coalesce(status_code, 200) BETWEEN 200 AND 299 LIMIT 1) IS NOT NULL)`
 )
 
 // ListRecalled adds the events that a query finds to those that a run takes back. What

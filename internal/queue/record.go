@@ -141,10 +141,7 @@ func (s *Store) Record(ctx context.Context, requests []RecordRequest) ([][]Recor
 	stored := make(map[ids.Delivery]Recorded, len(all))
 	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
 		clear(stored)
-		statements.Queue(recordSQL, recordArgs(all)).Query(func(rows pgx.Rows) error {
-			var r Recorded
-			return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
-		})
+		statements.Queue(recordSQL, recordArgs(all)).Query(func(rows pgx.Rows) error { return scanRecorded(rows, stored) })
 		saveFlows(statements, flows)
 	})
 	if err != nil {
@@ -158,6 +155,11 @@ func (s *Store) Record(ctx context.Context, requests []RecordRequest) ([][]Recor
 			return Recorded{ID: o.Delivery, StillPending: true} // it was stored before, so the lane must look for itself
 		})
 	}), nil
+}
+
+func scanRecorded(rows pgx.Rows, stored map[ids.Delivery]Recorded) error {
+	var r Recorded
+	return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
 }
 
 func recordArgs(all []*Outcome) args {

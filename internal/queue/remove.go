@@ -87,10 +87,12 @@ func (tx *Tx) RemoveAll(ctx context.Context, events []ids.Event) (left Remains, 
 	return left, removeAttempts(ctx, tx, left.Deliveries)
 }
 
-// removeAttempts is a statement of its own, so that it also sees those
+// removeAttempts takes open leases too. It is a statement of its own, so that it also sees those
 // that were stored while the deletion of their deliveries waited for a lock.
 func removeAttempts(ctx context.Context, tx pgx.Tx, deliveries []ids.Delivery) error {
-	_, err := tx.Exec(ctx, `DELETE FROM postrider.attempts WHERE delivery_id = ANY (@deliveries)`, args{"deliveries": deliveries})
+	_, err := tx.Exec(ctx, `
+		WITH leases AS (DELETE FROM postrider.pull_leases WHERE delivery_id = ANY (@deliveries))
+		DELETE FROM postrider.attempts WHERE delivery_id = ANY (@deliveries)`, args{"deliveries": deliveries})
 	return err
 }
 

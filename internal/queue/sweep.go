@@ -96,7 +96,7 @@ func (s *Store) requeue(ctx context.Context, seen []seenLane, lock string) (requ
 		}
 		_, err = tx.Exec(ctx, `
 			UPDATE postrider.lanes SET
-				interrupted_at = CASE state WHEN 'running' THEN now() ELSE interrupted_at END,
+				interrupted_at = CASE WHEN state = 'running' AND NOT pull THEN now() ELSE interrupted_at END,
 				state = 'queued', job_id = job.id, node_id = NULL, wake_at = NULL, closed_until = NULL
 			FROM unnest(@endpoint::uuid[], @job::bigint[]) AS job (endpoint_id, id)
 			WHERE lanes.endpoint_id = ANY (ARRAY[job.endpoint_id])`,

@@ -19,6 +19,15 @@ type wokenLane struct {
 	NeedsJob bool
 	Version  int64
 	Seen
+	TellsPulls bool // it is a pull endpoint's, and a pull may be waiting for this
+}
+
+const wokenColumns = `endpoint_id, CASE state WHEN 'running' THEN job_id ELSE 0 END, (state = 'asleep' AND wake_at <= now()) IS TRUE, version, pull, ` + seenColumns
+
+func scanWoken(rows pgx.Rows, woken *[]wokenLane) error {
+	var lane wokenLane
+	return db.Each(rows, []any{&lane.Endpoint, &lane.Job, &lane.NeedsJob, &lane.Version, &lane.TellsPulls, &lane.At, &lane.PauseRevision},
+		func() { *woken = append(*woken, lane) })
 }
 
 // atOnce is a time to wake by that has long passed.
@@ -41,17 +50,15 @@ func wake(statements *pgx.Batch, endpoints []ids.Endpoint, by time.Time, woken *
 			version = version + 1,
 			wake_at = CASE WHEN state = 'asleep' THEN least(wake_at, greatest(now(), CASE WHEN closed_until > @by THEN @by ELSE closed_until END)) END
 		WHERE endpoint_id = ANY (@endpoints)
-		RETURNING endpoint_id, CASE state WHEN 'running' THEN job_id ELSE 0 END, state = 'asleep' AND wake_at <= now(), version, `+seenColumns,
-		args{"endpoints": endpoints, "by": db.NullTime(by)}).Query(func(rows pgx.Rows) error {
-		var lane wokenLane
-		return db.Each(rows, []any{&lane.Endpoint, &lane.Job, &lane.NeedsJob, &lane.Version, &lane.At, &lane.PauseRevision}, func() { *woken = append(*woken, lane) })
-	})
+		RETURNING `+wokenColumns,
+		args{"endpoints": endpoints, "by": db.NullTime(by)}).Query(func(rows pgx.Rows) error { return scanWoken(rows, woken) })
 }
 
 // notify acts on committed wake-ups: it nudges the lanes that run, and finds
 // jobs for those that sleep, spare ones or else new. It only saves time. Should
 // the process die first, the next review or sweep does the same.
 func (s *Store) notify(woken []wokenLane, fresh map[ids.Endpoint][]Loaded) {
+	s.notifyPulls(woken)
 	var sleepers []seenLane
 	var elsewhere []int64
 	for _, lane := range woken {

@@ -28,13 +28,14 @@ type Intake struct {
 	// leastWeight is such that no tenant's requests fill more than half of the connections.
 	leastWeight int64
 	connections connections
+	waiting     *capacity.Capacity // requests that wait for news
 }
 
 // New returns an intake with a limit of bytes and one of connections.
 func New(limit bytesize.Size, maxConnections int) *Intake {
 	return &Intake{
 		limit: limit, capacity: capacity.New(int64(limit)), leastWeight: 2 * int64(limit) / int64(maxConnections),
-		connections: connections{limit: maxConnections},
+		connections: connections{limit: maxConnections}, waiting: capacity.New(int64(maxConnections / 4)),
 	}
 }
 
@@ -45,6 +46,7 @@ type request struct {
 	readOnly   bool // by its method, so a refusal cannot follow a change
 	isPart     bool
 	trusted    bool
+	waits      bool
 	tenant     string
 	weight     int64
 	claim      capacity.Claim
@@ -70,7 +72,9 @@ func (in *Intake) Guard(server *http.Server) {
 }
 
 func (r *request) end() {
-	r.giveBack()
+	if r.giveBack(); r.waits {
+		r.waiting.Give(r.tenant, 1)
+	}
 	r.connections.touch(r.connection)
 }
 
@@ -137,6 +141,21 @@ func AddAnswer(ctx context.Context, bytes int) error {
 	return nil
 }
 
+// Wait is for an admitted request that is about to wait for news. From now on it weighs only its bytes,
+// and takes one of the places for waiting instead. So it keeps none of its tenant's other requests out.
+func Wait(ctx context.Context) error {
+	r := requestOf(ctx)
+	if r == nil || r.waits {
+		return nil
+	}
+	if r.waits = r.waiting.TryTake(capacity.Claim{Tenant: r.tenant, Amount: 1}); !r.waits {
+		return problem.New(http.StatusTooManyRequests, "too_many_pulls",
+			"this node has no place for another waiting pull of this tenant: pull again shortly, with fewer consumers").After(time.Second)
+	}
+	r.charge()
+	return nil
+}
+
 // Mark returns a function that takes back all that is added from now on.
 func Mark(ctx context.Context) (takeBack func()) {
 	r := requestOf(ctx)
@@ -181,7 +200,7 @@ func (r *request) wanted() capacity.Claim {
 	// A request within the limits of its route must be able to get in, however low this limit is set.
 	weight := min(r.weight, int64(r.limit)/2)
 	switch {
-	case r.isPart: // which takes no connection
+	case r.isPart, r.waits: // which takes no connection, or has a place for its own
 		return capacity.Claim{Tenant: r.tenant, Amount: weight}
 	case r.tenant != "":
 		return capacity.Claim{Tenant: r.tenant, Amount: max(weight, r.leastWeight)}

@@ -1,6 +1,8 @@
-package delivery
+// Package attemptlog counts and logs attempts.
+package attemptlog
 
 import (
+	"context"
 	"log/slog"
 
 	"example.com/postrider/delivery/lane"
@@ -9,14 +11,20 @@ import (
 	"example.com/postrider/internal/queue"
 )
 
-// report counts and logs an attempt once it is stored. A test is only logged,
+// Reporter tells operators of attempts.
+type Reporter struct {
+	Metrics *metrics.Metrics
+	Log     *slog.Logger
+}
+
+// Attempt counts and logs an attempt once it is stored. A test is only logged,
 // so that it sets off no alarm.
-func (e *Engine) report(o *lane.Outcome, stored queue.Recorded) {
-	e.logAttempt(o, stored)
+func (r Reporter) Attempt(o *lane.Outcome, stored queue.Recorded) {
+	r.logAttempt(o, stored)
 	if o.Of.Test {
 		return
 	}
-	e.config.Metrics.Attempted(metrics.Attempt{
+	r.Metrics.Attempted(metrics.Attempt{
 		Verdict: o.Kind, Cause: o.Cause, Duration: o.Duration,
 		First: stored.Number == 1 && o.RequestedBy == nil, SincePublish: min(o.StartedAt.Sub(o.Of.EventID.Time()), o.StartedAt.Sub(o.Of.DeliverAt)),
 		Retry: o.Of.BudgetAttempts > 0, Conflict: o.AlreadyHad, Suspect: stored.Suspect,
@@ -24,12 +32,12 @@ func (e *Engine) report(o *lane.Outcome, stored queue.Recorded) {
 }
 
 // logAttempt writes the one line that tells an attempt's whole story.
-func (e *Engine) logAttempt(o *lane.Outcome, stored queue.Recorded) {
+func (r Reporter) logAttempt(o *lane.Outcome, stored queue.Recorded) {
 	level := slog.LevelInfo
 	if policy.Kind(o.Kind) == policy.Dead && !o.Of.Test {
 		level = slog.LevelWarn
 	}
-	if !e.config.Log.Enabled(e.life, level) {
+	if !r.Log.Enabled(context.Background(), level) {
 		return
 	}
 	line := []slog.Attr{
@@ -54,5 +62,5 @@ func (e *Engine) logAttempt(o *lane.Outcome, stored queue.Recorded) {
 	addIf(policy.Kind(o.Kind) == policy.Retry, slog.Int64("retry_in_ms", o.Wait.Milliseconds()))
 	addIf(o.Of.Test, slog.Bool("test", true))
 	addIf(stored.Suspect, slog.Bool("suspect", true))
-	e.config.Log.LogAttrs(e.life, level, "attempt", line...)
+	r.Log.LogAttrs(context.Background(), level, "attempt", line...)
 }

@@ -51,7 +51,7 @@ func TestPullEndpoints(t *testing.T) {
 		for _, bad := range []kit.Object{{"max": 0}, {"max": 101}, {"wait": "31s"}, {"wait": 5}, {"lease": "0s"}, {"lease": "2h"}, {"limit": 1}} {
 			kit.Equal(t, "the field refused", bad[subscriber.Expect(422, "POST", path+"/pull", bad).Text("field")] != nil, true)
 		}
-		subscriber.Expect(422, "POST", path+"/ack", kit.Object{})
+		subscriber.Expect(400, "POST", path+"/ack", kit.Object{})
 		subscriber.Expect(422, "POST", path+"/nack", kit.Object{"receipts": make([]string, 1001)})
 		event := app.For(t).Publish("acme", "invoice.paid", `{}`)
 		receipt := subscriber.Expect(200, "POST", path+"/pull", nil).List("data")[0].Text("receipt")

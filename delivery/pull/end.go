@@ -124,14 +124,11 @@ func (e *ending) findLate(ctx context.Context, tx *queue.PullTx, closed []queue.
 }
 
 func (e *ending) record(ctx context.Context, tx *queue.PullTx, pull *lane.Pull, open []queue.Receipt) error {
-	leased, err := tx.Leased(ctx, open)
+	leased, err := tx.Leased(ctx, slices.DeleteFunc(slices.Clone(open), func(r queue.Receipt) bool { return e.results[r] == nil }))
 	if err != nil {
 		return err
 	}
 	for _, d := range leased {
-		if e.results[d.Receipt] == nil {
-			continue
-		}
 		result, attempt := *e.results[d.Receipt], lane.Attempt{Loaded: d.Loaded, Target: e.target}
 		result.Duration = min(tx.Leases.At.Sub(d.Receipt.Time()), longestRecorded)
 		o := attempt.Judge(&result, d.Receipt.Time(), tx.Leases.At, rand.Float64())

@@ -72,7 +72,7 @@ func Defaults() Request {
 }
 
 func (r Request) check() error {
-	const shortestLease, longestLease = duration.Duration(time.Second), duration.Duration(time.Hour)
+	const shortestLease, longestLease = duration.Duration(time.Second), duration.Duration(endpoints.MaxLease)
 	switch {
 	case r.Max < 1 || r.Max > lane.MaxPull:
 		return problem.Invalid("max", "is %d, and must be from 1 to %d", r.Max, lane.MaxPull)

@@ -50,6 +50,9 @@ type Address struct {
 
 // Address returns where the target is now.
 func (t Target) Address() Address {
+	if t.Pull {
+		return Address{}
+	}
 	return Address{URL: splitURL(t.Private.URL).withoutPassword().String(), Version: t.Private.URLVersion}
 }
 

@@ -2,9 +2,13 @@ package endpoints
 
 import (
 	"strings"
+	"time"
 
 	"example.com/postrider/internal/values/problem"
 )
+
+// MaxLease is the longest that a subscriber can hold what it has pulled.
+const MaxLease = time.Hour
 
 var pullSetting = setting{
 	name: "pull", customer: mayChange,

@@ -22,6 +22,9 @@ type Leased struct {
 
 // Leased reads the deliveries of open leases. It leaves out any that has been removed.
 func (p *PullTx) Leased(ctx context.Context, open []Receipt) ([]Leased, error) {
+	if len(open) == 0 {
+		return nil, nil
+	}
 	found, err := db.Collect(ctx, p.tx, func(row pgx.CollectableRow) (Leased, error) {
 		l := Leased{Loaded: Loaded{Event: &Event{}}}
 		var started time.Time

@@ -148,6 +148,9 @@ func mayBeOpen(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) 
 	timeout := endpoints.MaxTimeout
 	if endpoint != nil {
 		timeout = time.Duration(endpoint.Timeout)
+		if endpoint.Pull {
+			timeout = endpoints.MaxLease
+		}
 	}
 	switch {
 	case d.Status == history.Pending:
@@ -191,7 +194,7 @@ func outcomeOfDelivered(d history.DeliveryDetail, accepted history.Attempt) Outc
 	switch {
 	case d.Suspect:
 		return PossiblyLost
-	case accepted.StatusCode == nil:
+	case accepted.StatusCode == nil && !(Request{Attempt: accepted}).IsPull():
 		return DeliveredUnrecorded
 	case isConflict(accepted):
 		return AlreadyHad

@@ -157,7 +157,7 @@ func pair(a, b visit) Repeat {
 	repeat := Repeat{Answer: weigh(a.Request, b.Request), First: a.Request, Second: b.Request, URL: b.URL}
 	switch {
 	case a.endpoint == b.endpoint:
-	case a.IsCrash() || b.IsCrash() || a.Place.Masked != b.Place.Masked:
+	case a.IsCrash() || b.IsCrash() || a.IsPull() || a.Place.Masked != b.Place.Masked:
 		return Repeat{}
 	case !a.Place.IsKnown() || !b.Place.IsKnown():
 		repeat.Answer, repeat.OnlyAlike = min(repeat.Answer, Possibly), true

@@ -29,6 +29,11 @@ type Request struct {
 // IsCrash reports whether this stands for what a node may have sent before it died.
 func (r Request) IsCrash() bool { return r.Arrival != NotArrived && r.Number == 0 }
 
+// IsPull reports whether the subscriber fetched it.
+func (r Request) IsPull() bool { return r.Number > 0 && isPull(r.Attempt) }
+
+func isPull(a history.Attempt) bool { return a.URL == "" && a.StatusCode == nil }
+
 // Status is the HTTP status of the attempt, or 0 if no answer came.
 func (r Request) Status() int { return valueOf(r.StatusCode) }
 
@@ -55,6 +60,8 @@ func arrivalOf(a history.Attempt) Arrival {
 	switch {
 	case succeeded(a):
 		return Taken
+	case *a.Cause == cause.Nacked:
+		return Errored
 	case a.StatusCode == nil && a.MaybeReceived:
 		return Unanswered
 	case a.StatusCode == nil:

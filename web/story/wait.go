@@ -25,6 +25,7 @@ const (
 	ForProbe                      // the endpoint's breaker is open
 	ForRetry                      // its next attempt is not due yet
 	ForEarlier                    // the endpoint takes webhooks in order, or those of its key
+	ForPull                       // its subscriber has yet to fetch it, or to answer for it
 	ForBacklog                    // more are waiting than the endpoint takes at once
 )
 
@@ -45,6 +46,8 @@ func waitOf(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) Wai
 	switch due, waitingFor := valueOf(d.NextAttemptAt), valueOf(d.WaitingFor); {
 	case waitingFor == history.ForDiscard:
 		return Wait{Reason: AboutToBeDiscarded}
+	case d.Test && endpoint != nil && endpoint.Pull:
+		return Wait{Reason: ForPull}
 	case d.Test:
 		return Wait{Reason: SendingNow}
 	case endpoint == nil || endpoint.State == endpoints.Disabled:
@@ -67,6 +70,8 @@ func waitOf(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) Wai
 		return Wait{Reason: ForEarlier, Key: heldKey(d, endpoint)}
 	case due.After(now) && d.AttemptCount > 0:
 		return Wait{Reason: ForRetry, Until: due, Now: now}
+	case endpoint.Pull:
+		return Wait{Reason: ForPull}
 	case !endpoint.Ordered && endpoint.Health.Backlog > int64(endpoint.MaxConcurrency):
 		return Wait{Reason: ForBacklog, Backlog: endpoint.Health.Backlog}
 	default:

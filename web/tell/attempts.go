@@ -31,7 +31,7 @@ func (v Voice) stretch(s story.Stretch) string {
 	}
 	switch {
 	case s.Failure == "":
-		return fmt.Sprintf("%s: %s answered %d.", line, v.Receiver, s.Status)
+		return fmt.Sprintf("%s: %s %s.", line, v.Receiver, accepted(s.Status))
 	case s.MayHaveArrived:
 		return line + ": " + v.failure(s.Failure) + ". It may have arrived."
 	default:
@@ -54,11 +54,11 @@ func (v Voice) Copy(c story.Copy) string {
 	for _, d := range c.Deliveries {
 		switch d.State {
 		case story.CopyDelivered:
-			sentences = append(sentences, fmt.Sprintf("It was delivered to %s on %s.", d.URL, display.Moment(d.At)))
+			sentences = append(sentences, fmt.Sprintf("It was delivered to %s on %s.", place(d.URL), display.Moment(d.At)))
 		case story.CopyUnderWay:
-			sentences = append(sentences, "It is still pending for "+d.URL+".")
+			sentences = append(sentences, "It is still pending for "+place(d.URL)+".")
 		default:
-			sentences = append(sentences, "It is not known to have been accepted at "+d.URL+".")
+			sentences = append(sentences, "It is not known to have been accepted at "+place(d.URL)+".")
 		}
 	}
 	switch {

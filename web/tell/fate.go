@@ -18,7 +18,7 @@ func (v Voice) outcome(f story.Fate) string {
 	when, attempts, failure := display.Moment(f.At), display.Count(f.Attempts, "attempt", "attempts"), v.failure(f.LastFailure)
 	switch f.Outcome {
 	case story.Delivered:
-		return fmt.Sprintf("Delivered on %s, at attempt %d. %s answered %d.", when, f.Accepted.Number, v.subject(), *f.Accepted.StatusCode)
+		return fmt.Sprintf("Delivered on %s, at attempt %d. %s %s.", when, f.Accepted.Number, v.subject(), accepted(story.Request{Attempt: f.Accepted}.Status()))
 	case story.DeliveredUnrecorded:
 		return "Delivered on " + when + "."
 	case story.AlreadyHad:
@@ -100,6 +100,8 @@ func (v Voice) wait(w story.Wait) string {
 			return "It waits behind an earlier delivery" + withKey(w.Key) + "."
 		}
 		return "The endpoint takes webhooks in order, and earlier ones go first."
+	case story.ForPull:
+		return "It waits to be pulled or acknowledged, so " + v.Receiver + " may have it already."
 	case story.ForBacklog:
 		return "It is one of " + display.Count(w.Backlog, "delivery", "deliveries") + " waiting for this endpoint."
 	default:
@@ -138,6 +140,8 @@ func (v Voice) doubt(f story.Fate) string {
 	switch {
 	case f.Doubt != nil && f.Doubt.IsCrash():
 		return "It may have arrived all the same: one of " + v.Our + " servers stopped while it may have been sending it."
+	case f.Doubt != nil && f.Doubt.IsPull():
+		return fmt.Sprintf("It may have arrived all the same: attempt %d %s.", f.Doubt.Number, pulledArrival(*f.Doubt))
 	case f.Doubt != nil:
 		return fmt.Sprintf("It may have arrived all the same: attempt %d sent a request, and %s's own answer to it never came.", f.Doubt.Number, v.Receiver)
 	case f.Unread > 0:
@@ -185,6 +189,10 @@ func (v Voice) failure(failure cause.Cause) string {
 		return "something unknown went wrong"
 	case failure.Status() != 0:
 		return v.Receiver + " answered " + failure.Advise().Title
+	case failure == cause.Nacked:
+		return v.Receiver + " pulled it, and turned it down"
+	case failure == cause.LeaseExpired:
+		return v.Receiver + " pulled it, and did not acknowledge it in time"
 	case failure == cause.Timeout:
 		return v.Receiver + " did not answer in time"
 	case failure == cause.ConnectionRefused:

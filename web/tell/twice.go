@@ -68,24 +68,32 @@ func (v Voice) repeat(r story.Repeat) (heading, text string) {
 	switch first := r.First; r.Kind {
 	case story.ManualResend:
 		return "A manual resend", fmt.Sprintf("It was resent to %s by %s on %s (attempt %d), after attempt %d %s.",
-			r.URL, v.Person(*r.Resend.RequestedBy), display.Moment(r.Resend.StartedAt), r.Resend.Number, first.Number, v.arrival(first))
+			place(r.URL), v.Person(*r.Resend.RequestedBy), display.Moment(r.Resend.StartedAt), r.Resend.Number, first.Number, v.arrival(first))
 	case story.RetryAfterDoubt:
+		if first.IsPull() {
+			return retry, fmt.Sprintf("Attempt %d was pulled on %s, and not acknowledged before its lease ran out, so it could be pulled again.",
+				first.Number, display.Moment(first.StartedAt))
+		}
 		return retry, fmt.Sprintf("Attempt %d to %s was sent on %s, but %s. We could not know whether it had been processed, so it was retried.",
-			first.Number, first.URL, display.Moment(first.StartedAt), v.failure(*first.Cause))
+			first.Number, place(first.URL), display.Moment(first.StartedAt), v.failure(*first.Cause))
 	case story.RetryAfterCrash:
 		return retry, fmt.Sprintf("One of %s servers stopped while it may have been sending this, which leaves no record. Besides that, attempt %d to %s %s.",
-			v.Our, r.Second.Number, r.URL, v.arrival(r.Second))
+			v.Our, r.Second.Number, place(r.URL), v.arrival(r.Second))
 	case story.RetryAfterHangUp:
-		return retry, "The connection to " + r.URL + " closed after the request had gone out, so it was sent again at once."
+		return retry, "The connection to " + place(r.URL) + " closed after the request had gone out, so it was sent again at once."
 	case story.RetryAfterError:
+		if first.IsPull() {
+			return "A retry after an error", fmt.Sprintf("Attempt %d %s, so it could be pulled again. If %s acted on it first, it acted twice.",
+				first.Number, pulledArrival(first), v.Receiver)
+		}
 		return "A retry after an error", fmt.Sprintf("Attempt %d reached %s, but %s, so it was retried. If %s acted before it failed, it acted twice.",
-			first.Number, first.URL, v.failure(*first.Cause), v.Receiver)
+			first.Number, place(first.URL), v.failure(*first.Cause), v.Receiver)
 	case story.SharedURL:
 		if r.OnlyAlike {
-			return "Two endpoints with URLs that look alike", "It went to " + r.URL + " by way of two endpoints. " +
+			return "Two endpoints with URLs that look alike", "It went to " + place(r.URL) + " by way of two endpoints. " +
 				"The hidden parts of a URL are not kept after an edit or a deletion, so the two may have differed."
 		}
-		return "Two endpoints with one URL", v.SeveralEndpoints + " pointed to " + r.URL + ", and each got its own delivery. If they still do, " + v.GetDeleted + " all but one."
+		return "Two endpoints with one URL", v.SeveralEndpoints + " pointed to " + place(r.URL) + ", and each got its own delivery. If they still do, " + v.GetDeleted + " all but one."
 	case story.SamePayload:
 		return twin, fmt.Sprintf("The same payload was also published on %s, as %s with the key “%s”. A new key makes a new event, which is sent on its own. %s",
 			display.Moment(r.Other.CreatedAt), r.Other.Type, r.Other.IdempotencyKey, v.both(r))
@@ -97,21 +105,24 @@ func (v Voice) repeat(r story.Repeat) (heading, text string) {
 		return "A copy", "This event and " + r.Other.ID.String() + " are versions of one event, by way of copies that were sent by hand. " + v.both(r)
 	case story.BetweenOthers:
 		return related, fmt.Sprintf("The events %s and %s are both tied to this one, by copies or by the same payload. The first %s, and at %s the second %s.",
-			r.Earlier.ID, r.Other.ID, v.arrival(first), r.URL, v.arrival(r.Second))
+			r.Earlier.ID, r.Other.ID, v.arrival(first), place(r.URL), v.arrival(r.Second))
 	case story.WithinOther:
 		return related, fmt.Sprintf("The event %s is tied to this one, by copies or by the same payload, and was itself sent more than once. One request %s, and at %s another %s.",
-			r.Other.ID, v.arrival(first), r.URL, v.arrival(r.Second))
+			r.Other.ID, v.arrival(first), place(r.URL), v.arrival(r.Second))
 	default:
-		return "Sent again", fmt.Sprintf("Attempt %d to %s %s, and attempt %d %s.", first.Number, first.URL, v.arrival(first), r.Second.Number, v.arrival(r.Second))
+		return "Sent again", fmt.Sprintf("Attempt %d to %s %s, and attempt %d %s.", first.Number, place(first.URL), v.arrival(first), r.Second.Number, v.arrival(r.Second))
 	}
 }
 
 func (v Voice) both(r story.Repeat) string {
-	return fmt.Sprintf("This one %s, and at %s the other %s.", v.arrival(r.First), r.URL, v.arrival(r.Second))
+	return fmt.Sprintf("This one %s, and at %s the other %s.", v.arrival(r.First), place(r.URL), v.arrival(r.Second))
 }
 
 // arrival returns what can follow the name of a request.
 func (v Voice) arrival(r story.Request) string {
+	if r.IsPull() {
+		return pulledArrival(r)
+	}
 	switch r.Arrival {
 	case story.Taken:
 		if r.Status() == http.StatusConflict {
@@ -145,9 +156,12 @@ func (v Voice) gap(gap story.Gap) string {
 		if gap.Request.IsCrash() {
 			return "One of " + v.Our + " servers stopped while it may have been sending this, and such a request leaves no record."
 		}
-		return fmt.Sprintf("Attempt %d sent a request to %s, and %s's own answer to it never came.", gap.Request.Number, gap.URL, v.Receiver)
+		if gap.Request.IsPull() {
+			return fmt.Sprintf("Attempt %d %s.", gap.Request.Number, pulledArrival(gap.Request))
+		}
+		return fmt.Sprintf("Attempt %d sent a request to %s, and %s's own answer to it never came.", gap.Request.Number, place(gap.URL), v.Receiver)
 	case story.UnreadAttempts:
-		return "For " + gap.URL + ", this leaves out the oldest " + display.Count(gap.Count, "attempt", "attempts") + "."
+		return "For " + place(gap.URL) + ", this leaves out the oldest " + display.Count(gap.Count, "attempt", "attempts") + "."
 	case story.NoLongerKept:
 		return "The record of " + display.Count(gap.Count, "delivery", "deliveries") + " is no longer kept."
 	case story.OriginalGone:

@@ -27,6 +27,8 @@ type cast struct {
 	sparse []*subscriber
 	// controlled get events with keys, times and tags. They are paused and recalled.
 	controlled []*subscriber
+	// pulling always have a backlog, and two consumers each that crash now and then.
+	pulling []*subscriber
 }
 
 const (
@@ -61,6 +63,10 @@ func (r *run) createCast() {
 		s.limit, s.work = 4, 60*time.Millisecond
 		r.controlled = append(r.controlled, r.create("controlled", s))
 	}
+	for _, ordered := range []bool{false, true} {
+		s := &subscriber{endpoint: endpoint{pulls: true, ordered: ordered}, work: 60 * time.Millisecond, unanswered: make(chan struct{}, narrowBacklog/3)}
+		r.pulling = append(r.pulling, r.create("pulling", s))
+	}
 	for range sparseEndpoints {
 		r.sparse = append(r.sparse, r.create("sparse", &subscriber{endpoint: endpoint{limit: 20}, unanswered: make(chan struct{}, 1)}))
 	}
@@ -90,7 +96,12 @@ func (r *run) create(part string, s *subscriber) *subscriber {
 		// A new name each try, as one whose answer was lost may have been stored.
 		s.name = fmt.Sprintf("%s-%d", part, r.names.Add(1))
 		s.tenant = cmp.Or(shared, s.name)
-		fields.Tenant, fields.URL = s.tenant, r.receiver.URL+"/"+s.name
+		if fields.Tenant = s.tenant; s.pulls {
+			created, err := client.CreatePullEndpoint(ctx, fields)
+			s.id, s.pullToken = created.ID, created.Token
+			return err
+		}
+		fields.URL = r.receiver.URL + "/" + s.name
 		created, err := client.CreateEndpoint(ctx, fields)
 		s.id = created.ID
 		return err

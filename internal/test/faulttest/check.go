@@ -20,18 +20,19 @@ const (
 type rule string
 
 const (
-	lost       rule = "lost"
-	stranded   rule = "still pending"
-	givenUp    rule = "given up without cause"
-	unknown    rule = "never published"
-	altered    rule = "altered body or key"
-	repeated   rule = "repeated without cause"
-	outOfOrder rule = "out of order"
-	early      rule = "sent before deliver_at"
-	late       rule = "sent after expires_at"
-	unstopped  rule = "sent during a pause"
-	unrecalled rule = "sent after its recall"
-	overLimit  rule = "over the concurrency limit"
+	lost        rule = "lost"
+	stranded    rule = "still pending"
+	givenUp     rule = "given up without cause"
+	unknown     rule = "never published"
+	altered     rule = "altered body or key"
+	repeated    rule = "repeated without cause"
+	outOfOrder  rule = "out of order"
+	early       rule = "sent before deliver_at"
+	late        rule = "sent after expires_at"
+	unstopped   rule = "sent during a pause"
+	unrecalled  rule = "sent after its recall"
+	leasedTwice rule = "leased twice at once"
+	overLimit   rule = "over the concurrency limit"
 )
 
 // findings holds a line for each breach.
@@ -59,9 +60,13 @@ func check(l ledger) findings {
 	for _, s := range split(l) {
 		s.checkFates(found, l.recalls)
 		s.checkContent(found)
-		s.checkRepeats(found, l.faults)
 		s.checkOrder(found, l.faults)
 		s.checkControls(found, l)
+		if s.pulls {
+			s.checkLeases(found)
+			continue
+		}
+		s.checkRepeats(found, l.faults)
 		s.checkLimit(found, l.faults)
 	}
 	return found

@@ -43,6 +43,18 @@ func with(event string, at float64, answered answer) doctor {
 	return func(l *ledger) { l.arrivals = append(l.arrivals, request(event, at, answered)) }
 }
 
+// pulled makes the endpoint a pull endpoint, and adds a webhook that was asked for just before it came.
+func pulled(event string, at, leasedUntil float64, answered answer) doctor {
+	return func(l *ledger) {
+		r := request(event, at, answered)
+		r.asked, r.leasedUntil = seconds(at-0.1), seconds(leasedUntil)
+		if answered == accepted {
+			r.confirmed = r.closed + seconds(0.1)
+		}
+		l.endpoints[0].pulls, l.arrivals = true, append(l.arrivals, r)
+	}
+}
+
 func listed(event, status, reason string) doctor {
 	return func(l *ledger) {
 		l.undelivered = append(l.undelivered, rig.Delivery{EventID: event, EndpointID: "ep", Status: client.Status(status), Reason: reason})
@@ -134,6 +146,13 @@ func TestChecksOnDoctoredLedgers(t *testing.T) {
 		{"after its recall", []doctor{recalled(19)}, unrecalled},
 		{"recalled", []doctor{recalled(19), without("c"), listed("c", "discarded", "recalled")}, ""},
 		{"recalled by nobody", []doctor{without("c"), listed("c", "discarded", "recalled")}, givenUp},
+
+		{"pulled again after its lease", []doctor{without("c"), pulled("c", 22, 23, cancelled), pulled("c", 23.1, 23.6, accepted)}, ""},
+		{"pulled again during its lease", []doctor{without("c"), pulled("c", 22, 23, cancelled), pulled("c", 22.9, 23.4, accepted)}, leasedTwice},
+		{"pulled beside another", []doctor{pulled("b", 18, 19, cancelled), pulled("c", 18.5, 19.5, cancelled)}, ""},
+		{"pulled beside another, though ordered", []doctor{ordered, without("b"), without("c"), pulled("b", 21, 23, accepted), pulled("c", 22, 23, accepted)}, leasedTwice},
+		{"pulled again after its ack", []doctor{without("c"), pulled("c", 22, 22.5, accepted), pulled("c", 24, 24.5, accepted)}, repeated},
+		{"pulled only by a consumer that crashed", []doctor{without("c"), pulled("c", 22, 23, cancelled)}, lost},
 
 		{"two at once", []doctor{without("c"), with("c", 21.2, accepted)}, overLimit},
 		{"beside a cancelled one", []doctor{flapped, with("c", 21.2, cancelled)}, ""},

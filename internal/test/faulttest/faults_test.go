@@ -32,6 +32,9 @@ func TestFaults(t *testing.T) {
 	if len(l.faults) < *faultsFlag {
 		t.Errorf("the run had %d faults, want %d", len(l.faults), *faultsFlag)
 	}
+	if !slices.ContainsFunc(l.arrivals, func(r arrival) bool { return r.asked > 0 && r.answer == cancelled }) {
+		t.Error("no consumer crashed with what it had pulled")
+	}
 	for k := range weights {
 		if !slices.ContainsFunc(l.faults, func(f fault) bool { return f.kind == k }) {
 			t.Errorf("the run had no fault of the kind %q", k)

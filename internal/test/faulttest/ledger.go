@@ -26,6 +26,7 @@ type endpoint struct {
 	id, name, tenant string
 	limit            int // the most open requests that it ever allowed
 	ordered, byKey   bool
+	pulls            bool
 	// impatient has so short a timeout that the sender may miss a good answer.
 	impatient bool
 	// The run did these to it, which excuses the deliveries that they end.
@@ -55,12 +56,14 @@ type recall struct {
 	asked, answered time.Duration
 }
 
-// arrival is one request at the receiver.
+// arrival is one request at the receiver, or one webhook that a consumer pulled.
 type arrival struct {
 	event, endpoint string
 	body, key       digest
 	opened, closed  time.Duration // closed is before the answer was written
 	answer          answer
+	// A pull was asked for at one time, and its lease certainly lasted until another. If it was acknowledged, that was confirmed at a third.
+	asked, leasedUntil, confirmed time.Duration
 }
 
 type answer int
@@ -69,7 +72,7 @@ const (
 	accepted  answer = iota
 	rejected         // with a 400, which makes a dead letter
 	failed           // with a 5xx or a reset
-	cancelled        // the sender hung up first
+	cancelled        // the sender hung up first, or the consumer crashed
 )
 
 // final reports whether the answer ends the delivery.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,11 +22,10 @@ const publishers = 48
 func (r *run) startLoad(events int, span time.Duration) (finish func()) {
 	var bulk, fed sync.WaitGroup
 	var next atomic.Int64
-	var finishing atomic.Bool
 	began, interval := r.now(), span/time.Duration(events)
 	for range publishers {
 		bulk.Go(func() {
-			for n := next.Add(1); n <= int64(events) || !finishing.Load(); n = next.Add(1) {
+			for n := next.Add(1); n <= int64(events) || !r.loadEnded.Load(); n = next.Add(1) {
 				if !pause(r.ctx, began+time.Duration(n)*interval-r.now()) {
 					return
 				}
@@ -36,7 +36,7 @@ func (r *run) startLoad(events int, span time.Duration) (finish func()) {
 	}
 
 	feeding, stopFeeding := context.WithCancel(r.ctx)
-	for i, s := range r.narrow {
+	for i, s := range slices.Concat(r.narrow, r.pulling) {
 		fed.Go(func() { r.feed(feeding, s, r.dice("narrow", i), func(*rand.Rand) time.Duration { return 0 }) })
 	}
 	for i, s := range r.controlled {
@@ -50,7 +50,7 @@ func (r *run) startLoad(events int, span time.Duration) (finish func()) {
 		})
 	}
 	return func() {
-		finishing.Store(true)
+		r.loadEnded.Store(true)
 		bulk.Wait()
 		stopFeeding()
 		fed.Wait()

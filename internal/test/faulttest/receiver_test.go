@@ -19,9 +19,10 @@ const (
 
 // subscriber is an endpoint, with the way its receiver behaves.
 type subscriber struct {
-	endpoint               // once it is created, run.mu guards disabled and deleted
-	work     time.Duration // how long each answer takes
-	picky    bool          // rejects one event in sixteen
+	endpoint                // once it is created, run.mu guards disabled and deleted
+	work      time.Duration // how long each answer takes
+	picky     bool          // rejects one event in sixteen
+	pullToken string
 
 	hanging, resetting, flapping atomic.Int32 // faults under way
 	pausing                      sync.Mutex   // one pause at a time

@@ -34,6 +34,7 @@ type run struct {
 	subscribers sync.Map // name → *subscriber
 	names       atomic.Int64
 	wave        atomic.Int64 // counts the recalls
+	loadEnded   atomic.Bool
 
 	mu     sync.Mutex
 	ledger ledger
@@ -50,13 +51,14 @@ func play(c *cluster, events int, span time.Duration, script func(*run)) ledger 
 	defer r.receiver.Close()
 
 	r.createCast()
-	finishLoad := r.startLoad(events, span)
+	finishLoad, stopConsumers := r.startLoad(events, span), r.startConsumers()
 	if script != nil {
 		script(r)
 	}
 	finishLoad()
 	r.reactivate()
 	r.settle()
+	stopConsumers()
 	l := r.closeLedger()
 	if r.ctx.Err() != nil {
 		t.FailNow()

@@ -228,6 +228,13 @@ func TestPullsKeepTheRules(t *testing.T) {
 			app.Expect(202, "POST", "/v1/endpoints/"+p.id+"/recover", kit.Object{"since": "2020-01-01"})
 			p.expect(event)
 		},
+		"deleting ends the leases": func(t *testing.T, app *kit.App) {
+			p := newPuller(app, nil)
+			event := p.publish()
+			p.expect(event)
+			p.delete()
+			kit.Equal(t, "reason", app.Await(event, "dead").Text("reason"), "endpoint_deleted")
+		},
 		"days of failure disable it": func(t *testing.T, app *kit.App) {
 			p := newPuller(app, kit.Object{"retry": quickRetries(1)})
 			p.nack(p.expect(p.publish())...)

@@ -22,7 +22,7 @@ func (s *Service) Lapse(ctx context.Context, target *endpoints.Target) (queue.Le
 		leases, err := s.config.Queue.Leases(ctx, target.Tenant, target.ID)
 		lapsed := map[queue.Receipt]*send.Result{}
 		for _, open := range leases.Open {
-			if !open.EndsAt.After(leases.At) {
+			if !open.EndsAt.After(leases.At) || target.State == endpoints.Deleted { // which has no token to answer with
 				lapsed[open.Receipt] = failure(cause.LeaseExpired)
 			}
 		}

@@ -86,8 +86,13 @@ type PullTx struct {
 // LockPulls runs work under the endpoint's lock, and again if that or a row was not to be had
 // at once. Work that has begun outlasts ctx, so that the caller knows whether it was committed.
 func (s *Store) LockPulls(ctx context.Context, tenant string, endpoint ids.Endpoint, work func(context.Context, *PullTx) error) error {
+	return untilUnlocked(ctx, func() error { return s.tryLockPulls(ctx, tenant, endpoint, work) })
+}
+
+// untilUnlocked holds no connection between its tries.
+func untilUnlocked(ctx context.Context, try func() error) error {
 	for {
-		err := s.tryLockPulls(ctx, tenant, endpoint, work)
+		err := try()
 		if !db.Blocked(err) {
 			return err
 		}

@@ -30,9 +30,11 @@ func (s *Store) OnPullNews(tell func(PullNews)) { s.tellPulls = tell }
 // WakePulls announces that a lane has changed its own backlog.
 func (s *Store) WakePulls(ctx context.Context, endpoint ids.Endpoint) error {
 	var woken []wokenLane
-	if err := s.pools.CommitOnPath(db.Impatient(ctx, db.LockPatience), func(statements *pgx.Batch) {
-		woken = nil
-		wake(statements, []ids.Endpoint{endpoint}, time.Time{}, &woken)
+	if err := untilUnlocked(ctx, func() error {
+		return s.pools.CommitOnPath(db.Impatient(ctx, db.LockPatience), func(statements *pgx.Batch) {
+			woken = nil
+			wake(statements, []ids.Endpoint{endpoint}, time.Time{}, &woken)
+		})
 	}); err != nil {
 		return fmt.Errorf("wake waiting pulls: %w", err)
 	}

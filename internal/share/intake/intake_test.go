@@ -31,6 +31,9 @@ func newServer(t *testing.T, limit bytesize.Size, connections int) *server {
 		if err == nil {
 			_, err = io.Copy(io.Discard, intake.Reader(ctx, r.Body, 0))
 		}
+		if err == nil && r.URL.RawQuery == "wait" {
+			err = intake.Wait(ctx)
+		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusTooManyRequests)
 		} else if hold {
@@ -135,4 +138,21 @@ func TestAnAnswerIsRefusedOnlyWhereNothingCanHaveChanged(t *testing.T) {
 			t.Errorf("%s was answered %d, want %d", method, response.StatusCode, want)
 		}
 	}
+}
+
+func TestWaitingRequestsHaveTheirOwnShare(t *testing.T) {
+	s := newServer(t, bytesize.MiB, 16)
+	for range 4 {
+		send(s.dial(), "/acme/hold?wait", 0)
+		<-s.held
+	}
+	conn := s.dial()
+	s.expect(http.StatusTooManyRequests, conn, "/acme?wait", 0)
+	s.expect(http.StatusOK, conn, "/globex?wait", 0)
+	s.expect(http.StatusOK, conn, "/globex?wait", 0)
+
+	// This fits only if the four that wait weigh nothing.
+	send(s.dial(), "/acme/hold", 400*bytesize.KiB)
+	<-s.held
+	s.expect(http.StatusOK, conn, "/acme", 400*bytesize.KiB)
 }

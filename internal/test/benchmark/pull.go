@@ -38,7 +38,7 @@ func (b *bench) measurePulls(ctx context.Context, node, other *rig.Node, waiting
 	defer cancel(nil)
 	arrivals := make(chan time.Time, 1)
 	for i := range waiting {
-		endpoint, err := node.CreatePullEndpoint(ctx, rig.EndpointFields{Tenant: fmt.Sprint("puller-", i)})
+		endpoint, err := node.Client.CreatePullEndpoint(ctx, rig.EndpointFields{Tenant: fmt.Sprint("puller-", i)})
 		if err != nil {
 			return errors.Join(err, context.Cause(ctx))
 		}
@@ -64,7 +64,7 @@ func (b *bench) measurePulls(ctx context.Context, node, other *rig.Node, waiting
 		var latencies []time.Duration
 		for n := range events {
 			start := time.Now()
-			if _, err := publisher.node.Publish(ctx, rig.Event{
+			if _, err := publisher.node.Client.Publish(ctx, rig.Event{
 				Tenant: fmt.Sprint("puller-", n%waiting), Type: "bench.pull", IdempotencyKey: fmt.Sprint(publisher.where, n), Payload: []byte(`{}`),
 			}); err != nil {
 				return errors.Join(err, context.Cause(ctx))

@@ -2,6 +2,7 @@ package resend
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -96,7 +97,7 @@ func (r *Requests) shapeAgain(ctx context.Context, attempt history.Attempt) (*Se
 		return &SentBody{Unknown: true}, err
 	}
 	body, err := r.webhook.Shaped(ctx, then)
-	if shape.AsFailure(err) != nil { // The attempt was cut short before its failure could be stored.
+	if _, failed := errors.AsType[*shape.Failure](err); failed { // A node that has lost its lease stores that as an interruption.
 		return &SentBody{Unknown: true}, nil
 	}
 	size := len(body.Content)

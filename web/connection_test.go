@@ -162,6 +162,7 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 		testkit.Eventually(t, "the time of the pull", func() bool { return strings.Contains(v.open("/portal/endpoints/"+id).text(), "The last pull was on") })
 		v.open("/portal/endpoints/"+id+"/edit").omits("OAuth2", "Private key").submit("Save", "description", "Mine").follow().says("Saved", "Mine")
 
+		testkit.Eventually(t, "the pull in the history", func() bool { return strings.Contains(v.open("/portal/events/"+event).text(), "It was acknowledged.") })
 		for _, path := range []string{"/endpoints?tenant=laptop", "/endpoints/" + id + "/recover", "/deliveries?tenant=laptop", "/events/" + event, "/statistics?endpoint=" + id} {
 			v.open("/portal" + path).says("Pull endpoint " + id)
 			admin.in(t).open(path).says("Pull endpoint " + id)
@@ -175,7 +176,8 @@ func TestThePreviewFollowsTheTypingInAFrame(t *testing.T) {
 	host := startHost(t)
 	app := testkit.Start(t, func(c *node.Config) { c.PortalOrigins = []string{host} })
 	acme := newCustomer(t, app, "acme", testkit.Statuses(200), nil)
-	acme.settle("order-7", "delivered")
+	acme.settle("order-6", "delivered")
+	acme.settle("order-7", "delivered") // The newest is chosen, and stays so.
 	ctx := startBrowser(t, chromedp.Flag("disable-site-isolation-trials", true))
 	testkit.Must(t, chromedp.Do(ctx, chromedp.EmulateViewport(frameSize, frameSize), chromedp.Navigate(host+"/?src="+url.QueryEscape(app.BaseURL+acme.link()))))
 	f := framed{t: t, ctx: ctx}

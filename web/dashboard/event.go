@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
 	"example.com/postrider/web/pages"
 	"example.com/postrider/web/site"
@@ -47,9 +48,9 @@ func summarize(e pages.Event, told tell.Twice) string {
 		fmt.Fprintf(&text, "- %s\n", voice.Recall(recall))
 	}
 	for _, d := range e.Deliveries {
-		name := d.URL
+		name := display.Address(d.URL, d.Endpoint)
 		if d.AttemptCount == 0 {
-			name = nameEndpoint(d.URL, d.Deleted)
+			name = nameEndpoint(d.Endpoint, d.URL, d.Deleted)
 		}
 		fmt.Fprintf(&text, "- %s: %s\n", name, voice.Fate(d.Fate))
 		for _, line := range voice.Attempts(d.Attempts) {
@@ -57,7 +58,7 @@ func summarize(e pages.Event, told tell.Twice) string {
 		}
 	}
 	for _, passed := range e.PassedOver {
-		fmt.Fprintf(&text, "- %s: %s\n", nameEndpoint(passed.URL, passed.Deleted), tell.PassedOver(passed, e.Type))
+		fmt.Fprintf(&text, "- %s: %s\n", nameEndpoint(passed.Endpoint, passed.URL, passed.Deleted), tell.PassedOver(passed, e.Type))
 	}
 	if len(e.Deliveries)+len(e.PassedOver)+e.DeliveryCount == 0 {
 		text.WriteString("- Not sent anywhere: the tenant had no endpoints.\n")
@@ -81,7 +82,10 @@ func summarize(e pages.Event, told tell.Twice) string {
 }
 
 // nameEndpoint is for an endpoint with no attempt on record, whose URL at the time is therefore not known.
-func nameEndpoint(url string, deleted bool) string {
+func nameEndpoint(id ids.Endpoint, url string, deleted bool) string {
+	if url == "" {
+		return display.Address(url, id)
+	}
 	if deleted {
 		return "The deleted endpoint last at " + url
 	}

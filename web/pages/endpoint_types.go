@@ -52,7 +52,8 @@ func describeChoice(entry catalogue.EventType, toCustomer bool) string {
 	case entry.Restricted:
 		marks += "Restricted. "
 	}
-	return strings.TrimSpace(marks + entry.Description)
+	firstParagraph, _, _ := strings.Cut(entry.Description, "\n\n")
+	return strings.TrimSpace(marks + firstParagraph)
 }
 
 // ungranted returns the restricted types that the customer has named in vain. A customer is told of none.

@@ -97,7 +97,7 @@ function previewLive(button) {
     if (!result) return shown.replaceChildren("The preview could not be made. Press Preview to see why.");
     shown.replaceChildren(...result.childNodes);
     const samples = form.elements.sample;
-    if (samples !== document.activeElement) samples.replaceChildren(...fresh.getElementById("samples").options);
+    if (samples !== document.activeElement) samples.replaceWith(fresh.getElementById("samples"));
   }
   function askSoon(pause) {
     asking?.abort();

@@ -60,6 +60,7 @@ func TestContacts(t *testing.T) {
 		}
 		testkit.Equal(t, "the contacts", contactsOf(c.tenant), 1)
 		contacts().says("Gets mail")
+		reader.open(links["stop"]).says("nobody will be able to invite this address for a year")
 		_, others := enter(t, "neighbour")
 		others().omits(address)
 
@@ -89,6 +90,7 @@ func TestContacts(t *testing.T) {
 		invite(accomplice, "weary@else.example")
 		_, links = mailTo(app, staff.in(t), "weary@else.example")
 		newVisitor(t, app).do(http.MethodPost, links["stop"], url.Values{}).says("Invitations are stopped")
+		newVisitor(t, app).open(links["confirm"]).says("ask our support").omits("do so again")
 		invite(contacts, "weary@else.example").is(http.StatusTooManyRequests)
 
 		for _, wrong := range []string{"a@b.example\r\nBcc: c@d.example", "a@b.example, c@d.example", `"Buy now" <a@b.example>`, "a%b.example@c.example", "a@[127.0.0.1]"} {

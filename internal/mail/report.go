@@ -61,7 +61,7 @@ var untold = fmt.Sprintf(`
 		spent_until <= now() + interval '%d seconds' AND (stands <> told OR dead_next_at <= now()) AS due
 	FROM postrider.mail_topics AS topic JOIN postrider.endpoints ON id = topic.endpoint_id JOIN postrider.lanes ON lanes.endpoint_id = id,
 	LATERAL (SELECT CASE
-		WHEN endpoints.state = 'disabled' THEN 'disabled'
+		WHEN endpoints.state = 'disabled' OR endpoints.state = 'paused' AND told = 'disabled' THEN 'disabled'
 		WHEN `+isFailing+` THEN 'failing'
 		WHEN told = 'failing' AND NOT (failing_since IS NULL AND probe_at IS NULL AND pace ? 'window') THEN 'failing'
 		ELSE 'working' END AS stands) AS judged

@@ -27,6 +27,7 @@ func TestReports(t *testing.T) {
 	run("each change is told once", eachChangeIsToldOnce)
 	run("users' text stays text", usersTextStaysText)
 	run("flapping", flapping)
+	run("a pause after a disabling", aPauseAfterADisabling)
 	run("many endpoints", manyEndpoints)
 	run("no news", noNews)
 	run("an outage", anOutage)
@@ -108,6 +109,17 @@ func flapping(t *testing.T, w world, server *smtpServer) {
 	c.pass("8 hours")
 	c.awaitWritten(5)
 	says(t, server.await(t, address, 5).Subject, "was disabled")
+}
+
+func aPauseAfterADisabling(t *testing.T, w world, server *smtpServer) {
+	c := w.customer(t, "still", "ops@still.example")
+	c.setState("disabled")
+	c.awaitWritten(1)
+	server.await(t, "ops@still.example", 1)
+	c.setState("paused")
+	testkit.Equal(t, "the messages while nothing is sent", c.written(), 1)
+	c.setState("active")
+	c.awaitWritten(2)
 }
 
 func manyEndpoints(t *testing.T, w world, server *smtpServer) {

@@ -53,6 +53,8 @@ func confirmStep(link mail.Link) mailStep {
 			"We will write when an endpoint starts failing, is disabled or recovers, and when we give up on webhooks. Every mail has a link to stop it.", "Confirm"}
 	case link.IsContact:
 		return mailStep{"You are on the list", link.Address, "We will write when your webhooks need you. You can close this page.", ""}
+	case link.IsDeclined:
+		return mailStep{"This invitation has ended", link.Address, "Invitations to this address are stopped. If you want this mail, ask our support to add it.", ""}
 	default:
 		return mailStep{"This invitation has ended", link.Address, "If you want this mail, ask whoever invited you to do so again.", ""}
 	}
@@ -60,6 +62,9 @@ func confirmStep(link mail.Link) mailStep {
 
 func stopStep(link mail.Link) mailStep {
 	switch {
+	case link.IsContact && link.IsInvitation:
+		return mailStep{"Stop this mail, and all invitations?", link.Address,
+			"You will no longer be told when this account’s webhooks fail, and nobody will be able to invite this address for a year.", "Stop both"}
 	case link.IsContact:
 		return mailStep{"Stop this mail?", link.Address, "You will no longer be told when this account’s webhooks fail. The webhooks themselves go on.", "Stop this mail"}
 	case link.IsDeclined:

@@ -53,7 +53,8 @@ func TestCustomersServeThemselves(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t, branded, keepingMail)
 	for name, entry := range map[string]object{
-		"order.paid": {"example": object{"order": "A-1"}}, "order.bare": {}, "fraud.flagged": {"example": object{"score": 9}, "restricted": true},
+		"order.paid": {"example": object{"order": "A-1"}}, "order.bare": {"description": "Paid **in full**.\n\nThe small print."},
+		"fraud.flagged": {"example": object{"score": 9}, "restricted": true},
 	} {
 		app.Expect(http.StatusCreated, http.MethodPut, "/v1/event-types/"+name, entry)
 	}
@@ -104,6 +105,11 @@ func sendExamples(t *testing.T, app *testkit.App) {
 	testkit.Equal(t, "the test", got.Header.Get("X-Event-Type")+string(got.Body), `order.paid{"order":"A-1"}`)
 	v.open("/portal/endpoints/"+granted).submit("Send a test", "type", "fraud.flagged").follow()
 	testkit.Equal(t, "the restricted example", string(c.Await(2)[1].Body), `{"score":9}`)
+
+	// A name that the customer adds brings no example, though another of their endpoints has the type.
+	v.open("/portal/endpoints/new").says("Paid in full.").omits("**", "The small print").
+		submit("Save", "url", c.URL+"/own", "event_types", "fraud.flagged").follow().
+		submit("Send a test", "type", "fraud.flagged").is(422).says("The type has no example")
 }
 
 func onlyLook(t *testing.T, app *testkit.App) {

@@ -41,9 +41,8 @@ func (e *Endpoint) noteCustomerTypes(by access.Actor, before Endpoint) {
 }
 
 // IsGranted reports whether the sender has subscribed the endpoint to the type by its full name.
-// It is wrong for an endpoint that was read for a customer.
 func (e Endpoint) IsGranted(eventType string) bool {
-	return slices.Contains(e.EventTypes, eventType) && !slices.Contains(e.CustomerTypes, eventType)
+	return slices.Contains(e.EventTypes, eventType) && !slices.Contains(e.CustomerTypes, eventType) && !slices.Contains(e.withheldTypes, eventType)
 }
 
 // newlyGranted returns the customer's names that an edit has granted.

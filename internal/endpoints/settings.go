@@ -48,7 +48,9 @@ type Endpoint struct {
 	Edits           Edits             `json:"-"`
 
 	withheld []string // names the settings that its reader may not see
-	// pausedByCustomer marks a pause that came of the customer's cancelling a recovery, which they may end.
+	// withheldTypes is CustomerTypes, if its reader may not see them.
+	withheldTypes []string
+	// pausedByCustomer marks a pause that the customer made, and so may end.
 	pausedByCustomer bool
 }
 

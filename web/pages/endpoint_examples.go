@@ -15,7 +15,7 @@ import (
 func examplesFor(v *site.Visit, e endpoints.Endpoint) ([]catalogue.EventType, error) {
 	offered, err := v.Catalogue.Offered(v.Ctx, v.By.Reach)
 	return slices.DeleteFunc(offered, func(t catalogue.EventType) bool {
-		return len(t.Example) == 0 || t.Restricted && !slices.Contains(e.EventTypes, t.Name)
+		return len(t.Example) == 0 || t.Restricted && !e.IsGranted(t.Name)
 	}), err
 }
 

@@ -7,6 +7,7 @@ import (
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
 )
 
@@ -52,7 +53,7 @@ func describeChoice(entry catalogue.EventType, toCustomer bool) string {
 	case entry.Restricted:
 		marks += "Restricted. "
 	}
-	return strings.TrimSpace(marks + entry.Description)
+	return strings.TrimSpace(marks + display.Summary(entry.Description))
 }
 
 // ungranted returns the restricted types that the customer has named in vain. A customer is told of none.

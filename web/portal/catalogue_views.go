@@ -11,6 +11,7 @@ import (
 
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/catalogue/fields"
+	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
 )
 
@@ -40,7 +41,7 @@ type typeRow struct {
 func newTypeRow(t catalogue.EventType, base string) typeRow {
 	return typeRow{
 		Name: t.Name, Parts: strings.SplitAfter(t.Name, "."), Link: base + "/types/" + url.PathEscape(t.Name),
-		Summary: summary(t.Description), Deprecated: t.Deprecated,
+		Summary: display.Summary(t.Description), Deprecated: t.Deprecated,
 	}
 }
 
@@ -89,7 +90,7 @@ type fieldRow struct {
 type fieldRule struct{ Name, Value string }
 
 func newTypePage(t catalogue.EventType, base string) (typePage, error) {
-	p := typePage{Base: base, Name: t.Name, Deprecated: t.Deprecated, Description: prose(t.Description)}
+	p := typePage{Base: base, Name: t.Name, Deprecated: t.Deprecated, Description: display.Prose(t.Description)}
 	p.Example, p.ExampleCut = showExample(t.Example)
 	if t.Schema == nil {
 		return p, nil
@@ -103,7 +104,7 @@ func newFieldRow(f fields.Field) fieldRow {
 	const deepestIndent = 4 // as the style sheet has it
 	return fieldRow{
 		Parent: f.Parent, Name: f.Name, Option: f.Option, Type: f.Type, Indent: min(f.Depth, deepestIndent),
-		Required: f.Required, Deprecated: f.Deprecated, Description: prose(f.Description), Values: f.Values, MoreValues: f.MoreValues,
+		Required: f.Required, Deprecated: f.Deprecated, Description: display.Prose(f.Description), Values: f.Values, MoreValues: f.MoreValues,
 		Rules:  each(f.Rules, func(r fields.Rule) fieldRule { return fieldRule(r) }),
 		SameAs: f.SameAs, SameAsPayload: f.SameAs == fields.Root, Cut: f.Cut,
 	}

@@ -295,12 +295,13 @@ func onAPhone(b *tab, app *testkit.App) {
 	testkit.Must(b.t, err)
 	testkit.Equal(b.t, "dark differs from light", evaluate[string](b, background) != light, true)
 
+	app.Exec(`UPDATE postrider.stats_start SET at = now() - interval '1 year'`) // so that charts have all their ticks
 	b.do(chromedp.EmulateViewport(360, 740))
 	for _, path := range []string{
 		"/", "/inbox", "/events", "/events/" + event, "/events/" + event + "/copy", "/deliveries", "/deliveries?suspect=true",
 		"/deliveries/" + delivery + "/try", "/bulk?action=resend&endpoint=" + c.endpoint, "/runs/" + run, "/endpoints", endpoint,
 		endpoint + "/recover", endpoint + "/edit", "/search?q=" + long, "/access", "/audit", "/account", "/sign-in",
-		"/pauses", "/pauses/" + pause, "/erase?tenant=" + long,
+		"/pauses", "/pauses/" + pause, "/erase?tenant=" + long, "/tenants", "/statistics?interval=hour", "/statistics?endpoint=" + c.endpoint,
 	} {
 		b.load(chromedp.Navigate(b.baseURL + path))
 		testkit.Equal(b.t, "sideways scroll on "+path, evaluate[int](b, `

@@ -122,7 +122,9 @@ func (tx *Tx) AddMissing(ctx context.Context, step RunStep, endpoint ids.Endpoin
 				AND NOT `+Expired+` AND NOT EXISTS (SELECT FROM postrider.recalled_events WHERE event_id = events.id)
 				AND `+MayReach("@endpoint")+` -- The list of the run may be hours old.
 			RETURNING event_id, tenant, endpoint_id
-		), counted AS (`+tally(`SELECT tenant, endpoint_id, {given}, 0 FROM created`)+`)
+		), counted AS (`+tally(`
+			SELECT tenant, endpoint_id, (SELECT CASE delivery_count WHEN 0 THEN {given} + {sent} ELSE {given} END FROM postrider.events WHERE id = event_id), 0
+			FROM created`)+`)
 		UPDATE postrider.events SET delivery_count = delivery_count + 1 FROM created WHERE id = event_id`), args{
 		"endpoint": endpoint, "gap": step.Gap, "run": step.Run, "by": step.By.Name, "note": step.By.Note, "event": events, "place": places,
 		"id":         column(missing, func(i RunItem) ids.Delivery { return i.Delivery }),

@@ -28,5 +28,5 @@ func newChart(shown chartRange, activity []history.Activity, zone display.Zone) 
 	}
 	ticks := []string{zone.Format(activity[0].From, layout), zone.Format(activity[len(activity)/2].From, layout), "now"}
 	bars := db.Column(activity, func(a history.Activity) display.Activity { return display.Activity(a) })
-	return display.NewChart(bars, "retried", display.Moment, ticks)
+	return display.NewChart(bars, "retried", "dead", display.Moment, ticks)
 }

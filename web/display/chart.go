@@ -11,12 +11,13 @@ type Activity struct {
 // Chart is stacked bars of activity. Positions are percentages of the plot, so
 // that it fits any width without stretching its text or its hatching.
 type Chart struct {
-	Retried string // what the middle part of a bar is called
-	Bars    []bar
-	Top     int64
-	Middle  int64
-	Ticks   []string
-	Total   Activity
+	// Retried and Dead are what those parts of a bar are called.
+	Retried, Dead string
+	Bars          []bar
+	Top           int64
+	Middle        int64
+	Ticks         []string
+	Total         Activity
 }
 
 type bar struct {
@@ -32,8 +33,8 @@ type segment struct {
 }
 
 // NewChart draws a bar for each stretch of time.
-func NewChart(activity []Activity, retried string, when func(time.Time) string, ticks []string) Chart {
-	c := Chart{Retried: retried, Ticks: ticks}
+func NewChart(activity []Activity, retried, dead string, when func(time.Time) string, ticks []string) Chart {
+	c := Chart{Retried: retried, Dead: dead, Ticks: ticks}
 	var tallest int64
 	for _, a := range activity {
 		tallest = max(tallest, a.Delivered+a.Retried+a.Dead)

@@ -1,11 +1,13 @@
 package pages
 
 import (
+	"cmp"
 	"html/template"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/postrider/internal/pg/db"
@@ -22,12 +24,18 @@ type Statistics struct {
 	stats.Report
 	URL   string // of the endpoint, if it is about one that still exists
 	Chart display.Chart
-	// Spans lead to the usual reports, and Download to this one as CSV. Each is a URL's query.
-	Spans    []StatisticsSpan
-	Download template.URL
+	// Spans lead to the usual reports, Download to this one as CSV, and AllEndpoints to its tenant's. Each is a URL's query.
+	Spans                  []StatisticsSpan
+	Download, AllEndpoints template.URL
+	// TooLong is set if only the totals are shown.
+	TooLong bool
+	zone    display.Zone
 	// Incomplete is set if the span reaches back to before counting began.
 	Incomplete bool
 }
+
+// mostRows is the hours of the longest month. A year of them would be a page of megabytes, with bars too thin to see.
+const mostRows = 31 * 24
 
 // StatisticsSpan is one of the usual reports.
 type StatisticsSpan struct {
@@ -41,7 +49,7 @@ func (s Statistics) when(start time.Time) string {
 	if s.Interval == "day" {
 		return start.Format("2 Jan 2006")
 	}
-	return display.Moment(start)
+	return s.zone.Format(start, "2 Jan 2006, 15:04")
 }
 
 // StatisticsRow is a line of the table.
@@ -75,6 +83,9 @@ func ShowStatistics(view View[Statistics]) site.Handler {
 		if err == nil {
 			s.Report, err = v.Stats.Report(v.Ctx, v.By.Reach, query)
 		}
+		if err == nil && strings.TrimSpace(query.Tenant) != "" { // Zeros would pass for the counts of a misspelt tenant.
+			_, err = v.Tenants.Get(v.Ctx, v.By.Reach, query.Tenant)
+		}
 		if err != nil {
 			return v.ShowForm(view(s), err)
 		}
@@ -87,16 +98,20 @@ func ShowStatistics(view View[Statistics]) site.Handler {
 			if err != nil && !site.IsNotFound(err) {
 				return err
 			}
-			s.URL = endpoint.URL
+			s.URL, s.Query.Tenant = endpoint.URL, cmp.Or(s.Query.Tenant, endpoint.Tenant)
 		}
 		s.Incomplete = len(s.Data) == 0 || !s.Data[0].Start.After(s.CountedSince)
-		s.draw(v.Zone())
+		if s.TooLong = len(s.Data) > mostRows; s.TooLong {
+			s.Data = nil
+		}
+		s.zone = v.Zone()
+		s.draw()
 		s.link(time.Now().UTC())
 		return v.Show(view(s))
 	}
 }
 
-func (s *Statistics) draw(zone display.Zone) {
+func (s *Statistics) draw() {
 	if len(s.Data) == 0 {
 		return
 	}
@@ -104,18 +119,18 @@ func (s *Statistics) draw(zone display.Zone) {
 		if s.Interval == "day" {
 			return row.Start.Format("2 Jan")
 		}
-		return zone.Format(row.Start, "2 Jan 15:04")
+		return s.zone.Format(row.Start, "2 Jan 15:04")
 	}
 	activity := db.Column(s.Data, func(r stats.Row) display.Activity {
 		return display.Activity{From: r.Start, Delivered: r.Delivered, Retried: r.FailedAttempts, Dead: r.Dead}
 	})
-	// A young installation has few rows, which would each be drawn as wide as a wall.
+	// A young installation has few rows, which would each be drawn as wide as a wall. The time before it fills the chart.
 	const fewestBars = 24
 	ticks := slices.Compact([]string{tick(s.Data[0]), tick(s.Data[len(s.Data)/2]), tick(s.Data[len(s.Data)-1])})
-	if len(activity) < fewestBars {
+	if s.Incomplete && len(activity) < fewestBars {
 		activity, ticks = append(make([]display.Activity, fewestBars-len(activity)), activity...), []string{"", ticks[len(ticks)-1]}
 	}
-	s.Chart = display.NewChart(activity, "failed attempts", s.when, ticks)
+	s.Chart = display.NewChart(activity, "failed attempts", "given up", s.when, ticks)
 }
 
 func (s *Statistics) link(now time.Time) {
@@ -126,6 +141,9 @@ func (s *Statistics) link(now time.Time) {
 	}
 	current, month := queryOf(s.Interval, s.Query.Since, s.Query.Until), now.AddDate(0, 0, 1-now.Day())
 	s.Download = template.URL(current + "&format=csv")
+	all, _ := url.ParseQuery(current) // It has just been encoded.
+	all.Del("endpoint")
+	s.AllEndpoints = template.URL(all.Encode())
 	for _, span := range [][2]string{
 		{"24 hours", queryOf("hour", "", "")},
 		{"30 days", queryOf("day", "", "")},

@@ -14,15 +14,15 @@ func statisticsRoutes() []site.Route {
 }
 
 type statisticsPage struct {
-	Query         statisticsQuery
-	Interval, URL string
-	Total         counts
-	Busy          []statisticsRow
-	Chart         display.Chart
-	Spans         []statisticsSpan
-	Download      template.URL
-	Incomplete    bool
-	CountedSince  time.Time
+	Query                  statisticsQuery
+	Interval, URL          string
+	Total                  counts
+	Busy                   []statisticsRow
+	Chart                  display.Chart
+	Spans                  []statisticsSpan
+	Download, AllEndpoints template.URL
+	Incomplete, TooLong    bool
+	CountedSince           time.Time
 }
 
 type statisticsQuery struct{ Endpoint, Since, Until string }
@@ -46,7 +46,8 @@ type statisticsSpan struct {
 func statisticsView(s pages.Statistics) site.Page {
 	return site.Page{Template: "statistics", Title: "Statistics", Data: statisticsPage{
 		Query: statisticsQuery{s.Query.Endpoint, s.Query.Since, s.Query.Until}, Interval: s.Interval, URL: s.URL,
-		Total: counts(s.Total), Chart: s.Chart, Download: s.Download, Incomplete: s.Incomplete, CountedSince: s.CountedSince,
+		Total: counts(s.Total), Chart: s.Chart, Download: s.Download, AllEndpoints: s.AllEndpoints,
+		Incomplete: s.Incomplete, TooLong: s.TooLong, CountedSince: s.CountedSince,
 		Busy:  each(s.Busy(), func(r pages.StatisticsRow) statisticsRow { return statisticsRow{r.When, counts(r.Counts)} }),
 		Spans: each(s.Spans, func(span pages.StatisticsSpan) statisticsSpan { return statisticsSpan(span) }),
 	}}

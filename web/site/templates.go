@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -73,7 +74,7 @@ func sharedFuncs() template.FuncMap {
 		"relative": func(t time.Time) string { return display.Relative(t, time.Now()) },
 		"span":     func(d duration.Duration) string { return display.Span(time.Duration(d)) },
 		"since":    func(t time.Time) string { return display.Span(time.Since(t)) },
-		"number":   func(n any) string { return display.Thousands(fmt.Sprint(n)) },
+		"number":   func(n any) string { return display.Thousands(fmt.Sprint(reflect.Indirect(reflect.ValueOf(n)))) },
 		"count":    display.Count,
 		"label":    func(name string) string { return display.Capital(strings.ReplaceAll(name, "_", " ")) },
 		"sentence": display.Sentence,

@@ -88,7 +88,7 @@ func TestALinkToATenantLeadsToItsPage(t *testing.T) {
 	newCustomer(t, app, "acme", testkit.Statuses(200), nil).settle("1042", "delivered")
 	leadsThere := func(path string) {
 		t.Helper()
-		support.open(path).click("1042").says("Tenant 1042", "Latest events", "order-1-paid").omits("1042-paid")
+		support.open(path).click("1042").says("See its events").click("events").says("order-1-paid").omits("1042-paid")
 	}
 	leadsThere("/events/" + event)
 	leadsThere("/endpoints/" + c.endpoint)

@@ -131,15 +131,15 @@ func (s *Store) whose(ctx context.Context, reach access.Reach, query Query) (of 
 // setSpan takes every step that the query's span touches. By default that is 24 hours or 30 days, up to now.
 func (of *scope) setSpan(query Query, report Report, now time.Time) error {
 	span, err := page.ParseSpan(query.Since, query.Until)
-	steps := time.Duration(24)
+	usual := duration.Day
 	if of.step = time.Hour; report.Interval == "day" {
-		of.step, steps = duration.Day, 30
+		of.step, usual = duration.Day, 30*duration.Day
 	}
 	if span.Until.IsZero() || span.Until.After(now) {
 		span.Until = now
 	}
 	of.until = span.Until.UTC().Add(of.step - 1).Truncate(of.step)
-	if of.since = cmp.Or(span.Since, of.until.Add(-steps*of.step)); of.since.Before(report.CountedSince) {
+	if of.since = cmp.Or(span.Since, of.until.Add(-usual)); of.since.Before(report.CountedSince) {
 		of.since = report.CountedSince
 	}
 	of.since = of.since.UTC().Truncate(of.step)

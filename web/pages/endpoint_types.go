@@ -7,6 +7,7 @@ import (
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/web/display"
 	"example.com/postrider/web/site"
 )
 
@@ -52,8 +53,7 @@ func describeChoice(entry catalogue.EventType, toCustomer bool) string {
 	case entry.Restricted:
 		marks += "Restricted. "
 	}
-	firstParagraph, _, _ := strings.Cut(entry.Description, "\n\n")
-	return strings.TrimSpace(marks + firstParagraph)
+	return strings.TrimSpace(marks + display.Summary(entry.Description))
 }
 
 // ungranted returns the restricted types that the customer has named in vain. A customer is told of none.

@@ -1,4 +1,4 @@
-package portal
+package display
 
 import (
 	"bytes"
@@ -36,8 +36,8 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 // safeLink leaves out relative links too, which would lead somewhere else on each page.
 var safeLink = regexp.MustCompile(`^(?i:https?://|mailto:)`)
 
-// prose turns Markdown into HTML that runs nothing and loads nothing.
-func prose(source string) template.HTML {
+// Prose turns Markdown into HTML that runs nothing and loads nothing.
+func Prose(source string) template.HTML {
 	document := markdown().Parser().Parse(text.NewReader([]byte(source)))
 	for _, n := range descendants(document) {
 		makeSafe(n, []byte(source))
@@ -109,10 +109,10 @@ func openApart(link ast.Node) {
 
 var htmlTag = regexp.MustCompile(`<[^>]*>`)
 
-// summary is the start of a description's first paragraph, as plain text.
-func summary(source string) string {
+// Summary is the start of a description's first paragraph, as plain text.
+func Summary(source string) string {
 	const longest = 160 // characters
-	_, paragraph, _ := strings.Cut(string(prose(source)), "<p>")
+	_, paragraph, _ := strings.Cut(string(Prose(source)), "<p>")
 	paragraph, _, _ = strings.Cut(paragraph, "</p>")
 	plain := []rune(strings.Join(strings.Fields(html.UnescapeString(htmlTag.ReplaceAllString(paragraph, ""))), " "))
 	if len(plain) <= longest {

@@ -29,10 +29,8 @@ type Pulled struct {
 
 // CreatePullEndpoint adds an endpoint that has no URL.
 func (c *Client) CreatePullEndpoint(ctx context.Context, fields EndpointFields) (endpoint PullEndpoint, err error) {
-	err = c.doJSON(ctx, http.MethodPost, "/v1/endpoints", struct {
-		EndpointFields
-		Pull bool `json:"pull"`
-	}{fields, true}, &endpoint)
+	fields.Pull = true
+	err = c.doJSON(ctx, http.MethodPost, "/v1/endpoints", fields, &endpoint)
 	return endpoint, err
 }
 

@@ -8,11 +8,11 @@ import (
 
 // PullOptions shape one pull. A zero field means the server's default.
 type PullOptions struct {
-	// Max is the most webhooks to take.
+	// Max is the most webhooks to take, up to 100.
 	Max int `json:"max,omitzero"`
-	// Wait is how long to wait for the first. A pointer to zero asks for an answer at once.
+	// Wait is how long to wait for the first, up to 30 seconds. A pointer to zero asks for an answer at once.
 	Wait *Duration `json:"wait,omitempty"`
-	// Lease is the time in which to acknowledge them all. Running out of it is a failed attempt.
+	// Lease is the time in which to acknowledge them all. It is from a second to an hour, and running out of it is a failed attempt.
 	Lease Duration `json:"lease,omitzero"`
 }
 
@@ -32,7 +32,7 @@ func (p Pulled) Header() http.Header {
 	return header
 }
 
-// Settled says what became of the receipts of an [Client.Ack] or a [Client.Nack].
+// Settled says what became of the receipts of a [Client.Ack] or a [Client.Nack].
 type Settled struct {
 	Accepted int `json:"accepted"`
 	// Stale receipts changed nothing, as their leases had already ended.

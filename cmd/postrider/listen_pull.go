@@ -31,7 +31,7 @@ func (c *listenCommand) checkPull() error {
 	case c.Endpoint != "" && c.Endpoint != *c.Pull:
 		return errors.New("--endpoint differs from --pull; leave it out")
 	case c.Lease <= 0:
-		return errors.New("--lease must be above zero; for example, use 30s")
+		return errors.New("--lease must be from 1s to 1h; for example, use 30s")
 	}
 	c.Endpoint = *c.Pull
 	return nil

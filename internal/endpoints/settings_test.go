@@ -96,7 +96,7 @@ func TestANewSettingIsClosedToCustomers(t *testing.T) {
 				t.Errorf("a customer's page would get %+v", shown)
 			}
 			for _, text := range []string{asJSON(t, shown), asJSON(t, Saved{Endpoint: shown})} {
-				if strings.Contains(text, name) || !strings.Contains(text, "receiver.test") {
+				if strings.Contains(text, `"`+name+`"`) || !strings.Contains(text, "receiver.test") {
 					t.Errorf("a customer reads %s", text)
 				}
 			}

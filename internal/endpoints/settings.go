@@ -58,7 +58,9 @@ type Endpoint struct {
 	ImportedID      *string           `json:"-"` // the id that it had at Svix
 
 	withheld []string // names the settings that its reader may not see
-	// pausedByCustomer marks a pause that came of the customer's cancelling a recovery, which they may end.
+	// withheldTypes is CustomerTypes, if its reader may not see them.
+	withheldTypes []string
+	// pausedByCustomer marks a pause that the customer made, and so may end.
 	pausedByCustomer bool
 }
 
@@ -179,7 +181,7 @@ var settings = []setting{
 		value: column[*string]{
 			field: func(e *Endpoint) **string { return &e.Filter },
 			given: func(c Change) patch[*string] { return nullable[string](c.Filter) },
-			check: checkFilterText,
+			check: checkProgramText,
 		},
 	},
 	{

@@ -1,4 +1,4 @@
-package portal
+package display
 
 import (
 	"strings"
@@ -19,7 +19,7 @@ func TestMarkdownRunsNothingAndLoadsNothing(t *testing.T) {
 		"![chart](https://example.com/c.png)":         `<p><a href="https://example.com/c.png"` + apart + `>chart</a></p>`,
 		"[![b](https://b.example)](http://a.example)": `<p><a href="http://a.example"` + apart + `>b</a></p>`,
 	} {
-		if got := strings.TrimSpace(string(prose(source))); got != want {
+		if got := strings.TrimSpace(string(Prose(source))); got != want {
 			t.Errorf("%s is shown as %s, want %s", source, got, want)
 		}
 	}
@@ -27,7 +27,7 @@ func TestMarkdownRunsNothingAndLoadsNothing(t *testing.T) {
 
 func TestMarkdownThatSwellsIsShownAsText(t *testing.T) {
 	source := strings.Repeat("[a] ", 500) + "<b>\n\n[a]: https://example.com/" + strings.Repeat("x", 2000)
-	if got := string(prose(source)); len(got) > 2*len(source) || !strings.Contains(got, "&lt;b&gt;") {
+	if got := string(Prose(source)); len(got) > 2*len(source) || !strings.Contains(got, "&lt;b&gt;") {
 		t.Errorf("%d bytes became %d: %.100s", len(source), len(got), got)
 	}
 }
@@ -38,7 +38,7 @@ func TestASummaryIsTheFirstParagraphAsText(t *testing.T) {
 		strings.Repeat("longer ", 30):                 strings.Repeat("longer ", 21) + "longer…",
 		strings.Repeat("é", 200):                      strings.Repeat("é", 160) + "…",
 	} {
-		if got := summary(source); got != want {
+		if got := Summary(source); got != want {
 			t.Errorf("the summary of %q is %q, want %q", source, got, want)
 		}
 	}

@@ -35,32 +35,40 @@ type Sieve[T any] struct {
 
 // Read returns the page that r asks for.
 func (s Sieve[T]) Read(ctx context.Context, from Source, r Request) (Of[T], error) {
-	s.Where.AndIf(r.before != uuid.Nil, s.Key+" < ?", r.before)
-	all := s.Where
-	if err := s.Sift(&all); err != nil {
-		return Of[T]{}, err
-	}
-	if all.SQL() == s.Where.SQL() {
-		return s.Query.Read(ctx, from, First(r.limit))
-	}
-	// The latest rows go by the table's name, as conditions may use it.
-	rows, err := db.Collect(ctx, from, Weighed(ctx, s.Scan), s.newestOf(r, s.Order(), fmt.Sprintf(
-		`(SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) AS %s WHERE %s`,
-		s.Table, s.Where.SQL(), s.Order(), glancePages*min(r.size(), maxLimit), strings.TrimPrefix(s.Table, db.Schema+"."), all.SQL())), all.Args()...)
-	if err == nil && len(rows) <= r.size() {
-		rows, err = s.gather(ctx, from, r, all)
-	}
+	rows, err := s.Walk(ctx, from, Walk{From: r.before, Rows: r.size() + 1})
 	return s.cut(rows, r), err
 }
 
-func (s Sieve[T]) gather(ctx context.Context, from Source, r Request, all db.Where) (rows []T, err error) {
+// Walk returns the rows that w asks for.
+func (s Sieve[T]) Walk(ctx context.Context, from Source, w Walk) ([]T, error) {
+	w.Narrow(&s.Where, s.Key)
+	w.From = uuid.Nil
+	all := s.Where
+	if err := s.Sift(&all); err != nil {
+		return nil, err
+	}
+	if all.SQL() == s.Where.SQL() {
+		return s.Query.Walk(ctx, from, w)
+	}
+	// The nearest rows go by the table's name, as conditions may use it.
+	order := w.Turn(s.Order())
+	rows, err := db.Collect(ctx, from, Weighed(ctx, s.Scan), s.nearestOf(w, order, fmt.Sprintf(
+		`(SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) AS %s WHERE %s`,
+		s.Table, s.Where.SQL(), order, glancePages*min(max(w.Rows-1, 1), maxLimit), strings.TrimPrefix(s.Table, db.Schema+"."), all.SQL())), all.Args()...)
+	if err == nil && len(rows) < w.Rows {
+		return s.gather(ctx, from, w, all)
+	}
+	return rows, err
+}
+
+func (s Sieve[T]) gather(ctx context.Context, from Source, w Walk, all db.Where) (rows []T, err error) {
 	var statements pgx.Batch // one transaction, which the settings end with
 	// Postgres prices the read of a whole index as seeks on a disk, and would
 	// rather read the table, which takes several times as long.
 	statements.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`)
 	// OFFSET 0 hides the order and the limit from the planner.
 	matches := fmt.Sprintf(`(SELECT %s FROM %s WHERE %s OFFSET 0) AS matches`, s.Key, s.Table, all.SQL())
-	statements.Queue(s.newestOf(r, s.Key+" DESC", matches), all.Args()...).Query(func(found pgx.Rows) (err error) {
+	statements.Queue(s.nearestOf(w, w.Turn(s.Key+" DESC"), matches), all.Args()...).Query(func(found pgx.Rows) (err error) {
 		rows, err = pgx.CollectRows(found, Weighed(ctx, s.Scan))
 		return err
 	})
@@ -68,8 +76,8 @@ func (s Sieve[T]) gather(ctx context.Context, from Source, r Request, all db.Whe
 	return rows, err
 }
 
-// newestOf picks keys first, so that only the rows of the page are fetched.
-func (s Sieve[T]) newestOf(r Request, order, matches string) string {
-	return fmt.Sprintf(`%[1]s WHERE %[2]s = ANY (ARRAY(SELECT %[2]s FROM %[3]s ORDER BY %[4]s LIMIT %[5]d)) ORDER BY %[2]s DESC`,
-		s.Select, s.Key, matches, order, r.size()+1)
+// nearestOf picks keys first, so that only the rows of the page are fetched.
+func (s Sieve[T]) nearestOf(w Walk, order, matches string) string {
+	return fmt.Sprintf(`%[1]s WHERE %[2]s = ANY (ARRAY(SELECT %[2]s FROM %[3]s ORDER BY %[4]s LIMIT %[5]d)) ORDER BY %[6]s`,
+		s.Select, s.Key, matches, order, w.Rows, w.Turn(s.Key+" DESC"))
 }

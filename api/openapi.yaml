@@ -3237,7 +3237,7 @@ components:
           description: More may be added.
           type: string
           enum: [endpoint.create, endpoint.edit, endpoint.delete, endpoint.reveal_secret, endpoint.test, event.copy,
-            delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
+            delivery.resend, delivery.discard, delivery.check, delivery.try, delivery.erase_answer, bulk.resend, bulk.recover, bulk.discard,
             bulk.recall, bulk.erase, pause.create, pause.end, bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
             endpoint.rotate_secret, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
             tenant.create, tenant.edit, contact.invite, contact.confirm, contact.remove, contact.unsubscribe, contact.decline,

@@ -49,7 +49,7 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 	if e.CorrelationID, err = input.Name("correlation_id", e.CorrelationID); err != nil {
 		return nil, err
 	}
-	if e.Tags, err = checkTags(e.Tags); err != nil {
+	if e.Tags, err = CheckTags(e.Tags); err != nil {
 		return nil, err
 	}
 	if e.Channels, err = input.Channels("channels", e.Channels); err != nil {
@@ -89,7 +89,8 @@ func checkKey(key string) (string, error) {
 	return key, err
 }
 
-func checkTags(tags []string) (checked []string, err error) {
+// CheckTags returns the tags as they are stored.
+func CheckTags(tags []string) (checked []string, err error) {
 	if len(tags) > maxTags {
 		return nil, problem.Invalid("tags", "has %d entries, and the limit is %d", len(tags), maxTags)
 	}

@@ -54,7 +54,7 @@ var addSQL = withPriorities(`
 			unnest(@passed_over::jsonb[]) AS passed_over, unnest(@sha256::bytea[]) AS sha256,
 			unnest(@ordering_key::text[]) AS ordering_key, unnest(@channels::text[]) AS channels,
 			unnest(@deliver_at::timestamptz[]) AS deliver_at, unnest(@expires_at::timestamptz[]) AS expires_at,
-			unnest(@start::integer[]) AS start, unnest(@size::integer[]) AS size
+			unnest(@start::integer[]) AS start, unnest(@size::integer[]) AS size, unnest(@request_key::text[]) AS request_key
 	), delivery AS (
 		SELECT unnest(@delivery_id::uuid[]) AS id, unnest(@delivery_created_at::timestamptz[]) AS created_at,
 			unnest(@delivery_event::uuid[]) AS event_id, unnest(@delivery_endpoint::uuid[]) AS endpoint_id,
@@ -66,10 +66,10 @@ var addSQL = withPriorities(`
 	), stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
 			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent, ordering_key, deliver_at, expires_at,
-			channels)
+			channels, request_key)
 		SELECT id, created_at, deliveries, tenant, type, key, correlation_id, string_to_array(nullif(tags, ''), E'\n'),
 			passed_over, sha256, substring(@payloads::bytea FROM start FOR size), size, copy_of, only_endpoint, nullif(traceparent, ''),
-			nullif(ordering_key, ''), deliver_at, expires_at, string_to_array(nullif(channels, ''), E'\n')
+			nullif(ordering_key, ''), deliver_at, expires_at, string_to_array(nullif(channels, ''), E'\n'), nullif(request_key, '')
 		FROM event WHERE (SELECT current FROM routes)
 		ON CONFLICT (idempotency_key, tenant) DO NOTHING
 		RETURNING id, tenant, delivery_count
@@ -173,7 +173,8 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"passed_over":    column(events, func(e *NewEvent) []byte { return e.PassedOver }),
 		"sha256":         column(events, func(e *NewEvent) []byte { return e.SHA256[:] }),
 		"ordering_key":   column(events, func(e *NewEvent) string { return e.OrderingKey }),
-		"channels":       channelsOf(events),
+		"channels":       rareColumn(events, func(e *NewEvent) string { return strings.Join(e.Channels, "\n") }),
+		"request_key":    rareColumn(events, func(e *NewEvent) string { return e.RequestKey }),
 		"deliver_at":     column(events, (*NewEvent).deliverAt),
 		"expires_at":     column(events, (*NewEvent).expiresAt),
 		"start":          starts,
@@ -197,12 +198,12 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 	}
 }
 
-// channelsOf is nil if no event has any, which spares the commit a column.
-func channelsOf(events []*NewEvent) []string {
-	if !slices.ContainsFunc(events, func(e *NewEvent) bool { return len(e.Channels) > 0 }) {
+// rareColumn is nil if it is empty for every event, which spares the commit a column.
+func rareColumn(events []*NewEvent, value func(*NewEvent) string) []string {
+	if !slices.ContainsFunc(events, func(e *NewEvent) bool { return value(e) != "" }) {
 		return nil
 	}
-	return column(events, func(e *NewEvent) string { return strings.Join(e.Channels, "\n") })
+	return column(events, value)
 }
 
 func (e *NewEvent) deliverAt() pgtype.Timestamptz { return db.NullTime(e.Times.DeliverAt) }

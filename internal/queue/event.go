@@ -23,6 +23,8 @@ type Event struct {
 	DeliverAt   string `json:"deliver_at"`
 	ExpiresAt   string `json:"expires_at"`
 	Traceparent string `json:"-"`
+	// RequestKey is for a producer that has one key for the event and another for the request. It is only stored.
+	RequestKey string `json:"-"`
 }
 
 // Accepted is an event that has passed its checks, with what Postrider adds to it.

@@ -45,7 +45,7 @@ func actorCalled(words string) string {
 }
 
 var auditActions = map[string]string{
-	"delivery.resend": "Resent a delivery", "delivery.discard": "Discarded a delivery",
+	"delivery.resend": "Resent a delivery", "delivery.discard": "Discarded a delivery", "delivery.erase_answer": "Erased an answer",
 	"delivery.check": "Checked a suspect", "delivery.try": "Tried a sandbox", "event.copy": "Sent a copy",
 	"bulk.resend": "Started a bulk resend", "bulk.discard": "Started a bulk discard",
 	"bulk.recover": "Started a recovery", "bulk.cancel": "Cancelled a bulk action",

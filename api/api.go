@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
@@ -41,9 +42,11 @@ type Services struct {
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Eraser    *retention.Eraser
-	Metrics   *metrics.Metrics
-	Tracer    *tracing.Tracer
-	PublicURL string
+	// Submissions keeps the answers that /api/v1 repeats for an idempotency-key.
+	Submissions *submissions.Store
+	Metrics     *metrics.Metrics
+	Tracer      *tracing.Tracer
+	PublicURL   string
 }
 
 type handlers struct{ Services }

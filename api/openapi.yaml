@@ -2331,6 +2331,9 @@ components:
           type: [boolean, 'null']
           description: The type reaches only endpoints that staff or an admin key subscribed to it by its full name, and customers see it nowhere else.
         deprecated: {type: [boolean, 'null'], description: Readers are told to move off the type. It is still published and sent.}
+        schema_advisory:
+          type: [boolean, 'null']
+          description: The schema is only for readers, and no payload is checked against it. A schema that first comes through `/api/v1` is advisory.
         dry_run: {type: boolean, default: false, description: 'Check it, and save nothing.'}
         name: {$ref: '#/components/schemas/Name'}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -2346,6 +2349,7 @@ components:
         example: {type: [object, array, string, number, boolean, 'null'], items: {}, description: A payload.}
         restricted: {type: boolean}
         deprecated: {type: boolean}
+        schema_advisory: {type: boolean}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
     EventTypePage:

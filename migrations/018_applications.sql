@@ -13,3 +13,13 @@ CREATE UNIQUE INDEX CONCURRENTLY tenants_by_uid ON postrider.tenants (uid) WHERE
 ALTER TABLE postrider.endpoints ADD IF NOT EXISTS imported_id text COLLATE "C";
 DROP INDEX CONCURRENTLY IF EXISTS postrider.endpoints_by_imported_id;
 CREATE UNIQUE INDEX CONCURRENTLY endpoints_by_imported_id ON postrider.endpoints (imported_id) WHERE imported_id IS NOT NULL;
+
+ALTER TABLE postrider.event_types
+    ADD IF NOT EXISTS archived        boolean NOT NULL DEFAULT false,
+    ADD IF NOT EXISTS schema_advisory boolean NOT NULL DEFAULT false,
+    ADD IF NOT EXISTS schema_versions bytea; -- a JSON object by version, whose latest is in schema
+
+-- Whose a request's stored answer is. It is empty for nobody's, and null if that is not known, as for every form.
+ALTER TABLE postrider.submissions ADD IF NOT EXISTS tenant text COLLATE "C";
+DROP INDEX CONCURRENTLY IF EXISTS postrider.submissions_by_tenant;
+CREATE INDEX CONCURRENTLY submissions_by_tenant ON postrider.submissions (tenant) WHERE tenant IS NOT NULL;

@@ -2,6 +2,7 @@ package svix
 
 import (
 	"cmp"
+	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -40,6 +41,9 @@ func (h handlers) needWithQuery(scope access.Scope) echo.MiddlewareFunc {
 			c.Set(actorKey, by)
 			if err := h.admit(c, by, scope); err != nil {
 				return err
+			}
+			if c.Request().Method == http.MethodPost && scope != access.Publish {
+				return h.once(c, next)
 			}
 			return next(c)
 		}

@@ -2,6 +2,7 @@ package svix
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 	"time"
@@ -21,6 +22,13 @@ type applicationIn struct {
 	Metadata     input.Optional[map[string]string] `json:"metadata"`
 	ThrottleRate *int                              `json:"throttleRate"`
 	RateLimit    *int                              `json:"rateLimit"` // as version 1 of the SDKs calls it
+	stamps
+}
+
+// stamps are taken and ignored, so that a thing can be read, changed and sent back.
+type stamps struct {
+	CreatedAt input.Raw `json:"createdAt"`
+	UpdatedAt input.Raw `json:"updatedAt"`
 }
 
 type applicationOut struct {
@@ -114,9 +122,13 @@ func (h handlers) createApplication(c echo.Context) error {
 	}
 	saved, created, err := h.addApplication(c, in)
 	if err == nil && !created && !mayExist {
-		err = problem.Conflict("uid_taken", "uid %q belongs to another application: choose another, or ask with get_if_exists=true", in.uid())
+		err = errUIDTaken(in.uid())
 	}
 	return answer(c, createdOrOK(created))(showApplication(saved), err)
+}
+
+func errUIDTaken(uid string) error {
+	return problem.Conflict("uid_taken", "uid %q belongs to another application: choose another", uid)
 }
 
 func (h handlers) listApplications(c echo.Context) error {
@@ -133,21 +145,43 @@ func (h handlers) listApplications(c echo.Context) error {
 	return answer(c, http.StatusOK)(pageOf(p, rows, key, showApplication), err)
 }
 
-func (h handlers) getApplication(c echo.Context) error {
+func (h handlers) application(c echo.Context) (tenants.Tenant, error) {
 	tenant, err := h.app(c)
 	if err != nil {
-		return err
+		return tenants.Tenant{}, err
 	}
-	found, err := h.Tenants.Get(c.Request().Context(), actor(c).Reach, tenant)
+	return h.Tenants.Get(c.Request().Context(), actor(c).Reach, tenant)
+}
+
+func (h handlers) getApplication(c echo.Context) error {
+	found, err := h.application(c)
 	return answer(c, http.StatusOK)(showApplication(found), err)
 }
 
+// putApplication creates the application if the path names none. The path then gives its uid, unless the body does.
 func (h handlers) putApplication(c echo.Context) error {
 	var in applicationIn
 	if err := decode(c, &in); err != nil {
 		return err
 	}
-	return h.editApplication(c, in.whole())
+	name := pathText(c, "app")
+	current, err := h.application(c)
+	if isNotFound(err) && !strings.HasPrefix(name, tenants.AppPrefix) {
+		in.UID.Value = cmp.Or(in.UID.Value, &name)
+		var created bool
+		if current, created, err = h.addApplication(c, in); created {
+			return answer(c, http.StatusCreated)(showApplication(current), err)
+		}
+		if err == nil && current.UID != name { // If it is the path's, another request has just created it.
+			err = errUIDTaken(current.UID)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	in = in.whole()
+	in.UID.Given = !keepsUID(in.UID, current.UID, name, tenants.AppPrefix)
+	return h.editApplication(c, current, in)
 }
 
 func (h handlers) patchApplication(c echo.Context) error {
@@ -155,28 +189,33 @@ func (h handlers) patchApplication(c echo.Context) error {
 	if err := decode(c, &in); err != nil {
 		return err
 	}
-	return h.editApplication(c, in)
+	current, err := h.application(c)
+	if err != nil {
+		return err
+	}
+	return h.editApplication(c, current, in)
 }
 
-func (h handlers) editApplication(c echo.Context, in applicationIn) error {
-	tenant, missing := h.app(c)
+func (h handlers) editApplication(c echo.Context, current tenants.Tenant, in applicationIn) error {
 	change, err := in.change()
-	if err = cmp.Or(missing, err); err != nil {
+	if err = cmp.Or(err, checkSameID(in.ID, current.AppID)); err != nil {
 		return err
 	}
 	var uid *string
 	if in.UID.Given {
 		uid = new(in.uid())
 	}
-	saved, err := h.Tenants.EditApplication(c.Request().Context(), actor(c), tenant, uid, change)
+	saved, err := h.Tenants.EditApplication(c.Request().Context(), actor(c), current.ID, uid, change)
 	return answer(c, http.StatusOK)(showApplication(saved), err)
 }
 
+// deleteApplication erases the tenant. It answers when all is gone, and goes on even if the caller does not wait.
 func (h handlers) deleteApplication(c echo.Context) error {
 	tenant, err := h.app(c)
 	if err != nil {
 		return err
 	}
 	defer h.Tenants.ForgetNames()
-	return noContent(c, h.Eraser.Tenant(c.Request().Context(), actor(c), tenant))
+	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Time{})
+	return noContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), actor(c), tenant))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/postrider/api"
+	"example.com/postrider/internal/catalogue"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 )
@@ -57,9 +58,13 @@ func answerError(c echo.Context, err error, log *slog.Logger) {
 	// Sending fails only if the caller has gone.
 	if kind := validationTypes[p.Code]; kind != "" || p.Status == http.StatusUnprocessableEntity {
 		_ = c.JSON(http.StatusUnprocessableEntity, validationBody{[]validationItem{{Loc: locate(c, p.Field), Msg: p.Detail, Type: cmp.Or(kind, "value_error")}}})
-	} else {
-		_ = c.JSON(p.Status, errorBody{Code: cmp.Or(svixCodes[p.Status], p.Code), Detail: p.Detail})
+		return
 	}
+	code := cmp.Or(svixCodes[p.Status], p.Code)
+	if p.Code == catalogue.CodeExists { // Svix has this one too.
+		code = p.Code
+	}
+	_ = c.JSON(p.Status, errorBody{Code: code, Detail: p.Detail})
 }
 
 // locate turns a field such as "channels[2]" into the steps that lead to it.

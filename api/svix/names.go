@@ -85,3 +85,16 @@ func shownUID(name, idPrefix string) *string {
 	}
 	return &name
 }
+
+// keepsUID reports whether a PUT that has no uid leaves the stored one alone. It does if the
+// path uses that uid, as the same PUT must find it again, or if this API never showed it.
+func keepsUID(given input.Optional[string], stored, inPath, idPrefix string) bool {
+	return given.Value == nil && (stored == inPath || shownUID(stored, idPrefix) == nil)
+}
+
+func checkSameID(given *string, stored string) error {
+	if given != nil && *given != stored {
+		return problem.Invalid("id", "must be %q or left out, as an id cannot change", stored)
+	}
+	return nil
+}

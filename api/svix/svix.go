@@ -46,4 +46,26 @@ func Mount(router *echo.Echo, services api.Services, log *slog.Logger) {
 	router.PUT(appPath, h.putApplication, h.need(access.Admin))
 	router.PATCH(appPath, h.patchApplication, h.need(access.Admin))
 	router.DELETE(appPath, h.deleteApplication, h.need(access.Admin))
+
+	router.GET(appPath+"/endpoint", h.listEndpoints, h.needWithQuery(access.Read))
+	router.POST(appPath+"/endpoint", h.createEndpoint, h.need(access.Admin))
+	router.GET(endpointPath, h.getEndpoint, h.need(access.Read))
+	router.PUT(endpointPath, h.putEndpoint, h.need(access.Admin))
+	router.PATCH(endpointPath, h.patchEndpoint, h.need(access.Admin))
+	router.DELETE(endpointPath, h.deleteEndpoint, h.need(access.Admin))
+	router.GET(endpointPath+"/headers", h.getHeaders, h.need(access.Read))
+	router.PUT(endpointPath+"/headers", h.putHeaders, h.need(access.Admin))
+	router.PATCH(endpointPath+"/headers", h.patchHeaders, h.need(access.Admin))
+	router.GET(endpointPath+"/secret", h.revealSecret, h.need(access.Admin))
+	router.POST(endpointPath+"/secret/rotate", h.rotateSecret, h.need(access.Admin))
+
+	router.GET(root+"/event-type", h.listEventTypes, h.needWithQuery(access.Read))
+	router.POST(root+"/event-type", h.createEventType, h.need(access.Admin))
+	router.GET(root+"/event-type/:name", h.getEventType, h.need(access.Read))
+	router.PUT(root+"/event-type/:name", h.putEventType, h.need(access.Admin))
+	router.PATCH(root+"/event-type/:name", h.patchEventType, h.need(access.Admin))
+	router.DELETE(root+"/event-type/:name", h.deleteEventType, h.needWithQuery(access.Admin))
+
+	router.POST(root+"/auth/app-portal-access/:app", h.openPortal, h.need(access.Portal))
+	router.POST(root+"/auth/logout", h.logOut)
 }

@@ -43,15 +43,18 @@ type EventType struct {
 	// Restricted keeps the type from every endpoint and customer that was not given it by its full name.
 	Restricted bool `json:"restricted"`
 	// Deprecated tells readers to move off the type. It is still published and sent.
-	Deprecated bool      `json:"deprecated"`
-	CreatedAt  time.Time `json:"created_at"`
-	UpdatedAt  time.Time `json:"updated_at"`
+	Deprecated bool `json:"deprecated"`
+	// SchemaAdvisory keeps the schema for readers only: no payload is checked against it.
+	SchemaAdvisory bool      `json:"schema_advisory"`
+	CreatedAt      time.Time `json:"created_at"`
+	UpdatedAt      time.Time `json:"updated_at"`
 }
 
 // ETag names this version of the entry.
 func (t EventType) ETag() etag.Tag { return etag.Of(t.UpdatedAt) }
 
-const columns = `id, name, description, schema, example, restricted, deprecated, created_at, updated_at`
+// columns show a type that was archived through Svix's API as deprecated.
+const columns = `id, name, description, schema, example, restricted, deprecated OR archived, schema_advisory, created_at, updated_at`
 
 // Definition is what a caller says of a type. All of it is optional.
 type Definition struct {
@@ -59,8 +62,9 @@ type Definition struct {
 	Schema      input.Raw `json:"schema"`
 	Example     input.Raw `json:"example"`
 	// The flags keep their stored values if nil, so that a program that knows nothing of them lifts no restriction.
-	Restricted *bool `json:"restricted"`
-	Deprecated *bool `json:"deprecated"`
+	Restricted     *bool `json:"restricted"`
+	Deprecated     *bool `json:"deprecated"`
+	SchemaAdvisory *bool `json:"schema_advisory"`
 }
 
 // Put creates or replaces an entry, and reports whether it is new.
@@ -78,15 +82,18 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 			return err
 		}
 		saved, err := db.Collect(ctx, tx, pgx.RowToStructByPos[EventType], `
-			INSERT INTO postrider.event_types AS stored (`+columns+`)
+			INSERT INTO postrider.event_types AS stored (id, name, description, schema, example,
+				restricted, deprecated, schema_advisory, created_at, updated_at)
 			VALUES (@id, @name, @description, @schema, @example,
-				coalesce(@restricted, false), coalesce(@deprecated, false), @created_at, clock_timestamp())
+				coalesce(@restricted, false), coalesce(@deprecated, false), coalesce(@advisory, false), @created_at, clock_timestamp())
 			ON CONFLICT (name) DO UPDATE SET description = @description, schema = @schema, example = @example,
 				restricted = coalesce(@restricted, stored.restricted), deprecated = coalesce(@deprecated, stored.deprecated),
+				archived = stored.archived AND coalesce(@deprecated, true), schema_advisory = coalesce(@advisory, stored.schema_advisory),
+				schema_versions = CASE WHEN stored.schema = @schema THEN stored.schema_versions END,
 				updated_at = clock_timestamp()
 			RETURNING `+columns, pgx.StrictNamedArgs{
 			"id": id, "name": name, "description": d.Description, "schema": []byte(d.Schema), "example": []byte(d.Example),
-			"restricted": d.Restricted, "deprecated": d.Deprecated, "created_at": id.Time(),
+			"restricted": d.Restricted, "deprecated": d.Deprecated, "advisory": d.SchemaAdvisory, "created_at": id.Time(),
 		})
 		if err != nil {
 			return fmt.Errorf("save event type: %w", err)

@@ -30,6 +30,7 @@ type snapshot struct {
 type remembered struct {
 	updatedAt  time.Time
 	restricted bool
+	archived   bool
 	schema     *version // nil for none
 }
 
@@ -49,6 +50,9 @@ func (c *Catalogue) Has(name string) bool {
 // IsRestricted reports whether the type is only for endpoints that have it by its full name. It makes no query.
 func (c *Catalogue) IsRestricted(name string) bool { return c.memory.current().byName[name].restricted }
 
+// IsArchived reports whether the type has been archived through Svix's API. It makes no query.
+func (c *Catalogue) IsArchived(name string) bool { return c.memory.current().byName[name].archived }
+
 // Revision rises whenever this node learns of a change, so what was made from the catalogue can be kept until then.
 func (c *Catalogue) Revision() uint64 { return c.memory.current().revision }
 
@@ -66,10 +70,11 @@ func (c *Catalogue) Refresh(ctx context.Context) error {
 		Name       string
 		UpdatedAt  time.Time
 		Restricted bool
+		Archived   bool
 		NewSchema  []byte
 	}
 	rows, err := db.Collect(ctx, c.pool, pgx.RowToStructByPos[row], `
-		SELECT name, updated_at, restricted, CASE WHEN version IS DISTINCT FROM updated_at THEN schema END
+		SELECT name, updated_at, restricted, archived, CASE WHEN version IS DISTINCT FROM updated_at AND NOT schema_advisory THEN schema END
 		FROM postrider.event_types LEFT JOIN unnest($1::text[], $2::timestamptz[]) AS known (name, version) USING (name)`,
 		names, versions)
 	if err != nil {
@@ -79,7 +84,7 @@ func (c *Catalogue) Refresh(ctx context.Context) error {
 	for _, r := range rows {
 		entry := known.byName[r.Name]
 		if !entry.updatedAt.Equal(r.UpdatedAt) {
-			entry, changed = remembered{updatedAt: r.UpdatedAt, restricted: r.Restricted}, true
+			entry, changed = remembered{updatedAt: r.UpdatedAt, restricted: r.Restricted, archived: r.Archived}, true
 			if r.NewSchema != nil {
 				entry.schema = &version{r.NewSchema}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -48,7 +49,7 @@ func notListed(name string) error {
 
 // Offered returns all that the reader may see and subscribe to, by name. It leaves out their schemas, which may be large.
 func (c *Catalogue) Offered(ctx context.Context, reach access.Reach) ([]EventType, error) {
-	return c.read(ctx, `id, name, description, NULL::bytea, example, restricted, deprecated, created_at, updated_at`, seenBy(reach))
+	return c.read(ctx, strings.Replace(columns, "schema,", "NULL::bytea,", 1), seenBy(reach))
 }
 
 func (c *Catalogue) read(ctx context.Context, selected string, where db.Where) ([]EventType, error) {

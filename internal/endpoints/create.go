@@ -100,6 +100,9 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	if err != nil {
 		return Saved{}, err
 	}
+	if change.svix != nil {
+		defaults = defaults.likeSvix()
+	}
 	unchanged := blank(ids.New[ids.Endpoint](), tenant, defaults)
 	t := unchanged
 	if err := cmp.Or(change.apply(&t, t, s.rules), change.applyDefaultable(&t.Endpoint, defaults)); err != nil {
@@ -118,6 +121,9 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	t.noteCustomerTypes(by, Endpoint{})
 	t.provideKey()
 	if err := s.save(ctx, tx, &t); err != nil {
+		return Saved{}, err
+	}
+	if err := change.svix.saveID(ctx, tx, &t); err != nil {
 		return Saved{}, err
 	}
 	if err := audit.Write(ctx, tx, t.audited(by, "endpoint.create", t.URL)); err != nil {

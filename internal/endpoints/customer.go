@@ -22,7 +22,7 @@ func (t Target) withholdFrom(reach access.Reach) Endpoint {
 		return t.Endpoint
 	}
 	shown := Endpoint{ID: t.ID, Tenant: t.Tenant, State: t.State, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt, Health: t.Health, Edits: t.Edits}
-	shown.pausedByCustomer = t.pausedByCustomer
+	shown.ImportedID, shown.pausedByCustomer = t.ImportedID, t.pausedByCustomer
 	for _, s := range settings {
 		if s.customer == closed {
 			shown.withheld = append(shown.withheld, s.name)

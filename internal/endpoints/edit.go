@@ -38,17 +38,19 @@ func (s *Store) Edit(ctx context.Context, by access.Actor, id ids.Endpoint, chan
 	if err := change.checkFilter(ctx); err != nil {
 		return Endpoint{}, err
 	}
-	saved, err := s.update(ctx, by, id, func(tx *queue.Tx, t *Target) error {
-		if err := change.keepsTenant(t.Tenant); err != nil {
-			return err
-		}
-		defaults, err := s.defaultsOf(ctx, tx, t.Tenant)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(change.apply(t, *t, s.rules), change.applyDefaultable(&t.Endpoint, defaults))
-	})
+	saved, err := s.update(ctx, by, id, func(tx *queue.Tx, t *Target) error { return s.applyEdit(ctx, tx, t, change) })
 	return saved.Endpoint, err
+}
+
+func (s *Store) applyEdit(ctx context.Context, tx *queue.Tx, t *Target, change Change) error {
+	if err := change.keepsTenant(t.Tenant); err != nil {
+		return err
+	}
+	defaults, err := s.defaultsOf(ctx, tx, t.Tenant)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(change.apply(t, *t, s.rules), change.applyDefaultable(&t.Endpoint, defaults))
 }
 
 // Delete wipes the endpoint's secrets and leaves a tombstone for its history.

@@ -70,12 +70,14 @@ type Private struct {
 	URLVersion int               `json:"url_version,omitempty"`
 	Secret     signing.Secret    `json:"secret"`
 	Headers    map[string]string `json:"headers,omitempty"`
-	Retiring   []Retiring        `json:"retiring,omitempty"`
-	Legacy     *signing.Legacy   `json:"legacy,omitempty"`
-	OAuth2     *OAuth2           `json:"oauth2,omitempty"`
-	TLS        *TLS              `json:"tls,omitempty"`
-	Keys       []SigningKey      `json:"keys,omitempty"`
-	PullToken  string            `json:"pull_token,omitempty"`
+	// ReadableHeaders names those of Headers whose values came by Svix's API, which shows them again.
+	ReadableHeaders []string        `json:"readable_headers,omitempty"`
+	Retiring        []Retiring      `json:"retiring,omitempty"`
+	Legacy          *signing.Legacy `json:"legacy,omitempty"`
+	OAuth2          *OAuth2         `json:"oauth2,omitempty"`
+	TLS             *TLS            `json:"tls,omitempty"`
+	Keys            []SigningKey    `json:"keys,omitempty"`
+	PullToken       string          `json:"pull_token,omitempty"`
 	// OldPullTokens still work, each until its time.
 	OldPullTokens []OldPullToken `json:"old_pull_tokens,omitempty"`
 	// ShapeID is the row that keeps its format and transform, for attempts to note. It is 0 for the plain payload.

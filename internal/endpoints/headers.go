@@ -32,6 +32,7 @@ func editHeaders(e edit) (err error) {
 	moved := originOf(now.URL) != originOf(before.URL)
 	if e.change.Headers.Given || moved {
 		now.Headers, err = checkHeaders(given, before.Headers, moved)
+		now.ReadableHeaders = e.readableHeaders(given)
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (s *Store) narrowByText(ctx context.Context, where *db.Where, text string) 
 		where.And("id = ANY (?)", byURL)
 		return nil
 	}
-	where.And(`(id = ANY (?) OR concat_ws(E'\n', url, name, description) ~ ?)`, byURL, textsearch.InText(text))
+	where.And(`(id = ANY (?) OR imported_id = ? OR concat_ws(E'\n', url, name, description) ~ ?)`, byURL, text, textsearch.InText(text))
 	return nil
 }
 

@@ -94,6 +94,8 @@ type Change struct {
 	Transform       input.Optional[string]            `json:"transform"`
 	ContentType     input.Optional[string]            `json:"content_type"`
 	Pull            input.Optional[bool]              `json:"pull"`
+
+	svix *svixChange // is set for a change that comes by Svix's API
 }
 
 // settings are applied and audited in this order, so one may rely on those above it.

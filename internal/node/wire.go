@@ -66,7 +66,7 @@ func (n *Node) wire(ctx context.Context) error {
 			Resends: services.Resends, Pauses: services.Pauses, Catalogue: services.Catalogue, Refusals: services.Refusals,
 			Tenants: services.Tenants, Stats: services.Stats, Mail: mailer,
 			Brand: config.Brand, PortalOrigins: config.PortalOrigins, PublicCatalogue: config.PublicCatalogue,
-			Users: n.users, Submissions: submissions.NewStore(n.pools.General),
+			Users: n.users, Submissions: services.Submissions,
 			PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		}, config.Roles.Web)
 	}
@@ -100,20 +100,21 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 	measures := metrics.New(pools.Work, Version())
 	n.mover = outbox.NewMover(pools, publisher, measures, config.Log)
 	return api.Services{
-		Keys:      access.NewKeys(pools, config.AdminKey, config.Roles.API),
-		Endpoints: endpointStore,
-		Publisher: publisher,
-		History:   history.New(pools.General).WithURLs(endpointStore),
-		Resends:   resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
-		Pauses:    pause.New(pools.General),
-		Catalogue: eventTypes,
-		Tenants:   tenants.New(pools, config.Backlog),
-		Stats:     counts,
-		Refusals:  outbox.NewRefusals(pools.General),
-		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),
-		Metrics:   measures,
-		Tracer:    config.Tracer,
-		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
+		Keys:        access.NewKeys(pools, config.AdminKey, config.Roles.API),
+		Endpoints:   endpointStore,
+		Publisher:   publisher,
+		History:     history.New(pools.General).WithURLs(endpointStore),
+		Resends:     resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
+		Pauses:      pause.New(pools.General),
+		Catalogue:   eventTypes,
+		Tenants:     tenants.New(pools, config.Backlog),
+		Stats:       counts,
+		Refusals:    outbox.NewRefusals(pools.General),
+		Eraser:      retention.NewEraser(pools.General, queueStore, endpointStore),
+		Submissions: submissions.NewStore(pools.General),
+		Metrics:     measures,
+		Tracer:      config.Tracer,
+		PublicURL:   cmp.Or(config.PublicURL, n.LocalURL()),
 	}, nil
 }
 

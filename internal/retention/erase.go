@@ -79,7 +79,7 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 		e.eraseRecord, // again, as any use meanwhile has made a new one
 		func(ctx context.Context, tenant string) error { return stats.Erase(ctx, e.pool, tenant) },
 		func(ctx context.Context, tenant string) error { return tenants.NoteIfUsed(ctx, e.pool, tenant) },
-		func(ctx context.Context, _ string) error { return submissions.EraseResults(ctx, e.pool) },
+		func(ctx context.Context, tenant string) error { return submissions.EraseTenant(ctx, e.pool, tenant) },
 	} {
 		if err := e.awaitWriters(ctx, tenant); err != nil {
 			return fmt.Errorf("wait for changes that are under way: %w", err)

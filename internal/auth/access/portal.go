@@ -25,6 +25,7 @@ type PortalLink struct {
 	ID        ids.Link  `json:"id"`
 	URL       string    `json:"url"`
 	ExpiresAt time.Time `json:"expires_at"`
+	Token     string    `json:"-"` // ends the URL
 }
 
 // NewPortalLink makes a link under the dashboard's public URL. Only its hash is stored.
@@ -41,7 +42,7 @@ func (k *Keys) NewPortalLink(ctx context.Context, by Actor, publicURL, tenant st
 
 	token := rand.Text()
 	hash := sha256.Sum256([]byte(token))
-	link.ID, link.URL = ids.New[ids.Link](), publicURL+"/portal/open/"+token
+	link.ID, link.URL, link.Token = ids.New[ids.Link](), publicURL+"/portal/open/"+token, token
 	var mark []byte
 	if by.key.IsZero() {
 		mark = k.adminKeyMark(token)

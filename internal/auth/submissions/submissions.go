@@ -1,5 +1,5 @@
-// Package submissions remembers which forms have been sent, so that each acts
-// once on whichever node it arrives.
+// Package submissions remembers which forms, and which requests with an idempotency
+// key, have been sent, so that each acts once on whichever node it arrives.
 //
 // A submission is claimed before it acts, and finished afterwards. If a node dies
 // between the two, nobody can tell whether it acted, and it is never tried again.
@@ -121,10 +121,10 @@ func RemoveLapsed(statements *pgx.Batch) {
 	statements.Queue(`DELETE FROM postrider.submissions WHERE sent_at < now() - $1::interval`, recordLife)
 }
 
-// EraseResults drops every result, and those of the submissions that are acting now.
-// It cannot choose among them, as only their senders can read them.
+// EraseResults drops every result whose tenant is not known, and those of the submissions that
+// are acting now. It cannot choose among them, as only their senders can read them.
 func EraseResults(ctx context.Context, pool *pgxpool.Pool) error {
 	return db.Pipeline(ctx, pool, func(statements *pgx.Batch) {
-		statements.Queue(`UPDATE postrider.submissions SET result = NULL, result_until = NULL WHERE result_until IS NOT NULL`)
+		statements.Queue(`UPDATE postrider.submissions SET result = NULL, result_until = NULL WHERE result_until IS NOT NULL AND tenant IS NULL`)
 	})
 }

@@ -2497,6 +2497,9 @@ components:
           type: [boolean, 'null']
           description: The type reaches only endpoints that staff or an admin key subscribed to it by its full name, and customers see it nowhere else.
         deprecated: {type: [boolean, 'null'], description: Readers are told to move off the type. It is still published and sent.}
+        schema_advisory:
+          type: [boolean, 'null']
+          description: The schema is only for readers, and no payload is checked against it. A schema that first comes through `/api/v1` is advisory.
         dry_run: {type: boolean, default: false, description: 'Check it, and save nothing.'}
         name: {$ref: '#/components/schemas/Name'}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -2512,6 +2515,7 @@ components:
         example: {type: [object, array, string, number, boolean, 'null'], items: {}, description: A payload.}
         restricted: {type: boolean}
         deprecated: {type: boolean}
+        schema_advisory: {type: boolean}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
     EventTypePage:
@@ -3472,7 +3476,7 @@ components:
           description: More may be added.
           type: string
           enum: [endpoint.create, endpoint.edit, endpoint.delete, endpoint.reveal_secret, endpoint.test, event.copy,
-            delivery.resend, delivery.discard, delivery.check, delivery.try, bulk.resend, bulk.recover, bulk.discard,
+            delivery.resend, delivery.discard, delivery.check, delivery.try, delivery.erase_answer, bulk.resend, bulk.recover, bulk.discard,
             bulk.recall, bulk.erase, pause.create, pause.end, bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
             endpoint.rotate_secret, endpoint.reveal_pull_token, endpoint.rotate_pull_token, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
             tenant.create, tenant.edit, contact.invite, contact.confirm, contact.remove, contact.unsubscribe, contact.decline,

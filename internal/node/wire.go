@@ -69,7 +69,7 @@ func (n *Node) wire(ctx context.Context) error {
 			Resends: services.Resends, Pauses: services.Pauses, Catalogue: services.Catalogue, Refusals: services.Refusals,
 			Tenants: services.Tenants, Stats: services.Stats, Mail: mailer,
 			Brand: config.Brand, PortalOrigins: config.PortalOrigins, PublicCatalogue: config.PublicCatalogue,
-			Users: n.users, Submissions: submissions.NewStore(n.pools.General),
+			Users: n.users, Submissions: services.Submissions,
 			PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		}, config.Roles.Web)
 	}
@@ -106,21 +106,22 @@ func (n *Node) newServices(ctx context.Context, queueStore *queue.Store) (api.Se
 		Queue: queueStore, Endpoints: endpointStore, Sender: n.sender, Reporter: attemptlog.Reporter{Metrics: measures, Log: config.Log}, Tracer: config.Tracer,
 	})
 	return api.Services{
-		Keys:      access.NewKeys(pools, config.AdminKey, config.Roles.API),
-		Endpoints: endpointStore,
-		Publisher: publisher,
-		History:   history.New(pools.General).WithURLs(endpointStore),
-		Resends:   resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
-		Pauses:    pause.New(pools.General),
-		Pulls:     n.pulls,
-		Catalogue: eventTypes,
-		Tenants:   tenants.New(pools, config.Backlog),
-		Stats:     counts,
-		Refusals:  outbox.NewRefusals(pools.General),
-		Eraser:    retention.NewEraser(pools.General, queueStore, endpointStore),
-		Metrics:   measures,
-		Tracer:    config.Tracer,
-		PublicURL: cmp.Or(config.PublicURL, n.LocalURL()),
+		Keys:        access.NewKeys(pools, config.AdminKey, config.Roles.API),
+		Endpoints:   endpointStore,
+		Publisher:   publisher,
+		History:     history.New(pools.General).WithURLs(endpointStore),
+		Resends:     resend.New(pools, queueStore, endpointStore, n.mover, n.sender, config.Backlog, config.MaxTries),
+		Pauses:      pause.New(pools.General),
+		Pulls:       n.pulls,
+		Catalogue:   eventTypes,
+		Tenants:     tenants.New(pools, config.Backlog),
+		Stats:       counts,
+		Refusals:    outbox.NewRefusals(pools.General),
+		Eraser:      retention.NewEraser(pools.General, queueStore, endpointStore),
+		Submissions: submissions.NewStore(pools.General),
+		Metrics:     measures,
+		Tracer:      config.Tracer,
+		PublicURL:   cmp.Or(config.PublicURL, n.LocalURL()),
 	}, nil
 }
 

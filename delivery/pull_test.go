@@ -127,6 +127,14 @@ func TestPullsAreAttempts(t *testing.T) {
 			}
 			kit.Equal(t, "sizes of two answers", []int{len(p.pull(nil)), len(p.pull(nil))}, []int{4, 1})
 		},
+		"open leases are bounded": func(t *testing.T, app *kit.App) {
+			p := newPuller(app, nil)
+			app.Exec(`INSERT INTO postrider.pull_leases (delivery_id, endpoint_id, started_at, ends_at, shape_id, generation)
+				SELECT gen_random_uuid(), $1, now(), now() + interval '1 hour', 0, 0 FROM generate_series(1, 999)`, p.uuid())
+			events := p.publishMany(2)
+			p.ack(p.expect(events[0])...)
+			p.expect(events[1])
+		},
 		"the rate limit holds": func(t *testing.T, app *kit.App) {
 			p := newPuller(app, kit.Object{"rate_limit": 2})
 			events := p.publishMany(3)

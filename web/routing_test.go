@@ -43,7 +43,7 @@ func TestOnlyTheSenderGrantsARestrictedType(t *testing.T) {
 	admin.open("/audit").says("granted " + secret)
 	portal.open("/portal"+path+"/edit").says(about).submit("Save", "event_types", "user.created").follow()
 	check("after the customer added another", 1)
-	portal.open("/portal/endpoints/new").omits(secret)
+	testkit.Equal(t, "its tick boxes for a new endpoint", len(portal.open("/portal/endpoints/new").omits(about).where("value", secret)), 0)
 
 	portal.open("/portal"+path+"/edit").submit("Save", "event_type", "a.b").follow()
 	portal.open("/portal"+path+"/edit").submit("Save", "event_types", secret).follow()

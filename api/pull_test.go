@@ -57,7 +57,8 @@ func TestPullEndpoints(t *testing.T) {
 		receipt := subscriber.Expect(200, "POST", path+"/pull", nil).List("data")[0].Text("receipt")
 		settled := subscriber.Expect(200, "POST", path+"/ack", kit.Object{"receipts": []string{receipt, "junk", receipt}})
 		kit.Equal(t, "settled", settled, kit.Object{"accepted": 1.0, "stale": []any{"junk"}})
-		app.For(t).Await(event, "delivered")
+		curl := app.For(t).Do("GET", "/v1/deliveries/"+app.For(t).Await(event, "delivered").Text("id")+"/curl", nil)
+		kit.Equal(t, "curl asks for a URL", strings.Contains(string(curl.Body), `--url "${WEBHOOK_URL:?`), true)
 	})
 
 	t.Run("rotation", func(t *testing.T) {

@@ -101,6 +101,9 @@ var credentials = regexp.MustCompile(`^([^/]*//)[^/?]*@`)
 // curlTarget returns the shell's word for a masked URL. If a token is masked in
 // it, the word is the variable WEBHOOK_URL, and the shell says so when that is not set.
 func curlTarget(masked string) string {
+	if masked == "" {
+		return `"${WEBHOOK_URL:?set it to where the webhook should go, as a pull endpoint has no URL}"`
+	}
 	masked = credentials.ReplaceAllString(masked, "$1")
 	if !strings.Contains(masked, "****") {
 		return quote(masked)

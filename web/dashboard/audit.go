@@ -52,6 +52,7 @@ var auditActions = map[string]string{
 	"bulk.recall": "Started a recall", "bulk.erase": "Started an erasure", "pause.create": "Paused sending", "pause.end": "Ended a pause",
 	"endpoint.create": "Added an endpoint", "endpoint.edit": "Changed an endpoint", "endpoint.delete": "Deleted an endpoint",
 	"endpoint.test": "Sent a test", "endpoint.reveal_secret": "Revealed a secret", "endpoint.rotate_secret": "Rotated a secret",
+	"endpoint.reveal_pull_token": "Revealed a pull token", "endpoint.rotate_pull_token": "Rotated a pull token",
 	"event.erase": "Erased a payload", "tenant.erase": "Erased a tenant", "refusal.dismiss": "Dismissed a refused event",
 	"tenant.create": "Added a tenant", "tenant.edit": "Changed a tenant",
 	"contact.invite": "Invited a contact", "contact.confirm": "Confirmed a contact", "contact.remove": "Removed a contact",

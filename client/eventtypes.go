@@ -11,14 +11,15 @@ import (
 
 // EventType is an entry of the catalogue.
 type EventType struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Schema      json.RawMessage `json:"schema,omitempty"`  // nil for none
-	Example     json.RawMessage `json:"example,omitempty"` // nil for none
-	Restricted  bool            `json:"restricted"`
-	Deprecated  bool            `json:"deprecated"`
-	CreatedAt   time.Time       `json:"created_at"`
-	UpdatedAt   time.Time       `json:"updated_at"`
+	Name           string          `json:"name"`
+	Description    string          `json:"description"`
+	Schema         json.RawMessage `json:"schema,omitempty"`  // nil for none
+	Example        json.RawMessage `json:"example,omitempty"` // nil for none
+	Restricted     bool            `json:"restricted"`
+	Deprecated     bool            `json:"deprecated"`
+	SchemaAdvisory bool            `json:"schema_advisory"`
+	CreatedAt      time.Time       `json:"created_at"`
+	UpdatedAt      time.Time       `json:"updated_at"`
 	// ETag names this version, for [EventTypeSettings.IfMatch]. A list leaves it empty.
 	ETag string `json:"-"`
 }
@@ -44,6 +45,8 @@ type EventTypeSettings struct {
 	// Restricted keeps the type from every endpoint and customer that staff have not given it by its full name.
 	Restricted *bool `json:"restricted,omitzero"`
 	Deprecated *bool `json:"deprecated,omitzero"`
+	// SchemaAdvisory keeps the schema for readers only: no payload is checked against it.
+	SchemaAdvisory *bool `json:"schema_advisory,omitzero"`
 	// IfMatch is an [EventType.ETag]. A put then fails with [ErrChanged] if the
 	// type has been written since, and a lost answer is not retried.
 	IfMatch string `json:"-"`

@@ -55,7 +55,8 @@ func (h handlers) readMessage(c echo.Context) (event publish.Event, v view, err 
 	if err := input.Decode(body, &in); err != nil {
 		return event, v, err
 	}
-	if event, err = in.event(c.Request().Header.Get("Idempotency-Key")); err == nil {
+	event, err = in.event(c.Request().Header.Get("Idempotency-Key"))
+	if err = cmp.Or(err, h.refuseArchived("eventType", event.Type)); err == nil {
 		event.Tenant, err = h.appOrCreate(c, in.Application)
 	}
 	return event, v, err

@@ -252,7 +252,7 @@ func TestEveryFormIsInTheTable(t *testing.T) {
 		}
 	}
 	for _, r := range testkit.Start(t).Node.Routes() {
-		if r.Method == http.MethodPost && !strings.HasPrefix(r.Path, "/v1") {
+		if r.Method == http.MethodPost && !isAPIPath(r.Path) {
 			served = append(served, r.Path)
 		}
 	}

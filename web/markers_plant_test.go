@@ -58,6 +58,7 @@ func plant(t *testing.T, app *testkit.App) *planting {
 	p.plantControl(acme)
 	p.things["TENANT"], p.things["ENDPOINT"] = []string{"acme"}, []string{acme.endpoint}
 	p.plantConnections()
+	p.plantSvix(acme)
 
 	// An alert quotes the URL of an endpoint that is switched off.
 	app.Edit(acme.endpoint, object{"state": "disabled"})
@@ -217,6 +218,8 @@ func (p *planting) spare(request string) string {
 	switch kind := regexp.MustCompile(`(\w+)/SPARE`).FindStringSubmatch(request)[1]; kind {
 	case "tenants":
 		return "spare"
+	case "app":
+		return p.app.Expect(201, http.MethodPost, "/api/v1/app", object{"name": "Spare"}).Text("id")
 	case "keys":
 		return p.app.Expect(201, http.MethodPost, "/v1/keys", object{"name": "spare", "scopes": []string{"read"}}).Text("id")
 	case "runs", "resends":
@@ -250,13 +253,15 @@ func (p *planting) expand(request string) (filled []string) {
 	return []string{strings.NewReplacer("/lnk_:link", "", "/assets/:name", "/assets/style.css").Replace(request)}
 }
 
+func isAPIPath(path string) bool { return strings.HasPrefix(strings.TrimPrefix(path, "/api"), "/v1/") }
+
 // sendAs returns a function that sends "METHOD path?form", and gives all that comes back.
 // People ask for pages, keys call the API, and a stranger tries both.
 func (p *planting) sendAs(reader string) func(request string) string {
 	return func(request string) string {
 		method, rest, _ := strings.Cut(request, " ")
 		inPortal := strings.HasSuffix(reader, "portal")
-		v, isAPI := p.people[reader], strings.HasPrefix(rest, "/v1/") || strings.HasPrefix(rest, "/metrics")
+		v, isAPI := p.people[reader], isAPIPath(rest) || strings.HasPrefix(rest, "/metrics")
 		if reader != "signed out" && (isAPI != (v == nil) || strings.HasPrefix(rest, "/portal") != inPortal) {
 			return ""
 		}

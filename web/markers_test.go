@@ -154,6 +154,7 @@ var crawledOnBothSites = map[string][]string{
 
 func everyCrawledRoute() map[string][]string {
 	all := maps.Clone(crawled)
+	maps.Copy(all, crawledInSvixAPI)
 	for route, forms := range crawledOnBothSites {
 		all[route], all[strings.Replace(route, " /", " /portal/lnk_:link/", 1)] = forms, forms
 	}

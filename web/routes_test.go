@@ -99,7 +99,7 @@ func TestEveryRouteForEveryRole(t *testing.T) {
 		listed = append(listed, row.route)
 	}
 	for _, r := range app.Node.Routes() {
-		if !strings.HasPrefix(r.Path, "/v1") && !strings.HasPrefix(r.Path, "/portal") && !slices.Contains([]string{"/healthz", "/readyz", "/metrics", "/openapi.yaml"}, r.Path) {
+		if !isAPIPath(r.Path) && !strings.HasPrefix(r.Path, "/portal") && !slices.Contains([]string{"/healthz", "/readyz", "/metrics", "/openapi.yaml"}, r.Path) {
 			served = append(served, r.Method+" "+r.Path)
 		}
 	}

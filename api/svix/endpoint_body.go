@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"reflect"
-	"regexp"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -54,19 +53,16 @@ type endpointOut struct {
 	UpdatedAt    time.Time         `json:"updatedAt"`
 }
 
-// earlySDK matches the SDKs before 1.70. They know only version 1's names, and the one for Go fails on any other.
-var earlySDK = regexp.MustCompile(`^svix-libs/(0\.|1\.[0-6]?\d\.)`)
-
 // endpointShower returns the function that shows endpoints to the request's sender.
 func endpointShower(c echo.Context) func(endpoints.Endpoint) endpointOut {
-	early := earlySDK.MatchString(c.Request().UserAgent())
+	strict := isStrict(c)
 	return func(e endpoints.Endpoint) endpointOut {
 		out := endpointOut{
 			ID: endpointID(e), UID: shownUID(nameOf(e), endpointPrefix), URL: e.URL, Description: e.Description,
 			Disabled: e.State == endpoints.Disabled, FilterTypes: nilIfEmpty(e.EventTypes), Channels: nilIfEmpty(e.Channels),
 			RateLimit: wholeRate(e.RateLimit), Metadata: neverNil(e.Metadata), Version: 1, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
 		}
-		if !early {
+		if !strict {
 			out.EventTypes, out.ThrottleRate = out.FilterTypes, out.RateLimit
 		}
 		return out

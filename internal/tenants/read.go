@@ -59,8 +59,8 @@ func find(ctx context.Context, from db.Querier, reach access.Reach, id, lock str
 
 // Filter narrows a list. A zero field matches everything.
 type Filter struct {
-	Text string // in the id or the name, in any case
-	// OnlyNames leaves ids out of the search for Text.
+	Text string // in the id, the name, or what Svix's API has stored as its id and uid, in any case
+	// OnlyNames leaves ids out of the search for Text. A uid that is not the id counts as a name.
 	OnlyNames bool
 	Span      page.Span
 }
@@ -75,11 +75,11 @@ func (s *Store) List(ctx context.Context, reach access.Reach, f Filter, request 
 	if err != nil {
 		return page.Of[Tenant]{}, err
 	}
-	searched := `concat_ws(E'\n', id, name)`
+	searched := `concat_ws(E'\n', id, name, uid, app_id)`
 	if reach.IsCustomer() { // or searches could spell the name out
 		searched = "id"
 	} else if f.OnlyNames {
-		searched = "name"
+		searched = `concat_ws(E'\n', name, nullif(uid, id))`
 	}
 	query.Where.AndIf(text != "", searched+" ~ ?", textsearch.InText(text))
 	f.Span.Narrow(&query.Where, "first_use")

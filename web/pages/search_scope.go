@@ -1,8 +1,10 @@
 package pages
 
 import (
+	"regexp"
 	"slices"
 
+	"example.com/postrider/internal/tenants"
 	"example.com/postrider/web/query"
 	"example.com/postrider/web/site"
 )
@@ -33,6 +35,9 @@ func (s *Scope) resolve(v *site.Visit, named string) error {
 		return err
 	}
 	alike, err := tenantsLike(v, []string{named})
+	if err == nil && len(alike) == 0 {
+		alike, err = applicationNamed(v, named)
+	}
 	if s.Unknown = len(alike) == 0; len(alike) == 1 {
 		s.Tenant = alike[0]
 	}
@@ -44,6 +49,15 @@ func (s *Scope) resolve(v *site.Visit, named string) error {
 // If the text could name several tenants, all are searched.
 func (s *Search) takeTenantFromText(v *site.Visit) error {
 	names := s.TenantNames()
+	if at := slices.IndexFunc(names, appID.MatchString); at >= 0 {
+		found, err := applicationNamed(v, names[at])
+		if len(found) > 0 {
+			s.Query, s.Tenant, s.FromText = s.Without(names[at]), found[0], true
+		}
+		if len(found) > 0 || err != nil {
+			return err
+		}
+	}
 	known, err := tenantsLike(v, append(slices.Clip(names), s.Text))
 	if err != nil {
 		return err
@@ -61,6 +75,20 @@ func (s *Search) takeTenantFromText(v *site.Visit) error {
 	}
 	s.OtherTenants = slices.DeleteFunc(known, func(tenant string) bool { return tenant == s.Tenant })
 	return nil
+}
+
+var appID = regexp.MustCompile(`^` + tenants.AppPrefix + `[\w.-]+$`)
+
+// applicationNamed returns the one tenant in reach that Svix's API finds by the name, or none.
+func applicationNamed(v *site.Visit, name string) ([]string, error) {
+	tenant, err := v.Tenants.Resolve(v.Ctx, v.By.Reach, name)
+	switch {
+	case site.IsNotFound(err):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return []string{tenant}, nil
 }
 
 // Among returns the address of this search among another tenant's events.

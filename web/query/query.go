@@ -40,14 +40,16 @@ type Term struct {
 }
 
 var (
-	idForm     = regexp.MustCompile(`(?i)(?:evt|dlv|ep|rsd|pau)_[0-9a-f]{32,}`)
+	idForm = regexp.MustCompile(`(?i)(?:evt|dlv|ep|rsd|pau)_[0-9a-f]{32,}`)
+	// attemptID is what Svix's API calls an attempt: its delivery's digits, and its number.
+	attemptID  = regexp.MustCompile(`(?i)atmpt_([0-9a-f]{32})\d{4,}`)
 	headerName = regexp.MustCompile(`^(?:[<>] )?[A-Za-z]+(?:-[A-Za-z]+)+: `)
 	urlForm    = regexp.MustCompile(`(?i)https?://[^\s<>"|]+|\b[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?::\d+)?/[^\s<>"|]*`)
 )
 
 // Read works out what the text may mean.
 func Read(pasted string) Query {
-	text := headerName.ReplaceAllString(tidy(pasted), "")
+	text := attemptID.ReplaceAllString(headerName.ReplaceAllString(tidy(pasted), ""), "dlv_$1")
 	address := trimURL(urlForm.FindString(text))
 	if asked := searchIn(address); asked != "" && address == trimURL(text) {
 		text = asked

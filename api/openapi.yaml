@@ -3471,7 +3471,7 @@ components:
       properties:
         id: {type: string, pattern: '^aud_\w+$'}
         created_at: {$ref: '#/components/schemas/Time'}
-        actor: {type: string, description: '`key:NAME`, `user:NAME`, `portal:LINK_ID`, `portal:LINK_ID for USER`, `mail recipient`, `command line` or `postrider`.'}
+        actor: {type: string, description: '`key:NAME`, `key:NAME for import`, `user:NAME`, `portal:LINK_ID`, `portal:LINK_ID for USER`, `mail recipient`, `command line` or `postrider`.'}
         action:
           description: More may be added.
           type: string

@@ -38,7 +38,7 @@ func (h handlers) needWithQuery(scope access.Scope) echo.MiddlewareFunc {
 			if err != nil {
 				return err
 			}
-			c.Set(actorKey, by)
+			c.Set(actorKey, markImport(c, by))
 			if err := h.admit(c, by, scope); err != nil {
 				return err
 			}

@@ -155,6 +155,7 @@ func (h handlers) application(c echo.Context) (tenants.Tenant, error) {
 
 func (h handlers) getApplication(c echo.Context) error {
 	found, err := h.application(c)
+	showVersion(c, "tenants", found.ID, found.ETag(), err)
 	return answer(c, http.StatusOK)(showApplication(found), err)
 }
 
@@ -205,7 +206,7 @@ func (h handlers) editApplication(c echo.Context, current tenants.Tenant, in app
 	if in.UID.Given {
 		uid = new(in.uid())
 	}
-	saved, err := h.Tenants.EditApplication(c.Request().Context(), actor(c), current.ID, uid, change)
+	saved, err := h.Tenants.EditApplication(c.Request().Context(), actor(c), current.ID, uid, change, ifMatch(c))
 	return answer(c, http.StatusOK)(showApplication(saved), err)
 }
 

@@ -30,6 +30,7 @@ func (h handlers) listEndpoints(c echo.Context) error {
 
 func (h handlers) getEndpoint(c echo.Context) error {
 	found, err := h.endpoint(c)
+	showVersion(c, "endpoints", found.ID.String(), found.ETag(), err)
 	return answer(c, http.StatusOK)(endpointShower(c)(found), err)
 }
 
@@ -50,7 +51,10 @@ func (h handlers) addEndpoint(c echo.Context, in endpointIn) (saved endpoints.En
 	}
 	change := in.change(endpoints.Endpoint{})
 	change.Tenant = tenant
-	if err = cmp.Or(missing, err, h.refuseArchivedFilter(in, nil)); err == nil {
+	if err == nil && in.ID == nil { // An imported endpoint keeps the archived types that it had.
+		err = h.refuseArchivedFilter(in, nil)
+	}
+	if err = cmp.Or(missing, err); err == nil {
 		saved, err = h.Endpoints.CreateLikeSvix(c.Request().Context(), actor(c), change, in.ID)
 	}
 	return saved, rewordEndpoint(names, in, err)
@@ -96,7 +100,7 @@ func (h handlers) editEndpoint(c echo.Context, current endpoints.Endpoint, in en
 	if err = cmp.Or(err, checkSameID(in.ID, endpointID(current))); err != nil {
 		return err
 	}
-	saved, err := h.Endpoints.EditLikeSvix(c.Request().Context(), actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
+	saved, err := h.Endpoints.If(ifMatch(c)).EditLikeSvix(c.Request().Context(), actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
 		return in.change(stored), h.refuseArchivedFilter(in, stored.EventTypes)
 	})
 	return answer(c, http.StatusOK)(endpointShower(c)(saved), rewordEndpoint(names, in, err))

@@ -76,6 +76,7 @@ func (in eventTypeIn) whole() (catalogue.Revision, error) {
 }
 
 func (h handlers) revise(c echo.Context, name string, r catalogue.Revision) error {
+	r.Only = ifMatch(c)
 	saved, created, err := h.Catalogue.Revise(c.Request().Context(), actor(c), name, r)
 	return answer(c, createdOrOK(created || r.MustCreate))(showEventType(saved), fieldNames{"schema": "schemas"}.reword(err))
 }
@@ -117,6 +118,7 @@ func (h handlers) patchEventType(c echo.Context) error {
 
 func (h handlers) getEventType(c echo.Context) error {
 	found, err := h.Catalogue.GetVersioned(c.Request().Context(), actor(c).Reach, pathText(c, "name"))
+	showVersion(c, "event-types", found.Name, etag.Of(found.UpdatedAt), err)
 	return answer(c, http.StatusOK)(showEventType(found), err)
 }
 

@@ -36,6 +36,7 @@ func Mount(router *echo.Echo, services api.Services, log *slog.Logger) {
 
 	h := handlers{services}
 	h.mountMessages(router)
+	h.mountImport(router)
 	for _, path := range []string{root + "/health", root + "/health/ping"} {
 		router.Match([]string{http.MethodGet, http.MethodHead}, path, func(c echo.Context) error { return noContent(c, nil) })
 	}

@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/internal/auth/audit"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -92,6 +93,7 @@ type Revision struct {
 	Schemas              input.Optional[map[string]input.Raw]
 	// MayCreate adds an entry that is missing. MustCreate refuses one that is there, unless it is archived.
 	MayCreate, MustCreate bool
+	Only                  etag.Condition
 }
 
 // check returns the schemas as they are stored, and the one of the highest version.
@@ -169,15 +171,15 @@ func (r Revision) lock(ctx context.Context, tx pgx.Tx, name string) (created boo
 			INSERT INTO postrider.event_types (id, name, description, created_at, updated_at) VALUES ($1, $2, '', $3, $3)
 			ON CONFLICT (name) DO UPDATE SET name = $2 WHERE false`, id, name, id.Time())
 		if err != nil || inserted.RowsAffected() > 0 {
-			return err == nil, err
+			return err == nil, cmp.Or(err, r.Only.Check(""))
 		}
 	}
-	archived, err := db.Collect(ctx, tx, pgx.RowTo[bool], `SELECT archived FROM postrider.event_types WHERE name = $1 FOR UPDATE`, name)
+	found, err := db.Collect(ctx, tx, pgx.RowToStructByNameLax[Versioned], `SELECT archived, updated_at FROM postrider.event_types WHERE name = $1 FOR UPDATE`, name)
 	switch {
-	case err != nil || len(archived) == 0:
+	case err != nil || len(found) == 0:
 		return false, cmp.Or(err, notListed(name))
-	case r.MustCreate && !archived[0]:
+	case r.MustCreate && !found[0].Archived:
 		return false, problem.Conflict(CodeExists, "the catalogue has the event type %q already: PUT or PATCH it", name)
 	}
-	return false, nil
+	return false, r.Only.Check(etag.Of(found[0].UpdatedAt))
 }

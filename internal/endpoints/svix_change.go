@@ -55,13 +55,17 @@ func (c *svixChange) saveID(ctx context.Context, tx pgx.Tx, t *Target) error {
 		t.ID, c.importedID, ours)
 	refusal, _ := errors.AsType[*pgconn.PgError](err)
 	if refusal != nil && refusal.ConstraintName == "endpoints_by_imported_id" || err == nil && saved.RowsAffected() == 0 {
-		return problem.Conflict("id_taken", "id %q belongs to another endpoint, which may have been deleted", *c.importedID)
+		return importedIDTaken(*c.importedID)
 	}
 	if err != nil {
 		return fmt.Errorf("save an endpoint's imported id: %w", err)
 	}
 	t.ImportedID = c.importedID
 	return nil
+}
+
+func importedIDTaken(id string) error {
+	return problem.Conflict("id_taken", "id %q belongs to another endpoint, which may have been deleted", id)
 }
 
 // EditLikeSvix is [Store.Edit] for a change that depends on what is stored, which decide gets under the

@@ -82,17 +82,19 @@ func uidTaken(uid string) error {
 }
 
 // EditApplication is [Store.Edit] that also sets the uid, unless that is nil. The tenant's own id stays.
-func (s *Store) EditApplication(ctx context.Context, by access.Actor, id string, uid *string, change Change) (saved Tenant, err error) {
+func (s *Store) EditApplication(ctx context.Context, by access.Actor, id string, uid *string, change Change, only etag.Condition) (saved Tenant, err error) {
 	if id, err = writableID(by, id); err != nil {
 		return saved, err
 	}
 	err = db.Tx(ctx, s.pools.General, func(tx pgx.Tx) (err error) {
+		condition := only
 		if uid != nil {
-			if err := setUID(ctx, tx, by, id, *uid); err != nil {
+			if err := setUID(ctx, tx, by, id, *uid, condition); err != nil {
 				return err
 			}
+			condition = etag.Condition{} // It has held, and the new uid has changed the tag.
 		}
-		saved, err = update(ctx, tx, by, id, change, etag.Condition{}, false)
+		saved, err = update(ctx, tx, by, id, change, condition, false)
 		return err
 	})
 	if uid != nil {
@@ -101,13 +103,13 @@ func (s *Store) EditApplication(ctx context.Context, by access.Actor, id string,
 	return saved, err
 }
 
-func setUID(ctx context.Context, tx pgx.Tx, by access.Actor, id, uid string) error {
+func setUID(ctx context.Context, tx pgx.Tx, by access.Actor, id, uid string, only etag.Condition) error {
 	holder, err := claimName(ctx, tx, uid)
 	if err != nil {
 		return err
 	}
 	before, err := find(ctx, tx, by.Reach, id, "FOR UPDATE")
-	if err != nil || before.UID == uid {
+	if err = cmp.Or(err, only.Check(before.ETag())); err != nil || before.UID == uid {
 		return err
 	}
 	if _, bound := by.Reach.Bound(); bound { // It could take the name of a customer who is yet to come, and get their messages.

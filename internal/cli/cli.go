@@ -29,6 +29,7 @@ type Commands struct {
 	Stats      statsCommand      `cmd:"" help:"Count events, deliveries and attempts by hour or day."`
 	Keys       keysCommand       `cmd:"" help:"List, make and revoke API keys."`
 	Portal     portalCommand     `cmd:"" help:"Make and revoke links to a tenant's portal."`
+	Import     importCommand     `cmd:"" help:"Copy applications, endpoints and event types from Svix."`
 }
 
 // Streams are where a command reads and writes. Results go to Out, and all else to Err.

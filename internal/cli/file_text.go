@@ -8,6 +8,9 @@ import (
 	"os"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxFileText is far above what the server takes, and stops an endless file.
@@ -22,7 +25,7 @@ func (f *fileText) UnmarshalText(path []byte) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	*f = fileText(strings.TrimSpace(strings.TrimPrefix(string(content), "\uFEFF")))
+	*f = fileText(strings.TrimSpace(string(content)))
 	switch {
 	case err != nil:
 		return fmt.Errorf("must name a file that can be read: %w", err)
@@ -42,5 +45,5 @@ func readStart(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
+	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit))
 }

@@ -43,8 +43,12 @@ func start(t *testing.T) (*testkit.App, shell) {
 type keyboard struct{ io.Reader }
 
 func (s shell) exec(ctx context.Context, in io.Reader, args ...string) output {
+	return execute(ctx, in, append(args, "--url", s.url, "--key", s.key))
+}
+
+func execute(ctx context.Context, in io.Reader, args []string) output {
 	var out, errs strings.Builder
-	command, err := kong.Must(&cli.Commands{}).Parse(append(args, "--url", s.url, "--key", s.key))
+	command, err := kong.Must(&cli.Commands{}).Parse(args)
 	if err != nil {
 		return output{code: 80, err: err.Error()}
 	}

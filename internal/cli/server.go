@@ -13,7 +13,12 @@ import (
 
 // address says where the server is, and gives the key to it.
 type address struct {
-	URL          string `env:"POSTRIDER_URL" default:"http://127.0.0.1:8080" group:"Server" help:"The server's address."`
+	URL string `env:"POSTRIDER_URL" default:"http://127.0.0.1:8080" group:"Server" help:"The server's address."`
+	apiKeys
+}
+
+// apiKeys are the ways to give the key.
+type apiKeys struct {
 	Key          string `env:"POSTRIDER_API_KEY" placeholder:"KEY" group:"Server" help:"The API key. Without one, POSTRIDER_ADMIN_KEY is used."`
 	KeyFile      string `env:"POSTRIDER_API_KEY_FILE" placeholder:"FILE" group:"Server" help:"A file that holds the API key."`
 	AdminKey     string `env:"POSTRIDER_ADMIN_KEY" hidden:""`
@@ -21,7 +26,7 @@ type address struct {
 }
 
 // HasAPIKey reports whether a key is given in any way.
-func (a *address) HasAPIKey() bool { return cmp.Or(a.Key, a.KeyFile, a.AdminKey, a.AdminKeyFile) != "" }
+func (a *apiKeys) HasAPIKey() bool { return cmp.Or(a.Key, a.KeyFile, a.AdminKey, a.AdminKeyFile) != "" }
 
 // server holds the flags that every command shares.
 type server struct {
@@ -65,10 +70,10 @@ func (s *server) runWithRetries(streams Streams, retries uint8, work func(*sessi
 	return work(current)
 }
 
-func (s *server) apiKey() (string, error) {
-	key, file := s.Key, s.KeyFile
+func (a *apiKeys) apiKey() (string, error) {
+	key, file := a.Key, a.KeyFile
 	if cmp.Or(key, file) == "" {
-		key, file = s.AdminKey, s.AdminKeyFile
+		key, file = a.AdminKey, a.AdminKeyFile
 	}
 	switch {
 	case key != "" && file != "":

@@ -23,7 +23,7 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,bank,batches,isolation,recovery,memory,pages,soak,removal,neighbours,keys,transform,held,incident,pull,year" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,bank,batches,isolation,recovery,memory,pages,soak,removal,neighbours,keys,transform,svix,held,incident,pull,year" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
@@ -111,6 +111,7 @@ func run(f flags) (err error) {
 		"pages":      b.pages,
 		"keys":       b.keys,
 		"transform":  b.transform,
+		"svix":       b.svix,
 		"held":       b.held,
 		"pull":       b.pull,
 		"incident":   b.incident,

@@ -86,13 +86,17 @@ func (p *publisher) send(ctx context.Context, success int) error {
 }
 
 func (p *publisher) compose(tenant, fields string, event int) {
-	opening := `{"tenant":"` + tenant + `",` + fields + `"type":"invoice.paid","payload":`
-	p.request = fmt.Appendf(p.request[:0], "POST /v1/events HTTP/1.1\r\n"+
+	p.composeTo("/v1/events", `{"tenant":"`+tenant+`",`+fields+`"type":"invoice.paid","payload":`, event)
+}
+
+// composeTo takes the body up to the payload, which ends it.
+func (p *publisher) composeTo(path, opening string, event int) {
+	p.request = fmt.Appendf(p.request[:0], "POST %s HTTP/1.1\r\n"+
 		"Host: %s\r\n"+
 		"Authorization: Bearer "+rig.AdminKey+"\r\n"+
 		"Content-Type: application/json\r\n"+
 		"Idempotency-Key: event-%d\r\n"+
-		"Content-Length: %d\r\n\r\n%s", p.addr, event, len(opening)+p.payloads.size()+1, opening)
+		"Content-Length: %d\r\n\r\n%s", path, p.addr, event, len(opening)+p.payloads.size()+1, opening)
 	p.request = append(p.payloads.appendTo(p.request, event), '}')
 }
 

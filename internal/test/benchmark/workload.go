@@ -28,6 +28,8 @@ type workload struct {
 	endpoint  rig.EndpointFields
 	behaviour behaviour
 	https     bool
+	// svix makes the endpoints and publishes through /api/v1.
+	svix bool
 	// adjustServer, if set, changes the receiver before it starts.
 	adjustServer func(*httptest.Server)
 
@@ -81,7 +83,11 @@ func (w workload) setUp(ctx context.Context, node *rig.Node) (*traffic, error) {
 	err = t.eachEndpoint(ctx, func(ctx context.Context, n int) error {
 		fields := w.endpoint
 		fields.Tenant, fields.URL, fields.Secret = w.tenant(n/w.fanOut), t.receiver.url(n), signingSecret
-		created, err := node.Client.CreateEndpoint(ctx, fields)
+		create := node.Client.CreateEndpoint
+		if w.svix {
+			create = t.createSvixEndpoint
+		}
+		created, err := create(ctx, fields)
 		t.endpointIDs[n] = created.ID
 		return err
 	})
@@ -148,6 +154,9 @@ func (t *traffic) send(ctx context.Context, p *publisher, first int, due time.Ti
 	tenantOf := func(event int) string { return t.tenant(event % t.tenants) }
 	if t.batch == 0 {
 		t.ledger.publish(first, due)
+		if t.svix {
+			return p.publishMessage(ctx, tenantOf(first), first)
+		}
 		return p.publish(ctx, tenantOf(first), t.keyField(first), first)
 	}
 	end := min(first+t.batch, t.events)

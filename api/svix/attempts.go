@@ -60,7 +60,7 @@ func (v view) attempt(listed history.ListedAttempt, imported map[ids.Endpoint]st
 	a := listed.Attempt
 	out := attemptOut{
 		ID: attemptID(listed.Key), MsgID: listed.Event.String(), EndpointID: cmp.Or(imported[listed.Endpoint], listed.Endpoint.String()),
-		URL: shownURL(a.URL), ResponseStatusCode: *cmp.Or(a.StatusCode, new(0)), ResponseDurationMs: a.DurationMS,
+		URL: a.URL, ResponseStatusCode: *cmp.Or(a.StatusCode, new(0)), ResponseDurationMs: a.DurationMS,
 		statusOut: v.status(success), TriggerType: scheduled, Timestamp: a.StartedAt.UTC().Truncate(time.Millisecond),
 	}
 	if a.Cause != nil {

@@ -71,7 +71,7 @@ func TestMessages(t *testing.T) {
 	app := kit.Start(t)
 	for name, test := range map[string]func(*testing.T, *kit.App){
 		"keys": testMessageKeys, "bodies": testMessageBodies, "refusals": testMessageRefusals, "lists": testMessageLists,
-		"attempts": testAttempts, "stages": testStages, "walls": testMessageWalls,
+		"attempts": testAttempts, "stages": testStages, "examples": testExamples, "walls": testMessageWalls,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -246,6 +246,20 @@ func testStages(t *testing.T, app *kit.App) {
 	c.Await(dead, "delivered")
 	c.Edit(c.endpoint, kit.Object{"state": "disabled"})
 	c.Expect(409, "POST", c.path+endpoint+"/recover", since)
+}
+
+func testExamples(t *testing.T, app *kit.App) {
+	c := newCustomer(t, app, "examples", kit.Object{"event_types": []string{"other"}}, 200)
+	c.Expect(201, "PUT", "/v1/event-types/shown", `{"example":{"n":0},"schema":{"examples":[{"n":1},{"n":2}]}}`)
+	c.Expect(201, "PUT", "/v1/event-types/bare", `{}`)
+	path := c.path + "/endpoint/" + c.endpoint + "/send-example"
+	for i, row := range [][2]string{{`"shown"`, `{"n":0}`}, {`"shown","exampleIndex":1`, `{"n":2}`}, {`"svix.ping"`, `{"success": true}`}} {
+		sent := c.Expect(200, "POST", path, `{"eventType":`+row[0]+`}`)
+		arrival := c.receiver.Await(i + 1)[i]
+		kit.Equal(t, "the example", []string{arrival.Header.Get("webhook-id"), string(arrival.Body)}, []string{sent.Text("id"), row[1]})
+	}
+	c.Expect(422, "POST", path, `{"eventType":"shown","exampleIndex":2}`)
+	c.Expect(400, "POST", path, `{"eventType":"bare"}`)
 }
 
 func testMessageWalls(t *testing.T, app *kit.App) {

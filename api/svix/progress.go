@@ -76,8 +76,9 @@ func (h handlers) messagesByID(c echo.Context, withPayload bool, wanted []ids.Ev
 }
 
 type destinationOut struct {
-	endpointSummary
+	endpointOut
 	progressOut
+	Metadata *struct{} `json:"metadata,omitempty"` // hides the endpoint's, which a destination does not have
 }
 
 func (h handlers) listDestinations(c echo.Context) (err error) {
@@ -100,7 +101,7 @@ func (h handlers) listDestinations(c echo.Context) (err error) {
 		}
 	}
 	return c.JSON(http.StatusOK, pageOf(s.paging, rows, progressKey, func(p history.Progress) destinationOut {
-		return destinationOut{summarize(c, found[p.Endpoint]), s.progress(p)}
+		return destinationOut{endpointOut: endpointShower(c)(found[p.Endpoint]), progressOut: s.progress(p)}
 	}))
 }
 
@@ -123,7 +124,7 @@ func (h handlers) getStats(c echo.Context) error {
 	}
 	counts, err := h.History.CountStages(c.Request().Context(), endpoint.ID, span)
 	out := statsOut{Success: counts[history.Arrived], Pending: counts[history.Untried], Sending: counts[history.Retrying], Fail: counts[history.Failed]}
-	if isStrict(c) {
+	if isEarlySDK(c) {
 		out.Fail += counts[history.Withdrawn]
 	} else {
 		out.Canceled = new(counts[history.Withdrawn])

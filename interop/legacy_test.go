@@ -1,4 +1,4 @@
-// Package interop proves legacy signatures with other senders' own verifiers.
+// Package interop proves Postrider with other senders' own verifiers and SDKs.
 // It is a module of its own, so that Postrider's users do not inherit them.
 package interop
 

@@ -30,7 +30,7 @@ func (v view) message(m history.Message) messageOut {
 	out := messageOut{
 		ID: m.ID.String(), EventID: eventIDOf(m), EventType: m.Type, Payload: v.payload(m), Channels: m.Channels, Tags: m.Tags, Timestamp: m.ID.Time(),
 	}
-	if m.DeliverAt != nil && !v.early {
+	if m.DeliverAt != nil && !v.strict {
 		out.DeliverAt = new(m.DeliverAt.UTC())
 	}
 	return out

@@ -124,7 +124,7 @@ func (h handlers) getStats(c echo.Context) error {
 	}
 	counts, err := h.History.CountStages(c.Request().Context(), endpoint.ID, span)
 	out := statsOut{Success: counts[history.Arrived], Pending: counts[history.Untried], Sending: counts[history.Retrying], Fail: counts[history.Failed]}
-	if isEarlySDK(c) {
+	if isStrict(c) {
 		out.Fail += counts[history.Withdrawn]
 	} else {
 		out.Canceled = new(counts[history.Withdrawn])

@@ -65,7 +65,7 @@ func (h handlers) recoverEndpoint(c echo.Context) error {
 		return err
 	}
 	out := recoverOut{ID: run.ID.String(), Status: "running", Task: "endpoint.recover"}
-	if !isEarlySDK(c) {
+	if !isStrict(c) {
 		out.UpdatedAt = run.CreatedAt
 	}
 	return c.JSON(http.StatusAccepted, out)

@@ -36,7 +36,7 @@ func (v view) status(s status) statusOut {
 	if s == canceled && !v.expanded {
 		s = fail
 	}
-	if v.early {
+	if v.strict {
 		return statusOut{Status: s}
 	}
 	return statusOut{s, statusTexts[s]}

@@ -10,10 +10,8 @@ import (
 type view struct {
 	content  bool // payloads and receivers' answers
 	expanded bool // it knows the status "canceled"
-	early    bool // it may fail on a field that Svix has added since
+	strict   bool // it fails on a field that it does not know
 }
-
-func isEarlySDK(c echo.Context) bool { return earlySDK.MatchString(c.Request().UserAgent()) }
 
 // viewParams are the parameters that make a view.
 type viewParams struct{ content, expanded string }
@@ -26,7 +24,7 @@ func (p *viewParams) addTo(into params) params {
 func (p *viewParams) view(c echo.Context) (view, error) {
 	content, badContent := flag("with_content", p.content, true)
 	expanded, badExpanded := flag("expanded_statuses", p.expanded, false)
-	return view{content: content, expanded: expanded, early: isEarlySDK(c)}, cmp.Or(badContent, badExpanded)
+	return view{content: content, expanded: expanded, strict: isStrict(c)}, cmp.Or(badContent, badExpanded)
 }
 
 // readView reads the query of a route that has no other parameters.

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -25,6 +26,9 @@ const (
 	getHealth   = "GET /api/v1/health"
 	sendExample = "POST /api/v1/app/:app/endpoint/:endpoint/send-example"
 	oldAttempts = "GET /api/v1/app/:app/msg/:msg/endpoint/:endpoint/attempt"
+
+	// importRoutes are Postrider's own, so no SDK has them.
+	importRoutes = "/api/v1/import/"
 )
 
 var inNoSDK = []string{"HEAD /api/v1/health", "GET /api/v1/health/ping", "HEAD /api/v1/health/ping"}
@@ -83,7 +87,7 @@ func watchRoutes(t *testing.T, node *url.URL) (server *url.URL, uncalled func() 
 	t.Cleanup(front.Close)
 	return &url.URL{Scheme: "http", Host: front.Listener.Addr().String()}, func() (routes []string) {
 		for _, route := range router.Routes() {
-			if _, ok := called.Load(route.Method + " " + route.Path); !ok {
+			if _, ok := called.Load(route.Method + " " + route.Path); !ok && !strings.HasPrefix(route.Path, importRoutes) {
 				routes = append(routes, route.Method+" "+route.Path)
 			}
 		}

@@ -3,7 +3,8 @@
 -- +goose NO TRANSACTION
 -- +goose Up
 -- While app_id is null, first_use gives the application's id, and the tenant's id is its uid.
-ALTER TABLE postrider.tenants ADD IF NOT EXISTS app_id text COLLATE "C", ADD IF NOT EXISTS uid text COLLATE "C";
+ALTER TABLE postrider.tenants ADD IF NOT EXISTS app_id text COLLATE "C", ADD IF NOT EXISTS uid text COLLATE "C",
+    ADD IF NOT EXISTS closing boolean NOT NULL DEFAULT false; -- its application has been deleted, and the erasure is not over
 DROP INDEX CONCURRENTLY IF EXISTS postrider.tenants_by_app_id;
 CREATE UNIQUE INDEX CONCURRENTLY tenants_by_app_id ON postrider.tenants (app_id) WHERE app_id IS NOT NULL;
 DROP INDEX CONCURRENTLY IF EXISTS postrider.tenants_by_uid;

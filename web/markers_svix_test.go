@@ -39,7 +39,7 @@ var crawledInSvixAPI = map[string][]string{
 	"GET /api/v1/app/TENANT/msg/EVENT":                            {""},
 	"DELETE /api/v1/app/TENANT/msg/:msg/content":                  {""},
 	"GET /api/v1/app/TENANT/msg/EVENT/endpoint":                   {""},
-	"GET /api/v1/app/TENANT/msg/EVENT/endpoint/ENDPOINT/attempt":  {""},
+	"GET /api/v1/app/TENANT/msg/SENT/endpoint/ENDPOINT/attempt":   {""},
 	"POST /api/v1/app/TENANT/msg/:msg/endpoint/ENDPOINT/resend":   {""},
 	"GET /api/v1/app/TENANT/attempt/endpoint/ENDPOINT":            {"with_msg=true"},
 	"GET /api/v1/app/TENANT/attempt/msg/EVENT":                    {""},

@@ -17,15 +17,12 @@ func TestSearchFindsWhatSvixCallsThings(t *testing.T) {
 	acme := newCustomer(t, app, "acme", testkit.Statuses(200), nil)
 	event, delivery := acme.settle("order-1042", "delivered")
 	newCustomer(t, app, "globex", testkit.Statuses(200), nil).settle("order-1042", "delivered")
-	app.Expect(201, http.MethodPost, "/api/v1/app/acme/endpoint", object{"id": "ep_2Kept", "uid": "billing-hook", "url": "http://127.0.0.1:1/hook"})
-	imported := "/endpoints/" + app.Get("/v1/endpoints").List("data")[0].Text("id")
+	app.Expect(201, http.MethodPost, "/api/v1/app/acme/endpoint", object{"id": "ep_2Kept", "uid": "billing-hook", "url": "http://127.0.0.1:1/moved-in"})
 
-	for text, want := range map[string]string{
-		"ep_2Kept": imported, "billing-hook": imported, "app_2Kept order-1042": "/events/" + event,
-		"atmpt_" + strings.TrimPrefix(delivery, "dlv_") + "0001": "/events/" + event,
-	} {
-		testkit.Equal(t, "the page for "+text, v.search(text).path, want)
-	}
+	v.search("ep_2Kept").says("/moved-in")
+	v.search("billing-hook").says("/moved-in")
+	v.search("app_2Kept order-1042").says("order-1042-paid").omits("globex")
+	testkit.Equal(t, "the page for an attempt", v.search("atmpt_"+strings.TrimPrefix(delivery, "dlv_")+"0001").path, "/events/"+event)
 	v.search("app_2Kept").says("Tenant acme")
 	v.search(app.Get("/api/v1/app/globex").Text("id")).says("Tenant globex")
 	v.search("renamed-7").says("Acme Ltd")

@@ -212,11 +212,10 @@ func (h handlers) editApplication(c echo.Context, current tenants.Tenant, in app
 
 // deleteApplication erases the tenant. It answers when all is gone, and goes on even if the caller does not wait.
 func (h handlers) deleteApplication(c echo.Context) error {
-	tenant, err := h.app(c)
+	tenant, err := h.Tenants.CloseApplication(c.Request().Context(), actor(c), pathText(c, "app"))
 	if err != nil {
 		return err
 	}
-	defer h.Tenants.ForgetNames()
 	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Time{})
 	return noContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), actor(c), tenant))
 }

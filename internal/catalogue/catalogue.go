@@ -88,7 +88,8 @@ func (c *Catalogue) Put(ctx context.Context, by access.Actor, name string, d Def
 				coalesce(@restricted, false), coalesce(@deprecated, false), coalesce(@advisory, false), @created_at, clock_timestamp())
 			ON CONFLICT (name) DO UPDATE SET description = @description, schema = @schema, example = @example,
 				restricted = coalesce(@restricted, stored.restricted), deprecated = coalesce(@deprecated, stored.deprecated),
-				archived = stored.archived AND coalesce(@deprecated, true), schema_advisory = coalesce(@advisory, stored.schema_advisory),
+				archived = stored.archived AND coalesce(@deprecated, true),
+				schema_advisory = coalesce(@advisory, stored.schema_advisory AND stored.schema IS NOT NULL),
 				schema_versions = CASE WHEN stored.schema = @schema THEN stored.schema_versions END,
 				updated_at = clock_timestamp()
 			RETURNING `+columns, pgx.StrictNamedArgs{

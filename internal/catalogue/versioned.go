@@ -140,7 +140,7 @@ func (c *Catalogue) Revise(ctx context.Context, by access.Actor, name string, r 
 		saved, err := db.Collect(ctx, tx, pgx.RowToStructByPos[Versioned], `
 			UPDATE postrider.event_types SET description = coalesce(@description, description),
 				archived = coalesce(@archived, archived), deprecated = coalesce(@deprecated, deprecated),
-				schema_advisory = schema_advisory OR (schema IS NULL AND @latest::bytea IS NOT NULL),
+				schema_advisory = CASE WHEN @replace THEN @latest::bytea IS NOT NULL AND (schema_advisory OR schema IS NULL) ELSE schema_advisory END,
 				schema = CASE WHEN @replace THEN @latest ELSE schema END,
 				schema_versions = CASE WHEN @replace THEN @versions ELSE schema_versions END, updated_at = clock_timestamp()
 			WHERE name = @name RETURNING `+versionedColumns+schemasColumn, pgx.StrictNamedArgs{

@@ -66,7 +66,7 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 	// be made. Whoever had read it already commits before the next step looks.
 	for _, step := range []func(context.Context, string) error{
 		e.closeWaysIn,
-		e.eraseRecord,
+		e.eraseRecord(tenants.Empty),
 		deleteEndpoints,
 		e.traceOldRuns,
 		e.eraseEvents,
@@ -76,7 +76,7 @@ func (e *Eraser) Tenant(ctx context.Context, by access.Actor, tenant string) err
 		e.eraseAlerts,
 		e.eraseRuns,
 		e.eraseRemains,
-		e.eraseRecord, // again, as any use meanwhile has made a new one
+		e.eraseRecord(tenants.Erase), // again, as any use meanwhile has made a new one
 		func(ctx context.Context, tenant string) error { return stats.Erase(ctx, e.pool, tenant) },
 		func(ctx context.Context, tenant string) error { return tenants.NoteIfUsed(ctx, e.pool, tenant) },
 		func(ctx context.Context, tenant string) error { return submissions.EraseTenant(ctx, e.pool, tenant) },
@@ -100,11 +100,13 @@ func (e *Eraser) closeWaysIn(ctx context.Context, tenant string) error {
 }
 
 // eraseRecord takes the contacts first, from which more mail could be made.
-func (e *Eraser) eraseRecord(ctx context.Context, tenant string) error {
-	if err := tenants.Erase(ctx, e.pool, tenant); err != nil {
-		return err
+func (e *Eraser) eraseRecord(erase func(context.Context, db.Querier, string) error) func(context.Context, string) error {
+	return func(ctx context.Context, tenant string) error {
+		if err := erase(ctx, e.pool, tenant); err != nil {
+			return err
+		}
+		return mail.Erase(ctx, e.pool, tenant)
 	}
-	return mail.Erase(ctx, e.pool, tenant)
 }
 
 // blankEndpoints leaves tombstones with nothing of the tenant in them, so that

@@ -46,6 +46,7 @@ func (t Tenant) Position() uuid.UUID { return uuid.UUID(t.firstUse) }
 // Walk returns a stretch of the tenants in reach.
 func (s *Store) Walk(ctx context.Context, reach access.Reach, walk page.Walk) ([]Tenant, error) {
 	query := page.Query[Tenant]{Select: selectTenants, Key: "first_use", Scan: scanFor(reach)}
+	query.Where.And("NOT closing")
 	if err := reach.Narrow(&query.Where, "id", ""); err != nil {
 		return nil, err
 	}
@@ -55,17 +56,30 @@ func (s *Store) Walk(ctx context.Context, reach access.Reach, walk page.Walk) ([
 // Resolve returns the id of the tenant in reach that has the name as its
 // application's id, as its uid or as its own id, in that order.
 func (s *Store) Resolve(ctx context.Context, reach access.Reach, name string) (string, error) {
-	tenant, err := resolve(ctx, s.pools.General, reach, name)
-	if err == nil && tenant == "" {
-		err = problem.New(http.StatusNotFound, "not_found", "there is no application %q", input.Excerpt(name))
-	}
-	return tenant, err
+	return resolveOpen(ctx, s.pools.General, reach, name)
 }
 
-// resolve returns no tenant and no error if nothing has the name.
-func resolve(ctx context.Context, from db.Querier, reach access.Reach, name string) (tenant string, _ error) {
+func resolveOpen(ctx context.Context, from db.Querier, reach access.Reach, name string) (string, error) {
+	found, err := resolve(ctx, from, reach, name)
+	if err == nil && (found.tenant == "" || found.closing) {
+		return "", noApplication(name)
+	}
+	return found.tenant, err
+}
+
+func noApplication(name string) error {
+	return problem.New(http.StatusNotFound, "not_found", "there is no application %q", input.Excerpt(name))
+}
+
+// holder is who has a name. It is zero if nobody does.
+type holder struct {
+	tenant  string
+	closing bool
+}
+
+func resolve(ctx context.Context, from db.Querier, reach access.Reach, name string) (found holder, _ error) {
 	if _, fault := input.Name("name", name); fault != nil {
-		return "", nil //nolint:nilerr // What cannot be stored names nothing.
+		return found, nil //nolint:nilerr // What cannot be stored names nothing.
 	}
 	var firstUse *uuid.UUID
 	if digits, ok := strings.CutPrefix(name, AppPrefix); ok {
@@ -74,14 +88,14 @@ func resolve(ctx context.Context, from db.Querier, reach access.Reach, name stri
 		}
 	}
 	err := from.QueryRow(ctx, `
-		SELECT id FROM (
-			SELECT id, 1 AS rank FROM postrider.tenants WHERE app_id = $1
-			UNION ALL SELECT id, 2 FROM postrider.tenants WHERE first_use = $2 AND app_id IS NULL
-			UNION ALL SELECT id, 3 FROM postrider.tenants WHERE uid = $1
-			UNION ALL SELECT id, 4 FROM postrider.tenants WHERE id = $1) AS named
-		WHERE id = coalesce($3, id) ORDER BY rank LIMIT 1`, name, firstUse, reach).Scan(&tenant)
+		SELECT id, closing FROM (
+			SELECT id, closing, 1 AS rank FROM postrider.tenants WHERE app_id = $1
+			UNION ALL SELECT id, closing, 2 FROM postrider.tenants WHERE first_use = $2 AND app_id IS NULL
+			UNION ALL SELECT id, closing, 3 FROM postrider.tenants WHERE uid = $1
+			UNION ALL SELECT id, closing, 4 FROM postrider.tenants WHERE id = $1) AS named
+		WHERE id = coalesce($3, id) ORDER BY rank LIMIT 1`, name, firstUse, reach).Scan(&found.tenant, &found.closing)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
-		return "", fmt.Errorf("find application: %w", err)
+		return found, fmt.Errorf("find application: %w", err)
 	}
-	return tenant, nil
+	return found, nil
 }

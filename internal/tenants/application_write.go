@@ -74,7 +74,11 @@ func claimName(ctx context.Context, tx pgx.Tx, name string) (holder string, err 
 	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('postrider.applications'), hashtext($1))`, name); err != nil {
 		return "", fmt.Errorf("lock an application's name: %w", err)
 	}
-	return resolve(ctx, tx, access.Everyone(), name)
+	found, err := resolve(ctx, tx, access.Everyone(), name)
+	if found.closing {
+		return "", problem.Conflict("uid_taken", "%q belongs to an application that is being deleted: wait, or if that was cut short, delete it again", name)
+	}
+	return found.tenant, err
 }
 
 func uidTaken(uid string) error {
@@ -98,7 +102,7 @@ func (s *Store) EditApplication(ctx context.Context, by access.Actor, id string,
 		return err
 	})
 	if uid != nil {
-		s.ForgetNames()
+		s.forgetNames()
 	}
 	return saved, err
 }

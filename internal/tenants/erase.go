@@ -7,6 +7,17 @@ import (
 	"example.com/postrider/internal/pg/db"
 )
 
+// Empty is the first step of [Erase]. A closed application keeps its names, by
+// which its deletion is asked for again if the erasure is cut short.
+func Empty(ctx context.Context, from db.Querier, id string) error {
+	if _, err := from.Exec(ctx, `
+		WITH open AS (DELETE FROM postrider.tenants WHERE id = $1 AND NOT closing)
+		UPDATE postrider.tenants SET name = '', metadata = '{}', contacts = '{}' WHERE id = $1 AND closing`, id); err != nil {
+		return fmt.Errorf("empty the record: %w", err)
+	}
+	return nil
+}
+
 // Erase removes a tenant's record.
 func Erase(ctx context.Context, from db.Querier, id string) error {
 	if _, err := from.Exec(ctx, `DELETE FROM postrider.tenants WHERE id = $1`, id); err != nil {

@@ -36,7 +36,7 @@ func (s *Store) ResolveRecent(ctx context.Context, reach access.Reach, name stri
 	if ok {
 		return tenant, nil
 	}
-	tenant, err := s.Resolve(ctx, reach, name)
+	tenant, err := resolveOpen(ctx, s.pools.Path, reach, name) // Publishing does not wait behind people's queries.
 	if err == nil {
 		r.mutex.Lock()
 		known[key] = tenant
@@ -45,8 +45,8 @@ func (s *Store) ResolveRecent(ctx context.Context, reach access.Reach, name stri
 	return tenant, err
 }
 
-// ForgetNames makes this node see at once that a name has changed or gone.
-func (s *Store) ForgetNames() {
+// forgetNames makes this node see at once that a name has changed or gone.
+func (s *Store) forgetNames() {
 	s.recent.mutex.Lock()
 	defer s.recent.mutex.Unlock()
 	s.recent.since = time.Time{}

@@ -6,10 +6,39 @@ import (
 	kit "example.com/postrider/internal/test/testkit"
 )
 
-func TestAPostActsOnceForItsKey(t *testing.T) {
+func TestTwoNodes(t *testing.T) {
 	t.Parallel()
 	app := kit.Start(t)
-	nodes := []*kit.App{app, kit.Start(t, kit.OnDatabase(app.DatabaseURL))}
+	other := kit.Start(t, kit.OnDatabase(app.DatabaseURL))
+	testAPostActsOnceForItsKey(t, app, other)
+	testDeletingAnApplication(t, app, other)
+}
+
+func testDeletingAnApplication(t *testing.T, app, other *kit.App) {
+	const message = `{"eventType":"paid","payload":{}}`
+	busy, deleted := newApp(app.Client, "busy"), make(chan int)
+	other.Expect(202, "POST", busy+"/msg", message)
+	go func() { deleted <- app.Do("DELETE", busy, nil).Status }()
+	kit.Eventually(t, "the other node to refuse messages", func() bool { return other.Do("POST", busy+"/msg", message).Status == 404 })
+	kit.Equal(t, "the deletion", <-deleted, 204)
+	app.Expect(404, "GET", "/v1/tenants/busy", nil)
+
+	id := app.Get(newApp(app.Client, "stuck")).Text("id")
+	app.Publish("stuck", "paid", `{}`)
+	app.Exec(`
+		CREATE FUNCTION public.fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''cut short''; END';
+		CREATE TRIGGER fail BEFORE DELETE ON postrider.events FOR EACH ROW EXECUTE FUNCTION public.fail()`)
+	app.Expect(500, "DELETE", apps+"/"+id, nil)
+	app.Expect(404, "GET", apps+"/"+id, nil)
+	app.Expect(409, "POST", apps+"?get_if_exists=true", `{"name":"Again","uid":"stuck"}`)
+	app.Exec(`DROP FUNCTION public.fail CASCADE`)
+	other.Expect(204, "DELETE", apps+"/"+id, nil)
+	other.Expect(404, "DELETE", apps+"/"+id, nil)
+	kit.Equal(t, "the events that are left", app.Count(`SELECT count(*) FROM postrider.events WHERE tenant IN ('busy', 'stuck')`), 0)
+}
+
+func testAPostActsOnceForItsKey(t *testing.T, app, other *kit.App) {
+	nodes := []*kit.App{app, other}
 	list, body := newApp(app.Client, "acme")+"/endpoint", kit.Object{"url": nowhere}
 	post := func(c *kit.Client, status int, path string, body any) kit.Object {
 		t.Helper()

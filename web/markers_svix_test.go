@@ -53,6 +53,9 @@ var crawledInSvixAPI = map[string][]string{
 	"PATCH /api/v1/event-type/TYPE":   {"{}"},
 	"DELETE /api/v1/event-type/:name": {""},
 
+	"POST /api/v1/import/check/app":                 {`{"name":"Taken","uid":"acme"}`},
+	"POST /api/v1/import/check/app/TENANT/endpoint": {`{"url":"http://127.0.0.1:1/****","headers":{"X-Token":"****"}}`},
+
 	"POST /api/v1/auth/app-portal-access/TENANT": {"{}"}, "POST /api/v1/auth/logout": {""},
 }
 

@@ -36,6 +36,9 @@ var walls = []wall{
 	{"PUT /app/:app", "admin", `{"name":"Victim"}`, 403},
 	{"PATCH /app/:app", "admin", `{}`, 0},
 
+	{"POST /import/check/app", "admin", `{"id":"app_2Old","name":"New"}`, 403},
+	{"POST /import/check/app/:app/endpoint", "admin", anEndpoint, 403},
+
 	{"GET /event-type", "read", "", 200},
 	{"POST /event-type", "admin", `{"name":"new","description":""}`, 403},
 	{"GET /event-type/:name", "read", "", 200},

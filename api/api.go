@@ -78,7 +78,7 @@ type status struct {
 	Status string `json:"status"`
 }
 
-// Mount adds the /v1 routes.
+// Mount adds the /v1 routes that an API key opens.
 func Mount(router *echo.Echo, services Services) {
 	h := handlers{services}
 	publisher, reader, portal, admin := h.need(access.Publish), h.need(access.Read), h.need(access.Portal), h.need(access.Admin)
@@ -107,7 +107,7 @@ func Mount(router *echo.Echo, services Services) {
 	router.POST("/v1/endpoints/:id/test", h.testEndpoint, admin)
 	router.POST("/v1/endpoints/:id/preview", h.previewEndpoint, reader)
 	router.POST("/v1/endpoints/:id/recover", h.recoverEndpoint, admin)
-	h.mountPulls(router)
+	h.mountPullTokens(router)
 
 	h.mountTenantRecords(router)
 	router.DELETE("/v1/tenants/:id", h.eraseTenant, admin)

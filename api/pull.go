@@ -15,10 +15,15 @@ import (
 	"example.com/postrider/internal/values/ids"
 )
 
-func (h handlers) mountPulls(router *echo.Echo) {
+func (h handlers) mountPullTokens(router *echo.Echo) {
 	admin := h.need(access.Admin)
 	router.GET("/v1/endpoints/:id/pull-token", h.revealPullToken, admin)
 	router.POST("/v1/endpoints/:id/pull-token/rotate", h.rotatePullToken, admin)
+}
+
+// MountPulls adds the routes that a pull token opens. They are for customers, so they go wherever the portal does too.
+func MountPulls(router *echo.Echo, services Services) {
+	h := handlers{services}
 	router.POST("/v1/endpoints/:id/pull", h.needPullToken(h.pull))
 	router.POST("/v1/endpoints/:id/ack", h.needPullToken(settle(h.Pulls.Ack)))
 	router.POST("/v1/endpoints/:id/nack", h.needPullToken(settle(h.Pulls.Nack)))

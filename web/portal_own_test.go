@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/test/testkit"
@@ -231,6 +232,9 @@ func serveOnlyThePortal(t *testing.T, app *testkit.App) {
 		c.Roles, c.AdminKey, c.PublicCatalogue = node.Roles{Portal: true}, "", true
 	})
 	for _, r := range edge.Node.Routes() {
+		if call, _ := strings.CutPrefix(r.Path, "/v1/endpoints/:id/"); slices.Contains([]string{"pull", "ack", "nack"}, call) {
+			continue
+		}
 		if first, _, _ := strings.Cut(r.Path[1:], "/"); !slices.Contains([]string{"portal", "catalogue", "assets", "healthz", "readyz"}, first) {
 			t.Errorf("it serves %s %s", r.Method, r.Path)
 		}
@@ -243,4 +247,21 @@ func serveOnlyThePortal(t *testing.T, app *testkit.App) {
 	v.get("/portal/mail/confirm/ended").says("Use the link in a newer mail")
 	v.enter(c.link()).post("/portal/endpoints/" + c.endpoint + "/test").follow()
 	c.Await(1)
+	pullThrough(t, app, edge)
+}
+
+// pullThrough fetches from a node that has no API what is published on one that has.
+func pullThrough(t *testing.T, app, edge *testkit.App) {
+	created := app.Expect(201, http.MethodPost, "/v1/endpoints", testkit.Object{"tenant": "outside-pulls", "pull": true, "retry": testkit.Object{"max_attempts": 1}})
+	at, subscriber := "/v1/endpoints/"+created.Text("id"), edge.As(created.Text("pull_token"))
+	edge.As(testkit.AdminKey).Expect(401, http.MethodPost, at+"/pull", nil)
+	for call, status := range map[string]string{"/ack": "delivered", "/nack": "dead"} {
+		// The pull mostly waits by the time of the publish, so that the news must cross from the other node.
+		published := make(chan string, 1)
+		time.AfterFunc(100*time.Millisecond, func() { published <- app.Publish("outside-pulls", "order.paid", "1") })
+		pulled := subscriber.Expect(200, http.MethodPost, at+"/pull", nil).List("data")
+		testkit.Equal(t, "webhooks pulled", len(pulled), 1)
+		subscriber.Expect(200, http.MethodPost, at+call, testkit.Object{"receipts": []string{pulled[0].Text("receipt")}})
+		app.Await(<-published, status)
+	}
 }

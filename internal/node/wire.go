@@ -58,6 +58,9 @@ func (n *Node) wire(ctx context.Context) error {
 	}
 	if config.Roles.API {
 		api.Mount(n.router, services)
+	}
+	if config.Roles.API || config.Roles.Web || config.Roles.Portal {
+		api.MountPulls(n.router, services)
 		n.watchPulls(queueStore)
 	}
 	mailer := mail.New(config.Mail, mail.Sender{Brand: config.Brand, PublicURL: services.PublicURL}, n.pools, queueStore.Jobs(), config.Log)

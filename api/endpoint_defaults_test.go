@@ -30,4 +30,10 @@ func TestATenantsDefaultsWinOverTheInstallationsFieldByField(t *testing.T) {
 			check("a reset endpoint", app.Edit(id, kit.Object{"timeout": nil, "rate_limit": nil, "retry_statuses": nil, "retry": retry}))
 		}
 	}
+
+	app.Expect(200, "PATCH", "/v1/tenants/acme", `{"endpoint_defaults": {"format": "cloudevents"}}`)
+	own := app.Endpoint("acme", nowhere, kit.Object{"format": "form"}).Text("id")
+	for change, want := range map[string]string{`{}`: "application/x-www-form-urlencoded", `{"format": null}`: "application/cloudevents+json"} {
+		kit.Equal(t, "a preview of "+change, app.Expect(200, "POST", "/v1/endpoints/"+own+"/preview", change).Object("headers").Text("Content-Type"), want)
+	}
 }

@@ -61,6 +61,7 @@ func TestBanks(t *testing.T) {
 		"behind nginx":        aBankBehindNginx,
 		"a slow token server": aSlowTokenServer,
 		"a hung token server": aHungTokenServer,
+		"a rate limit":        aRateLimitOutlastsTheWaitForAToken,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, app) })
 	}
@@ -127,6 +128,27 @@ func aSlowTokenServer(t *testing.T, app *kit.App) {
 	api.Expect(204, "DELETE", "/v1/pauses/"+pause.Text("id"), nil)
 	kit.Equal(t, "attempts after the pause", api.Await(paused, "delivered").Int("attempt_count"), 1)
 	kit.Equal(t, "token requests", tokens.Asked.Load(), 1)
+}
+
+func aRateLimitOutlastsTheWaitForAToken(t *testing.T, app *kit.App) {
+	const gap, events = 200 * time.Millisecond, 5
+	api, tokens, issued := app.For(t), &rig.TokenServer{}, make(chan time.Time, 1)
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(events * gap) // Several slots come meanwhile.
+		issued <- time.Now()
+		tokens.ServeHTTP(w, r)
+	}))
+	t.Cleanup(issuer.Close)
+	receiver := kit.NewReceiver(t, tokens.Guard(kit.Statuses(200)))
+	api.Endpoint("paced", receiver.URL, kit.Object{"oauth2": oauth2From(issuer.URL), "rate_limit": time.Second / gap})
+	for range events {
+		api.Publish("paced", "paid", `{}`)
+	}
+	receiver.Await(events)
+	// The one that fetched the token and the next may leave together.
+	if took, least := time.Since(<-issued), (events-2)*(gap-20*time.Millisecond); took < least {
+		t.Errorf("all had arrived %v after the token, and the limit needs %v", took, least)
+	}
 }
 
 func aHungTokenServer(t *testing.T, app *kit.App) {

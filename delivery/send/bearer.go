@@ -9,12 +9,11 @@ import (
 
 // sendWithToken makes an attempt that carries a bearer token. After a 401 it tries once more with a fresh one.
 func (s *Sender) sendWithToken(ctx context.Context, request Request, own *credentials) Result {
-	fetch := func() (*token, Result) { return s.fetchToken(ctx, request, own) }
-	first, waited, failure := own.tokens.get(ctx, fetch)
+	first, late, failure := s.awaitToken(ctx, request, own)
 	if first == nil {
 		return failure
 	}
-	if waited && request.isLate() {
+	if late {
 		return Result{Late: true}
 	}
 	delivery, sentAt := request.Header.Get(HeaderDelivery), time.Now()
@@ -25,20 +24,31 @@ func (s *Sender) sendWithToken(ctx context.Context, request Request, own *creden
 
 	refused := result
 	own.tokens.refuse(ctx, first)
-	second, _, failure := own.tokens.get(ctx, fetch)
+	second, late, failure := s.awaitToken(ctx, request, own)
 	switch {
 	case second == nil:
 		result = failure
 		result.Error += ", after the receiver answered 401 to the last one"
 		result.Unanswered = refused.Unanswered
 		return result
-	case request.isLate():
+	case late || request.isLate():
 		own.tokens.suspend(delivery)
 		return Result{Late: true}
 	}
 	result = s.sendBearing(ctx, request, own, second)
 	result.Unanswered = result.Unanswered || refused.Unanswered
 	return result.concealing(first, second)
+}
+
+// awaitToken also reports whether the wait has cost the request its turn. Those that waited for one token
+// would leave together, so under a rate limit only the one that fetched it goes on.
+func (s *Sender) awaitToken(ctx context.Context, request Request, own *credentials) (_ *token, late bool, failure Result) {
+	fetched := false
+	t, waited, failure := own.tokens.get(ctx, func() (*token, Result) {
+		fetched = true
+		return s.fetchToken(ctx, request, own)
+	})
+	return t, waited && (request.isLate() || request.Paced && !fetched), failure
 }
 
 func (r Request) isLate() bool { return !r.StartBy.IsZero() && time.Now().After(r.StartBy) }

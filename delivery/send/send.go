@@ -94,7 +94,7 @@ type Result struct {
 	Duration time.Duration
 	// Shortage says what this node ran out of, if that is why there is no answer.
 	Shortage string
-	// Late says that nothing was sent, as preparing outlasted the request's StartBy. It is no attempt.
+	// Late says that nothing was sent, as preparing outlasted the request's StartBy or its slot. It is no attempt.
 	Late bool
 }
 

@@ -36,6 +36,6 @@ func (s *Sender) Sign(w Webhook, body Body, to *endpoints.Target, at time.Time) 
 	}
 	return Request{
 		Tenant: w.Tenant, URL: to.Private.URL, Header: header, Body: body.Content, Timeout: time.Duration(to.Timeout),
-		Endpoint: to.ID, OAuth2: to.Private.OAuth2, TLS: to.Private.TLS,
+		Endpoint: to.ID, OAuth2: to.Private.OAuth2, TLS: to.Private.TLS, Paced: to.RateLimit != nil,
 	}
 }

@@ -49,6 +49,8 @@ type Request struct {
 	TLS      *endpoints.TLS
 	// StartBy is when what allowed the request becomes too old to act on. It is zero for no such time.
 	StartBy time.Time
+	// Paced is set if it has a slot of a rate limit.
+	Paced bool
 }
 
 // Headers returns those of an attempt's headers that do not depend on its endpoint.

@@ -91,7 +91,11 @@ func (c *testEndpoint) Run(ctx context.Context, parent *endpointsCommand, stream
 			return err
 		}
 		id := delivery.ID
-		s.note("Waiting for the answer to %s.", id)
+		if delivery.EndpointURL == "" {
+			s.note("Waiting until %s is pulled and acknowledged, as by: postrider listen --pull %s", id, delivery.EndpointID)
+		} else {
+			s.note("Waiting for the answer to %s.", id)
+		}
 		if err := poll(ctx, func() (over bool, err error) {
 			delivery, err = s.api.Delivery(ctx, id)
 			return delivery.Status != client.Pending, err

@@ -81,6 +81,7 @@ func TestEndpointsForEveryKindOfReceiver(t *testing.T) {
 		created := sh.json("endpoints", "create", "--pull", "--tenant", "pulled")[0]
 		id, event := created.Text("id"), api.Publish("pulled", "invoice.paid", `{"id":7}`)
 		testkit.Equal(t, "the token", sh.run(0, "endpoints", "pull-token", id).out, created.Text("pull_token")+"\n")
+		mentions(t, sh.run(0, "resend", api.Delivery(event).Text("id")).out, " to "+id+".")
 
 		first := sh.json("endpoints", "pull", id)[0]
 		testkit.Equal(t, "the body", first.Text("body"), `{"id":7}`)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (c *resendCommand) resendEach(ctx context.Context, s *session) (failures er
 	for _, id := range c.IDs {
 		delivery, err := s.api.Resend(ctx, id, c.Note)
 		if err == nil {
-			err = s.say(delivery, "Resending %s to %s.", delivery.ID, delivery.EndpointURL)
+			err = s.say(delivery, "Resending %s to %s.", delivery.ID, cmp.Or(delivery.EndpointURL, delivery.EndpointID))
 		}
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", id, err))

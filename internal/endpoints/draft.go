@@ -26,18 +26,14 @@ func (s *Store) Draft(ctx context.Context, by access.Actor, id ids.Endpoint, cha
 		change.URL = input.Set(draftURL)
 	}
 	after := before
-	if err := change.apply(&after, before, s.rules); err != nil {
-		return nil, err
-	}
-	if id.IsZero() {
-		err = change.applyDefaultable(&after.Endpoint, defaults)
-	}
-	return &after, err
+	return &after, cmp.Or(change.apply(&after, before, s.rules), change.applyDefaultable(&after.Endpoint, defaults))
 }
 
 func (s *Store) startOfDraft(ctx context.Context, reach access.Reach, id ids.Endpoint, tenant string) (t Target, defaults Endpoint, err error) {
 	if !id.IsZero() {
-		t, err = s.find(ctx, s.pools.General, reach, id, "")
+		if t, err = s.find(ctx, s.pools.General, reach, id, ""); err == nil {
+			defaults, err = s.defaultsOf(ctx, s.pools.General, t.Tenant)
+		}
 		return t, defaults, err
 	}
 	if tenant, err = reach.Tenant(tenant); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 const (
@@ -138,7 +139,7 @@ func takeNews(ctx context.Context, tx pgx.Tx, recipient uuid.UUID) (all []news, 
 			continue
 		}
 		if t.hasNews() { // Else its dead letters have been resent or discarded since they were seen.
-			t.Place = placeOf(t.Place)
+			t.Place = placeOf(t.Place, ids.Endpoint(t.Endpoint))
 			all = append(all, t.news)
 		}
 		updates.Queue(`

@@ -29,6 +29,7 @@ func TestReports(t *testing.T) {
 	run("each change is told once", eachChangeIsToldOnce)
 	run("users' text stays text", usersTextStaysText)
 	run("a certificate", aCertificateIsWarnedOfOnce)
+	run("a pull endpoint", aPullEndpointIsNamed)
 	run("flapping", flapping)
 	run("a pause after a disabling", aPauseAfterADisabling)
 	run("many endpoints", manyEndpoints)
@@ -56,6 +57,17 @@ func aCertificateIsWarnedOfOnce(t *testing.T, w world, server *smtpServer) {
 		c.pass("8 days")
 		c.awaitWritten(i + 1)
 	}
+}
+
+func aPullEndpointIsNamed(t *testing.T, w world, server *smtpServer) {
+	const ann = "ann@laptop.example"
+	c := w.customer(t, "laptop", ann)
+	c.endpoint = c.api.Expect(http.StatusCreated, http.MethodPost, "/v1/endpoints", object{"tenant": c.tenant, "pull": true}).Text("id")
+	c.setState("disabled")
+	c.awaitWritten(1)
+	m := server.await(t, ann, 1)
+	testkit.Equal(t, "the subject", m.Subject, "Your pull endpoint was disabled")
+	says(t, m.text(), "Disabled: Pull endpoint "+c.endpoint)
 }
 
 func eachChangeIsToldOnce(t *testing.T, w world, server *smtpServer) {

@@ -11,10 +11,14 @@ import (
 
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/cause"
+	"example.com/postrider/internal/values/ids"
 )
 
 // listed is how many endpoints a report tells of one by one.
 const listed = 10
+
+// pullPlace starts the place of an endpoint that has no URL.
+const pullPlace = "Pull endpoint "
 
 // letter is a message in words, for both templates.
 type letter struct {
@@ -50,12 +54,12 @@ const (
 )
 
 var wordsFor = [...]struct{ label, tone, subject, tally string }{
-	wasDisabled:     {"Disabled", "bad", "Your webhook endpoint at %s was disabled", "disabled"},
-	isDown:          {"Failing", "bad", "Webhooks to %s are failing", "failing"},
-	lostSome:        {"Not delivered", "warning", "Some webhooks to %s were not delivered", "with undelivered webhooks"},
-	certificateEnds: {"Certificate", "warning", "Replace a certificate of your webhook endpoint at %s", "with a certificate to replace"},
-	hasRecovered:    {"Recovered", "good", "Your webhook endpoint at %s has recovered", "recovered"},
-	isOnAgain:       {"On again", "good", "Your webhook endpoint at %s is no longer disabled", "on again"},
+	wasDisabled:     {"Disabled", "bad", "ENDPOINT was disabled", "disabled"},
+	isDown:          {"Failing", "bad", "Webhooks to HOST are failing", "failing"},
+	lostSome:        {"Not delivered", "warning", "Some webhooks to HOST were not delivered", "with undelivered webhooks"},
+	certificateEnds: {"Certificate", "warning", "Replace a certificate of ENDPOINT", "with a certificate to replace"},
+	hasRecovered:    {"Recovered", "good", "ENDPOINT has recovered", "recovered"},
+	isOnAgain:       {"On again", "good", "ENDPOINT is no longer disabled", "on again"},
 }
 
 func (s *Service) compose(m message) letter {
@@ -94,7 +98,12 @@ func (s *Service) compose(m message) letter {
 func subject(sections []section) string {
 	if len(sections) == 1 {
 		host, _, _ := strings.Cut(sections[0].Place, "/")
-		return fmt.Sprintf(wordsFor[sections[0].kind].subject, host)
+		named := "your webhook endpoint at " + host
+		if strings.HasPrefix(host, pullPlace) {
+			host, named = "your pull endpoint", "your pull endpoint"
+		}
+		text := strings.NewReplacer("HOST", host, "ENDPOINT", named).Replace(wordsFor[sections[0].kind].subject)
+		return strings.ToUpper(text[:1]) + text[1:]
 	}
 	var counts [len(wordsFor)]int
 	for _, s := range sections {
@@ -225,7 +234,11 @@ func remedy(failure cause.Cause) string {
 
 // placeOf names an endpoint by its masked URL's host and path. Mail travels
 // further than a page does, so the user and the query are left out altogether.
-func placeOf(masked string) string {
+// A pull endpoint has no URL, and goes by its id as it does in the portal.
+func placeOf(masked string, id ids.Endpoint) string {
+	if masked == "" {
+		return pullPlace + id.String()
+	}
 	u, err := url.Parse(masked)
 	if err != nil {
 		return "your server"

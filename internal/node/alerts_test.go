@@ -99,6 +99,11 @@ func TestAnAlertArrivesWithUsersTextKeptAsText(t *testing.T) {
 	})
 	app.Edit(endpoint, kit.Object{"state": "disabled"})
 	kit.Equal(t, "reason", awaitAlert(app, "endpoint.disabled", 2).Text("disabled_reason"), "manual")
+
+	pulled := app.Expect(201, "POST", "/v1/endpoints", kit.Object{"tenant": "laptop", "pull": true, "state": "disabled"}).Text("id")
+	if text := awaitAlert(app, "endpoint.disabled", 3).Text("text"); !strings.Contains(text, "The endpoint `"+pulled+"` of `laptop`") {
+		t.Errorf("the text for an endpoint with no URL = %s", text)
+	}
 }
 
 func TestAnEndpointFailsAndOnlyASuccessRecoversIt(t *testing.T) {

@@ -7,6 +7,7 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -20,6 +21,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue/backlog"
+	"example.com/postrider/internal/values/ids"
 )
 
 // Interval is how often Check should run.
@@ -79,6 +81,9 @@ func (c check) header(eventType, path, format string, args ...any) header {
 
 // literal marks users' text as code, where Slack formats nothing.
 func literal(text string) string { return "`" + strings.ReplaceAll(text, "`", "'") + "`" }
+
+// nameOf names an endpoint by its URL. A pull endpoint has none, and goes by its id.
+func nameOf(url string, id ids.Endpoint) string { return literal(cmp.Or(url, id.String())) }
 
 func (h header) eventType() string { return h.Type }
 

@@ -115,7 +115,7 @@ func (c check) digest(ctx context.Context, since *time.Time, until time.Time) (d
 func (d digest) worst() string {
 	var parts []string
 	for _, e := range d.Endpoints[:min(3, len(d.Endpoints))] {
-		parts = append(parts, fmt.Sprintf("%d at %s of %s", e.Dead+e.Suspects, literal(e.URL), literal(e.Tenant)))
+		parts = append(parts, fmt.Sprintf("%d at %s of %s", e.Dead+e.Suspects, nameOf(e.URL, e.Endpoint), literal(e.Tenant)))
 	}
 	if len(parts) == 0 {
 		return "All clear."

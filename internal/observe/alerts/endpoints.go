@@ -82,7 +82,7 @@ func (c check) endpoints(ctx context.Context) error {
 
 func (c check) alertEndpoint(ctx context.Context, a endpointAlert) (err error) {
 	subject, path := uuid.UUID(a.Endpoint).String(), "/endpoints/"+a.Endpoint.String()
-	who := "The endpoint " + literal(a.URL) + " of " + literal(a.Tenant)
+	who := "The endpoint " + nameOf(a.URL, a.Endpoint) + " of " + literal(a.Tenant)
 	switch a.Change {
 	case failing:
 		a.header = c.header(failing, path, "%s has been failing since %s: %s.", who, moment(*a.FailingSince), cmp.Or(a.Cause.Phrase(), "see its attempts"))

@@ -55,7 +55,7 @@ func (c check) filters(ctx context.Context) error {
 		}
 		if err := c.publish(ctx, filterAlert{c.header(filterFailing, "/endpoints/"+f.Endpoint.String(),
 			"The filter of the endpoint %s of %s has been failing since %s. The events that it fails on are not sent.",
-			literal(f.URL), literal(f.Tenant), moment(f.Since)), f}); err != nil {
+			nameOf(f.URL, f.Endpoint), literal(f.Tenant), moment(f.Since)), f}); err != nil {
 			return err
 		}
 	}

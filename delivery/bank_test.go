@@ -89,7 +89,12 @@ func aBankBehindNginx(t *testing.T, app *kit.App) {
 	arrival := receiver.Arrivals()[0]
 	kit.Equal(t, "the client", arrival.Header.Get("X-Client"), "CN=acme")
 
-	shown := fmt.Sprint(created, api.Get("/v1/deliveries/"+first.Text("id")), api.Get("/v1/audit"), app.Log())
+	curl := string(api.Do("GET", "/v1/deliveries/"+first.Text("id")+"/curl", nil).Body)
+	for _, part := range []string{"OAuth2 token", "client certificate", "private authority"} {
+		kit.Equal(t, "curl owns up to lacking the "+part, strings.Contains(curl, "This leaves out the "+part), true)
+	}
+
+	shown := fmt.Sprint(curl, created, api.Get("/v1/deliveries/"+first.Text("id")), api.Get("/v1/audit"), app.Log())
 	kit.Equal(t, "the echo is shown", strings.Contains(shown, "Authorization: ****"), true)
 	for _, secret := range []string{rig.ClientSecret, strings.Split(client.KeyPEM, "\n")[1], arrival.Header.Get("Authorization")[len("Bearer "):]} {
 		kit.Equal(t, "shows "+secret, strings.Contains(shown, secret), false)

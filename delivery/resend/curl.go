@@ -60,7 +60,7 @@ printf %%s "$body" | curl --include --globoff --path-as-is --data-binary @- \
 	return script.String(), nil
 }
 
-// leftOutOfCurl names what a receiver may demand, and the commands cannot send.
+// leftOutOfCurl names what it may take to reach the receiver, and the commands do not have.
 func leftOutOfCurl(e endpoints.Endpoint) (parts []string) {
 	if e.LegacySignature != nil {
 		parts = append(parts, "the legacy signature, which real webhooks carry in "+e.LegacySignature.Header)
@@ -73,6 +73,9 @@ func leftOutOfCurl(e endpoints.Endpoint) (parts []string) {
 	}
 	if e.TLS != nil && e.TLS.Certificate != "" {
 		parts = append(parts, "the client certificate")
+	}
+	if e.TLS != nil && e.TLS.CA != "" {
+		parts = append(parts, "the private authority, which curl takes as --cacert FILE")
 	}
 	return parts
 }

@@ -38,6 +38,7 @@ func TestEveryRouteNeedsTheScopeThatTheFileNames(t *testing.T) {
 	t.Parallel()
 	app := start(t)
 	anyone := untidy(app.Client) // the guard comes first, so no request needs a real id or body
+	pulled := app.Expect(201, "POST", "/v1/endpoints", kit.Object{"tenant": "acme", "pull": true}).Text("id")
 	holders := map[string]*kit.Client{}
 	for _, scope := range []string{"publish", "read", "metrics", "portal", "admin"} {
 		holders[scope] = newKey(anyone, kit.Object{"name": scope, "scopes": []string{scope}})
@@ -47,12 +48,15 @@ func TestEveryRouteNeedsTheScopeThatTheFileNames(t *testing.T) {
 			continue
 		}
 		for method, operation := range item.Operations() {
-			needed, target := (*operation.Security)[0]["apiKey"][0], strings.NewReplacer("{", "", "}", "").Replace(path)
+			needed, target := strings.Join((*operation.Security)[0]["apiKey"], ""), strings.NewReplacer("{", "", "}", "").Replace(path)
+			if needed == "" { // It takes the pull token of a certain endpoint, and no key opens it.
+				target = strings.Replace(path, "{id}", pulled, 1)
+			}
 			kit.Equal(t, method+" "+path+" with no key", anyone.As("").Do(method, target, nil).Status, 401)
 			for scope, holder := range holders {
 				status := holder.Do(method, target, nil).Status
 				kit.Equal(t, fmt.Sprintf("%s %s lets %s in", method, path, scope), status != 401 && status != 403,
-					scope == needed || scope == "admin" || scope == "read" && needed == "metrics")
+					needed != "" && (scope == needed || scope == "admin" || scope == "read" && needed == "metrics"))
 			}
 		}
 	}

@@ -89,15 +89,6 @@ func needKey(scope access.Scope, authenticate func(context.Context, string) (acc
 	}
 }
 
-// bearer is the request's key or token, or empty.
-func bearer(c echo.Context) string {
-	scheme, key, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(key)
-}
-
 // admit puts a request to the account of the tenant that it is for, or else to that of its key.
 func admit(c echo.Context, by access.Actor, scope access.Scope) error {
 	ctx := c.Request().Context()

@@ -38,7 +38,8 @@ func (h handlers) needPullToken(next subscriberHandler) echo.HandlerFunc {
 		if err := pathID(c, &id); err != nil {
 			return err
 		}
-		by, err := h.Pulls.Authenticate(c.Request().Context(), id, bearer(c))
+		token, _ := BearerKey(c) // The refusal of an empty one asks for a pull token, and not for an API key.
+		by, err := h.Pulls.Authenticate(c.Request().Context(), id, token)
 		if err != nil {
 			return err
 		}

@@ -2580,6 +2580,7 @@ components:
       additionalProperties: false
       properties:
         signatures: {$ref: '#/components/schemas/EndpointSettingsFields/properties/signatures'}
+        svix_headers: {$ref: '#/components/schemas/EndpointSettingsFields/properties/svix_headers'}
         format: {$ref: '#/components/schemas/EndpointSettingsFields/properties/format'}
         timeout: {$ref: '#/components/schemas/EndpointSettingsFields/properties/timeout'}
         max_concurrency: {$ref: '#/components/schemas/EndpointSettingsFields/properties/max_concurrency'}

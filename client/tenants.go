@@ -28,7 +28,7 @@ type TenantSettings struct {
 	Name     string            `json:"name,omitzero"`
 	Metadata map[string]string `json:"metadata,omitzero"`
 	Contacts []string          `json:"contacts,omitzero"`
-	// EndpointDefaults are limits, retries, format and signatures for the tenant's new endpoints. Other settings are refused.
+	// EndpointDefaults are limits, retries, format, signatures and Svix's headers for the tenant's new endpoints. Other settings are refused.
 	EndpointDefaults EndpointSettings `json:"endpoint_defaults,omitzero"`
 	// MaxBacklog is how many of its deliveries may be pending before publishing is refused.
 	MaxBacklog int64 `json:"max_backlog,omitzero"`

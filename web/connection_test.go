@@ -142,8 +142,9 @@ func TestTheFormReachesAnyReceiver(t *testing.T) {
 
 	t.Run("a tenant's defaults", func(t *testing.T) {
 		c, v := enter(t, "preset", nil)
-		c.api.Expect(200, http.MethodPatch, "/v1/tenants/preset", object{"endpoint_defaults": object{"format": "envelope", "signatures": []string{"v1", "v2a"}}})
+		c.api.Expect(200, http.MethodPatch, "/v1/tenants/preset", object{"endpoint_defaults": object{"format": "envelope", "signatures": []string{"v1", "v2a"}, "svix_headers": true}})
 		v.open("/portal/endpoints/new").folds("signatures", "shape").submit("Save", "url", c.URL).follow().says("An envelope", "Public key")
+		testkit.Equal(t, "svix_headers", c.api.Get("/v1/endpoints?tenant=preset").List("data")[0]["svix_headers"], true)
 		admin.in(t).open("/endpoints/new").folds().submit("Save", "tenant", "preset", "url", c.URL).follow().says("An envelope", "Public key")
 	})
 

@@ -76,7 +76,7 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		after := blank(before.ID, tenant, defaults)
 		after.State, after.Health = before.State, before.Health
 		after.Private.Secret, after.Private.Retiring, after.Private.Keys = before.Private.Secret, before.Private.Retiring, before.Private.Keys
-		if err := cmp.Or(change.apply(&after, before, s.rules), change.applyDefaultable(&after.Endpoint, defaults)); err != nil {
+		if err := change.applyWithDefaults(&after, before, defaults, s.rules); err != nil {
 			return Saved{}, err
 		}
 		return s.replace(ctx, tx, by, before, after)
@@ -105,7 +105,7 @@ func (s *Store) create(ctx context.Context, tx *queue.Tx, by access.Actor, tenan
 	}
 	unchanged := blank(ids.New[ids.Endpoint](), tenant, defaults)
 	t := unchanged
-	if err := cmp.Or(change.apply(&t, t, s.rules), change.applyDefaultable(&t.Endpoint, defaults)); err != nil {
+	if err := change.applyWithDefaults(&t, t, defaults, s.rules); err != nil {
 		return Saved{}, err
 	}
 	if err := checkCustomerEdit(by, unchanged, t); err != nil {

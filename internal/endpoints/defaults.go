@@ -1,6 +1,7 @@
 package endpoints
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +18,7 @@ import (
 
 // mayHaveDefault names the settings that the installation and a tenant can give a default.
 // Any [column] can join by its name here. A [sealed] one cannot, as defaults are stored in the clear.
-var mayHaveDefault = []string{"timeout", "max_concurrency", "rate_limit", "retry", "retry_statuses", "format", "signatures"}
+var mayHaveDefault = []string{"timeout", "max_concurrency", "rate_limit", "retry", "retry_statuses", "format", "signatures", "svix_headers"}
 
 // Preset is the defaults that the installation, or one tenant, gives new endpoints.
 // It holds only the settings that were given. The zero value holds none.
@@ -139,6 +140,14 @@ func (e Endpoint) DefaultableValues() map[string]string {
 func compact(value json.RawMessage) string {
 	text, _ := json.Marshal(value) // It has been read as JSON.
 	return string(text)
+}
+
+// applyWithDefaults is [Change.apply] with each null standing for the setting of defaults.
+func (c Change) applyWithDefaults(t *Target, before Target, defaults Endpoint, rules Rules) error {
+	if c.SvixHeaders.Given && c.SvixHeaders.Value == nil { // Its check of the headers' names needs the value that will hold.
+		c.SvixHeaders = input.Set(defaults.SvixHeaders)
+	}
+	return cmp.Or(c.apply(t, before, rules), c.applyDefaultable(&t.Endpoint, defaults))
 }
 
 // applyDefaultable writes the change's settings that may have a default, with each null standing for that of defaults.

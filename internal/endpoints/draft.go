@@ -26,7 +26,7 @@ func (s *Store) Draft(ctx context.Context, by access.Actor, id ids.Endpoint, cha
 		change.URL = input.Set(draftURL)
 	}
 	after := before
-	return &after, cmp.Or(change.apply(&after, before, s.rules), change.applyDefaultable(&after.Endpoint, defaults))
+	return &after, change.applyWithDefaults(&after, before, defaults, s.rules)
 }
 
 func (s *Store) startOfDraft(ctx context.Context, reach access.Reach, id ids.Endpoint, tenant string) (t Target, defaults Endpoint, err error) {

@@ -1,7 +1,6 @@
 package endpoints
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -50,7 +49,7 @@ func (s *Store) applyEdit(ctx context.Context, tx *queue.Tx, t *Target, change C
 	if err != nil {
 		return err
 	}
-	return cmp.Or(change.apply(t, *t, s.rules), change.applyDefaultable(&t.Endpoint, defaults))
+	return change.applyWithDefaults(t, *t, defaults, s.rules)
 }
 
 // Delete wipes the endpoint's secrets and leaves a tombstone for its history.

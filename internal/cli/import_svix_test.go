@@ -243,6 +243,10 @@ func TestAnImportNamesWhatItCannotCarryAndLeavesNoSuchEndpointLive(t *testing.T)
 	}
 	after := m.results(1)
 	kit.Equal(t, "once mended", []string{after[hidden.id()], after[transformed.id()], after[reserved.id()]}, []string{"unchanged", "unchanged", "unchanged!"})
+
+	m.app.Expect(204, "DELETE", "/api/v1/app/globex", nil)
+	kit.Equal(t, "the twin, once the tenant in its way is erased", m.results(1)[twin.id()], "deleted_here!")
+	kit.Equal(t, "the twin, when asked for", m.results(1, "--restore-deleted")[twin.id()], "created")
 }
 
 func TestASecondImportBringsChangesAndUndoesNothingDoneHere(t *testing.T) {

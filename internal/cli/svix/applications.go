@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -58,8 +59,7 @@ func (a applications) copy(ctx context.Context, app application) error {
 	line := Line{Kind: Application, ID: app.ID, UID: string(app.UID)}
 	_, exists := a.byID[app.ID]
 	if !exists && (a.erased.covers(app.tenant(), app.CreatedAt) || a.erased.covers(app.ID, app.CreatedAt)) {
-		line.Result = DeletedHere
-		return a.Report.Add(line)
+		return a.passOver(ctx, line, app)
 	}
 	there, err := listEndpoints(ctx, a.From, app)
 	if isNotFound(err) {
@@ -93,11 +93,27 @@ func (a applications) copy(ctx context.Context, app application) error {
 	return a.copyEndpoints(ctx, app, here, there)
 }
 
+// passOver reports an application whose tenant was erased here. That may have been another, which was in its way.
+func (a applications) passOver(ctx context.Context, line Line, app application) error {
+	line.Result = DeletedHere
+	for _, tenant := range []string{app.tenant(), app.ID} {
+		entries, err := a.audit(ctx, url.Values{"subject": {tenant}})
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(entries, func(e auditEntry) bool { return e.byImport() && e.CreatedAt.After(app.CreatedAt) }) {
+			return a.Report.Add(line)
+		}
+	}
+	line.problem("it was never copied, and a tenant with its uid was erased here: to copy it, run with --restore-deleted")
+	return a.Report.Add(line)
+}
+
 func (a applications) write(ctx context.Context, line *Line, app application) error {
 	here, exists := a.byID[app.ID]
 	if !exists && app.UID != "" && a.uids[app.UID] {
 		line.Result = Refused
-		line.problem("another tenant here has its uid: erase that tenant, or give the application another uid")
+		line.problem("another tenant here has its uid: give the application another, or erase that tenant and run with --restore-deleted")
 		return nil
 	}
 	if app.rate() > 0 {

@@ -18,6 +18,10 @@ type auditEntry struct {
 	Detail    string    `json:"detail"`
 }
 
+func (e auditEntry) byImport() bool {
+	return strings.HasPrefix(e.Actor, "key:") && strings.HasSuffix(e.Actor, " for import")
+}
+
 // audit returns the entries of Postrider's audit log that match, newest first.
 func (i Import) audit(ctx context.Context, query url.Values) (entries []auditEntry, err error) {
 	type page struct {
@@ -89,7 +93,7 @@ func (i Import) versionOf(ctx context.Context, kind Kind, place string) (v versi
 		}
 		switch {
 		case !slices.Contains(auditActions[kind].writes, entry.Action):
-		case !strings.HasPrefix(entry.Actor, "key:") || !strings.HasSuffix(entry.Actor, " for import"):
+		case !entry.byImport():
 			v.edited = true
 			v.secretEdited = v.secretEdited || entry.Action == "endpoint.rotate_secret" || slices.Contains(strings.Split(entry.Detail, ", "), "secret")
 		case v.importedAt.IsZero():

@@ -14,7 +14,7 @@ import (
 func TestApplications(t *testing.T) {
 	t.Parallel()
 	runOn(t, kit.Start(t), map[string]func(*testing.T, *kit.Client){
-		"names": testApplicationNames, "writes": testApplicationWrites, "at once": testApplicationsAtOnce,
+		"names": testApplicationNames, "misleading names": testNamesThatWouldMislead, "writes": testApplicationWrites, "at once": testApplicationsAtOnce,
 		"refusals": testRefusals, "bound keys": testBoundKeys, "portal": testPortalAccess,
 	})
 }
@@ -52,6 +52,28 @@ func testApplicationNames(t *testing.T, c *kit.Client) {
 	c.Expect(404, "POST", apps+"/acme-3/msg", `{"eventType":"paid","payload":{}}`)
 	c.Expect(404, "GET", "/v1/tenants/acme", nil)
 	newApp(c, "acme")
+}
+
+func testNamesThatWouldMislead(t *testing.T, c *kit.Client) {
+	renamed := c.Expect(200, "PATCH", newApp(c, "before"), `{"uid":"after"}`).Text("id")
+	c.Endpoint("after", nowhere, nil)
+	c.Endpoint("_system", nowhere, nil)
+	var holders []string
+	for _, app := range c.Get(apps + "?limit=250").List("data") {
+		if app["uid"] == "after" || app["name"] == "_system" {
+			holders = append(holders, app.Text("id"))
+		}
+	}
+	kit.Equal(t, "the applications that show the uid, or are the alerts", holders, []string{renamed})
+
+	// An application of this name would be sent the alerts about every customer.
+	invalidAt(c, "POST", apps+"?get_if_exists=true", `{"name":"x","uid":"_system"}`, "body uid", "reserved")
+	invalidAt(c, "PUT", apps+"/_system", `{"name":"x"}`, "body uid", "reserved")
+	c.Expect(404, "POST", apps+"/_system/endpoint", kit.Object{"url": nowhere})
+	for _, uid := range []string{".", ".."} {
+		invalidAt(c, "POST", apps, kit.Object{"name": "x", "uid": uid}, "body uid", "path")
+		invalidAt(c, "POST", apps+"/before/endpoint", kit.Object{"url": nowhere, "uid": uid}, "body uid", "path")
+	}
 }
 
 func testApplicationWrites(t *testing.T, c *kit.Client) {

@@ -85,16 +85,17 @@ func asStored(id ids.Event, e publish.Event) history.Message {
 // firstMessage returns the message that holds the key, if this request is a retry of the one that made it.
 func (h handlers) firstMessage(c echo.Context, id ids.Event, again publish.Event) (history.Message, error) {
 	by := actor(c)
-	found, err := h.History.Messages(by.Reach, again.Tenant, true).ByID(c.Request().Context(), id)
+	// The key may publish to this tenant, and the message may be one that a customer's reach does not see.
+	found, err := h.History.Messages(access.Only(again.Tenant), again.Tenant, true).ByID(c.Request().Context(), id)
 	first, exists := found[id]
 	switch {
 	case err != nil || !exists:
 		return first, cmp.Or[error](err, problem.New(http.StatusServiceUnavailable, "unavailable", "the message that held this key was removed just now: send it again"))
 	case eventIDOf(first) != nil && (again.RequestKey == "" || again.RequestKey != first.RequestKey):
 		return first, problem.Conflict("conflict", "eventId %q belongs to message %s: give a new message another", again.IdempotencyKey, id)
-	case !by.May(access.Read) && !bytes.Equal(first.Payload, again.Payload):
-		// Knowing a key must not show the message to someone who may only publish.
-		return history.Message{ID: id, Type: first.Type, IdempotencyKey: first.IdempotencyKey}, nil
+	case (!by.May(access.Read) || by.Reach.IsCustomer()) && !bytes.Equal(first.Payload, again.Payload):
+		// Knowing a key must not show the message to someone who may not read every one.
+		return history.Message{ID: id, Type: again.Type, IdempotencyKey: first.IdempotencyKey}, nil
 	}
 	return first, nil
 }

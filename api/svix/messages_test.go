@@ -110,6 +110,15 @@ func testMessageKeys(t *testing.T, app *kit.App) {
 	own := c.Expect(202, "POST", "/v1/events", kit.Object{"tenant": c.name, "type": "paid", "payload": 1}, key, "from-v1")
 	kit.Equal(t, "an event of /v1, by its key", c.Get(c.path + "/msg/from-v1")["id"], own["id"])
 	c.send(409, `"eventId":"from-v1",`, key, "from-v1")
+
+	// A bound key reads no message that went to no endpoint, and must still be told of a repeat.
+	c.Edit(c.endpoint, kit.Object{"event_types": []string{"other"}})
+	bound := c.withScopes("publish", "read")
+	kit.Equal(t, "a bound key's retry", bound.send(202, ``, key, "unsent"), bound.send(202, ``, key, "unsent"))
+	guess := bound.Expect(202, "POST", c.path+"/msg", `{"eventType":"guess","payload":{}}`, key, "unsent")
+	kit.Equal(t, "what a guess learns", []any{guess["eventType"], len(guess.Object("payload"))}, []any{"guess", 0})
+	bound.send(202, `"eventId":"unsent",`)
+	bound.send(409, `"eventId":"unsent",`)
 }
 
 func testMessageBodies(t *testing.T, app *kit.App) {
@@ -239,6 +248,12 @@ func testStages(t *testing.T, app *kit.App) {
 	kit.Equal(t, "what has failed, to a caller who knows no other status", c.listed(endpoint+"/msg?status=2"), []string{discarded, dead})
 	kit.Equal(t, "the statistics", c.Get(c.path+endpoint+"/stats"), kit.Object{"success": 1.0, "pending": 1.0, "fail": 1.0, "sending": 1.0, "canceled": 1.0})
 	kit.Equal(t, "earlier successes", c.Get(c.path+endpoint+"/stats?until=2020-01-01T00:00:00Z").Int("success"), 0)
+
+	c.Expect(202, "POST", "/v1/recalls", kit.Object{"ids": []string{untried}})
+	c.Await(untried, "discarded")
+	kit.Equal(t, "the canceled, after a recall", c.Get(c.path+endpoint+"/stats").Int("canceled"), 2)
+	kit.Equal(t, "a customer's statistics, which leave the recalled out", c.withScopes("read").Get(c.path+endpoint+"/stats"),
+		kit.Object{"success": 1.0, "pending": 0.0, "fail": 1.0, "sending": 1.0, "canceled": 1.0})
 
 	const since = `{"since":"2020-01-01T00:00:00Z"}`
 	c.receiver.Handle(kit.Statuses(200))

@@ -8,6 +8,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
+	"example.com/postrider/internal/tenants"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
 )
@@ -58,10 +59,15 @@ func checkPlain(field, text string) error {
 	return err
 }
 
-// checkUID also keeps a uid from passing for an id.
+// checkUID also keeps a uid from passing for something else.
 func checkUID(uid, idPrefix string) error {
-	if strings.HasPrefix(uid, idPrefix) {
+	switch {
+	case strings.HasPrefix(uid, idPrefix):
 		return problem.Invalid("uid", "begins with %q, as only ids may: choose another", idPrefix)
+	case uid == "." || uid == "..": // An SDK that is to delete the endpoint ".." asks for its application to be deleted.
+		return problem.Invalid("uid", "is %q, which cannot stand in a path: choose another", uid)
+	case uid == access.SystemTenant && idPrefix == tenants.AppPrefix:
+		return problem.Invalid("uid", "is %q, which is reserved for Postrider's own alerts: choose another", uid)
 	}
 	return checkPlain("uid", uid)
 }

@@ -122,7 +122,7 @@ func (h handlers) getStats(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	counts, err := h.History.CountStages(c.Request().Context(), endpoint.ID, span)
+	counts, err := h.History.CountStages(c.Request().Context(), actor(c).Reach, endpoint.ID, span)
 	out := statsOut{Success: counts[history.Arrived], Pending: counts[history.Untried], Sending: counts[history.Retrying], Fail: counts[history.Failed]}
 	if isStrict(c) {
 		out.Fail += counts[history.Withdrawn]

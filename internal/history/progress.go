@@ -97,16 +97,16 @@ func indexedFor(stage Stage) string {
 
 // CountStages counts the deliveries that an endpoint was given in a span. The caller has found it in reach.
 // Those that have arrived are what is left of the total, so that indexes can answer without their rows.
-func (r *Reader) CountStages(ctx context.Context, endpoint ids.Endpoint, span page.Span) (map[Stage]int64, error) {
+func (r *Reader) CountStages(ctx context.Context, reach access.Reach, endpoint ids.Endpoint, span page.Span) (map[Stage]int64, error) {
 	var where db.Where
 	where.And("endpoint_id = ?", endpoint)
 	span.Narrow(&where, "id")
 	from := ` FROM postrider.deliveries WHERE ` + where.SQL()
 	rows, _ := r.from.Query(ctx, `
-		WITH others (stage) AS (
-			SELECT `+stageSQL+from+` AND `+indexedFor(Untried)+`
-			UNION ALL SELECT `+givenUpStageSQL+from+` AND `+givenUpSQL+`)
-		SELECT stage, count(*) FROM others GROUP BY stage
+		WITH others (stage, seen) AS (
+			SELECT `+stageSQL+`, `+seenDeliveries(reach)+from+` AND `+indexedFor(Untried)+`
+			UNION ALL SELECT `+givenUpStageSQL+`, `+seenDeliveries(reach)+from+` AND `+givenUpSQL+`)
+		SELECT stage, count(*) FROM others WHERE seen GROUP BY stage
 		UNION ALL SELECT 'arrived', count(*) - (SELECT count(*) FROM others)`+from, where.Args()...)
 	counts := map[Stage]int64{}
 	var stage Stage

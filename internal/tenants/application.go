@@ -1,6 +1,7 @@
 package tenants
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -21,21 +22,19 @@ import (
 // AppPrefix leads every application's id.
 const AppPrefix = "app_"
 
-// Application is what Svix's API calls a tenant by. Every tenant has one.
+// Application is what Svix's API calls a tenant by. Every tenant has one, but that of Postrider's alerts.
 type Application struct {
 	AppID string
 	UID   string // may be empty
 }
 
-// applicationOf takes the stored names, of which a tenant has none until Svix's API writes it.
+// uidSQL is a tenant's uid. Until Svix's API writes one it is the tenant's id, unless that would find another application.
+const uidSQL = `CASE WHEN app_id IS NOT NULL THEN uid
+	WHEN (SELECT true FROM postrider.tenants AS other WHERE other.uid = tenants.id) IS NULL THEN id END`
+
+// applicationOf takes the stored id, which a tenant lacks until Svix's API writes it.
 func applicationOf(t Tenant, appID, uid *string) Application {
-	switch {
-	case appID == nil:
-		return Application{AppID: appIDOf(t.firstUse), UID: t.ID}
-	case uid == nil:
-		return Application{AppID: *appID}
-	}
-	return Application{AppID: *appID, UID: *uid}
+	return Application{AppID: *cmp.Or(appID, new(appIDOf(t.firstUse))), UID: *cmp.Or(uid, new(string))}
 }
 
 func appIDOf(firstUse [16]byte) string { return AppPrefix + hex.EncodeToString(firstUse[:]) }
@@ -46,7 +45,7 @@ func (t Tenant) Position() uuid.UUID { return uuid.UUID(t.firstUse) }
 // Walk returns a stretch of the tenants in reach.
 func (s *Store) Walk(ctx context.Context, reach access.Reach, walk page.Walk) ([]Tenant, error) {
 	query := page.Query[Tenant]{Select: selectTenants, Key: "first_use", Scan: scanFor(reach)}
-	query.Where.And("NOT closing")
+	query.Where.And("NOT closing AND id <> ?", access.SystemTenant)
 	if err := reach.Narrow(&query.Where, "id", ""); err != nil {
 		return nil, err
 	}
@@ -93,7 +92,7 @@ func resolve(ctx context.Context, from db.Querier, reach access.Reach, name stri
 			UNION ALL SELECT id, closing, 2 FROM postrider.tenants WHERE first_use = $2 AND app_id IS NULL
 			UNION ALL SELECT id, closing, 3 FROM postrider.tenants WHERE uid = $1
 			UNION ALL SELECT id, closing, 4 FROM postrider.tenants WHERE id = $1) AS named
-		WHERE id = coalesce($3, id) ORDER BY rank LIMIT 1`, name, firstUse, reach).Scan(&found.tenant, &found.closing)
+		WHERE id = coalesce($3, id) AND id <> $4 ORDER BY rank LIMIT 1`, name, firstUse, reach, access.SystemTenant).Scan(&found.tenant, &found.closing)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return found, fmt.Errorf("find application: %w", err)
 	}

@@ -20,7 +20,7 @@ import (
 const MaxSearch = input.MaxName
 
 const selectTenants = `
-	SELECT id, first_use, name, metadata, contacts, endpoint_defaults, max_backlog, updated_at, app_id, uid,
+	SELECT id, first_use, name, metadata, contacts, endpoint_defaults, max_backlog, updated_at, app_id, ` + uidSQL + `,
 		(SELECT count(*) FROM postrider.endpoints WHERE tenant = tenants.id AND state <> 'deleted')
 	FROM postrider.tenants`
 

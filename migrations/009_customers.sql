@@ -215,7 +215,8 @@ CREATE TABLE postrider.stats_changes (
     endpoints uuid[] NOT NULL,
     facts     integer[] NOT NULL, -- each a sum of queue.Fact
     answer_ms integer[] NOT NULL
-) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
+) WITH (toast_tuple_target = 8160, -- A row lives for seconds, so moving its arrays out would only cost.
+    autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
 ALTER TABLE postrider.stats_changes REPLICA IDENTITY FULL,
     ALTER tenants SET STORAGE EXTERNAL, ALTER endpoints SET STORAGE EXTERNAL, ALTER facts SET STORAGE EXTERNAL, ALTER answer_ms SET STORAGE EXTERNAL;
 

@@ -61,7 +61,7 @@ var addSQL = withPriorities(`
 			unnest(@delivery_tenant::text[]) AS tenant, unnest(@delivery_type::text[]) AS type,
 			unnest(@delivery_size::integer[]) AS size, unnest(@delivery_requested_by::text[]) AS requested_by,
 			unnest(@delivery_test::boolean[]) AS test, unnest(@delivery_skipped::boolean[]) AS skipped,
-			unnest(@delivery_ordering_key::text[]) AS ordering_key, unnest(@delivery_first::boolean[]) AS first,
+			unnest(@delivery_ordering_key::text[]) AS ordering_key,
 			unnest(@delivery_deliver_at::timestamptz[]) AS deliver_at, unnest(@delivery_expires_at::timestamptz[]) AS expires_at
 	), stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
@@ -82,8 +82,10 @@ var addSQL = withPriorities(`
 			CASE WHEN NOT skipped THEN greatest(now(), deliver_at) END, ` + ifScheduled + `, nullif(ordering_key, ''), deliver_at, expires_at
 		FROM delivery WHERE (event_id IN (SELECT id FROM stored)) IS TRUE
 	), counted AS (` + tally(`
-		SELECT tenant, endpoint_id, CASE WHEN first THEN {given} + {sent} + {published} ELSE {given} END, 0
-		FROM delivery WHERE NOT test AND (event_id IN (SELECT id FROM stored)) IS TRUE
+		SELECT tenant, endpoint_id, facts, 0 FROM ( -- A second use of "delivery" would have all of its columns copied.
+			SELECT unnest(@delivery_event::uuid[]) AS event_id, unnest(@delivery_tenant::text[]) AS tenant,
+				unnest(@delivery_endpoint::uuid[]) AS endpoint_id, unnest(@delivery_facts::integer[]) AS facts) AS given
+		WHERE facts <> 0 AND (event_id IN (SELECT id FROM stored)) IS TRUE
 		UNION ALL SELECT tenant, '00000000-0000-0000-0000-000000000000', {published}, 0 FROM stored WHERE delivery_count = 0`) + `
 	)
 	SELECT NOT current, ARRAY(SELECT id FROM stored) FROM routes`)
@@ -193,7 +195,7 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"delivery_ordering_key": column(deliveries, func(d row) string { return d.event.OrderingKey }),
 		"delivery_deliver_at":   column(deliveries, func(d row) pgtype.Timestamptz { return d.event.deliverAt() }),
 		"delivery_expires_at":   column(deliveries, func(d row) pgtype.Timestamptz { return d.event.expiresAt() }),
-		"delivery_first":        column(deliveries, func(d row) bool { return d.ID == d.event.Deliveries[0].ID }),
+		"delivery_facts":        column(deliveries, func(d row) int32 { return int32(d.event.factsOf(d.ID)) }),
 		"delivery_skipped":      column(deliveries, func(d row) bool { return d.Skipped }),
 	}
 }

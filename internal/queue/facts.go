@@ -3,6 +3,8 @@ package queue
 import (
 	"fmt"
 	"strings"
+
+	"example.com/postrider/internal/values/ids"
 )
 
 // Fact is something that statistics count. The numbers are stored.
@@ -19,6 +21,18 @@ const (
 	Failed
 	Answered // the attempt got an answer, in the entry's answer_ms
 )
+
+// factsOf is what storing a delivery counts as. The event itself counts with its first.
+func (e *NewEvent) factsOf(delivery ids.Delivery) Fact {
+	switch {
+	case e.Test:
+		return 0
+	case delivery == e.Deliveries[0].ID:
+		return Given + Sent + Published
+	default:
+		return Given
+	}
+}
 
 // tally is a statement that notes facts for the statistics. It takes a query for tenant, endpoint_id,
 // facts and answer_ms, in which facts can be named as in "{died}". Postrider's own alerts are left out.

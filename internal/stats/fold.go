@@ -13,7 +13,6 @@ import (
 
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/queue"
-	"example.com/postrider/internal/values/ids"
 )
 
 // FoldInterval is how often Fold should run. A longer one would make fewer writes, and slower reports.
@@ -29,6 +28,27 @@ type row struct {
 	tenant   string
 	day      time.Time
 	endpoint [16]byte
+}
+
+// additions are counts that are yet to be stored.
+type additions map[row]counts
+
+func (a additions) to(r row) counts {
+	own := a[r]
+	if own == nil {
+		own = counts{}
+		a[r] = own
+	}
+	return own
+}
+
+func (a additions) sumAllTenants() {
+	for r, own := range maps.Clone(a) {
+		all := a.to(row{day: r.day})
+		for slot, count := range own {
+			all[slot] += count
+		}
+	}
 }
 
 // Fold adds the changes to the counts, and removes counts that are past their time. One node does so at a time.
@@ -80,39 +100,34 @@ func Erase(ctx context.Context, pool *pgxpool.Pool, tenant string) error {
 // fold takes some of the changes, and reports whether there may be more.
 func fold(ctx context.Context, tx pgx.Tx) (more bool, err error) {
 	var (
-		added     = map[row]counts{}
+		added     = additions{}
 		changes   int
 		at        time.Time
 		tenants   pgtype.FlatArray[string]
-		endpoints pgtype.FlatArray[ids.Endpoint]
+		endpoints pgtype.FlatArray[pgtype.UUID]
 		facts, ms pgtype.FlatArray[int32]
 	)
-	add := func(to row, e entry) {
-		if added[to] == nil {
-			added[to] = counts{}
-		}
-		for slot := range e.slots {
-			added[to][slot]++
-		}
-	}
 	rows, _ := tx.Query(ctx, `
 		DELETE FROM postrider.stats_changes WHERE ctid = ANY (ARRAY(SELECT ctid FROM postrider.stats_changes LIMIT $1))
 		RETURNING at, tenants, endpoints, facts, answer_ms`, changesAtOnce)
 	if err := db.Each(rows, []any{&at, &tenants, &endpoints, &facts, &ms}, func() {
 		changes++
+		day := entry{at: at}.day()
 		for i, tenant := range tenants {
-			e := entry{at, queue.Fact(facts[i]), ms[i]}
-			add(row{tenant, e.day(), endpoints[i]}, e)
-			add(row{day: e.day()}, e)
+			own := added.to(row{tenant, day, endpoints[i].Bytes})
+			for slot := range (entry{at, queue.Fact(facts[i]), ms[i]}).slots {
+				own[slot]++
+			}
 		}
 	}); err != nil || changes == 0 {
 		return false, err
 	}
+	added.sumAllTenants()
 	return changes == changesAtOnce, store(ctx, tx, added)
 }
 
 // store adds counts to those that are stored. The caller has the lock.
-func store(ctx context.Context, tx pgx.Tx, added map[row]counts) error {
+func store(ctx context.Context, tx pgx.Tx, added additions) error {
 	keys := slices.Collect(maps.Keys(added))
 	named := pgx.NamedArgs{
 		"tenant": db.Column(keys, func(r row) string { return r.tenant }), "day": db.Column(keys, func(r row) time.Time { return r.day }),

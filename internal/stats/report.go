@@ -151,9 +151,11 @@ func (s *Store) read(ctx context.Context, of scope, steps []sums) error {
 	var e entry
 	var stored pgtype.DriverBytes
 	var times uint64
-	add := func(day time.Time, slot, count uint64) {
-		if at := day.Add(time.Duration(slot/slotsPerHour) * time.Hour); !at.Before(of.since) && at.Before(of.until) {
-			steps[at.Sub(of.since)/of.step][slot%slotsPerHour] += count
+	hoursInStep := int(of.step / time.Hour)
+	hoursInto := func(day time.Time) int { return int(day.Sub(of.since) / time.Hour) }
+	add := func(firstHour int, slot, count uint64) {
+		if hour := firstHour + int(slot/slotsPerHour); hour >= 0 && hour < len(steps)*hoursInStep {
+			steps[hour/hoursInStep][slot%slotsPerHour] += count
 		}
 	}
 	rows, _ := s.pools.General.Query(ctx, `
@@ -165,11 +167,12 @@ func (s *Store) read(ctx context.Context, of scope, steps []sums) error {
 		WHERE (@tenant = '' OR @tenant = ANY (tenants) AND tenant = @tenant) AND (@endpoint::uuid IS NULL OR endpoint = @endpoint)
 		GROUP BY 1, 3, 4`, pgx.StrictNamedArgs{"tenant": of.tenant, "endpoint": of.endpoint, "since": of.since, "until": of.until})
 	return db.Each(rows, []any{&e.at, &stored, &e.facts, &e.answerMS, &times}, func() {
+		firstHour := hoursInto(e.day())
 		for slot, count := range decode(stored) {
-			add(e.at, slot, count)
+			add(firstHour, slot, count)
 		}
 		for slot := range e.slots {
-			add(e.day(), slot, times)
+			add(firstHour, slot, times)
 		}
 	})
 }

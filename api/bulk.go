@@ -103,9 +103,9 @@ func withKey(c echo.Context, options resend.Options) resend.Options {
 func answerRun(c echo.Context) func(resend.Run, error) error {
 	return func(run resend.Run, err error) error {
 		if run.DryRun {
-			return answer(c, http.StatusOK)(run, err)
+			return Answer(c, http.StatusOK)(run, err)
 		}
-		return answer(c, http.StatusAccepted)(run, err)
+		return Answer(c, http.StatusAccepted)(run, err)
 	}
 }
 
@@ -115,7 +115,7 @@ func (h handlers) listRuns(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Resends.Runs(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Resends.Runs(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) getRun(c echo.Context) error {
@@ -123,7 +123,7 @@ func (h handlers) getRun(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Resends.Run(c.Request().Context(), actor(c).Reach, id))
+	return Answer(c, http.StatusOK)(h.Resends.Run(c.Request().Context(), actor(c).Reach, id))
 }
 
 func (h handlers) cancelRun(c echo.Context) error {
@@ -131,5 +131,5 @@ func (h handlers) cancelRun(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Resends.Cancel(c.Request().Context(), actor(c), id))
+	return Answer(c, http.StatusOK)(h.Resends.Cancel(c.Request().Context(), actor(c), id))
 }

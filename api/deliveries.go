@@ -22,7 +22,7 @@ func (h handlers) listDeliveries(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.History.Deliveries(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.History.Deliveries(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) getDelivery(c echo.Context) error {
@@ -34,7 +34,7 @@ func (h handlers) getDelivery(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), actor(c).Reach, delivery))
+	return Answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), actor(c).Reach, delivery))
 }
 
 func (h handlers) exportDeliveries(c echo.Context) error {
@@ -61,7 +61,7 @@ func actOnDelivery(status int, act func(context.Context, access.Actor, ids.Deliv
 		if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
 			return err
 		}
-		return answer(c, status)(act(c.Request().Context(), actor(c), id, body.Note))
+		return Answer(c, status)(act(c.Request().Context(), actor(c), id, body.Note))
 	}
 }
 
@@ -75,7 +75,7 @@ func (h handlers) tryDelivery(c echo.Context) error {
 	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Resends.Try(c.Request().Context(), actor(c), id, body.URL))
+	return Answer(c, http.StatusOK)(h.Resends.Try(c.Request().Context(), actor(c), id, body.URL))
 }
 
 func (h handlers) getCurl(c echo.Context) error {

@@ -41,7 +41,7 @@ func (h handlers) upsertEndpoint(c echo.Context) error {
 	if err := decode(c, &body); err != nil {
 		return err
 	}
-	saved, err := h.Endpoints.If(ifMatch(c)).Upsert(c.Request().Context(), actor(c), pathText(c, "id"), pathText(c, "name"), body.Change)
+	saved, err := h.Endpoints.If(ifMatch(c)).Upsert(c.Request().Context(), actor(c), PathText(c, "id"), PathText(c, "name"), body.Change)
 	if saved.Secret != "" {
 		return answerTagged(c, http.StatusCreated)(saved, err)
 	}
@@ -54,7 +54,7 @@ func (h handlers) listEndpoints(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Endpoints.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Endpoints.List(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) getEndpoint(c echo.Context) error {
@@ -79,7 +79,7 @@ func (h handlers) deleteEndpoint(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return noContent(c, h.Endpoints.If(ifMatch(c)).Delete(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Endpoints.If(ifMatch(c)).Delete(c.Request().Context(), actor(c), id))
 }
 
 func (h handlers) revealSecret(c echo.Context) error {
@@ -88,7 +88,7 @@ func (h handlers) revealSecret(c echo.Context) error {
 		return err
 	}
 	secret, err := h.Endpoints.Secret(c.Request().Context(), actor(c), id)
-	return answer(c, http.StatusOK)(secretBody{secret}, err)
+	return Answer(c, http.StatusOK)(secretBody{secret}, err)
 }
 
 func (h handlers) rotateSecret(c echo.Context) error {
@@ -115,5 +115,5 @@ func (h handlers) testEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusAccepted)(h.History.Delivery(ctx, by.Reach, delivery))
+	return Answer(c, http.StatusAccepted)(h.History.Delivery(ctx, by.Reach, delivery))
 }

@@ -31,7 +31,7 @@ func (h handlers) publish(c echo.Context) error {
 		}
 		return tracing.Facts{Event: receipt.ID, Tenant: event.Tenant, Type: event.Type}
 	})
-	return answer(c, statusOf(receipt))(receipt, err)
+	return Answer(c, statusOf(receipt))(receipt, err)
 }
 
 func (h handlers) startSpan(c echo.Context) tracing.Span {
@@ -74,7 +74,7 @@ func (h handlers) listEvents(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.History.Events(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.History.Events(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) getEvent(c echo.Context) error {
@@ -82,7 +82,7 @@ func (h handlers) getEvent(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.History.Event(c.Request().Context(), actor(c).Reach, id))
+	return Answer(c, http.StatusOK)(h.History.Event(c.Request().Context(), actor(c).Reach, id))
 }
 
 func (h handlers) getPayload(c echo.Context) error {
@@ -105,5 +105,5 @@ func (h handlers) copyEvent(c echo.Context) error {
 	}
 	correction.IdempotencyKey = cmp.Or(correction.IdempotencyKey, c.Request().Header.Get("Idempotency-Key"))
 	receipt, err := h.Publisher.Copy(c.Request().Context(), actor(c), id, correction)
-	return answer(c, statusOf(receipt))(receipt, err)
+	return Answer(c, statusOf(receipt))(receipt, err)
 }

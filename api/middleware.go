@@ -98,7 +98,7 @@ func admit(c echo.Context, by access.Actor, scope access.Scope) error {
 	}
 	named := c.QueryParam("tenant")
 	if strings.HasPrefix(c.Path(), "/v1/tenants/:id") {
-		named = pathText(c, "id")
+		named = PathText(c, "id")
 	}
 	ctx, err := intake.Admit(ctx, by.Account(named))
 	c.SetRequest(c.Request().WithContext(ctx))

@@ -16,17 +16,17 @@ func (h handlers) createPortalLink(c echo.Context) error {
 	if err := decodeOptional(c, &request, 0); err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, pathText(c, "id"), request))
+	return Answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, PathText(c, "id"), request))
 }
 
 func (h handlers) revokePortalLinks(c echo.Context) error {
-	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), ids.Link{}))
+	return NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), PathText(c, "id"), ids.Link{}))
 }
 
 func (h handlers) revokePortalLink(c echo.Context) error {
 	var link ids.Link
-	if text := pathText(c, "link"); link.UnmarshalText([]byte(text)) != nil {
+	if text := PathText(c, "link"); link.UnmarshalText([]byte(text)) != nil {
 		return problem.New(http.StatusNotFound, "not_found", "%q is not the id of any portal link", input.Excerpt(text))
 	}
-	return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), pathText(c, "id"), link))
+	return NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), PathText(c, "id"), link))
 }

@@ -40,5 +40,5 @@ func (h handlers) previewEndpoint(c echo.Context) error {
 	for _, header := range preview.Headers {
 		headers[header.Name] = header.Value
 	}
-	return answer(c, http.StatusOK)(previewAnswer{preview.URL, headers, preview.Body}, err)
+	return Answer(c, http.StatusOK)(previewAnswer{preview.URL, headers, preview.Body}, err)
 }

@@ -81,7 +81,7 @@ func settle(call func(context.Context, *pull.Subscriber, pull.Receipts) (pull.Se
 		if err := decode(c, &body); err != nil {
 			return err
 		}
-		return answer(c, http.StatusOK)(call(c.Request().Context(), by, body))
+		return Answer(c, http.StatusOK)(call(c.Request().Context(), by, body))
 	}
 }
 
@@ -95,7 +95,7 @@ func (h handlers) revealPullToken(c echo.Context) error {
 		return err
 	}
 	token, err := h.Endpoints.PullToken(c.Request().Context(), actor(c), id)
-	return answer(c, http.StatusOK)(pullTokenBody{token}, err)
+	return Answer(c, http.StatusOK)(pullTokenBody{token}, err)
 }
 
 func (h handlers) rotatePullToken(c echo.Context) error {

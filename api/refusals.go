@@ -16,7 +16,7 @@ func (h handlers) listRefusals(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Refusals.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Refusals.List(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) getRefusedPayload(c echo.Context) error {
@@ -39,5 +39,5 @@ func (h handlers) dismissRefusal(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return noContent(c, h.Refusals.Dismiss(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Refusals.Dismiss(c.Request().Context(), actor(c), id))
 }

@@ -15,14 +15,9 @@ import (
 	"example.com/postrider/internal/values/problem"
 )
 
-func pathText(c echo.Context, name string) string {
-	text, _ := url.PathUnescape(c.Param(name)) // net/http has checked the escapes
-	return text
-}
-
 // pathID reads the route's id. One that is malformed names nothing, so it is a 404.
 func pathID[K ids.Kind](c echo.Context, into *ids.ID[K]) error {
-	text := pathText(c, "id")
+	text := PathText(c, "id")
 	if err := into.UnmarshalText([]byte(text)); err != nil {
 		return problem.New(http.StatusNotFound, "not_found", "%q %v", input.Excerpt(text), err)
 	}
@@ -71,21 +66,4 @@ func readQuery(c echo.Context, into filters) error {
 		*target = strings.Join(given, ",")
 	}
 	return nil
-}
-
-// answer returns a function that sends a call's result, or passes on its error.
-func answer(c echo.Context, status int) func(any, error) error {
-	return func(body any, err error) error {
-		if err != nil {
-			return err
-		}
-		return c.JSON(status, body)
-	}
-}
-
-func noContent(c echo.Context, err error) error {
-	if err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
 }

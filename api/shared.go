@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -57,4 +58,28 @@ func Refuse(c echo.Context, err error, log *slog.Logger) *problem.Error {
 		header.Set("WWW-Authenticate", "Bearer")
 	}
 	return p
+}
+
+// PathText returns a parameter of the route without its escapes.
+func PathText(c echo.Context, name string) string {
+	text, _ := url.PathUnescape(c.Param(name)) // net/http has checked the escapes
+	return text
+}
+
+// Answer returns a function that sends a call's result, or passes on its error.
+func Answer(c echo.Context, status int) func(any, error) error {
+	return func(body any, err error) error {
+		if err != nil {
+			return err
+		}
+		return c.JSON(status, body)
+	}
+}
+
+// NoContent answers 204, or passes on the error.
+func NoContent(c echo.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
 }

@@ -24,5 +24,5 @@ func (h handlers) getStats(c echo.Context) error {
 	if err == nil && format == "csv" {
 		return c.Blob(http.StatusOK, "text/csv; charset=utf-8", report.CSV())
 	}
-	return answer(c, http.StatusOK)(report, err)
+	return Answer(c, http.StatusOK)(report, err)
 }

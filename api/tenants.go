@@ -29,7 +29,7 @@ type tenantBody struct {
 
 func decodeTenant(c echo.Context) (id string, change tenants.Change, err error) {
 	var body tenantBody
-	id, err = pathText(c, "id"), decode(c, &body)
+	id, err = PathText(c, "id"), decode(c, &body)
 	if err == nil && body.ID != "" && body.ID != id {
 		err = problem.Invalid("id", "differs from the one in the path: leave it out, as a tenant's id cannot change")
 	}
@@ -42,11 +42,11 @@ func (h handlers) listTenants(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK)(h.Tenants.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Tenants.List(c.Request().Context(), actor(c).Reach, f, request))
 }
 
 func (h handlers) getTenant(c echo.Context) error {
-	return answerTagged(c, http.StatusOK)(h.Tenants.Get(c.Request().Context(), actor(c).Reach, pathText(c, "id")))
+	return answerTagged(c, http.StatusOK)(h.Tenants.Get(c.Request().Context(), actor(c).Reach, PathText(c, "id")))
 }
 
 func (h handlers) putTenant(c echo.Context) error {

@@ -57,7 +57,7 @@ func (h handlers) admit(c echo.Context, by access.Actor, scope access.Scope) err
 		resolve = h.Tenants.ResolveRecent
 	}
 	var found resolved
-	name := pathText(c, "app")
+	name := api.PathText(c, "app")
 	if name != "" {
 		found.tenant, found.err = resolve(turns.For(ctx, by.Account(name)), by.Reach, name)
 		c.Set(tenantKey, found)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/tenants"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -98,7 +99,7 @@ func (h handlers) appOrCreate(c echo.Context, in *applicationIn) (tenant string,
 	if tenant, err = h.app(c); in == nil || !isNotFound(err) {
 		return tenant, err
 	}
-	if name := pathText(c, "app"); in.uid() != name {
+	if name := api.PathText(c, "app"); in.uid() != name {
 		return "", problem.Invalid("application.uid", "must be %q, as in the path, for the application to be created", input.Excerpt(name))
 	}
 	saved, _, err := h.addApplication(c, *in)
@@ -124,7 +125,7 @@ func (h handlers) createApplication(c echo.Context) error {
 	if err == nil && !created && !mayExist {
 		err = errUIDTaken(in.uid())
 	}
-	return answer(c, createdOrOK(created))(showApplication(saved), err)
+	return api.Answer(c, createdOrOK(created))(showApplication(saved), err)
 }
 
 func errUIDTaken(uid string) error {
@@ -142,7 +143,7 @@ func (h handlers) listApplications(c echo.Context) error {
 	}
 	rows, err := h.Tenants.Walk(c.Request().Context(), actor(c).Reach, walk)
 	key := func(t tenants.Tenant) string { return idKey(tenants.AppPrefix, t.Position()) }
-	return answer(c, http.StatusOK)(pageOf(p, rows, key, showApplication), err)
+	return api.Answer(c, http.StatusOK)(pageOf(p, rows, key, showApplication), err)
 }
 
 func (h handlers) application(c echo.Context) (tenants.Tenant, error) {
@@ -156,7 +157,7 @@ func (h handlers) application(c echo.Context) (tenants.Tenant, error) {
 func (h handlers) getApplication(c echo.Context) error {
 	found, err := h.application(c)
 	showVersion(c, "tenants", found.ID, found.ETag(), err)
-	return answer(c, http.StatusOK)(showApplication(found), err)
+	return api.Answer(c, http.StatusOK)(showApplication(found), err)
 }
 
 // putApplication creates the application if the path names none. The path then gives its uid, unless the body does.
@@ -165,13 +166,13 @@ func (h handlers) putApplication(c echo.Context) error {
 	if err := decode(c, &in); err != nil {
 		return err
 	}
-	name := pathText(c, "app")
+	name := api.PathText(c, "app")
 	current, err := h.application(c)
 	if isNotFound(err) && !strings.HasPrefix(name, tenants.AppPrefix) {
 		in.UID.Value = cmp.Or(in.UID.Value, &name)
 		var created bool
 		if current, created, err = h.addApplication(c, in); created {
-			return answer(c, http.StatusCreated)(showApplication(current), err)
+			return api.Answer(c, http.StatusCreated)(showApplication(current), err)
 		}
 		if err == nil && current.UID != name { // If it is the path's, another request has just created it.
 			err = errUIDTaken(current.UID)
@@ -207,15 +208,15 @@ func (h handlers) editApplication(c echo.Context, current tenants.Tenant, in app
 		uid = new(in.uid())
 	}
 	saved, err := h.Tenants.EditApplication(c.Request().Context(), actor(c), current.ID, uid, change, ifMatch(c))
-	return answer(c, http.StatusOK)(showApplication(saved), err)
+	return api.Answer(c, http.StatusOK)(showApplication(saved), err)
 }
 
 // deleteApplication erases the tenant. It answers when all is gone, and goes on even if the caller does not wait.
 func (h handlers) deleteApplication(c echo.Context) error {
-	tenant, err := h.Tenants.CloseApplication(c.Request().Context(), actor(c), pathText(c, "app"))
+	tenant, err := h.Tenants.CloseApplication(c.Request().Context(), actor(c), api.PathText(c, "app"))
 	if err != nil {
 		return err
 	}
 	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Time{})
-	return noContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), actor(c), tenant))
+	return api.NoContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), actor(c), tenant))
 }

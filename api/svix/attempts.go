@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
@@ -90,7 +91,7 @@ func (h handlers) scope(c echo.Context, endpoint string) (scope history.Scope, _
 			return scope, err
 		}
 	}
-	if name := cmp.Or(pathText(c, "endpoint"), endpoint); name != "" || scope.Event.IsZero() {
+	if name := cmp.Or(api.PathText(c, "endpoint"), endpoint); name != "" || scope.Event.IsZero() {
 		found, err := h.endpointNamed(c, name)
 		if scope.Endpoint = found.ID; err != nil {
 			return scope, err
@@ -163,7 +164,7 @@ func (h handlers) listAttempts(c echo.Context) error {
 	}
 	imported, err := h.importedIDs(c, rows...)
 	key := func(a history.ListedAttempt) string { return attemptID(a.Key) }
-	return answer(c, http.StatusOK)(searchPage(s.search, rows, key, func(a history.ListedAttempt) attemptOut {
+	return api.Answer(c, http.StatusOK)(searchPage(s.search, rows, key, func(a history.ListedAttempt) attemptOut {
 		out := s.attempt(a, imported)
 		if message, found := messages[a.Event]; found {
 			out.Msg = new(s.message(message))
@@ -180,7 +181,7 @@ func (h handlers) importedIDs(c echo.Context, attempts ...history.ListedAttempt)
 // attempt returns the one that the path names.
 func (h handlers) attempt(c echo.Context, withAnswer bool) (history.ListedAttempt, error) {
 	var found []history.ListedAttempt
-	id := pathText(c, "attempt")
+	id := api.PathText(c, "attempt")
 	scope, err := h.scope(c, "")
 	if key, ok := parseAttemptID(id); ok && err == nil {
 		found, err = h.History.WalkAttempts(c.Request().Context(), actor(c).Reach, scope,
@@ -202,7 +203,7 @@ func (h handlers) getAttempt(c echo.Context) error {
 		return err
 	}
 	imported, err := h.importedIDs(c, found)
-	return answer(c, http.StatusOK)(v.attempt(found, imported), err)
+	return api.Answer(c, http.StatusOK)(v.attempt(found, imported), err)
 }
 
 func (h handlers) expungeAttempt(c echo.Context) error {
@@ -210,5 +211,5 @@ func (h handlers) expungeAttempt(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return noContent(c, h.Eraser.Answer(c.Request().Context(), actor(c), found.Key.Delivery, found.Key.Number))
+	return api.NoContent(c, h.Eraser.Answer(c.Request().Context(), actor(c), found.Key.Delivery, found.Key.Number))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/problem"
 )
@@ -25,13 +26,13 @@ func (h handlers) listEndpoints(c echo.Context) error {
 	}
 	rows, err := h.Endpoints.Walk(c.Request().Context(), actor(c).Reach, tenant, walk)
 	key := func(e endpoints.Endpoint) string { return idKey(endpointPrefix, e.ID) }
-	return answer(c, http.StatusOK)(pageOf(p, rows, key, endpointShower(c)), err)
+	return api.Answer(c, http.StatusOK)(pageOf(p, rows, key, endpointShower(c)), err)
 }
 
 func (h handlers) getEndpoint(c echo.Context) error {
 	found, err := h.endpoint(c)
 	showVersion(c, "endpoints", found.ID.String(), found.ETag(), err)
-	return answer(c, http.StatusOK)(endpointShower(c)(found), err)
+	return api.Answer(c, http.StatusOK)(endpointShower(c)(found), err)
 }
 
 func (h handlers) createEndpoint(c echo.Context) error {
@@ -40,7 +41,7 @@ func (h handlers) createEndpoint(c echo.Context) error {
 		return err
 	}
 	saved, err := h.addEndpoint(c, in)
-	return answer(c, http.StatusCreated)(endpointShower(c)(saved), err)
+	return api.Answer(c, http.StatusCreated)(endpointShower(c)(saved), err)
 }
 
 func (h handlers) addEndpoint(c echo.Context, in endpointIn) (saved endpoints.Endpoint, _ error) {
@@ -66,7 +67,7 @@ func (h handlers) putEndpoint(c echo.Context) error {
 	if err := decode(c, &in); err != nil {
 		return err
 	}
-	name := pathText(c, "endpoint")
+	name := api.PathText(c, "endpoint")
 	current, err := h.endpoint(c)
 	if isNotFound(err) && !strings.HasPrefix(name, endpointPrefix) {
 		in.UID.Given, in.UID.Value = true, cmp.Or(in.UID.Value, &name)
@@ -103,7 +104,7 @@ func (h handlers) editEndpoint(c echo.Context, current endpoints.Endpoint, in en
 	saved, err := h.Endpoints.If(ifMatch(c)).EditLikeSvix(c.Request().Context(), actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
 		return in.change(stored), h.refuseArchivedFilter(in, stored.EventTypes)
 	})
-	return answer(c, http.StatusOK)(endpointShower(c)(saved), rewordEndpoint(names, in, err))
+	return api.Answer(c, http.StatusOK)(endpointShower(c)(saved), rewordEndpoint(names, in, err))
 }
 
 // refuseArchivedFilter lets an endpoint keep an archived type, and gain none.
@@ -128,5 +129,5 @@ func (h handlers) deleteEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return noContent(c, h.Endpoints.Delete(c.Request().Context(), actor(c), current.ID))
+	return api.NoContent(c, h.Endpoints.Delete(c.Request().Context(), actor(c), current.ID))
 }

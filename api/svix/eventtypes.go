@@ -47,7 +47,7 @@ func (h handlers) readEventType(c echo.Context) (in eventTypeIn, err error) {
 	if err == nil {
 		err = input.Decode(body, &in)
 	}
-	switch inPath := pathText(c, "name"); {
+	switch inPath := api.PathText(c, "name"); {
 	case err != nil:
 	case in.FeatureFlag != "":
 		err = unsupported("featureFlag", insteadOfFlags)
@@ -78,7 +78,7 @@ func (in eventTypeIn) whole() (catalogue.Revision, error) {
 func (h handlers) revise(c echo.Context, name string, r catalogue.Revision) error {
 	r.Only = ifMatch(c)
 	saved, created, err := h.Catalogue.Revise(c.Request().Context(), actor(c), name, r)
-	return answer(c, createdOrOK(created || r.MustCreate))(showEventType(saved), fieldNames{"schema": "schemas"}.reword(err))
+	return api.Answer(c, createdOrOK(created || r.MustCreate))(showEventType(saved), fieldNames{"schema": "schemas"}.reword(err))
 }
 
 func showEventType(t catalogue.Versioned) eventTypeOut { return eventTypeOut(t) }
@@ -105,7 +105,7 @@ func (h handlers) putEventType(c echo.Context) error {
 	if err = cmp.Or(err, lacking); err != nil {
 		return err
 	}
-	return h.revise(c, pathText(c, "name"), r)
+	return h.revise(c, api.PathText(c, "name"), r)
 }
 
 func (h handlers) patchEventType(c echo.Context) error {
@@ -113,13 +113,13 @@ func (h handlers) patchEventType(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.revise(c, pathText(c, "name"), in.patch())
+	return h.revise(c, api.PathText(c, "name"), in.patch())
 }
 
 func (h handlers) getEventType(c echo.Context) error {
-	found, err := h.Catalogue.GetVersioned(c.Request().Context(), actor(c).Reach, pathText(c, "name"))
+	found, err := h.Catalogue.GetVersioned(c.Request().Context(), actor(c).Reach, api.PathText(c, "name"))
 	showVersion(c, "event-types", found.Name, etag.Of(found.UpdatedAt), err)
-	return answer(c, http.StatusOK)(showEventType(found), err)
+	return api.Answer(c, http.StatusOK)(showEventType(found), err)
 }
 
 // listEventTypes goes by name. A name may begin with the mark of a backward iterator, so keys have a prefix.
@@ -140,7 +140,7 @@ func (h handlers) listEventTypes(c echo.Context) error {
 		From: from, Ascending: p.readsUp(), Rows: p.rows(), WithArchived: withArchived, WithSchemas: withSchemas,
 	})
 	key := func(t catalogue.Versioned) string { return keyPrefix + t.Name }
-	return answer(c, http.StatusOK)(pageOf(p, rows, key, showEventType), err)
+	return api.Answer(c, http.StatusOK)(pageOf(p, rows, key, showEventType), err)
 }
 
 // deleteEventType archives the type, unless it is to be expunged.
@@ -148,7 +148,7 @@ func (h handlers) deleteEventType(c echo.Context) error {
 	var text string
 	badQuery := readQuery(c, params{"expunge": &text})
 	expunge, err := flag("expunge", text, false)
-	ctx, name := c.Request().Context(), pathText(c, "name")
+	ctx, name := c.Request().Context(), api.PathText(c, "name")
 	switch err = cmp.Or(badQuery, err); {
 	case err != nil:
 	case expunge:
@@ -156,7 +156,7 @@ func (h handlers) deleteEventType(c echo.Context) error {
 	default:
 		_, _, err = h.Catalogue.Revise(ctx, actor(c), name, catalogue.Revision{Archived: new(true)})
 	}
-	return noContent(c, err)
+	return api.NoContent(c, err)
 }
 
 // refuseArchived keeps an archived type out of new messages and new filters.

@@ -39,7 +39,7 @@ func (h handlers) sendExample(c echo.Context) error {
 	}
 	delivery, err := h.History.Delivery(ctx, by.Reach, id)
 	sent := history.Message{ID: delivery.Event, Type: delivery.Type, IdempotencyKey: delivery.IdempotencyKey, Payload: payload}
-	return answer(c, http.StatusOK)(view{content: true}.message(sent), err)
+	return api.Answer(c, http.StatusOK)(view{content: true}.message(sent), err)
 }
 
 // example returns one of the examples in the type's schema, where the type's own example stands for the first.

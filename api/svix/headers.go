@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -34,7 +35,7 @@ func (h handlers) getHeaders(c echo.Context) error {
 	}
 	var out headersOut
 	out.Headers, out.Sensitive, err = h.Endpoints.ReadableHeaders(c.Request().Context(), actor(c).Reach, current.ID)
-	return answer(c, http.StatusOK)(out, err)
+	return api.Answer(c, http.StatusOK)(out, err)
 }
 
 func (h handlers) putHeaders(c echo.Context) error {
@@ -78,5 +79,5 @@ func (h handlers) editHeaders(c echo.Context, body any, edit func(stored map[str
 		headers, err := edit(stored.Headers)
 		return endpoints.Change{Headers: input.Set(headers)}, err
 	})
-	return noContent(c, err)
+	return api.NoContent(c, err)
 }

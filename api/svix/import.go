@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/tenants"
@@ -37,7 +38,7 @@ func (h handlers) checkApplication(c echo.Context) error {
 	if err == nil && in.ID != nil {
 		err = checkImportedID(c, *in.ID, tenants.AppPrefix)
 	}
-	return noContent(c, cmp.Or(err, change.Check()))
+	return api.NoContent(c, cmp.Or(err, change.Check()))
 }
 
 // checkEndpoint refuses the values and the id that creating would, and saves nothing. The application need not exist yet.
@@ -55,11 +56,11 @@ func (h handlers) checkEndpoint(c echo.Context) error {
 	}
 	change := in.change(endpoints.Endpoint{})
 	if change.Tenant, err = h.app(c); isNotFound(err) {
-		change.Tenant = pathText(c, "app")
+		change.Tenant = api.PathText(c, "app")
 	} else if err != nil {
 		return err
 	}
-	return noContent(c, names.reword(h.Endpoints.CheckLikeSvix(c.Request().Context(), actor(c), change, in.ID)))
+	return api.NoContent(c, names.reword(h.Endpoints.CheckLikeSvix(c.Request().Context(), actor(c), change, in.ID)))
 }
 
 // showVersion says where /v1 has the thing that is being read, and gives the tag that If-Match takes.

@@ -40,7 +40,7 @@ func (h handlers) createMessage(c echo.Context) error {
 	if receipt.Duplicate {
 		stored, err = h.firstMessage(c, receipt.ID, event)
 	}
-	return answer(c, http.StatusAccepted)(v.message(stored), err)
+	return api.Answer(c, http.StatusAccepted)(v.message(stored), err)
 }
 
 func (h handlers) readMessage(c echo.Context) (event publish.Event, v view, err error) {

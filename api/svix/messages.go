@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -71,7 +72,7 @@ func (h handlers) messages(c echo.Context, withPayload bool) (history.Messages, 
 // message returns the one that the path names by its id or its eventId.
 func (h handlers) message(c echo.Context, withPayload bool) (found history.Message, err error) {
 	messages, err := h.messages(c, withPayload)
-	name, exists := pathText(c, "msg"), false
+	name, exists := api.PathText(c, "msg"), false
 	if err == nil && checkPlain("msg", name) == nil {
 		found, exists, err = messages.Named(c.Request().Context(), name)
 	}
@@ -87,7 +88,7 @@ func (h handlers) getMessage(c echo.Context) error {
 		return err
 	}
 	found, err := h.message(c, v.content)
-	return answer(c, http.StatusOK)(v.message(found), err)
+	return api.Answer(c, http.StatusOK)(v.message(found), err)
 }
 
 func (h handlers) listMessages(c echo.Context) error {
@@ -104,7 +105,7 @@ func (h handlers) listMessages(c echo.Context) error {
 		return err
 	}
 	rows, err := messages.Walk(c.Request().Context(), s.filter, walk)
-	return answer(c, http.StatusOK)(searchPage(s, rows, func(m history.Message) string { return m.ID.String() }, s.message), err)
+	return api.Answer(c, http.StatusOK)(searchPage(s, rows, func(m history.Message) string { return m.ID.String() }, s.message), err)
 }
 
 func (h handlers) expungeMessage(c echo.Context) error {
@@ -112,5 +113,5 @@ func (h handlers) expungeMessage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return noContent(c, h.Eraser.Payload(c.Request().Context(), actor(c), found.ID))
+	return api.NoContent(c, h.Eraser.Payload(c.Request().Context(), actor(c), found.ID))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/tenants"
@@ -28,7 +29,7 @@ func (h handlers) app(c echo.Context) (tenant string, err error) {
 
 // endpoint returns the endpoint that the path names, without its health.
 func (h handlers) endpoint(c echo.Context) (endpoints.Endpoint, error) {
-	return h.endpointNamed(c, pathText(c, "endpoint"))
+	return h.endpointNamed(c, api.PathText(c, "endpoint"))
 }
 
 // endpointNamed finds one of the application's endpoints by its id or its uid.

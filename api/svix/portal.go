@@ -59,7 +59,7 @@ func (h handlers) openPortal(c echo.Context) error {
 		return err
 	}
 	link, err := h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, tenant, request)
-	return answer(c, http.StatusOK)(portalAccessOut{link.URL, link.Token}, fieldNames{"user": "sessionId"}.reword(err))
+	return api.Answer(c, http.StatusOK)(portalAccessOut{link.URL, link.Token}, fieldNames{"user": "sessionId"}.reword(err))
 }
 
 // logOut ends the portal link whose token is the request's bearer key.
@@ -83,7 +83,7 @@ func (h handlers) logOut(c echo.Context) error {
 	c.SetRequest(c.Request().WithContext(ctx))
 	c.Set(tenantKey, resolved{tenant: tenant})
 	return h.once(c, func(c echo.Context) error {
-		return noContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), link.Holder, tenant, link.ID))
+		return api.NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), link.Holder, tenant, link.ID))
 	})
 }
 

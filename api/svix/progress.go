@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
@@ -64,7 +65,7 @@ func (h handlers) listAttemptedMessages(c echo.Context) error {
 	})
 	// Retention may have removed one between the two reads.
 	shown.Data = slices.DeleteFunc(shown.Data, func(m attemptedMessageOut) bool { return m.EventType == "" })
-	return answer(c, http.StatusOK)(shown, err)
+	return api.Answer(c, http.StatusOK)(shown, err)
 }
 
 func (h handlers) messagesByID(c echo.Context, withPayload bool, wanted []ids.Event) (map[ids.Event]history.Message, error) {
@@ -129,7 +130,7 @@ func (h handlers) getStats(c echo.Context) error {
 	} else {
 		out.Canceled = new(counts[history.Withdrawn])
 	}
-	return answer(c, http.StatusOK)(out, err)
+	return api.Answer(c, http.StatusOK)(out, err)
 }
 
 func readStatsSpan(c echo.Context) (page.Span, error) {

@@ -15,11 +15,6 @@ import (
 	"example.com/postrider/internal/values/problem"
 )
 
-func pathText(c echo.Context, name string) string {
-	text, _ := url.PathUnescape(c.Param(name)) // net/http has checked the escapes
-	return text
-}
-
 // decode reads a JSON body that holds no payload, and refuses a field that into lacks.
 func decode(c echo.Context, into any) error {
 	body, err := api.ReadBody(c, 0)
@@ -76,26 +71,9 @@ func flag(name, text string, byDefault bool) (bool, error) {
 	return input.Bool(name, text)
 }
 
-// answer returns a function that sends a call's result, or passes on its error.
-func answer(c echo.Context, status int) func(any, error) error {
-	return func(body any, err error) error {
-		if err != nil {
-			return err
-		}
-		return c.JSON(status, body)
-	}
-}
-
 func createdOrOK(created bool) int {
 	if created {
 		return http.StatusCreated
 	}
 	return http.StatusOK
-}
-
-func noContent(c echo.Context, err error) error {
-	if err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
 }

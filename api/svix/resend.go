@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
@@ -33,7 +34,7 @@ func (h handlers) resend(c echo.Context) error {
 	if p, ok := errors.AsType[*problem.Error](err); ok && p.Code == "erased" {
 		return problem.New(http.StatusBadRequest, "missing_payload", "the payload of message %s was erased, so there is nothing to resend", scope.Event)
 	}
-	return answer(c, http.StatusAccepted)(struct{}{}, err)
+	return api.Answer(c, http.StatusAccepted)(struct{}{}, err)
 }
 
 type recoverIn struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"example.com/postrider/api"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/values/duration"
 	"example.com/postrider/internal/values/problem"
@@ -30,7 +31,7 @@ func (h handlers) revealSecret(c echo.Context) error {
 		return err
 	}
 	secret, err := h.Endpoints.Secret(c.Request().Context(), actor(c), current.ID)
-	return answer(c, http.StatusOK)(secretOut{secret}, err)
+	return api.Answer(c, http.StatusOK)(secretOut{secret}, err)
 }
 
 func (h handlers) rotateSecret(c echo.Context) error {
@@ -43,7 +44,7 @@ func (h handlers) rotateSecret(c echo.Context) error {
 	if err == nil {
 		_, err = h.Endpoints.Rotate(c.Request().Context(), actor(c), current.ID, endpoints.Rotation{Secret: in.Key, Grace: grace})
 	}
-	return noContent(c, fieldNames{"secret": "key"}.reword(err))
+	return api.NoContent(c, fieldNames{"secret": "key"}.reword(err))
 }
 
 // upToAWeek reads a number of seconds that may be left out.

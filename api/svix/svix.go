@@ -38,7 +38,7 @@ func Mount(router *echo.Echo, services api.Services, log *slog.Logger) {
 	h.mountMessages(router)
 	h.mountImport(router)
 	for _, path := range []string{root + "/health", root + "/health/ping"} {
-		router.Match([]string{http.MethodGet, http.MethodHead}, path, func(c echo.Context) error { return noContent(c, nil) })
+		router.Match([]string{http.MethodGet, http.MethodHead}, path, func(c echo.Context) error { return api.NoContent(c, nil) })
 	}
 
 	router.GET(root+"/app", h.listApplications, h.needWithQuery(access.Read))

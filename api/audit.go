@@ -16,5 +16,5 @@ func (h handlers) listAudit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.History.Audit(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.History.Audit(c.Request().Context(), Actor(c).Reach, f, request))
 }

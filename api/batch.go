@@ -46,7 +46,7 @@ func (h handlers) publishBatch(c echo.Context) error {
 		event.CorrelationID = cmp.Or(strings.Trim(event.CorrelationID, " "), CorrelationID(c))
 		event.Traceparent = span.Traceparent
 	}
-	err = h.Publisher.PublishAll(c.Request().Context(), actor(c).Reach, items)
+	err = h.Publisher.PublishAll(c.Request().Context(), Actor(c).Reach, items)
 	for _, item := range items {
 		h.Metrics.Published(item.Receipt.Duplicate, cmp.Or(item.Err, err))
 	}

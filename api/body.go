@@ -19,10 +19,6 @@ import (
 // envelopeRoom is the most that a body may hold beside a payload.
 const envelopeRoom = 256 * bytesize.KiB
 
-// decode reads a JSON body that holds no payload. Content-Type is ignored:
-// curl's default is wrong, and JSON is all that the API takes.
-func decode(c echo.Context, into any) error { return decodeWithPayload(c, into, 0) }
-
 func decodeWithPayload(c echo.Context, into any, maxPayload bytesize.Size) error {
 	body, err := ReadBody(c, maxPayload)
 	if err != nil {

@@ -65,12 +65,12 @@ func checkNarrow[ID any](c echo.Context, selected []ID, one string) error {
 func startRun(start func(context.Context, access.Actor, resend.Selection, resend.Options) (resend.Run, error)) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		var body bulkBody
-		undecoded := decode(c, &body)
+		undecoded := Decode(c, &body)
 		if err := cmp.Or(body.check(c), undecoded); err != nil {
 			return err
 		}
 		allowSlowStart(c)
-		return answerRun(c)(start(c.Request().Context(), actor(c), body.selection(), withKey(c, body.Options)))
+		return answerRun(c)(start(c.Request().Context(), Actor(c), body.selection(), withKey(c, body.Options)))
 	}
 }
 
@@ -88,7 +88,7 @@ func (h handlers) recoverEndpoint(c echo.Context) error {
 	}
 	recovery := resend.Recovery{Since: string(body.Since), Until: string(body.Until), Missing: body.Missing, Only: body.selection()}
 	allowSlowStart(c)
-	return answerRun(c)(h.Resends.Recover(c.Request().Context(), actor(c), id, recovery, withKey(c, body.Options)))
+	return answerRun(c)(h.Resends.Recover(c.Request().Context(), Actor(c), id, recovery, withKey(c, body.Options)))
 }
 
 func allowSlowStart(c echo.Context) {
@@ -115,7 +115,7 @@ func (h handlers) listRuns(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Resends.Runs(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Resends.Runs(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) getRun(c echo.Context) error {
@@ -123,7 +123,7 @@ func (h handlers) getRun(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Resends.Run(c.Request().Context(), actor(c).Reach, id))
+	return Answer(c, http.StatusOK)(h.Resends.Run(c.Request().Context(), Actor(c).Reach, id))
 }
 
 func (h handlers) cancelRun(c echo.Context) error {
@@ -131,5 +131,5 @@ func (h handlers) cancelRun(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Resends.Cancel(c.Request().Context(), actor(c), id))
+	return Answer(c, http.StatusOK)(h.Resends.Cancel(c.Request().Context(), Actor(c), id))
 }

@@ -22,7 +22,7 @@ func (h handlers) listDeliveries(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.History.Deliveries(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.History.Deliveries(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) getDelivery(c echo.Context) error {
@@ -30,11 +30,11 @@ func (h handlers) getDelivery(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	delivery, err := h.History.Delivery(c.Request().Context(), actor(c).Reach, id)
+	delivery, err := h.History.Delivery(c.Request().Context(), Actor(c).Reach, id)
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), actor(c).Reach, delivery))
+	return Answer(c, http.StatusOK)(h.History.WithAttempts(c.Request().Context(), Actor(c).Reach, delivery))
 }
 
 func (h handlers) exportDeliveries(c echo.Context) error {
@@ -45,7 +45,7 @@ func (h handlers) exportDeliveries(c echo.Context) error {
 	if err := readQuery(c, into); err != nil {
 		return err
 	}
-	export, err := h.History.Export(c.Request().Context(), actor(c).Reach, f, format)
+	export, err := h.History.Export(c.Request().Context(), Actor(c).Reach, f, format)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func actOnDelivery(status int, act func(context.Context, access.Actor, ids.Deliv
 		if err := cmp.Or(pathID(c, &id), decodeOptional(c, &body, 0)); err != nil {
 			return err
 		}
-		return Answer(c, status)(act(c.Request().Context(), actor(c), id, body.Note))
+		return Answer(c, status)(act(c.Request().Context(), Actor(c), id, body.Note))
 	}
 }
 
@@ -72,10 +72,10 @@ type sandboxBody struct {
 func (h handlers) tryDelivery(c echo.Context) error {
 	var id ids.Delivery
 	var body sandboxBody
-	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
+	if err := cmp.Or(pathID(c, &id), Decode(c, &body)); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Resends.Try(c.Request().Context(), actor(c), id, body.URL))
+	return Answer(c, http.StatusOK)(h.Resends.Try(c.Request().Context(), Actor(c), id, body.URL))
 }
 
 func (h handlers) getCurl(c echo.Context) error {
@@ -83,7 +83,7 @@ func (h handlers) getCurl(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	script, err := h.Resends.Curl(c.Request().Context(), actor(c).Reach, id)
+	script, err := h.Resends.Curl(c.Request().Context(), Actor(c).Reach, id)
 	if err != nil {
 		return err
 	}

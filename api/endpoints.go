@@ -30,18 +30,18 @@ type secretBody struct {
 
 func (h handlers) createEndpoint(c echo.Context) error {
 	var change endpoints.Change
-	if err := decode(c, &change); err != nil {
+	if err := Decode(c, &change); err != nil {
 		return err
 	}
-	return answerTagged(c, http.StatusCreated)(h.Endpoints.Create(c.Request().Context(), actor(c), change))
+	return answerTagged(c, http.StatusCreated)(h.Endpoints.Create(c.Request().Context(), Actor(c), change))
 }
 
 func (h handlers) upsertEndpoint(c echo.Context) error {
 	var body editBody
-	if err := decode(c, &body); err != nil {
+	if err := Decode(c, &body); err != nil {
 		return err
 	}
-	saved, err := h.Endpoints.If(ifMatch(c)).Upsert(c.Request().Context(), actor(c), PathText(c, "id"), PathText(c, "name"), body.Change)
+	saved, err := h.Endpoints.If(IfMatch(c)).Upsert(c.Request().Context(), Actor(c), PathText(c, "id"), PathText(c, "name"), body.Change)
 	if saved.Secret != "" {
 		return answerTagged(c, http.StatusCreated)(saved, err)
 	}
@@ -54,7 +54,7 @@ func (h handlers) listEndpoints(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Endpoints.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Endpoints.List(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) getEndpoint(c echo.Context) error {
@@ -62,16 +62,16 @@ func (h handlers) getEndpoint(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return answerTagged(c, http.StatusOK)(h.Endpoints.Get(c.Request().Context(), actor(c).Reach, id))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.Get(c.Request().Context(), Actor(c).Reach, id))
 }
 
 func (h handlers) editEndpoint(c echo.Context) error {
 	var id ids.Endpoint
 	var body editBody
-	if err := cmp.Or(pathID(c, &id), decode(c, &body)); err != nil {
+	if err := cmp.Or(pathID(c, &id), Decode(c, &body)); err != nil {
 		return err
 	}
-	return answerTagged(c, http.StatusOK)(h.Endpoints.If(ifMatch(c)).Edit(c.Request().Context(), actor(c), id, body.Change))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.If(IfMatch(c)).Edit(c.Request().Context(), Actor(c), id, body.Change))
 }
 
 func (h handlers) deleteEndpoint(c echo.Context) error {
@@ -79,7 +79,7 @@ func (h handlers) deleteEndpoint(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return NoContent(c, h.Endpoints.If(ifMatch(c)).Delete(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Endpoints.If(IfMatch(c)).Delete(c.Request().Context(), Actor(c), id))
 }
 
 func (h handlers) revealSecret(c echo.Context) error {
@@ -87,7 +87,7 @@ func (h handlers) revealSecret(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	secret, err := h.Endpoints.Secret(c.Request().Context(), actor(c), id)
+	secret, err := h.Endpoints.Secret(c.Request().Context(), Actor(c), id)
 	return Answer(c, http.StatusOK)(secretBody{secret}, err)
 }
 
@@ -97,7 +97,7 @@ func (h handlers) rotateSecret(c echo.Context) error {
 	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &rotation, 0)); err != nil {
 		return err
 	}
-	return answerTagged(c, http.StatusOK)(h.Endpoints.If(ifMatch(c)).Rotate(c.Request().Context(), actor(c), id, rotation))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.If(IfMatch(c)).Rotate(c.Request().Context(), Actor(c), id, rotation))
 }
 
 func (h handlers) testEndpoint(c echo.Context) error {
@@ -106,7 +106,7 @@ func (h handlers) testEndpoint(c echo.Context) error {
 	if err := cmp.Or(pathID(c, &id), decodeOptional(c, &sample, h.Publisher.MaxPayload())); err != nil {
 		return err
 	}
-	ctx, by := c.Request().Context(), actor(c)
+	ctx, by := c.Request().Context(), Actor(c)
 	endpoint, err := h.Endpoints.Get(ctx, by.Reach, id)
 	if err != nil {
 		return err

@@ -15,11 +15,11 @@ func (h handlers) erasePayload(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return NoContent(c, h.Eraser.Payload(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Eraser.Payload(c.Request().Context(), Actor(c), id))
 }
 
 // eraseTenant answers when all is gone, and goes on even if the caller does not wait.
 func (h handlers) eraseTenant(c echo.Context) error {
 	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Time{})
-	return NoContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), actor(c), PathText(c, "id")))
+	return NoContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), Actor(c), PathText(c, "id")))
 }

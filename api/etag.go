@@ -11,15 +11,11 @@ import (
 // versioned is something that can be edited.
 type versioned interface{ ETag() etag.Tag }
 
-func ifMatch(c echo.Context) etag.Condition {
-	return etag.IfMatch(c.Request().Header.Values("If-Match"))
-}
-
-// answerTagged is answer with an ETag header. It checks a read's If-Match; a write's is checked by its store.
+// answerTagged is Answer with an ETag header. It checks a read's If-Match; a write's is checked by its store.
 func answerTagged(c echo.Context, status int) func(versioned, error) error {
 	return func(body versioned, err error) error {
 		if err == nil && c.Request().Method == http.MethodGet {
-			err = ifMatch(c).Check(body.ETag())
+			err = IfMatch(c).Check(body.ETag())
 		}
 		if err != nil {
 			return err

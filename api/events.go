@@ -22,7 +22,7 @@ func (h handlers) publish(c echo.Context) error {
 	err := h.readEvent(c, &event)
 	if err == nil {
 		event.Traceparent = span.Traceparent
-		receipt, err = h.Publisher.Publish(c.Request().Context(), actor(c).Reach, event)
+		receipt, err = h.Publisher.Publish(c.Request().Context(), Actor(c).Reach, event)
 	}
 	h.Metrics.Published(receipt.Duplicate, err)
 	span.End(func() tracing.Facts {
@@ -74,7 +74,7 @@ func (h handlers) listEvents(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.History.Events(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.History.Events(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) getEvent(c echo.Context) error {
@@ -82,7 +82,7 @@ func (h handlers) getEvent(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.History.Event(c.Request().Context(), actor(c).Reach, id))
+	return Answer(c, http.StatusOK)(h.History.Event(c.Request().Context(), Actor(c).Reach, id))
 }
 
 func (h handlers) getPayload(c echo.Context) error {
@@ -90,7 +90,7 @@ func (h handlers) getPayload(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	payload, err := h.History.Payload(c.Request().Context(), actor(c).Reach, id)
+	payload, err := h.History.Payload(c.Request().Context(), Actor(c).Reach, id)
 	if err != nil {
 		return err
 	}
@@ -104,6 +104,6 @@ func (h handlers) copyEvent(c echo.Context) error {
 		return err
 	}
 	correction.IdempotencyKey = cmp.Or(correction.IdempotencyKey, c.Request().Header.Get("Idempotency-Key"))
-	receipt, err := h.Publisher.Copy(c.Request().Context(), actor(c), id, correction)
+	receipt, err := h.Publisher.Copy(c.Request().Context(), Actor(c), id, correction)
 	return Answer(c, statusOf(receipt))(receipt, err)
 }

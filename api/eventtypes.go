@@ -26,9 +26,9 @@ func (h handlers) putEventType(c echo.Context) error {
 		return err
 	}
 	if body.DryRun {
-		return NoContent(c, h.Catalogue.Try(c.Request().Context(), actor(c), PathText(c, "name"), body.Definition, ifMatch(c)))
+		return NoContent(c, h.Catalogue.Try(c.Request().Context(), Actor(c), PathText(c, "name"), body.Definition, IfMatch(c)))
 	}
-	entry, created, err := h.Catalogue.Put(c.Request().Context(), actor(c), PathText(c, "name"), body.Definition, ifMatch(c))
+	entry, created, err := h.Catalogue.Put(c.Request().Context(), Actor(c), PathText(c, "name"), body.Definition, IfMatch(c))
 	if created {
 		return answerTagged(c, http.StatusCreated)(entry, err)
 	}
@@ -36,7 +36,7 @@ func (h handlers) putEventType(c echo.Context) error {
 }
 
 func (h handlers) getEventType(c echo.Context) error {
-	return answerTagged(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), actor(c).Reach, PathText(c, "name")))
+	return answerTagged(c, http.StatusOK)(h.Catalogue.Get(c.Request().Context(), Actor(c).Reach, PathText(c, "name")))
 }
 
 func (h handlers) listEventTypes(c echo.Context) error {
@@ -45,11 +45,11 @@ func (h handlers) listEventTypes(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Catalogue.List(c.Request().Context(), actor(c).Reach, span, request))
+	return Answer(c, http.StatusOK)(h.Catalogue.List(c.Request().Context(), Actor(c).Reach, span, request))
 }
 
 func (h handlers) deleteEventType(c echo.Context) error {
-	return NoContent(c, h.Catalogue.Delete(c.Request().Context(), actor(c), PathText(c, "name"), ifMatch(c)))
+	return NoContent(c, h.Catalogue.Delete(c.Request().Context(), Actor(c), PathText(c, "name"), IfMatch(c)))
 }
 
 func (h handlers) exportEventTypes(c echo.Context) error {
@@ -57,7 +57,7 @@ func (h handlers) exportEventTypes(c echo.Context) error {
 	if err := readQuery(c, filters{"public": &onlyPublic}); err != nil {
 		return err
 	}
-	reach := actor(c).Reach
+	reach := Actor(c).Reach
 	if public, err := input.Bool("public", onlyPublic); err != nil {
 		return err
 	} else if public {

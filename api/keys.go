@@ -11,10 +11,10 @@ import (
 
 func (h handlers) createKey(c echo.Context) error {
 	var request access.KeyRequest
-	if err := decode(c, &request); err != nil {
+	if err := Decode(c, &request); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusCreated)(h.Keys.Create(c.Request().Context(), actor(c), request))
+	return Answer(c, http.StatusCreated)(h.Keys.Create(c.Request().Context(), Actor(c), request))
 }
 
 func (h handlers) listKeys(c echo.Context) error {
@@ -23,7 +23,7 @@ func (h handlers) listKeys(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Keys.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Keys.List(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) revokeKey(c echo.Context) error {
@@ -31,5 +31,5 @@ func (h handlers) revokeKey(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return NoContent(c, h.Keys.Revoke(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Keys.Revoke(c.Request().Context(), Actor(c), id))
 }

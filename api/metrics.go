@@ -11,7 +11,7 @@ import (
 // the database is away, which is when alerts need it most.
 func MountMetrics(router *echo.Echo, services Services) {
 	router.GET("/metrics", func(c echo.Context) error {
-		if _, bound := actor(c).Reach.Bound(); bound {
+		if _, bound := Actor(c).Reach.Bound(); bound {
 			return problem.Forbidden("the metrics are about all tenants, so a key bound to one cannot read them")
 		}
 		services.Metrics.ServeHTTP(c.Response(), c.Request())

@@ -16,7 +16,6 @@ import (
 
 const (
 	correlationHeader = "X-Correlation-Id"
-	actorKey          = "actor"
 )
 
 // trimSlashes forgives a trailing slash, and the doubled one that comes of
@@ -80,7 +79,7 @@ func needKey(scope access.Scope, authenticate func(context.Context, string) (acc
 			if err != nil {
 				return err
 			}
-			c.Set(actorKey, by)
+			c.Set(ActorKey, by)
 			if err := admit(c, by, scope); err != nil {
 				return err
 			}
@@ -103,10 +102,4 @@ func admit(c echo.Context, by access.Actor, scope access.Scope) error {
 	ctx, err := intake.Admit(ctx, by.Account(named))
 	c.SetRequest(c.Request().WithContext(ctx))
 	return err
-}
-
-// actor is the holder of the request's key. With none, it reaches nothing.
-func actor(c echo.Context) access.Actor {
-	by, _ := c.Get(actorKey).(access.Actor)
-	return by
 }

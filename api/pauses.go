@@ -11,10 +11,10 @@ import (
 
 func (h handlers) createPause(c echo.Context) error {
 	var request pause.Request
-	if err := decode(c, &request); err != nil {
+	if err := Decode(c, &request); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusCreated)(h.Pauses.Create(c.Request().Context(), actor(c), request))
+	return Answer(c, http.StatusCreated)(h.Pauses.Create(c.Request().Context(), Actor(c), request))
 }
 
 func (h handlers) listPauses(c echo.Context) error {
@@ -23,7 +23,7 @@ func (h handlers) listPauses(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Pauses.List(c.Request().Context(), actor(c).Reach, tenant, request))
+	return Answer(c, http.StatusOK)(h.Pauses.List(c.Request().Context(), Actor(c).Reach, tenant, request))
 }
 
 func (h handlers) endPause(c echo.Context) error {
@@ -31,5 +31,5 @@ func (h handlers) endPause(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return NoContent(c, h.Pauses.End(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Pauses.End(c.Request().Context(), Actor(c), id))
 }

@@ -16,11 +16,11 @@ func (h handlers) createPortalLink(c echo.Context) error {
 	if err := decodeOptional(c, &request, 0); err != nil {
 		return err
 	}
-	return Answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, PathText(c, "id"), request))
+	return Answer(c, http.StatusCreated)(h.Keys.NewPortalLink(c.Request().Context(), Actor(c), h.PublicURL, PathText(c, "id"), request))
 }
 
 func (h handlers) revokePortalLinks(c echo.Context) error {
-	return NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), PathText(c, "id"), ids.Link{}))
+	return NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), Actor(c), PathText(c, "id"), ids.Link{}))
 }
 
 func (h handlers) revokePortalLink(c echo.Context) error {
@@ -28,5 +28,5 @@ func (h handlers) revokePortalLink(c echo.Context) error {
 	if text := PathText(c, "link"); link.UnmarshalText([]byte(text)) != nil {
 		return problem.New(http.StatusNotFound, "not_found", "%q is not the id of any portal link", input.Excerpt(text))
 	}
-	return NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), actor(c), PathText(c, "id"), link))
+	return NoContent(c, h.Keys.RevokePortalLinks(c.Request().Context(), Actor(c), PathText(c, "id"), link))
 }

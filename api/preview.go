@@ -35,7 +35,7 @@ func (h handlers) previewEndpoint(c echo.Context) error {
 			return err
 		}
 	}
-	preview, err := h.Resends.Preview(c.Request().Context(), actor(c), id, request)
+	preview, err := h.Resends.Preview(c.Request().Context(), Actor(c), id, request)
 	headers := map[string]string{}
 	for _, header := range preview.Headers {
 		headers[header.Name] = header.Value

@@ -78,7 +78,7 @@ func (h handlers) pull(c echo.Context, by *pull.Subscriber) error {
 func settle(call func(context.Context, *pull.Subscriber, pull.Receipts) (pull.Settled, error)) subscriberHandler {
 	return func(c echo.Context, by *pull.Subscriber) error {
 		var body pull.Receipts
-		if err := decode(c, &body); err != nil {
+		if err := Decode(c, &body); err != nil {
 			return err
 		}
 		return Answer(c, http.StatusOK)(call(c.Request().Context(), by, body))
@@ -94,7 +94,7 @@ func (h handlers) revealPullToken(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	token, err := h.Endpoints.PullToken(c.Request().Context(), actor(c), id)
+	token, err := h.Endpoints.PullToken(c.Request().Context(), Actor(c), id)
 	return Answer(c, http.StatusOK)(pullTokenBody{token}, err)
 }
 
@@ -107,5 +107,5 @@ func (h handlers) rotatePullToken(c echo.Context) error {
 		return err
 	}
 	rotation := endpoints.Rotation{Grace: body.Grace}
-	return answerTagged(c, http.StatusOK)(h.Endpoints.If(ifMatch(c)).RotatePullToken(c.Request().Context(), actor(c), id, rotation))
+	return answerTagged(c, http.StatusOK)(h.Endpoints.If(IfMatch(c)).RotatePullToken(c.Request().Context(), Actor(c), id, rotation))
 }

@@ -33,13 +33,13 @@ type erasureBody struct {
 
 func (h handlers) recall(c echo.Context) error {
 	var body erasureBody
-	undecoded := decode(c, &body.recallBody)
+	undecoded := Decode(c, &body.recallBody)
 	return body.start(c, undecoded, h.Resends.Recall)
 }
 
 func (h handlers) eraseEvents(c echo.Context) error {
 	var body erasureBody
-	undecoded := decode(c, &body)
+	undecoded := Decode(c, &body)
 	return body.start(c, undecoded, h.Resends.Erase)
 }
 
@@ -55,5 +55,5 @@ func (b erasureBody) start(c echo.Context, undecoded error,
 	}
 	options := resend.Options{DryRun: b.DryRun, Note: b.Note, IdempotencyKey: b.IdempotencyKey}
 	allowSlowStart(c)
-	return answerRun(c)(start(c.Request().Context(), actor(c), selection, withKey(c, options)))
+	return answerRun(c)(start(c.Request().Context(), Actor(c), selection, withKey(c, options)))
 }

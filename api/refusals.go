@@ -16,7 +16,7 @@ func (h handlers) listRefusals(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Refusals.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Refusals.List(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) getRefusedPayload(c echo.Context) error {
@@ -24,7 +24,7 @@ func (h handlers) getRefusedPayload(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	payload, err := h.Refusals.Payload(c.Request().Context(), actor(c).Reach, id)
+	payload, err := h.Refusals.Payload(c.Request().Context(), Actor(c).Reach, id)
 	if err == nil {
 		err = intake.Add(c.Request().Context(), len(payload))
 	}
@@ -39,5 +39,5 @@ func (h handlers) dismissRefusal(c echo.Context) error {
 	if err := pathID(c, &id); err != nil {
 		return err
 	}
-	return NoContent(c, h.Refusals.Dismiss(c.Request().Context(), actor(c), id))
+	return NoContent(c, h.Refusals.Dismiss(c.Request().Context(), Actor(c), id))
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/values/etag"
 	"example.com/postrider/internal/values/problem"
 )
 
@@ -83,3 +84,21 @@ func NoContent(c echo.Context, err error) error {
 	}
 	return c.NoContent(http.StatusNoContent)
 }
+
+// ActorKey is where a request's context keeps the holder of its key.
+const ActorKey = "actor"
+
+// Actor is the holder of the request's key. With none, it reaches nothing.
+func Actor(c echo.Context) access.Actor {
+	by, _ := c.Get(ActorKey).(access.Actor)
+	return by
+}
+
+// IfMatch is the request's condition on the version that it acts on.
+func IfMatch(c echo.Context) etag.Condition {
+	return etag.IfMatch(c.Request().Header.Values("If-Match"))
+}
+
+// Decode reads a JSON body that holds no payload. Content-Type is ignored:
+// curl's default is wrong, and JSON is all that the API takes.
+func Decode(c echo.Context, into any) error { return decodeWithPayload(c, into, 0) }

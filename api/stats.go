@@ -20,7 +20,7 @@ func (h handlers) getStats(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := h.Stats.Report(c.Request().Context(), actor(c).Reach, q)
+	report, err := h.Stats.Report(c.Request().Context(), Actor(c).Reach, q)
 	if err == nil && format == "csv" {
 		return c.Blob(http.StatusOK, "text/csv; charset=utf-8", report.CSV())
 	}

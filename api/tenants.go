@@ -29,7 +29,7 @@ type tenantBody struct {
 
 func decodeTenant(c echo.Context) (id string, change tenants.Change, err error) {
 	var body tenantBody
-	id, err = PathText(c, "id"), decode(c, &body)
+	id, err = PathText(c, "id"), Decode(c, &body)
 	if err == nil && body.ID != "" && body.ID != id {
 		err = problem.Invalid("id", "differs from the one in the path: leave it out, as a tenant's id cannot change")
 	}
@@ -42,11 +42,11 @@ func (h handlers) listTenants(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Answer(c, http.StatusOK)(h.Tenants.List(c.Request().Context(), actor(c).Reach, f, request))
+	return Answer(c, http.StatusOK)(h.Tenants.List(c.Request().Context(), Actor(c).Reach, f, request))
 }
 
 func (h handlers) getTenant(c echo.Context) error {
-	return answerTagged(c, http.StatusOK)(h.Tenants.Get(c.Request().Context(), actor(c).Reach, PathText(c, "id")))
+	return answerTagged(c, http.StatusOK)(h.Tenants.Get(c.Request().Context(), Actor(c).Reach, PathText(c, "id")))
 }
 
 func (h handlers) putTenant(c echo.Context) error {
@@ -54,7 +54,7 @@ func (h handlers) putTenant(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	saved, created, err := h.Tenants.Put(c.Request().Context(), actor(c), id, change, ifMatch(c))
+	saved, created, err := h.Tenants.Put(c.Request().Context(), Actor(c), id, change, IfMatch(c))
 	if created {
 		return answerTagged(c, http.StatusCreated)(saved, err)
 	}
@@ -66,5 +66,5 @@ func (h handlers) editTenant(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answerTagged(c, http.StatusOK)(h.Tenants.Edit(c.Request().Context(), actor(c), id, change, ifMatch(c)))
+	return answerTagged(c, http.StatusOK)(h.Tenants.Edit(c.Request().Context(), Actor(c), id, change, IfMatch(c)))
 }

@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	actorKey  = "actor"
 	tenantKey = "tenant"
 )
 
@@ -38,7 +37,7 @@ func (h handlers) needWithQuery(scope access.Scope) echo.MiddlewareFunc {
 			if err != nil {
 				return err
 			}
-			c.Set(actorKey, markImport(c, by))
+			c.Set(api.ActorKey, markImport(c, by))
 			if err := h.admit(c, by, scope); err != nil {
 				return err
 			}
@@ -69,10 +68,4 @@ func (h handlers) admit(c echo.Context, by access.Actor, scope access.Scope) err
 	ctx, err := intake.Admit(ctx, by.Account(cmp.Or(found.tenant, name)))
 	c.SetRequest(c.Request().WithContext(ctx))
 	return err
-}
-
-// actor is the holder of the request's key. With none, it reaches nothing.
-func actor(c echo.Context) access.Actor {
-	by, _ := c.Get(actorKey).(access.Actor)
-	return by
 }

@@ -89,7 +89,7 @@ func (h handlers) addApplication(c echo.Context, in applicationIn) (_ tenants.Te
 	if err != nil {
 		return tenants.Tenant{}, false, err
 	}
-	saved, created, err := h.Tenants.CreateApplication(c.Request().Context(), actor(c), app, change)
+	saved, created, err := h.Tenants.CreateApplication(c.Request().Context(), api.Actor(c), app, change)
 	c.Set(tenantKey, resolved{saved.ID, err})
 	return saved, created, err
 }
@@ -114,7 +114,7 @@ var nestedApplication = fieldNames{
 func (h handlers) createApplication(c echo.Context) error {
 	var ifExists string
 	var in applicationIn
-	if err := cmp.Or(readQuery(c, params{"get_if_exists": &ifExists}), decode(c, &in)); err != nil {
+	if err := cmp.Or(readQuery(c, params{"get_if_exists": &ifExists}), api.Decode(c, &in)); err != nil {
 		return err
 	}
 	mayExist, err := flag("get_if_exists", ifExists, false)
@@ -141,7 +141,7 @@ func (h handlers) listApplications(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	rows, err := h.Tenants.Walk(c.Request().Context(), actor(c).Reach, walk)
+	rows, err := h.Tenants.Walk(c.Request().Context(), api.Actor(c).Reach, walk)
 	key := func(t tenants.Tenant) string { return idKey(tenants.AppPrefix, t.Position()) }
 	return api.Answer(c, http.StatusOK)(pageOf(p, rows, key, showApplication), err)
 }
@@ -151,7 +151,7 @@ func (h handlers) application(c echo.Context) (tenants.Tenant, error) {
 	if err != nil {
 		return tenants.Tenant{}, err
 	}
-	return h.Tenants.Get(c.Request().Context(), actor(c).Reach, tenant)
+	return h.Tenants.Get(c.Request().Context(), api.Actor(c).Reach, tenant)
 }
 
 func (h handlers) getApplication(c echo.Context) error {
@@ -163,7 +163,7 @@ func (h handlers) getApplication(c echo.Context) error {
 // putApplication creates the application if the path names none. The path then gives its uid, unless the body does.
 func (h handlers) putApplication(c echo.Context) error {
 	var in applicationIn
-	if err := decode(c, &in); err != nil {
+	if err := api.Decode(c, &in); err != nil {
 		return err
 	}
 	name := api.PathText(c, "app")
@@ -188,7 +188,7 @@ func (h handlers) putApplication(c echo.Context) error {
 
 func (h handlers) patchApplication(c echo.Context) error {
 	var in applicationIn
-	if err := decode(c, &in); err != nil {
+	if err := api.Decode(c, &in); err != nil {
 		return err
 	}
 	current, err := h.application(c)
@@ -207,16 +207,16 @@ func (h handlers) editApplication(c echo.Context, current tenants.Tenant, in app
 	if in.UID.Given {
 		uid = new(in.uid())
 	}
-	saved, err := h.Tenants.EditApplication(c.Request().Context(), actor(c), current.ID, uid, change, ifMatch(c))
+	saved, err := h.Tenants.EditApplication(c.Request().Context(), api.Actor(c), current.ID, uid, change, api.IfMatch(c))
 	return api.Answer(c, http.StatusOK)(showApplication(saved), err)
 }
 
 // deleteApplication erases the tenant. It answers when all is gone, and goes on even if the caller does not wait.
 func (h handlers) deleteApplication(c echo.Context) error {
-	tenant, err := h.Tenants.CloseApplication(c.Request().Context(), actor(c), api.PathText(c, "app"))
+	tenant, err := h.Tenants.CloseApplication(c.Request().Context(), api.Actor(c), api.PathText(c, "app"))
 	if err != nil {
 		return err
 	}
 	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Time{})
-	return api.NoContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), actor(c), tenant))
+	return api.NoContent(c, h.Eraser.Tenant(context.WithoutCancel(c.Request().Context()), api.Actor(c), tenant))
 }

@@ -152,7 +152,7 @@ func (h handlers) listAttempts(c echo.Context) error {
 	}
 	var rows []history.ListedAttempt
 	if !s.none {
-		if rows, err = h.History.WalkAttempts(c.Request().Context(), actor(c).Reach, scope, s.matching, s.stretch); err != nil {
+		if rows, err = h.History.WalkAttempts(c.Request().Context(), api.Actor(c).Reach, scope, s.matching, s.stretch); err != nil {
 			return err
 		}
 	}
@@ -174,7 +174,7 @@ func (h handlers) listAttempts(c echo.Context) error {
 }
 
 func (h handlers) importedIDs(c echo.Context, attempts ...history.ListedAttempt) (map[ids.Endpoint]string, error) {
-	return h.Endpoints.ImportedIDs(c.Request().Context(), actor(c).Reach,
+	return h.Endpoints.ImportedIDs(c.Request().Context(), api.Actor(c).Reach,
 		db.Column(attempts, func(a history.ListedAttempt) ids.Endpoint { return a.Endpoint }))
 }
 
@@ -184,7 +184,7 @@ func (h handlers) attempt(c echo.Context, withAnswer bool) (history.ListedAttemp
 	id := api.PathText(c, "attempt")
 	scope, err := h.scope(c, "")
 	if key, ok := parseAttemptID(id); ok && err == nil {
-		found, err = h.History.WalkAttempts(c.Request().Context(), actor(c).Reach, scope,
+		found, err = h.History.WalkAttempts(c.Request().Context(), api.Actor(c).Reach, scope,
 			history.AttemptFilter{Only: key}, history.AttemptWalk{Rows: 1, WithAnswers: withAnswer})
 	}
 	if err != nil || len(found) == 0 {
@@ -211,5 +211,5 @@ func (h handlers) expungeAttempt(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return api.NoContent(c, h.Eraser.Answer(c.Request().Context(), actor(c), found.Key.Delivery, found.Key.Number))
+	return api.NoContent(c, h.Eraser.Answer(c.Request().Context(), api.Actor(c), found.Key.Delivery, found.Key.Number))
 }

@@ -24,7 +24,7 @@ func (h handlers) listEndpoints(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	rows, err := h.Endpoints.Walk(c.Request().Context(), actor(c).Reach, tenant, walk)
+	rows, err := h.Endpoints.Walk(c.Request().Context(), api.Actor(c).Reach, tenant, walk)
 	key := func(e endpoints.Endpoint) string { return idKey(endpointPrefix, e.ID) }
 	return api.Answer(c, http.StatusOK)(pageOf(p, rows, key, endpointShower(c)), err)
 }
@@ -37,7 +37,7 @@ func (h handlers) getEndpoint(c echo.Context) error {
 
 func (h handlers) createEndpoint(c echo.Context) error {
 	var in endpointIn
-	if err := decode(c, &in); err != nil {
+	if err := api.Decode(c, &in); err != nil {
 		return err
 	}
 	saved, err := h.addEndpoint(c, in)
@@ -56,7 +56,7 @@ func (h handlers) addEndpoint(c echo.Context, in endpointIn) (saved endpoints.En
 		err = h.refuseArchivedFilter(in, nil)
 	}
 	if err = cmp.Or(missing, err); err == nil {
-		saved, err = h.Endpoints.CreateLikeSvix(c.Request().Context(), actor(c), change, in.ID)
+		saved, err = h.Endpoints.CreateLikeSvix(c.Request().Context(), api.Actor(c), change, in.ID)
 	}
 	return saved, rewordEndpoint(names, in, err)
 }
@@ -64,7 +64,7 @@ func (h handlers) addEndpoint(c echo.Context, in endpointIn) (saved endpoints.En
 // putEndpoint creates the endpoint if the path names none. The path then gives its uid, unless the body does.
 func (h handlers) putEndpoint(c echo.Context) error {
 	var in endpointIn
-	if err := decode(c, &in); err != nil {
+	if err := api.Decode(c, &in); err != nil {
 		return err
 	}
 	name := api.PathText(c, "endpoint")
@@ -90,7 +90,7 @@ func (h handlers) putEndpoint(c echo.Context) error {
 func (h handlers) patchEndpoint(c echo.Context) error {
 	var in endpointIn
 	current, missing := h.endpoint(c)
-	if err := cmp.Or(missing, decode(c, &in)); err != nil {
+	if err := cmp.Or(missing, api.Decode(c, &in)); err != nil {
 		return err
 	}
 	return h.editEndpoint(c, current, in)
@@ -101,7 +101,7 @@ func (h handlers) editEndpoint(c echo.Context, current endpoints.Endpoint, in en
 	if err = cmp.Or(err, checkSameID(in.ID, endpointID(current))); err != nil {
 		return err
 	}
-	saved, err := h.Endpoints.If(ifMatch(c)).EditLikeSvix(c.Request().Context(), actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
+	saved, err := h.Endpoints.If(api.IfMatch(c)).EditLikeSvix(c.Request().Context(), api.Actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
 		return in.change(stored), h.refuseArchivedFilter(in, stored.EventTypes)
 	})
 	return api.Answer(c, http.StatusOK)(endpointShower(c)(saved), rewordEndpoint(names, in, err))
@@ -129,5 +129,5 @@ func (h handlers) deleteEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return api.NoContent(c, h.Endpoints.Delete(c.Request().Context(), actor(c), current.ID))
+	return api.NoContent(c, h.Endpoints.Delete(c.Request().Context(), api.Actor(c), current.ID))
 }

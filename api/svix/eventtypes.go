@@ -76,8 +76,8 @@ func (in eventTypeIn) whole() (catalogue.Revision, error) {
 }
 
 func (h handlers) revise(c echo.Context, name string, r catalogue.Revision) error {
-	r.Only = ifMatch(c)
-	saved, created, err := h.Catalogue.Revise(c.Request().Context(), actor(c), name, r)
+	r.Only = api.IfMatch(c)
+	saved, created, err := h.Catalogue.Revise(c.Request().Context(), api.Actor(c), name, r)
 	return api.Answer(c, createdOrOK(created || r.MustCreate))(showEventType(saved), fieldNames{"schema": "schemas"}.reword(err))
 }
 
@@ -117,7 +117,7 @@ func (h handlers) patchEventType(c echo.Context) error {
 }
 
 func (h handlers) getEventType(c echo.Context) error {
-	found, err := h.Catalogue.GetVersioned(c.Request().Context(), actor(c).Reach, api.PathText(c, "name"))
+	found, err := h.Catalogue.GetVersioned(c.Request().Context(), api.Actor(c).Reach, api.PathText(c, "name"))
 	showVersion(c, "event-types", found.Name, etag.Of(found.UpdatedAt), err)
 	return api.Answer(c, http.StatusOK)(showEventType(found), err)
 }
@@ -136,7 +136,7 @@ func (h handlers) listEventTypes(c echo.Context) error {
 	if _, err := input.Name("iterator", from); err != nil || p.from != "" && !ours {
 		return errIterator
 	}
-	rows, err := h.Catalogue.Walk(c.Request().Context(), actor(c).Reach, catalogue.Stretch{
+	rows, err := h.Catalogue.Walk(c.Request().Context(), api.Actor(c).Reach, catalogue.Stretch{
 		From: from, Ascending: p.readsUp(), Rows: p.rows(), WithArchived: withArchived, WithSchemas: withSchemas,
 	})
 	key := func(t catalogue.Versioned) string { return keyPrefix + t.Name }
@@ -152,9 +152,9 @@ func (h handlers) deleteEventType(c echo.Context) error {
 	switch err = cmp.Or(badQuery, err); {
 	case err != nil:
 	case expunge:
-		err = h.Catalogue.Delete(ctx, actor(c), name, etag.Condition{})
+		err = h.Catalogue.Delete(ctx, api.Actor(c), name, etag.Condition{})
 	default:
-		_, _, err = h.Catalogue.Revise(ctx, actor(c), name, catalogue.Revision{Archived: new(true)})
+		_, _, err = h.Catalogue.Revise(ctx, api.Actor(c), name, catalogue.Revision{Archived: new(true)})
 	}
 	return api.NoContent(c, err)
 }

@@ -25,14 +25,14 @@ type exampleIn struct {
 func (h handlers) sendExample(c echo.Context) error {
 	var in exampleIn
 	endpoint, missing := h.endpoint(c)
-	if err := cmp.Or(decode(c, &in), missing); err != nil {
+	if err := cmp.Or(api.Decode(c, &in), missing); err != nil {
 		return err
 	}
 	payload, err := h.example(c, in)
 	if err != nil {
 		return err
 	}
-	ctx, by := c.Request().Context(), actor(c)
+	ctx, by := c.Request().Context(), api.Actor(c)
 	id, err := h.Publisher.Test(ctx, by, endpoint, publish.Sample{Type: in.EventType, Payload: payload}, api.CorrelationID(c))
 	if err != nil {
 		return messageFields.reword(err)
@@ -49,7 +49,7 @@ func (h handlers) example(c echo.Context, in exampleIn) (input.Raw, error) {
 	}
 	examples := []json.RawMessage{json.RawMessage(`{"success": true}`)}
 	if in.EventType != pingType {
-		eventType, err := h.Catalogue.Get(c.Request().Context(), actor(c).Reach, in.EventType)
+		eventType, err := h.Catalogue.Get(c.Request().Context(), api.Actor(c).Reach, in.EventType)
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,7 @@ func (h handlers) getHeaders(c echo.Context) error {
 		return err
 	}
 	var out headersOut
-	out.Headers, out.Sensitive, err = h.Endpoints.ReadableHeaders(c.Request().Context(), actor(c).Reach, current.ID)
+	out.Headers, out.Sensitive, err = h.Endpoints.ReadableHeaders(c.Request().Context(), api.Actor(c).Reach, current.ID)
 	return api.Answer(c, http.StatusOK)(out, err)
 }
 
@@ -72,10 +72,10 @@ func (h handlers) patchHeaders(c echo.Context) error {
 // editHeaders decodes the body, and stores what edit makes of the stored headers. In those a mask stands for a hidden value.
 func (h handlers) editHeaders(c echo.Context, body any, edit func(stored map[string]string) (map[string]string, error)) error {
 	current, missing := h.endpoint(c)
-	if err := cmp.Or(missing, decode(c, body)); err != nil {
+	if err := cmp.Or(missing, api.Decode(c, body)); err != nil {
 		return err
 	}
-	_, err := h.Endpoints.EditLikeSvix(c.Request().Context(), actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
+	_, err := h.Endpoints.EditLikeSvix(c.Request().Context(), api.Actor(c), current.ID, func(stored endpoints.Endpoint) (endpoints.Change, error) {
 		headers, err := edit(stored.Headers)
 		return endpoints.Change{Headers: input.Set(headers)}, err
 	})

@@ -31,7 +31,7 @@ func markImport(c echo.Context, by access.Actor) access.Actor {
 // checkApplication refuses the values that creating would, and saves nothing.
 func (h handlers) checkApplication(c echo.Context) error {
 	var in applicationIn
-	if err := decode(c, &in); err != nil {
+	if err := api.Decode(c, &in); err != nil {
 		return err
 	}
 	change, err := in.whole().change()
@@ -44,7 +44,7 @@ func (h handlers) checkApplication(c echo.Context) error {
 // checkEndpoint refuses the values and the id that creating would, and saves nothing. The application need not exist yet.
 func (h handlers) checkEndpoint(c echo.Context) error {
 	var in endpointIn
-	if err := decode(c, &in); err != nil {
+	if err := api.Decode(c, &in); err != nil {
 		return err
 	}
 	names, err := in.tidy()
@@ -60,7 +60,7 @@ func (h handlers) checkEndpoint(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return api.NoContent(c, names.reword(h.Endpoints.CheckLikeSvix(c.Request().Context(), actor(c), change, in.ID)))
+	return api.NoContent(c, names.reword(h.Endpoints.CheckLikeSvix(c.Request().Context(), api.Actor(c), change, in.ID)))
 }
 
 // showVersion says where /v1 has the thing that is being read, and gives the tag that If-Match takes.
@@ -70,5 +70,3 @@ func showVersion(c echo.Context, list, id string, tag etag.Tag, err error) {
 		c.Response().Header().Set("ETag", string(tag))
 	}
 }
-
-func ifMatch(c echo.Context) etag.Condition { return etag.IfMatch(c.Request().Header["If-Match"]) }

@@ -64,7 +64,7 @@ func (h handlers) readMessage(c echo.Context) (event publish.Event, v view, err 
 
 // publish counts any second use of a key as a duplicate, as Svix does not compare the two messages.
 func (h handlers) publish(c echo.Context, event publish.Event) (publish.Receipt, error) {
-	receipt, err := h.Publisher.Publish(c.Request().Context(), actor(c).Reach, event)
+	receipt, err := h.Publisher.Publish(c.Request().Context(), api.Actor(c).Reach, event)
 	if reused, ok := errors.AsType[*problem.Error](err); ok && !reused.EventID.IsZero() {
 		return publish.Receipt{ID: reused.EventID, Duplicate: true}, nil
 	}
@@ -84,7 +84,7 @@ func asStored(id ids.Event, e publish.Event) history.Message {
 
 // firstMessage returns the message that holds the key, if this request is a retry of the one that made it.
 func (h handlers) firstMessage(c echo.Context, id ids.Event, again publish.Event) (history.Message, error) {
-	by := actor(c)
+	by := api.Actor(c)
 	// The key may publish to this tenant, and the message may be one that a customer's reach does not see.
 	found, err := h.History.Messages(access.Only(again.Tenant), again.Tenant, true).ByID(c.Request().Context(), id)
 	first, exists := found[id]

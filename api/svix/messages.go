@@ -66,7 +66,7 @@ func (v view) payload(m history.Message) json.RawMessage {
 // messages reads those of the path's application.
 func (h handlers) messages(c echo.Context, withPayload bool) (history.Messages, error) {
 	tenant, err := h.app(c)
-	return h.History.Messages(actor(c).Reach, tenant, withPayload), err
+	return h.History.Messages(api.Actor(c).Reach, tenant, withPayload), err
 }
 
 // message returns the one that the path names by its id or its eventId.
@@ -113,5 +113,5 @@ func (h handlers) expungeMessage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return api.NoContent(c, h.Eraser.Payload(c.Request().Context(), actor(c), found.ID))
+	return api.NoContent(c, h.Eraser.Payload(c.Request().Context(), api.Actor(c), found.ID))
 }

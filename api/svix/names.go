@@ -38,7 +38,7 @@ func (h handlers) endpointNamed(c echo.Context, name string) (endpoints.Endpoint
 	if err != nil {
 		return endpoints.Endpoint{}, err
 	}
-	return h.Endpoints.Named(c.Request().Context(), actor(c).Reach, tenant, name)
+	return h.Endpoints.Named(c.Request().Context(), api.Actor(c).Reach, tenant, name)
 }
 
 // endpointID is the id that this API answers for an endpoint. Endpoints.ImportedIDs serves where only ours is at hand.
@@ -75,7 +75,7 @@ func checkUID(uid, idPrefix string) error {
 
 // checkImportedID checks the id that an import gives a new application or endpoint.
 func checkImportedID(c echo.Context, id, prefix string) error {
-	by := actor(c)
+	by := api.Actor(c)
 	if _, bound := by.Reach.Bound(); bound || !by.May(access.Admin) {
 		return problem.Forbidden("id can be given only by an admin key that is not bound to a tenant")
 	}

@@ -58,7 +58,7 @@ func (h handlers) openPortal(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	link, err := h.Keys.NewPortalLink(c.Request().Context(), actor(c), h.PublicURL, tenant, request)
+	link, err := h.Keys.NewPortalLink(c.Request().Context(), api.Actor(c), h.PublicURL, tenant, request)
 	return api.Answer(c, http.StatusOK)(portalAccessOut{link.URL, link.Token}, fieldNames{"user": "sessionId"}.reword(err))
 }
 

@@ -40,7 +40,7 @@ func (h handlers) readProgress(c echo.Context, s search, wanted *status) ([]hist
 	if err = cmp.Or(missing, err); err != nil {
 		return nil, err
 	}
-	return h.History.Progress(c.Request().Context(), actor(c).Reach, scope, s.filter, s.stagesShownAs(wanted), walk)
+	return h.History.Progress(c.Request().Context(), api.Actor(c).Reach, scope, s.filter, s.stagesShownAs(wanted), walk)
 }
 
 type attemptedMessageOut struct {
@@ -123,7 +123,7 @@ func (h handlers) getStats(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	counts, err := h.History.CountStages(c.Request().Context(), actor(c).Reach, endpoint.ID, span)
+	counts, err := h.History.CountStages(c.Request().Context(), api.Actor(c).Reach, endpoint.ID, span)
 	out := statsOut{Success: counts[history.Arrived], Pending: counts[history.Untried], Sending: counts[history.Retrying], Fail: counts[history.Failed]}
 	if isStrict(c) {
 		out.Fail += counts[history.Withdrawn]

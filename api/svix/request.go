@@ -15,16 +15,7 @@ import (
 	"example.com/postrider/internal/values/problem"
 )
 
-// decode reads a JSON body that holds no payload, and refuses a field that into lacks.
-func decode(c echo.Context, into any) error {
-	body, err := api.ReadBody(c, 0)
-	if err != nil {
-		return err
-	}
-	return input.Decode(body, into)
-}
-
-// decodeOptional is decode for a body that may be left out.
+// decodeOptional is [api.Decode] for a body that may be left out.
 func decodeOptional(c echo.Context, into any) error {
 	body, err := api.ReadBody(c, 0)
 	if body = bytes.TrimSpace(body); err != nil || len(body) == 0 || string(body) == "null" {

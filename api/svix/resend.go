@@ -22,7 +22,7 @@ func (h handlers) resend(c echo.Context) error {
 	if err := cmp.Or(decodeOptional(c, &struct{}{}), missing); err != nil {
 		return err
 	}
-	ctx, by := c.Request().Context(), actor(c)
+	ctx, by := c.Request().Context(), api.Actor(c)
 	found, err := h.History.Progress(ctx, by.Reach, scope, history.MessageFilter{}, nil, page.Walk{Rows: 1})
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ type recoverOut struct {
 func (h handlers) recoverEndpoint(c echo.Context) error {
 	var in recoverIn
 	endpoint, missing := h.endpoint(c)
-	switch err := cmp.Or(decode(c, &in), missing); {
+	switch err := cmp.Or(api.Decode(c, &in), missing); {
 	case err != nil:
 		return err
 	case strings.TrimSpace(in.Since) == "":
@@ -61,7 +61,7 @@ func (h handlers) recoverEndpoint(c echo.Context) error {
 		return problem.Conflict("conflict", "endpoint %s is %s: make it active, then recover it", endpointID(endpoint), endpoint.State)
 	}
 	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Now().Add(resend.StartTimeout + time.Minute))
-	run, err := h.Resends.Recover(c.Request().Context(), actor(c), endpoint.ID, resend.Recovery{Since: in.Since, Until: in.Until}, resend.Options{})
+	run, err := h.Resends.Recover(c.Request().Context(), api.Actor(c), endpoint.ID, resend.Recovery{Since: in.Since, Until: in.Until}, resend.Options{})
 	if err != nil {
 		return err
 	}

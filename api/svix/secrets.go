@@ -30,7 +30,7 @@ func (h handlers) revealSecret(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	secret, err := h.Endpoints.Secret(c.Request().Context(), actor(c), current.ID)
+	secret, err := h.Endpoints.Secret(c.Request().Context(), api.Actor(c), current.ID)
 	return api.Answer(c, http.StatusOK)(secretOut{secret}, err)
 }
 
@@ -42,7 +42,7 @@ func (h handlers) rotateSecret(c echo.Context) error {
 	}
 	grace, err := upToAWeek("gracePeriodSeconds", in.Grace, 0, duration.Day)
 	if err == nil {
-		_, err = h.Endpoints.Rotate(c.Request().Context(), actor(c), current.ID, endpoints.Rotation{Secret: in.Key, Grace: grace})
+		_, err = h.Endpoints.Rotate(c.Request().Context(), api.Actor(c), current.ID, endpoints.Rotation{Secret: in.Key, Grace: grace})
 	}
 	return api.NoContent(c, fieldNames{"secret": "key"}.reword(err))
 }

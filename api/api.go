@@ -25,6 +25,7 @@ import (
 	"example.com/postrider/internal/retention"
 	"example.com/postrider/internal/stats"
 	"example.com/postrider/internal/tenants"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 //go:embed openapi.yaml
@@ -55,9 +56,12 @@ type handlers struct{ Services }
 
 // NewRouter returns what every node serves, whatever its roles: the health
 // checks. ready says why the node cannot work, if it cannot.
-func NewRouter(ready func(context.Context) error, log *slog.Logger) *echo.Echo {
+func NewRouter(path publicurl.Path, ready func(context.Context) error, log *slog.Logger) *echo.Echo {
 	router := echo.New()
 	router.HTTPErrorHandler = func(err error, c echo.Context) { answerError(c, err, log) }
+	if path != "" {
+		router.Pre(cutPath(path))
+	}
 	router.Pre(trimSlashes)
 	router.Use(correlate, guard)
 

@@ -12,11 +12,23 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/input"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 const (
 	correlationHeader = "X-Correlation-Id"
 )
+
+// cutPath takes the public URL's path off a request. One that lacks it is served too:
+// a proxy has taken it off already, or the caller has come straight to the node.
+func cutPath(path publicurl.Path) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			path.Cut(c.Request().URL)
+			return next(c)
+		}
+	}
+}
 
 // trimSlashes forgives a trailing slash, and the doubled one that comes of
 // joining a base URL to a path.

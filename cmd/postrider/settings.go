@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"net/url"
 	"os"
 	"regexp"
 	"strconv"
@@ -21,6 +20,7 @@ import (
 	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/values/bytesize"
 	"example.com/postrider/internal/values/duration"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 // Settings arrive as text, so that one place can say what is wrong with any of them.
@@ -117,7 +117,7 @@ var (
 
 func (s *nodeSettings) read(r *reader, config *node.Config) {
 	config.Listen = parse(r, "LISTEN", s.Listen, "127.0.0.1:8080", parseListen)
-	config.PublicURL = parse(r, "PUBLIC_URL", s.PublicURL, "https://webhooks.example.com", parsePublicURL)
+	config.PublicURL = parse(r, "PUBLIC_URL", s.PublicURL, "https://webhooks.example.com", publicurl.Parse)
 	config.TrustedProxies = parse(r, "TRUSTED_PROXIES", s.TrustedProxies, "10.0.0.7,10.1.0.0/16", parseProxies)
 	config.Roles = parse(r, "ROLES", s.Roles, "api,worker,web", parseRoles)
 	config.Log = parse(r, "LOG_LEVEL", cmp.Or(s.LogLevel, "info"), "info", newLog)
@@ -159,15 +159,6 @@ func parseListen(text string) (string, error) {
 	_, port, _ := net.SplitHostPort(text)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return "", errors.New("must be a host and a port")
-	}
-	return text, nil
-}
-
-func parsePublicURL(text string) (string, error) {
-	text = strings.TrimRight(text, "/")
-	address, err := url.Parse(text)
-	if text != "" && (err != nil || address.Host == "" || text != "http://"+address.Host && text != "https://"+address.Host) {
-		return "", errors.New("must be http:// or https:// and a host, with no path")
 	}
 	return text, nil
 }

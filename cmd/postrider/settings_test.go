@@ -114,7 +114,7 @@ func TestABadSettingIsNamedWithAValueThatWorks(t *testing.T) {
 		"STOP_TIMEOUT=30", "STOP_TIMEOUT=0s", "POLL_ONLY=2", "ALLOW_HTTP=maybe", "ALLOW_NETWORKS=10.0.0.0/33",
 		"ALLOW_NETWORKS=intranet", "NAMESPACE=a:b", "MAX_PAYLOAD=17MiB", "MAX_PAYLOAD=big", "MAX_INTAKE=0",
 		"MAX_PAYLOAD_MEMORY=1MiB", "MAX_TENANT_ENDPOINTS=0", "MAX_TENANT_BACKLOG=-1", "MAX_BACKLOG=1.5",
-		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many", "PUBLIC_URL=example.com", "PUBLIC_URL=https://example.com/hooks",
+		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many", "PUBLIC_URL=example.com", "PUBLIC_URL=https://example.com/portal",
 		"RETENTION=30", "DEAD_RETENTION=-1d", "EGRESS_PROXY=socks5://127.0.0.1:1080", "TRUSTED_PROXIES=nginx", "TRUSTED_PROXIES=none,10.0.0.7",
 	} {
 		t.Run(setting, func(t *testing.T) {

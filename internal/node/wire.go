@@ -28,6 +28,7 @@ import (
 	"example.com/postrider/internal/retention"
 	"example.com/postrider/internal/stats"
 	"example.com/postrider/internal/tenants"
+	"example.com/postrider/internal/values/publicurl"
 	"example.com/postrider/migrations"
 	"example.com/postrider/migrations/backfill"
 	"example.com/postrider/web"
@@ -52,7 +53,7 @@ func (n *Node) wire(ctx context.Context) error {
 	}
 	n.users, n.resends = users.NewStore(n.pools.General), services.Resends
 
-	n.router = api.NewRouter(n.ready, config.Log)
+	n.router = api.NewRouter(publicurl.PathOf(config.PublicURL), n.ready, config.Log)
 	if config.Roles != (Roles{Portal: true}) { // Such a node may face the internet.
 		api.MountMetrics(n.router, services)
 		api.MountDescription(n.router)

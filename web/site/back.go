@@ -19,7 +19,7 @@ func (v *Visit) Here() string { return strings.TrimPrefix(v.Request().URL.Reques
 
 // CameFrom is the path under the root of the page that linked here, or else the fallback.
 func (v *Visit) CameFrom(fallback string) string {
-	if from, err := url.Parse(v.Request().Referer()); err == nil && from.Host != "" {
+	if from, err := url.Parse(v.Request().Referer()); err == nil && from.Host != "" && v.site.path.Cut(from) {
 		if path, ours := strings.CutPrefix(from.RequestURI(), v.Root); ours && isOwnPath(path) {
 			return path
 		}

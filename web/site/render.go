@@ -100,5 +100,5 @@ func (v *Visit) fill(page Page, frame Frame) ([]byte, error) {
 	if err := v.site.templates.write(&html, page.Template, v.Root, v.Zone(), v.site.config.Frame(v, frame)); err != nil {
 		return nil, fmt.Errorf("render %s: %w", page.Template, err)
 	}
-	return v.Zone().Localize(html.Bytes()), nil
+	return v.site.underPublicPath(v.Zone().Localize(html.Bytes())), nil
 }

@@ -25,6 +25,7 @@ import (
 	"example.com/postrider/internal/tenants"
 	"example.com/postrider/internal/values/brand"
 	"example.com/postrider/internal/values/problem"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 // Services are what the pages call.
@@ -89,12 +90,14 @@ type Site struct {
 	config    Config
 	templates templates
 	sameSite  *http.CrossOriginProtection
+	path      publicurl.Path
 }
 
 // New returns a site that has no routes yet.
 func New(services Services, config Config) *Site {
 	sameSite := http.NewCrossOriginProtection()
-	// This is for older browsers behind a proxy that rewrites Host. A URL with a path is no origin, and is left out.
-	_ = sameSite.AddTrustedOrigin(services.PublicURL)
-	return &Site{services: services, config: config, templates: newTemplates(config.Templates, config.Funcs), sameSite: sameSite}
+	origin, path := publicurl.Split(services.PublicURL)
+	// This is for older browsers behind a proxy that rewrites Host. The origin was checked at the start.
+	_ = sameSite.AddTrustedOrigin(origin)
+	return &Site{services: services, config: config, templates: newTemplates(config.Templates, config.Funcs), sameSite: sameSite, path: path}
 }

@@ -19,7 +19,8 @@ type Visit struct {
 	By access.Actor
 	// Token is the secret of the sign-in or of the portal link. The form token is made from it.
 	Token string
-	// Root is the path that this visit's links, redirects and cookies lie under.
+	// Root is the path that this visit's links, redirects and cookies lie under. Like every
+	// path that a handler sees or gives, it leaves out the public URL's own.
 	Root string
 
 	site *Site

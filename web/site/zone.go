@@ -19,7 +19,7 @@ func (v *Visit) Zone() (zone display.Zone) {
 
 // RememberZone makes the browser's later pages show times in the zone.
 func (v *Visit) RememberZone(zone display.Zone) {
-	// It is for the whole host, so that the choice outlasts a sign-in or a portal link.
+	// It is for every page, so that the choice outlasts a sign-in or a portal link.
 	v.writeCookieUnder("/", v.zoneCookie(), zone.String(), zoneLife)
 }
 

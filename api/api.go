@@ -3,6 +3,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"log/slog"
@@ -31,6 +32,8 @@ import (
 //go:embed openapi.yaml
 var openAPI []byte
 
+const descriptionRoute = "/openapi.yaml"
+
 // Services are what the routes call.
 type Services struct {
 	Keys      *access.Keys
@@ -58,7 +61,7 @@ type handlers struct{ Services }
 // checks. ready says why the node cannot work, if it cannot.
 func NewRouter(path publicurl.Path, ready func(context.Context) error, log *slog.Logger) *echo.Echo {
 	router := echo.New()
-	router.HTTPErrorHandler = func(err error, c echo.Context) { answerError(c, err, log) }
+	router.HTTPErrorHandler = func(err error, c echo.Context) { answerError(c, err, path, log) }
 	if path != "" {
 		router.Pre(cutPath(path))
 	}
@@ -76,9 +79,13 @@ func NewRouter(path publicurl.Path, ready func(context.Context) error, log *slog
 	return router
 }
 
-// MountDescription serves the API's description.
-func MountDescription(router *echo.Echo) {
-	router.GET("/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
+// MountDescription serves the API's description, with the public URL's path as its server.
+func MountDescription(router *echo.Echo, path publicurl.Path) {
+	description := openAPI
+	if path != "" {
+		description = bytes.Replace(openAPI, []byte("- url: /\n"), []byte("- url: "+path+"\n"), 1)
+	}
+	router.GET(descriptionRoute, func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", description) })
 }
 
 type status struct {

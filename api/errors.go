@@ -11,6 +11,7 @@ import (
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 // problemBody is an RFC 9457 problem.
@@ -32,7 +33,11 @@ func bodyOf(p *problem.Error) problemBody {
 	}
 }
 
-func answerError(c echo.Context, err error, log *slog.Logger) {
+func answerError(c echo.Context, err error, path publicurl.Path, log *slog.Logger) {
+	if errors.Is(err, echo.ErrNotFound) {
+		err = problem.New(http.StatusNotFound, "not_found", "this node has no route %s: %s lists the API's",
+			input.Excerpt(c.Request().URL.Path), path.Before(descriptionRoute))
+	}
 	if p := Refuse(c, err, log); p != nil {
 		c.Response().Header().Set("Content-Type", "application/problem+json")
 		_ = c.JSON(p.Status, bodyOf(p)) // fails only if the caller has gone
@@ -45,8 +50,6 @@ func ProblemOf(c echo.Context, err error) *problem.Error {
 		return p
 	}
 	switch request := c.Request(); {
-	case errors.Is(err, echo.ErrNotFound):
-		return problem.New(http.StatusNotFound, "not_found", "this node has no route %s: /openapi.yaml lists the API's", input.Excerpt(request.URL.Path))
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s: the Allow header lists what it does", input.Excerpt(request.Method))
 	case db.Unavailable(err):

@@ -28,7 +28,7 @@ func TestTheTimeLimitBeginsOnceTheBodyHasArrived(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				router := NewRouter(func(context.Context) error { return nil }, slog.New(slog.DiscardHandler))
+				router := NewRouter("", func(context.Context) error { return nil }, slog.New(slog.DiscardHandler))
 				router.POST("/work", func(request echo.Context) error {
 					if _, err := ReadBody(request, 0); err != nil {
 						return err

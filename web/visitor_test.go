@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/postrider/internal/test/testkit"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 // visitor uses the dashboard over plain HTTP, so with no script.
@@ -67,7 +68,7 @@ func (v *visitor) do(method, path string, form url.Values, headers ...string) *p
 	if rest, ok := strings.CutPrefix(path, "/portal"); ok && !strings.HasPrefix(rest, "/lnk_") && !strings.HasPrefix(rest, "/open/") {
 		path = cmp.Or(v.portal, "/portal") + rest
 	}
-	request, err := http.NewRequestWithContext(v.t.Context(), method, v.baseURL+path, strings.NewReader(form.Encode()))
+	request, err := http.NewRequestWithContext(v.t.Context(), method, v.baseURL+strings.TrimPrefix(path, string(publicurl.PathOf(v.baseURL))), strings.NewReader(form.Encode()))
 	testkit.Must(v.t, err)
 	request.Header.Set("Accept", "text/html")
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")

@@ -156,7 +156,7 @@ func (h handlers) application(c echo.Context) (tenants.Tenant, error) {
 
 func (h handlers) getApplication(c echo.Context) error {
 	found, err := h.application(c)
-	showVersion(c, "tenants", found.ID, found.ETag(), err)
+	h.showVersion(c, "tenants", found.ID, found.ETag(), err)
 	return api.Answer(c, http.StatusOK)(showApplication(found), err)
 }
 

@@ -31,7 +31,7 @@ func (h handlers) listEndpoints(c echo.Context) error {
 
 func (h handlers) getEndpoint(c echo.Context) error {
 	found, err := h.endpoint(c)
-	showVersion(c, "endpoints", found.ID.String(), found.ETag(), err)
+	h.showVersion(c, "endpoints", found.ID.String(), found.ETag(), err)
 	return api.Answer(c, http.StatusOK)(endpointShower(c)(found), err)
 }
 

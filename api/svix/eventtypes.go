@@ -118,7 +118,7 @@ func (h handlers) patchEventType(c echo.Context) error {
 
 func (h handlers) getEventType(c echo.Context) error {
 	found, err := h.Catalogue.GetVersioned(c.Request().Context(), api.Actor(c).Reach, api.PathText(c, "name"))
-	showVersion(c, "event-types", found.Name, etag.Of(found.UpdatedAt), err)
+	h.showVersion(c, "event-types", found.Name, etag.Of(found.UpdatedAt), err)
 	return api.Answer(c, http.StatusOK)(showEventType(found), err)
 }
 

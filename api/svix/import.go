@@ -11,6 +11,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/tenants"
 	"example.com/postrider/internal/values/etag"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 // This file holds what "postrider import svix" needs beyond Svix's API.
@@ -64,9 +65,9 @@ func (h handlers) checkEndpoint(c echo.Context) error {
 }
 
 // showVersion says where /v1 has the thing that is being read, and gives the tag that If-Match takes.
-func showVersion(c echo.Context, list, id string, tag etag.Tag, err error) {
+func (h handlers) showVersion(c echo.Context, list, id string, tag etag.Tag, err error) {
 	if err == nil {
-		c.Response().Header().Set("Content-Location", "/v1/"+list+"/"+url.PathEscape(id))
+		c.Response().Header().Set("Content-Location", publicurl.PathOf(h.PublicURL).Before("/v1/"+list+"/"+url.PathEscape(id)))
 		c.Response().Header().Set("ETag", string(tag))
 	}
 }

@@ -60,7 +60,7 @@ func (s *keySettings) read(r *reader, config *node.Config) {
 
 type nodeSettings struct {
 	Listen         string `env:"POSTRIDER_LISTEN" default:"${listen}" group:"Node" help:"The address to serve HTTP on."`
-	PublicURL      string `name:"public-url" env:"POSTRIDER_PUBLIC_URL" placeholder:"URL" group:"Node" help:"Where people reach the dashboard, for links to it. Default: from the listen address."`
+	PublicURL      string `name:"public-url" env:"POSTRIDER_PUBLIC_URL" placeholder:"URL" group:"Node" help:"Where people reach Postrider. Links start with it, and everything is served under its path. Default: from the listen address."`
 	TrustedProxies string `env:"POSTRIDER_TRUSTED_PROXIES" default:"${trusted_proxies}" group:"Node" help:"Networks whose X-Forwarded-For is believed, or none."`
 	Roles          string `env:"POSTRIDER_ROLES" default:"api,worker,web" group:"Node" help:"What this node does: api, worker, web, or portal for web without the staff pages."`
 	LogLevel       string `env:"POSTRIDER_LOG_LEVEL" placeholder:"LEVEL" group:"Node" help:"debug, info, warn or error. Default: info."`

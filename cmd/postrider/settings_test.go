@@ -56,6 +56,7 @@ func TestSettingsChangeOnlyWhatTheyName(t *testing.T) {
 		"--database-url=postgres:///flag":    func(c *node.Config) { c.Database.URL = "postgres:///flag" },
 		"LISTEN=9000":                        func(c *node.Config) { c.Listen = "127.0.0.1:9000" },
 		"LISTEN=[::1]:9000":                  func(c *node.Config) { c.Listen = "[::1]:9000" },
+		"PUBLIC_URL=https://a.example/b/c/":  func(c *node.Config) { c.PublicURL = "https://a.example/b/c" },
 		"PUBLIC_URL=https://example.com/":    func(c *node.Config) { c.PublicURL = "https://example.com" },
 		"ROLES=API, worker":                  func(c *node.Config) { c.Roles.Web = false },
 		"ADMIN_KEY=" + testkit.AdminKey:      func(c *node.Config) { c.AdminKey = testkit.AdminKey },

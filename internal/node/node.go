@@ -28,6 +28,7 @@ import (
 	"example.com/postrider/internal/pg/repeat"
 	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/problem"
+	"example.com/postrider/internal/values/publicurl"
 	"example.com/postrider/migrations"
 )
 
@@ -116,12 +117,13 @@ func (n *Node) ready(ctx context.Context) error {
 func (n *Node) Addr() net.Addr { return n.listener.Addr() }
 
 // LocalURL is where this machine reaches the node, which may listen on every address.
+// It ends in the public URL's path.
 func (n *Node) LocalURL() string {
 	address := n.Addr()
 	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
 		address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: tcp.Port}
 	}
-	return "http://" + address.String()
+	return "http://" + address.String() + string(publicurl.PathOf(n.config.PublicURL))
 }
 
 // Users is the dashboard's accounts.

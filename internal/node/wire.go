@@ -53,10 +53,11 @@ func (n *Node) wire(ctx context.Context) error {
 	}
 	n.users, n.resends = users.NewStore(n.pools.General), services.Resends
 
-	n.router = api.NewRouter(publicurl.PathOf(config.PublicURL), n.ready, config.Log)
+	path := publicurl.PathOf(services.PublicURL)
+	n.router = api.NewRouter(path, n.ready, config.Log)
 	if config.Roles != (Roles{Portal: true}) { // Such a node may face the internet.
 		api.MountMetrics(n.router, services)
-		api.MountDescription(n.router)
+		api.MountDescription(n.router, path)
 	}
 	if config.Roles.API {
 		api.Mount(n.router, services)

@@ -11,7 +11,10 @@ import (
 
 // rootedLink matches an attribute up to the slash that starts its address. It cannot match in
 // anyone's text, as templates and Markdown escape every quotation mark that they are handed.
-var rootedLink = regexp.MustCompile(`(\s(?:href|src|action|formaction)=")(/[^/])`)
+var rootedLink = regexp.MustCompile(`(\s(?:href|src|action|formaction)=")(/[^/>])`)
+
+// climbing matches a path with a ".." in it, by which a "next" or a "back" could lead to the host's other sites.
+var climbing = regexp.MustCompile(`(?i)^(?:/[^?#]*)?/(?:\.|%2e){2}(?:[/?#]|\s*$)`)
 
 // underPublicPath moves a page's links, forms and assets under the public URL's path.
 func (s *Site) underPublicPath(html []byte) []byte {
@@ -24,6 +27,9 @@ func (s *Site) underPublicPath(html []byte) []byte {
 // Redirect sends the browser to an address, which is Postrider's own if it starts at the root.
 // A form's handler calls [Visit.SeeOther] instead, so that a repeat gets the same answer.
 func (v *Visit) Redirect(status int, address string) error {
+	if climbing.MatchString(address) {
+		address = "/"
+	}
 	return v.Context.Redirect(status, v.site.path.Before(address))
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"time"
 
@@ -16,28 +15,34 @@ type cost struct {
 	wal, disk     int64 // bytes
 }
 
-func (b *bench) costOf(ctx context.Context, node *rig.Node, work func() error) (cost, error) {
-	before, err := b.costSoFar(ctx, node)
+func (b *bench) costOf(ctx context.Context, node *rig.Node, work func() error, others ...*rig.Node) (cost, error) {
+	nodes := append([]*rig.Node{node}, others...)
+	before, err := b.costSoFar(ctx, nodes)
 	if err == nil {
 		err = work()
 	}
 	if err != nil {
 		return cost{}, err
 	}
-	after, err := b.costSoFar(ctx, node)
+	after, err := b.costSoFar(ctx, nodes)
 	return cost{
 		own: after.own - before.own, postgres: after.postgres - before.postgres,
 		wal: after.wal - before.wal, disk: after.disk - before.disk,
 	}, err
 }
 
-func (b *bench) costSoFar(ctx context.Context, node *rig.Node) (c cost, err error) {
+func (b *bench) costSoFar(ctx context.Context, nodes []*rig.Node) (c cost, err error) {
 	err = b.admin.QueryRow(ctx, `SELECT (pg_current_wal_lsn() - '0/0')::bigint, pg_database_size($1)`, b.database).Scan(&c.wal, &c.disk)
 	if err != nil || runtime.GOOS != "linux" {
 		return c, err
 	}
-	usage, ownErr := node.Usage()
-	c.own = usage.CPU
+	for _, node := range nodes {
+		usage, err := node.Usage()
+		if err != nil {
+			return c, err
+		}
+		c.own += usage.CPU
+	}
 	c.postgres, err = rig.FamilyCPU(b.postgres.PID())
-	return c, errors.Join(ownErr, err)
+	return c, err
 }

@@ -8,6 +8,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ import (
 )
 
 type flags struct {
-	Scenarios []string `arg:"" optional:"" enum:"throughput,endpoints,fanout,slow,stored,latency,idle,variants,bank,batches,isolation,recovery,memory,pages,soak,removal,neighbours,keys,transform,svix,held,incident,pull,year" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
+	Scenarios []string `arg:"" optional:"" enum:"throughput,single,endpoints,nodes,fanout,slow,stored,latency,idle,variants,bank,batches,isolation,recovery,memory,pages,soak,removal,neighbours,keys,transform,svix,held,incident,pull,year" default:"throughput" help:"Any of ${enum}, run in the order given. Run together, isolation and memory share one large backlog."`
 
 	Scale  float64 `default:"1" help:"Multiply event counts, troubled endpoints and measuring time, for a quick trial such as 0.05."`
 	Binary string  `type:"existingfile" help:"A postrider binary to measure, instead of building one."`
@@ -35,7 +36,8 @@ type flags struct {
 	Events      int      `group:"Throughput" default:"20000" help:"Events in each run."`
 	PayloadSize int      `group:"Throughput" default:"1024" help:"Bytes in a payload."`
 	Publishers  int      `group:"Throughput" default:"64" help:"Concurrent publishers, one event a request."`
-	Runs        int      `group:"Throughput" default:"3" help:"Runs of each sender, interleaved."`
+	Runs        int      `group:"Throughput" help:"Runs of each sender, interleaved. The default is 7 for throughput, endpoints, nodes and stored, and 3 for the rest."`
+	Stored      int      `group:"Throughput" default:"5000000" help:"Events already in the database, in stored."`
 
 	Requests int    `group:"Pages" default:"7" help:"Timed requests for each page at each size."`
 	Only     string `group:"Pages" help:"Time only the requests that contain this text."`
@@ -53,8 +55,8 @@ func (f *flags) Validate() error {
 	switch {
 	case f.Scale <= 0:
 		return errors.New("--scale must be above 0")
-	case min(f.Endpoints, f.Events, f.Publishers, f.Runs, f.Requests) < 1:
-		return errors.New("--endpoints, --events, --publishers, --runs and --requests must be at least 1")
+	case min(f.Endpoints, f.Events, f.Publishers, f.Stored, f.Requests) < 1 || f.Runs < 0:
+		return errors.New("--endpoints, --events, --publishers, --runs, --stored and --requests must be at least 1")
 	case f.Times < 1 || slices.ContainsFunc(f.Noisy, func(n int) bool { return n < 1 || n > maxNoisy }):
 		return fmt.Errorf("--times must be at least 1, and --noisy from 1 to %d", maxNoisy)
 	case f.PayloadSize < minPayloadSize || f.PayloadSize > maxPayloadSize:
@@ -93,6 +95,8 @@ func run(f flags) (err error) {
 	}
 	scenarios := map[string]func(context.Context) error{
 		"throughput": b.throughput,
+		"single":     b.single,
+		"nodes":      b.nodes,
 		"endpoints":  b.endpoints,
 		"fanout":     b.fanOut,
 		"slow":       b.slow,
@@ -118,6 +122,7 @@ func run(f flags) (err error) {
 		"year":       b.year,
 	}
 	for _, name := range f.Scenarios {
+		b.Runs = cmp.Or(f.Runs, defaultRuns(name))
 		err := scenarios[name](ctx)
 		if ctx.Err() != nil {
 			return errors.New("interrupted")

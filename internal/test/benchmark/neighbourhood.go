@@ -18,13 +18,16 @@ import (
 // betweenRounds keeps a noise that is refused at once from being a flood of calls.
 const betweenRounds = 250 * time.Millisecond
 
+// longestBuildUp is how long past its stretch a noise may take to come into force.
+const longestBuildUp = 2 * patience
+
 // trial says which noise is made, and how.
 type trial struct {
 	noise
 	tenants int
 	size    float64
-	// calm and noisy are the lengths of the two stretches. The noise goes on
-	// for up to grace more, until the quiet tenant has been served.
+	// calm and noisy are the lengths of the two stretches. Once it is in force,
+	// the noise goes on for up to grace more, until the quiet tenant has been served.
 	calm, noisy, grace time.Duration
 }
 
@@ -80,8 +83,8 @@ func (h *neighbourhood) newClient() *rig.Client {
 }
 
 func (h *neighbourhood) prepare(ctx context.Context, quietDB, noisyDB *pgxpool.Pool) error {
-	// The warm-up is as long as a quarter of the calm, and one cycle follows the noisy stretch.
-	h.quiet = newBystander(h.newClient(), quietDB, cyclesIn(h.calm/4)+cyclesIn(h.calm)+cyclesIn(h.noisy)+1)
+	// The warm-up is as long as a quarter of the calm, and one cycle follows the build-up.
+	h.quiet = newBystander(h.newClient(), quietDB, cyclesIn(h.calm/4)+cyclesIn(h.calm)+cyclesIn(h.noisy)+cyclesIn(longestBuildUp)+1)
 	endpoint, err := h.quiet.api.CreateEndpoint(ctx, rig.EndpointFields{Tenant: quietTenant, URL: h.quiet.receiver.URL})
 	if err != nil {
 		return err
@@ -137,7 +140,7 @@ type disturbance struct {
 // disturb makes the noise beside the quiet tenant. It returns when the noise's
 // calls are answered or given up, and its rows have left the outbox or been withdrawn.
 func (h *neighbourhood) disturb(ctx context.Context) (d disturbance) {
-	going, stop := context.WithTimeout(ctx, h.noisy+h.grace)
+	going, stop := context.WithCancel(ctx)
 	defer stop()
 	var mu sync.Mutex
 	var noisy sync.WaitGroup
@@ -166,8 +169,13 @@ func (h *neighbourhood) disturb(ctx context.Context) (d disturbance) {
 		}
 	}()
 	d.stretches = append(d.stretches, h.quiet.work(ctx, cyclesIn(h.noisy)))
-	// However short the stretch, one cycle meets the noise in force.
-	poll(going, inForce)
+	// However short the stretch, the quiet tenant works on until a cycle has met the noise in force.
+	for left := cyclesIn(longestBuildUp); left > 0 && !inForce() && ctx.Err() == nil; left-- {
+		next := time.Now().Add(cycleLength)
+		d.stretches = append(d.stretches, h.quiet.work(ctx, 1))
+		_ = sleep(ctx, time.Until(next))
+	}
+	defer time.AfterFunc(h.grace, stop).Stop()
 	d.stretches = append(d.stretches, h.quiet.work(ctx, 1))
 	d.unserved = cmp.Or(<-probed, h.quiet.awaitServed(going))
 	stop()

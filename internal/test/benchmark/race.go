@@ -80,17 +80,23 @@ func (b *bench) runOnce(ctx context.Context, e *entry) error {
 
 // measure adds a run to the entry.
 func (b *bench) measure(ctx context.Context, node *rig.Node, e *entry) error {
-	t, err := e.workload.setUp(ctx, node)
+	return b.measureOn(ctx, []*rig.Node{node}, nil, e)
+}
+
+// measureOn publishes to the API nodes, and counts what the workers cost too.
+func (b *bench) measureOn(ctx context.Context, apis, workers []*rig.Node, e *entry) error {
+	t, err := e.workload.setUp(ctx, apis[0])
 	if err != nil {
 		return err
 	}
 	defer t.close()
-	spent, err := b.costOf(ctx, node, func() error {
+	t.apis = apis
+	spent, err := b.costOf(ctx, t.node, func() error {
 		if err := t.run(ctx); err != nil {
 			return err
 		}
 		return sleep(ctx, lateDuplicates)
-	})
+	}, slices.Concat(apis[1:], workers)...)
 	if err != nil {
 		return err
 	}
@@ -133,13 +139,18 @@ func (e *entry) perDelivery(part func(cost) int64) int64 {
 
 func (e *entry) diskPerDelivery() int64 { return e.perDelivery(func(c cost) int64 { return c.disk }) }
 
+// postgresPerDelivery is in microseconds of CPU.
+func (e *entry) postgresPerDelivery() int64 {
+	return e.perDelivery(func(c cost) int64 { return c.postgres.Microseconds() })
+}
+
 func (b *bench) reportRace(entries ...*entry) {
 	rows := []string{fmt.Sprintf("sender\tdeliveries/s (median of %d)\trange\town CPU\tPostgres CPU\tWAL\tdisk\tlost\tduplicate\twrong", b.Runs)}
 	for _, e := range entries {
 		rows = append(rows, fmt.Sprintf("%s\t%.0f\t%.0f-%.0f\t%d us\t%d us\t%d B\t%d B\t%d\t%d\t%d",
 			e.title(), e.rate(), slices.Min(e.rates), slices.Max(e.rates),
 			e.perDelivery(func(c cost) int64 { return c.own.Microseconds() }),
-			e.perDelivery(func(c cost) int64 { return c.postgres.Microseconds() }),
+			e.postgresPerDelivery(),
 			e.perDelivery(func(c cost) int64 { return c.wal }), e.diskPerDelivery(),
 			e.lost, e.duplicates, e.wrong))
 	}

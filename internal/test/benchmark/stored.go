@@ -5,19 +5,17 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/postrider/internal/test/rig"
 )
 
-// stored compares a full database with an empty one. The node itself fills it,
-// and the keys of later runs fall all over the index that holds the first.
+// stored compares a full database with an empty one. The node delivers one run, whose rows
+// are then multiplied. The keys of later runs fall all over the index that holds the earlier ones.
 func (b *bench) stored(ctx context.Context) error {
 	w := b.throughputWorkload()
 	earlier := &entry{sender: product, workload: w}
-	earlier.workload.name, earlier.workload.events = "earlier", b.scaled(2_000_000)
-	earlier.workload.batch, earlier.workload.publishers = 100, 8
-	b.printf("\nStored: %d events to %d endpoints, on an empty database and after %d others\n", w.events, w.tenants, earlier.workload.events)
+	earlier.workload.name = "earlier"
+	copies := (b.scaled(b.Stored) - 1) / w.events
+	b.printf("\nStored: %d events to %d endpoints, on an empty database and after %d others\n", w.events, w.tenants, (copies+1)*w.events)
 
 	options, err := b.onNewDatabase(ctx, product)
 	if err != nil {
@@ -27,11 +25,14 @@ func (b *bench) stored(ctx context.Context) error {
 	if err := withNode(ctx, options, func(node *rig.Node) error { return b.measure(ctx, node, earlier) }); err != nil {
 		return err
 	}
-	if err := vacuum(ctx, options.DatabaseURL); err != nil {
+	if err := (history{options.DatabaseURL, w.events, time.Since(started), copies}).multiply(ctx); err != nil {
 		return err
 	}
-	b.printf("Filled %s in %s, at %.0f events/s.\n", megabytes(earlier.costs[0].disk), time.Since(started).Round(time.Second), earlier.rate())
-
+	filled, err := b.costSoFar(ctx, nil)
+	if err != nil {
+		return err
+	}
+	b.printf("Filled %s in %s.\n", megabytes(filled.disk), time.Since(started).Round(time.Second))
 	b.checkIntact(earlier)
 
 	empty, full := &entry{sender: product, variant: "empty", workload: w}, &entry{sender: product, variant: "full", workload: w}
@@ -45,18 +46,6 @@ func (b *bench) stored(ctx context.Context) error {
 		}
 	}
 	b.reportRace(empty, full)
-	b.checkRatio(full, 0.85, empty)
-	_, err = b.admin.Exec(ctx, "DROP DATABASE "+database+" WITH (FORCE)")
-	return err
-}
-
-// vacuum does now what autovacuum would have done while the events came in over days.
-func vacuum(ctx context.Context, databaseURL string) error {
-	conn, err := pgx.Connect(ctx, databaseURL)
-	if err != nil {
-		return err
-	}
-	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, `VACUUM (ANALYZE)`)
-	return err
+	b.checkRatio(full, leastOfEmpty, empty)
+	return b.drop(ctx, database)
 }

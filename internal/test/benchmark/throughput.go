@@ -35,10 +35,13 @@ func (b *bench) throughput(ctx context.Context) error {
 		return err
 	}
 	if ours, relay := bySender[product], bySender[baseline.Relay]; ours != nil && relay != nil {
-		b.checkRatio(ours, 0.6, relay)
+		b.checkRatio(ours, leastOfRelay, relay)
 	}
 	if ours, plain := bySender[product], bySender[baseline.River]; ours != nil && plain != nil {
-		b.checkRatio(ours, 3.5, plain)
+		b.checkRatio(ours, leastTimesRiver, plain)
+	}
+	if ours := bySender[product]; ours != nil && w.payloadSize == usualPayloadSize {
+		b.check(ours.diskPerDelivery() < diskLimit, "a delivered event takes under %d bytes of disk: %d", diskLimit, ours.diskPerDelivery())
 	}
 	return nil
 }
@@ -49,17 +52,21 @@ func besideRelay(variant string, w workload, settings ...string) (ours, relay *e
 		&entry{sender: baseline.Relay, variant: variant, workload: w, settings: settings}
 }
 
+func (b *bench) single(ctx context.Context) error { return b.raceRelay(ctx, 1, 0.55) }
+
 func (b *bench) endpoints(ctx context.Context) error {
-	one, many := b.throughputWorkload(), b.throughputWorkload()
-	one.tenants, many.tenants = 1, b.scaled(10_000)
-	b.printf("\nEndpoints: %d events to one endpoint, and dealt to %d in turn\n", one.events, many.tenants)
-	oursOne, relayOne := besideRelay("1 endpoint", one)
-	oursMany, relayMany := besideRelay(fmt.Sprintf("%d endpoints", many.tenants), many)
-	if err := b.race(ctx, oursOne, relayOne, oursMany, relayMany); err != nil {
+	return b.raceRelay(ctx, b.scaled(10_000), leastOfRelayWhenSparse)
+}
+
+func (b *bench) raceRelay(ctx context.Context, endpoints int, least float64) error {
+	w := b.throughputWorkload()
+	w.tenants = endpoints
+	b.printf("\nEndpoints: %d events, dealt to %d in turn\n", w.events, endpoints)
+	ours, relay := besideRelay(fmt.Sprintf("to %d", endpoints), w)
+	if err := b.race(ctx, ours, relay); err != nil {
 		return err
 	}
-	b.checkRatio(oursOne, 0.55, relayOne)
-	b.checkRatio(oursMany, 0.4, relayMany)
+	b.checkRatio(ours, least, relay)
 	return nil
 }
 

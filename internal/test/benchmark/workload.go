@@ -57,6 +57,7 @@ func (w workload) keyField(event int) string {
 type traffic struct {
 	workload
 	node        *rig.Node
+	apis        []*rig.Node // the publishers are dealt to these
 	payloads    payloads
 	ledger      *ledger
 	receiver    *receiver
@@ -68,6 +69,7 @@ func (w workload) setUp(ctx context.Context, node *rig.Node) (*traffic, error) {
 	t := &traffic{
 		workload:    w,
 		node:        node,
+		apis:        []*rig.Node{node},
 		payloads:    newPayloads(w.payloadSize),
 		ledger:      newLedger(w.events, w.tenants, w.fanOut),
 		endpointIDs: make([]string, w.endpoints()),
@@ -116,9 +118,9 @@ func (t *traffic) publish(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	start := time.Now()
-	for range t.publishers {
+	for i := range t.publishers {
 		group.Go(func() error {
-			p, err := dialPublisher(ctx, t.node.Addr, t.payloads)
+			p, err := dialPublisher(ctx, t.apis[i%len(t.apis)].Addr, t.payloads)
 			if err != nil {
 				return err
 			}

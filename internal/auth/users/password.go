@@ -17,6 +17,8 @@ import (
 
 const minPassword, maxPassword = 12, 1024
 
+const hasNoPassword = "it cannot have a password"
+
 // cost is argon2id's, as OWASP advises it. It is stored with each hash, so it can be raised.
 type cost struct {
 	memoryKiB, passes uint32
@@ -31,6 +33,9 @@ const hashForm = "$argon2id$v=19$m=%d,t=%d,p=%d$%s"
 func NewPassword() string { return strings.ToLower(rand.Text()[:20]) }
 
 func (s *Store) hash(ctx context.Context, password string) (string, error) {
+	if err := s.refuseIfNoPasswords(); err != nil {
+		return "", err
+	}
 	if utf8.RuneCountInString(password) < minPassword || len(password) > maxPassword {
 		return "", problem.Invalid("password", "must be %d to %d characters long", minPassword, maxPassword)
 	}

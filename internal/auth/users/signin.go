@@ -32,6 +32,9 @@ type Session struct {
 
 // SignIn checks a password and begins a session.
 func (s *Store) SignIn(ctx context.Context, name, password string, from Browser) (Session, error) {
+	if err := s.refuseIfNoPasswords(); err != nil {
+		return Session{}, err
+	}
 	name, err := checkName(name)
 	if err != nil {
 		return Session{}, wrongPassword()
@@ -54,6 +57,9 @@ func (s *Store) SignIn(ctx context.Context, name, password string, from Browser)
 // ChangePassword is for someone who is signed in. It ends all of the account's
 // sign-ins, and begins a new one for this browser.
 func (s *Store) ChangePassword(ctx context.Context, user User, current, next string, from Browser) (Session, error) {
+	if err := user.refuseIfFromProvider(hasNoPassword); err != nil {
+		return Session{}, err
+	}
 	hash, err := s.hashOf(ctx, user.Name)
 	if err != nil {
 		return Session{}, err
@@ -98,14 +104,20 @@ func (s *Store) check(ctx context.Context, g guess) error {
 	})
 }
 
+// newToken returns a sign-in's token, and the digest under which it is stored.
+func newToken() (token string, digest []byte) {
+	token = rand.Text()
+	sum := sha256.Sum256([]byte(token))
+	return token, sum[:]
+}
+
 func (s *Store) begin(ctx context.Context, name, hash string, from Browser) (Session, error) {
-	token := rand.Text()
-	digest := sha256.Sum256([]byte(token))
+	token, digest := newToken()
 	// The hash is named again, so that a password changed meanwhile signs nobody in.
 	stored, err := s.pool.Exec(ctx, `
 		INSERT INTO postrider.sign_ins (sha256, user_id, expires_at)
 		SELECT @digest, id, now() + @life FROM postrider.users WHERE name = @name AND password_hash = @hash FOR SHARE`,
-		pgx.NamedArgs{"digest": digest[:], "life": SignInTime, "name": name, "hash": hash})
+		pgx.NamedArgs{"digest": digest, "life": SignInTime, "name": name, "hash": hash})
 	if err != nil {
 		return Session{}, fmt.Errorf("store sign-in: %w", err)
 	}
@@ -115,7 +127,7 @@ func (s *Store) begin(ctx context.Context, name, hash string, from Browser) (Ses
 	return Session{Token: token, Marks: from.Marks.with(hash)}, nil
 }
 
-// hashOf returns an account's password hash, which is empty if there is no such account.
+// hashOf returns an account's password hash, which is empty if there is no such account or it has no password.
 func (s *Store) hashOf(ctx context.Context, name string) (hash string, err error) {
 	err = s.pool.QueryRow(ctx, `SELECT password_hash FROM postrider.users WHERE name = $1`, name).Scan(&hash)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
@@ -137,8 +149,9 @@ func (s *Store) HasPassword(ctx context.Context, name, password string) (bool, e
 func (s *Store) SignedIn(ctx context.Context, token string) (user User, err error) {
 	digest := sha256.Sum256([]byte(token))
 	err = s.pool.QueryRow(ctx, `
-		SELECT id, name, role, created_at FROM postrider.sign_ins JOIN postrider.users ON id = user_id
-		WHERE sha256 = $1 AND expires_at > now()`, digest[:]).Scan(&user.ID, &user.Name, &user.Role, &user.CreatedAt)
+		SELECT id, name, role, created_at, issuer IS NOT NULL FROM postrider.sign_ins JOIN postrider.users ON id = user_id
+		WHERE sha256 = $1 AND expires_at > now() AND (issuer = $2 OR issuer IS NULL AND $3)`,
+		digest[:], s.ways.Issuer, s.TakesPasswords()).Scan(&user.ID, &user.Name, &user.Role, &user.CreatedAt, &user.FromProvider)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return user, ErrSignedOut
 	}

@@ -45,6 +45,8 @@ type User struct {
 	Name      string
 	Role      Role
 	CreatedAt time.Time
+	// FromProvider says that the person comes by single sign-on, which gives them their name and their role.
+	FromProvider bool
 }
 
 // Actor is the user as history and the audit log know them.
@@ -62,6 +64,7 @@ type Store struct {
 	hashing gate
 	// Browsers that have signed in before wait apart from the rest, so no flood of strangers holds them up.
 	staff, strangers *line
+	ways Ways
 	// version is set by [Store.IfStill].
 	version string
 }
@@ -90,6 +93,11 @@ func (s *Store) Add(ctx context.Context, by access.Actor, name, role, password s
 	user.ID = ids.New[ids.User]()
 	user.CreatedAt = user.ID.Time()
 	err = db.Tx(ctx, s.pool, func(tx pgx.Tx) error {
+		if held, err := holdName(ctx, tx, user.Name, nil); err != nil {
+			return fmt.Errorf("add user: %w", err)
+		} else if !held {
+			return problem.Conflict("name_taken", "someone who comes by single sign-on has or had the name %q: choose another", user.Name)
+		}
 		added, err := tx.Exec(ctx, `
 			INSERT INTO postrider.users (id, name, role, password_hash, created_at) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (name) DO NOTHING`, user.ID, user.Name, user.Role, hash, user.CreatedAt)
@@ -108,11 +116,13 @@ func (s *Store) Add(ctx context.Context, by access.Actor, name, role, password s
 type Listed struct {
 	User
 	SignIns int
-	// Version changes with the role and the password, and differs for a new account of the same name.
+	// ShutOut is an admin's doing. InNoGroup is what the provider said when the person last tried to sign in.
+	ShutOut, InNoGroup bool
+	// Version changes with the role, the password and being shut out, and differs for a new account of the same name.
 	Version string
 }
 
-const versionSQL = `left(encode(sha256(convert_to(id::text || role || password_hash, 'UTF8')), 'hex'), 16)`
+const versionSQL = `left(encode(sha256(convert_to(id::text || role || password_hash || shut_out, 'UTF8')), 'hex'), 16)`
 
 // IfStill returns a store that changes an account only while it is that version. An empty version allows any.
 func (s *Store) IfStill(version string) *Store {
@@ -124,7 +134,8 @@ func (s *Store) IfStill(version string) *Store {
 // List returns every account, by name.
 func (s *Store) List(ctx context.Context) ([]Listed, error) {
 	return db.Collect(ctx, s.pool, pgx.RowToStructByPos[Listed], `
-		SELECT id, name, role, created_at, (SELECT count(*) FROM postrider.sign_ins WHERE user_id = users.id AND expires_at > now()), `+versionSQL+`
+		SELECT id, name, role, created_at, issuer IS NOT NULL,
+			(SELECT count(*) FROM postrider.sign_ins WHERE user_id = users.id AND expires_at > now()), shut_out, in_no_group, `+versionSQL+`
 		FROM postrider.users ORDER BY name`)
 }
 
@@ -134,8 +145,11 @@ func (s *Store) SetRole(ctx context.Context, by access.Actor, name, role string)
 	if err != nil {
 		return err
 	}
-	return s.change(ctx, by, name, "user.set_role", "to "+string(chosen), func(tx pgx.Tx, id ids.User) error {
-		_, err := tx.Exec(ctx, `UPDATE postrider.users SET role = $2 WHERE id = $1`, id, chosen)
+	return s.change(ctx, by, name, "user.set_role", "to "+string(chosen), func(tx pgx.Tx, account User) error {
+		if err := account.refuseIfFromProvider("its role follows their groups: change those at the provider"); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, `UPDATE postrider.users SET role = $2 WHERE id = $1`, account.ID, chosen)
 		return err
 	})
 }
@@ -151,30 +165,35 @@ func (s *Store) setPassword(ctx context.Context, by access.Actor, name, password
 	if hash, err = s.hash(ctx, password); err != nil {
 		return "", err
 	}
-	return hash, s.change(ctx, by, name, "user.set_password", "", func(tx pgx.Tx, id ids.User) error {
-		var storedName string
-		if err := tx.QueryRow(ctx, `UPDATE postrider.users SET password_hash = $2 WHERE id = $1 RETURNING name`, id, hash).Scan(&storedName); err != nil {
+	return hash, s.change(ctx, by, name, "user.set_password", "", func(tx pgx.Tx, account User) error {
+		if err := account.refuseIfFromProvider(hasNoPassword); err != nil {
 			return err
 		}
-		if err := forgetGuesses(ctx, tx, storedName); err != nil {
+		if _, err := tx.Exec(ctx, `UPDATE postrider.users SET password_hash = $2 WHERE id = $1`, account.ID, hash); err != nil {
 			return err
 		}
-		return endSignIns(ctx, tx, id)
+		if err := forgetGuesses(ctx, tx, account.Name); err != nil {
+			return err
+		}
+		return endSignIns(ctx, tx, account.ID)
 	})
 }
 
 // SignOutEverywhere ends all of an account's sign-ins.
 func (s *Store) SignOutEverywhere(ctx context.Context, by access.Actor, name string) error {
-	return s.change(ctx, by, name, "user.sign_out", "", func(tx pgx.Tx, id ids.User) error { return endSignIns(ctx, tx, id) })
+	return s.change(ctx, by, name, "user.sign_out", "", func(tx pgx.Tx, account User) error { return endSignIns(ctx, tx, account.ID) })
 }
 
 // Remove deletes an account. Its name stays in history.
 func (s *Store) Remove(ctx context.Context, by access.Actor, name string) error {
-	return s.change(ctx, by, name, "user.remove", "", func(tx pgx.Tx, id ids.User) error {
-		if err := endSignIns(ctx, tx, id); err != nil {
+	return s.change(ctx, by, name, "user.remove", "", func(tx pgx.Tx, account User) error {
+		if err := account.refuseIfFromProvider("their next sign-in would make it again: shut them out instead"); err != nil {
 			return err
 		}
-		_, err := tx.Exec(ctx, `DELETE FROM postrider.users WHERE id = $1`, id)
+		if err := endSignIns(ctx, tx, account.ID); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, `DELETE FROM postrider.users WHERE id = $1`, account.ID)
 		return err
 	})
 }
@@ -184,26 +203,27 @@ func endSignIns(ctx context.Context, tx pgx.Tx, id ids.User) error {
 	return err
 }
 
-func (s *Store) change(ctx context.Context, by access.Actor, name, action, detail string, apply func(pgx.Tx, ids.User) error) error {
+func (s *Store) change(ctx context.Context, by access.Actor, name, action, detail string, apply func(pgx.Tx, User) error) error {
 	name, err := checkName(name)
 	if err != nil {
 		return err
 	}
 	return db.Tx(ctx, s.pool, func(tx pgx.Tx) error {
-		var id ids.User
+		account := User{Name: name}
 		var version string
-		err := tx.QueryRow(ctx, `SELECT id, `+versionSQL+` FROM postrider.users WHERE name = $1 FOR UPDATE`, name).Scan(&id, &version)
+		err := tx.QueryRow(ctx, `SELECT id, issuer IS NOT NULL, `+versionSQL+` FROM postrider.users WHERE name = $1 FOR UPDATE`, name).
+			Scan(&account.ID, &account.FromProvider, &version)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return problem.New(http.StatusNotFound, "not_found", "there is no account named %q", name)
 		}
 		if err == nil && s.version != "" && s.version != version {
 			return problem.Conflict("account_changed", "the account %q has changed meanwhile", name).Naming(name)
 		}
-		if err == nil {
-			err = apply(tx, id)
-		}
 		if err != nil {
-			return fmt.Errorf("change account: %w", err)
+			return fmt.Errorf("read account: %w", err)
+		}
+		if err := apply(tx, account); err != nil {
+			return err
 		}
 		return audit.Write(ctx, tx, audit.Entry{Actor: by.Name, Action: action, Subject: name, Detail: detail})
 	})

@@ -90,6 +90,9 @@ func (c *devCommand) Run(ctx context.Context, strays strayVariables) (err error)
 // firstAccount makes the dashboard's admin if there is none, and says how to sign in as it.
 func firstAccount(ctx context.Context, store *users.Store, password string) string {
 	const name = "admin"
+	if !store.TakesPasswords() {
+		return "by single sign-on"
+	}
 	if _, err := store.Add(ctx, commandLine(), name, string(users.Admin), password); err != nil {
 		if current, _ := store.HasPassword(ctx, name, password); !current {
 			return name + ", with the password that you gave it"

@@ -76,6 +76,7 @@ type nodeSettings struct {
 	portalSettings
 	catalogueSettings
 	mailSettings
+	signOnSettings
 
 	Retention     string `env:"POSTRIDER_RETENTION" default:"${retention}" group:"Storage" help:"How long finished history is kept, or forever."`
 	DeadRetention string `env:"POSTRIDER_DEAD_RETENTION" default:"forever" group:"Storage" help:"How long dead letters are kept, or forever."`
@@ -98,6 +99,7 @@ func defaultsForHelp() kong.Vars {
 		"retention":        duration.Duration(d.Retention.History).String(),
 		"listen":           d.Listen,
 		"trusted_proxies":  joinNetworks(d.TrustedProxies),
+		"groups_claim":     d.SignOn.GroupsClaim,
 		"stop_timeout":     duration.Duration(d.Delivery.StopTimeout).String(),
 		"payload":          asWord(d.MaxPayload),
 		"tenant_endpoints": fmt.Sprint(d.Endpoints.MaxPerTenant),
@@ -137,6 +139,7 @@ func (s *nodeSettings) read(r *reader, config *node.Config) {
 	s.readPortal(r, config)
 	s.readCatalogue(r, config)
 	s.readMail(r, config)
+	s.readSignOn(r, config)
 	config.Retention.History = r.keep("RETENTION", s.Retention)
 	config.Retention.Dead = r.keep("DEAD_RETENTION", s.DeadRetention)
 

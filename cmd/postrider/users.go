@@ -21,11 +21,14 @@ import (
 // usersCommand works on the database itself, as there is nobody to sign in as yet.
 type usersCommand struct {
 	databaseSettings
+	passwordSettings
 	Add      addUser     `cmd:"" help:"Make an account, and print its password."`
 	List     listUsers   `cmd:"" help:"List the accounts."`
 	Role     setRole     `cmd:"" help:"Change an account's role."`
 	Password setPassword `cmd:"" help:"Give an account a new password, and sign it out."`
 	SignOut  signOutUser `cmd:"" help:"Sign an account out in every browser."`
+	ShutOut  shutOutUser `cmd:"" help:"Keep out someone who comes by single sign-on, whatever their groups."`
+	LetIn    letInUser   `cmd:"" help:"Undo shut-out."`
 	Remove   removeUser  `cmd:"" help:"Delete an account."`
 }
 
@@ -54,7 +57,14 @@ func (s *databaseSettings) withDatabase(ctx context.Context, log *slog.Logger, w
 }
 
 func (c *usersCommand) with(ctx context.Context, work func(*users.Store) error) error {
-	return c.withDatabase(ctx, slog.New(slog.DiscardHandler), func(pools *db.Pools) error { return work(users.NewStore(pools.General)) })
+	var r reader
+	ways := users.Ways{NoPasswords: c.noPasswords(&r)}
+	if r.err != nil {
+		return r.err
+	}
+	return c.withDatabase(ctx, slog.New(slog.DiscardHandler), func(pools *db.Pools) error {
+		return work(users.NewStore(pools.General).Allowing(ways))
+	})
 }
 
 type account struct {
@@ -108,12 +118,24 @@ func (*listUsers) Run(ctx context.Context, parent *usersCommand) error {
 			return err
 		}
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "NAME\tROLE\tSIGN-INS")
+		fmt.Fprintln(table, "NAME\tROLE\tSIGN-INS\tCOMES BY")
 		for _, user := range list {
-			fmt.Fprintf(table, "%s\t%s\t%d\n", user.Name, user.Role, user.SignIns)
+			fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", user.Name, user.Role, user.SignIns, wayIn(user))
 		}
 		return table.Flush()
 	})
+}
+
+func wayIn(user users.Listed) string {
+	switch {
+	case user.ShutOut:
+		return "single sign-on, shut out"
+	case user.InNoGroup:
+		return "single sign-on, in no group with a role"
+	case user.FromProvider:
+		return "single sign-on"
+	}
+	return "password"
 }
 
 type setRole struct {
@@ -140,6 +162,18 @@ type signOutUser struct{ account }
 
 func (c *signOutUser) Run(ctx context.Context, parent *usersCommand) error {
 	return parent.with(ctx, func(store *users.Store) error { return store.SignOutEverywhere(ctx, commandLine(), c.Name) })
+}
+
+type shutOutUser struct{ account }
+
+func (c *shutOutUser) Run(ctx context.Context, parent *usersCommand) error {
+	return parent.with(ctx, func(store *users.Store) error { return store.SetShutOut(ctx, commandLine(), c.Name, true) })
+}
+
+type letInUser struct{ account }
+
+func (c *letInUser) Run(ctx context.Context, parent *usersCommand) error {
+	return parent.with(ctx, func(store *users.Store) error { return store.SetShutOut(ctx, commandLine(), c.Name, false) })
 }
 
 type removeUser struct{ account }

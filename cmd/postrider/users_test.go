@@ -45,7 +45,7 @@ func TestUsersManagesAccounts(t *testing.T) {
 	made := users(0, "", "add Desk --role support") // before any node has migrated the database
 	api := spawn(t, rig.Options{DatabaseURL: database}).awaitReady()
 	testkit.Equal(t, "the printed password signs in", signsIn(api, "desk", made), true)
-	testkit.Equal(t, "the list", users(0, "", "list"), "NAME ROLE SIGN-INS desk support 1")
+	testkit.Equal(t, "the list", users(0, "", "list"), "NAME ROLE SIGN-INS COMES BY desk support 1 password")
 	mentions(t, users(1, "", "add desk"), "already an account")
 	mentions(t, users(1, "", "add other --role boss"), "viewer, support, admin")
 	mentions(t, users(1, "short\n", "password desk --password-stdin"), "12")
@@ -57,7 +57,7 @@ func TestUsersManagesAccounts(t *testing.T) {
 	testkit.Equal(t, "the chosen password signs in", signsIn(api, "desk", chosen), true)
 	users(0, "", "role desk admin")
 	users(0, "", "sign-out desk")
-	testkit.Equal(t, "the list", users(0, "", "list"), "NAME ROLE SIGN-INS desk admin 0")
+	testkit.Equal(t, "the list", users(0, "", "list"), "NAME ROLE SIGN-INS COMES BY desk admin 0 password")
 	users(0, "", "remove desk")
 	testkit.Equal(t, "a removed account signs in", signsIn(api, "desk", chosen), false)
 

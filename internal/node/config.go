@@ -7,6 +7,7 @@ import (
 
 	"example.com/postrider/delivery"
 	"example.com/postrider/delivery/send"
+	"example.com/postrider/internal/auth/signon"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/endpoints/vault"
 	"example.com/postrider/internal/mail"
@@ -32,6 +33,8 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	Roles          Roles
 	AdminKey       string
+	SignOn         signon.Config
+	NoPasswords    bool // leaves single sign-on as the only way in
 	Vault          *vault.Vault
 	Endpoints      endpoints.Rules
 	Sending        send.Config
@@ -60,6 +63,7 @@ func Defaults() Config {
 			netip.MustParsePrefix("fc00::/7"),
 		},
 		Roles:      Roles{API: true, Worker: true, Web: true},
+		SignOn:     signon.Defaults(),
 		Endpoints:  endpoints.Rules{MaxPerTenant: 100},
 		Sending:    send.Config{UserAgent: "Postrider/" + Version()},
 		MaxPayload: bytesize.MiB,

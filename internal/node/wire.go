@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/delivery/pull"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/signon"
 	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/catalogue"
@@ -51,7 +52,8 @@ func (n *Node) wire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.users, n.resends = users.NewStore(n.pools.General), services.Resends
+	n.users = users.NewStore(n.pools.General).Allowing(users.Ways{NoPasswords: config.NoPasswords, Issuer: config.SignOn.Issuer})
+	n.resends = services.Resends
 
 	path := publicurl.PathOf(services.PublicURL)
 	n.router = api.NewRouter(path, n.ready, config.Log)
@@ -74,7 +76,7 @@ func (n *Node) wire(ctx context.Context) error {
 			Resends: services.Resends, Pauses: services.Pauses, Catalogue: services.Catalogue, Refusals: services.Refusals,
 			Tenants: services.Tenants, Stats: services.Stats, Mail: mailer,
 			Brand: config.Brand, PortalOrigins: config.PortalOrigins, PublicCatalogue: config.PublicCatalogue,
-			Users: n.users, Submissions: services.Submissions,
+			Users: n.users, SignOn: signon.New(config.SignOn, services.PublicURL, config.Log), Submissions: services.Submissions,
 			PublicURL: services.PublicURL, TrustedProxies: config.TrustedProxies, Log: config.Log,
 		}, config.Roles.Web)
 	}

@@ -67,7 +67,7 @@ func renderAccess(v *site.Visit, shown *shownOnce, refused error) (err error) {
 
 func actOnUser(v *site.Visit) error {
 	name := v.Field("name")
-	action, err := input.Choice("action", v.Field("action"), "add", "role", "password", "sign-out", "remove")
+	action, err := input.Choice("action", v.Field("action"), "add", "role", "password", "sign-out", "shut-out", "let-in", "remove")
 	if err != nil {
 		return err
 	}
@@ -86,6 +86,8 @@ func actOnUser(v *site.Visit) error {
 		err = asShown.SetRole(v.Ctx, v.By, name, v.Field("role"))
 	case action == "sign-out":
 		err = v.Users.SignOutEverywhere(v.Ctx, v.By, name)
+	case action == "shut-out", action == "let-in":
+		err = asShown.SetShutOut(v.Ctx, v.By, name, action == "shut-out")
 	default:
 		err = asShown.Remove(v.Ctx, v.By, name)
 	}

@@ -63,6 +63,7 @@ var auditActions = map[string]string{
 	"key.create":            "Made an API key", "key.revoke": "Revoked an API key",
 	"user.add": "Added a person", "user.remove": "Removed a person", "user.set_role": "Changed a role",
 	"user.set_password": "Changed a password", "user.sign_out": "Signed a person out",
+	"user.rename": "Renamed a person", "user.shut_out": "Shut a person out", "user.let_in": "Let a person in again",
 }
 
 // tellAction says what an entry of the audit log records.

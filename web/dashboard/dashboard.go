@@ -33,7 +33,7 @@ func Mount(router *echo.Echo, services site.Services) (notFound echo.HandlerFunc
 		ErrorPage:    errorView,
 		UnsentPage:   unsentView,
 	})
-	s.Mount(router, "", slices.Concat(routes(), tenantRoutes(), statisticsRoutes(), mailRoutes(services))...)
+	s.Mount(router, "", slices.Concat(routes(), signOnRoutes(services), tenantRoutes(), statisticsRoutes(), mailRoutes(services))...)
 	return s.Serve(site.Get("", signedIn(users.Viewer), site.NoPage))
 }
 

@@ -29,21 +29,29 @@ func userOf(v *site.Visit) users.User {
 	return user
 }
 
+// findUser gives the visit its user and its token, or returns users.ErrSignedOut.
+func findUser(v *site.Visit) error {
+	cookie, err := v.Cookie(signInCookie)
+	if err != nil {
+		return users.ErrSignedOut
+	}
+	v.Token = cookie.Value
+	user, err := v.Users.SignedIn(turns.For(v.Ctx, v.Token), v.Token)
+	if err == nil {
+		v.Set(userKey, user)
+	}
+	return err
+}
+
 // signedIn lets a visit through if it is signed in with the role or a higher one.
 func signedIn(role users.Role) site.Guard {
 	return func(v *site.Visit, next site.Handler) error {
-		cookie, err := v.Cookie(signInCookie)
-		if err != nil {
-			return askToSignIn(v)
-		}
-		v.Token = cookie.Value
-		user, err := v.Users.SignedIn(turns.For(v.Ctx, v.Token), v.Token)
-		if errors.Is(err, users.ErrSignedOut) {
+		if err := findUser(v); errors.Is(err, users.ErrSignedOut) {
 			return askToSignIn(v)
 		} else if err != nil {
 			return err
 		}
-		v.Set(userKey, user)
+		user := userOf(v)
 		if err := v.Admit(user.Actor()); err != nil {
 			return err
 		}
@@ -86,6 +94,7 @@ func signInToSend(v *site.Visit, form site.Unsent) error {
 type signInPage struct {
 	Name, Next string
 	Carried    []site.Entry // a form that was sent after its sign-in had ended
+	Refused    bool         // the provider knows the person, who may not come in
 }
 
 func (p signInPage) page() site.Page { return site.Page{Template: "signin", Title: "Sign in", Data: p} }
@@ -97,6 +106,10 @@ func signIn(v *site.Visit) error {
 	unsent, carried := v.CarriedUnsent()
 	if carried {
 		form.Carried = unsent.Carried()
+	}
+	// Enter in the password field presses the first button, which is the one to continue.
+	if carried && v.Field("signed_on") != "" && v.Text("password") == "" {
+		return continueSignedOn(v, form, unsent)
 	}
 	session, err := v.Users.SignIn(v.Ctx, form.Name, v.Text("password"), browserOf(v))
 	if err != nil {
@@ -142,5 +155,8 @@ func signOut(v *site.Visit) error {
 		}
 	}
 	v.WriteCookie(signInCookie, "", 0)
+	if userOf(v).FromProvider {
+		return v.Done("/sign-in", signedOutHere)
+	}
 	return v.Done("/sign-in", signedOut)
 }

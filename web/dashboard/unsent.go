@@ -52,6 +52,8 @@ var purposes = map[string]string{
 	"/access/users password":  "Give a person a new password",
 	"/access/users sign-out":  "Sign a person out",
 	"/access/users remove":    "Remove a person's account",
+	"/access/users shut-out":  "Shut a person out",
+	"/access/users let-in":    "Let a person in again",
 	"/access/keys":            "Make an API key",
 	"/access/keys/:id/revoke": "Revoke an API key",
 }

@@ -18,6 +18,7 @@ const (
 	deleted         site.Notice = "deleted"
 	passwordChanged site.Notice = "password"
 	signedOut       site.Notice = "signed_out"
+	signedOutHere   site.Notice = "signed_out_here"
 	paused          site.Notice = "paused"
 	pausedInDoubt   site.Notice = "paused_in_doubt"
 	resumed         site.Notice = "resumed"
@@ -51,6 +52,7 @@ var notices = map[site.Notice]string{
 	deleted:                "The endpoint was deleted.",
 	passwordChanged:        "Your password was changed, and other browsers were signed out.",
 	signedOut:              "You are signed out.",
+	signedOutHere:          "You are signed out of Postrider. On a shared computer, sign out of your sign-on provider too.",
 	keyRevoked:             "The key was revoked.",
 	someChecked:            "Some had changed since the page was shown, and were left alone. The others were marked as checked.",
 	noneChecked:            "Nothing was done, because what you ticked had changed since the page was shown.",

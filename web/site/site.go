@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/signon"
 	"example.com/postrider/internal/auth/submissions"
 	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/catalogue"
@@ -42,6 +43,7 @@ type Services struct {
 	Catalogue *catalogue.Catalogue
 	Refusals  *outbox.Refusals
 	Users     *users.Store
+	SignOn    *signon.Provider // nil without single sign-on
 	// Submissions remembers the forms that have been sent.
 	Submissions *submissions.Store
 	PublicURL   string

@@ -64,7 +64,7 @@ type Store struct {
 	hashing gate
 	// Browsers that have signed in before wait apart from the rest, so no flood of strangers holds them up.
 	staff, strangers *line
-	ways Ways
+	ways             Ways
 	// version is set by [Store.IfStill].
 	version string
 }

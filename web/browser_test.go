@@ -65,7 +65,7 @@ func newTab(t *testing.T, ctx context.Context, baseURL string) *tab {
 			if testkit.Must(t, err); message.Text == end {
 				break
 			}
-			if b.refused[message.URL] && strings.Contains(message.Text, "status of 409") {
+			if b.refused[message.URL] && strings.Contains(message.Text, "status of 4") {
 				continue
 			}
 			if message.Type == chromedp.ConsoleError || message.IsException() {

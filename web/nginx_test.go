@@ -11,8 +11,7 @@ import (
 	"example.com/postrider/internal/test/testkit"
 )
 
-// nginxConfig leaves Host to nginx, which then sends the node's own address.
-// It ends no TLS, but tells the node that it does when asked at /tls/.
+// nginxConfig goes around a server block.
 const nginxConfig = `
 daemon off;
 master_process off;
@@ -21,6 +20,12 @@ events {}
 http {
 	access_log off;
 	client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+	%s
+}`
+
+// plainServer leaves Host to nginx, which then sends the node's own address.
+// It ends no TLS, but tells the node that it does when asked at /tls/.
+const plainServer = `
 	server {
 		listen %[1]s;
 		location / {
@@ -33,8 +38,7 @@ http {
 			proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
 			proxy_set_header X-Forwarded-Proto https;
 		}
-	}
-}`
+	}`
 
 // proxied is a node with the account "viewer", behind nginx.
 type proxied struct {
@@ -53,7 +57,7 @@ func behindNginx(t *testing.T, options ...testkit.Option) proxied {
 
 	dir := t.TempDir()
 	config := filepath.Join(dir, "nginx.conf")
-	testkit.Must(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, address, app.BaseURL), 0o600))
+	testkit.Must(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, fmt.Sprintf(plainServer, address, app.BaseURL)), 0o600))
 	testkit.Must(t, free.Close())
 	testkit.RunNginx(t, dir)
 	return proxied{app, t, "http://" + address}

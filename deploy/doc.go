@@ -1,3 +1,3 @@
 // Package deploy holds what runs beside a node: Prometheus rules, a Grafana
-// dashboard and the Debian package's files. Its only Go code is their tests.
+// dashboard and the packages' files. Its only Go code is their tests.
 package deploy

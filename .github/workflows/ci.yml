@@ -24,6 +24,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      # The checkout belongs to the runner's user, and go build asks git for the version.
+      # The checkout belongs to the runner's user, go build asks git for the version, and a test clones it.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE/.git"
       - run: .ci/run

@@ -15,7 +15,8 @@ var (
 		if buildDir, err = os.MkdirTemp("", "postrider-build-"); err != nil {
 			return "", err
 		}
-		return rig.Build(context.Background(), buildDir)
+		// A profile would have every package compiled again, and debugging data is much of the linker's work.
+		return rig.Build(context.Background(), buildDir, "-pgo=off", "-ldflags=-s -w")
 	})
 )
 

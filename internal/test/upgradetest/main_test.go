@@ -34,7 +34,14 @@ type node struct {
 
 func start(t *testing.T, database string, settings ...string) node {
 	t.Helper()
-	options := rig.Options{Binary: testkit.Binary(t), DatabaseURL: database, Settings: settings, LogFile: filepath.Join(t.TempDir(), "node.log")}
+	return startBinary(t, testkit.Binary(t), database, settings...)
+}
+
+// startBinary runs the node in an empty folder outside the checkout.
+func startBinary(t *testing.T, binary, database string, settings ...string) node {
+	t.Helper()
+	dir := t.TempDir()
+	options := rig.Options{Binary: binary, DatabaseURL: database, Settings: settings, Dir: dir, LogFile: filepath.Join(dir, "node.log")}
 	process, err := rig.Start(t.Context(), options)
 	testkit.Must(t, err)
 	t.Cleanup(func() {

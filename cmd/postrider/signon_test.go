@@ -1,10 +1,15 @@
 package main
 
 import (
+	"io"
+	"net/http"
+	"net/http/cookiejar"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/postrider/internal/auth/signon"
+	"example.com/postrider/internal/test/rig"
 	"example.com/postrider/internal/test/testkit"
 )
 
@@ -49,4 +54,37 @@ func TestBadSignOnSettings(t *testing.T) {
 	}
 	_, err := readSettings(t, append(slices.Clone(someProvider), "OIDC_CLIENT_SECRET=", "ROLES=portal,api,worker")...)
 	testkit.Must(t, err)
+}
+
+func TestUsersShutsOutSomeoneWhoSignsOn(t *testing.T) {
+	t.Parallel()
+	provider := testkit.NewProvider(t)
+	options := rig.Options{DatabaseURL: testkit.Database(t), Settings: []string{
+		"OIDC_ISSUER=" + provider.Issuer() + "/", "OIDC_CLIENT_ID=" + provider.ClientID, "OIDC_CLIENT_SECRET=" + provider.ClientSecret,
+		"OIDC_ROLES=admins=admin", "PASSWORD_SIGN_IN=false",
+	}}
+	base := spawn(t, options).awaitReady().BaseURL
+	signOn := func() string {
+		jar, _ := cookiejar.New(nil)
+		response, err := (&http.Client{Jar: jar}).Get(base + "/sign-on?next=/account")
+		testkit.Must(t, err)
+		defer response.Body.Close()
+		page, err := io.ReadAll(response.Body)
+		testkit.Must(t, err)
+		return string(page)
+	}
+	users := func(code int, args string) string {
+		options.Args = strings.Fields("users " + args)
+		command := spawn(t, options)
+		testkit.Equal(t, "the exit code of "+args, command.awaitExit(), code)
+		return strings.Join(strings.Fields(command.LogTail()), " ")
+	}
+
+	mentions(t, signOn(), "jane@example.com, with the admin role")
+	mentions(t, users(1, "add local"), "passwords are turned off")
+	users(0, "shut-out Jane@example.com")
+	mentions(t, users(0, "list"), "jane@example.com admin 0 single sign-on, shut out")
+	mentions(t, signOn(), "has shut jane@example.com out")
+	users(0, "let-in jane@example.com")
+	mentions(t, signOn(), "with the admin role")
 }

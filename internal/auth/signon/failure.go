@@ -27,20 +27,18 @@ const (
 	askingForGroups step = "did not tell your name and groups"
 )
 
-// failed logs the whole cause, and returns what may be told to someone who has not signed in.
+// failed logs the cause, and returns what may be told to someone who has not signed in.
 // Providers repeat in their errors what they were sent, so secrets are taken out.
 func (p *Provider) failed(at step, err error, secrets ...string) error {
-	redact := func(text string) string {
-		for _, secret := range append(secrets, p.config.ClientSecret) {
-			text = strings.NewReplacer(secret, "****", url.QueryEscape(secret), "****").Replace(text)
-		}
-		return cut(text)
-	}
 	cause := err.Error()
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok { // Its own text may hold the whole answer.
 		cause = fmt.Sprintf("the token endpoint answered %s: %s %s", refusal.Response.Status, refusal.ErrorCode, refusal.ErrorDescription)
 	}
-	p.log.Warn("single sign-on failed", "issuer", p.config.Issuer, "error", redact(cause))
+	// The client secret goes first, as a visitor's code that is part of it would break it up.
+	for _, secret := range append([]string{p.config.ClientSecret}, secrets...) {
+		cause = strings.NewReplacer(secret, "****", url.QueryEscape(secret), "****").Replace(cause)
+	}
+	p.log.Warn("single sign-on failed", "issuer", p.config.Issuer, "error", cut(cause))
 	return problem.New(http.StatusServiceUnavailable, "provider_failed",
 		"you were not signed in, as the sign-on provider %s. Try again, or ask an operator: the log has the details", explain(at, err))
 }

@@ -166,7 +166,7 @@ func TestTheIssuerMayDifferOnlyByItsLastSlash(t *testing.T) {
 
 func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 	p := newPair(t, func(config *signon.Config) { config.ClientSecret = "a wrong secret" })
-	_, err := p.signOn()
+	_, err := p.ours.Finish(t.Context(), signon.NewAttempt(), url.Values{"code": {"wrong"}})
 	says(t, err, "refused Postrider's client id or secret")
 	if log := p.log.String(); !strings.Contains(log, "Invalid client secret: ****") { // mockoidc repeats what it was sent
 		t.Errorf("the log says %s", log)

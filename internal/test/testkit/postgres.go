@@ -28,7 +28,7 @@ var (
 	serverDir   string
 	startServer = sync.OnceValue(func() (err error) {
 		ctx := context.Background()
-		if serverDir, err = localpg.TempDir(); err != nil {
+		if serverDir, err = newServerDir(); err != nil {
 			return err
 		}
 		if server, err = localpg.Start(ctx, localpg.Options{Dir: serverDir, Settings: []string{
@@ -47,6 +47,16 @@ var (
 		return migrations.Apply(ctx, pool, slog.New(slog.DiscardHandler))
 	})
 )
+
+// newServerDir makes the server's folder, inside TEST_POSTGRES_DIR if that is set. CI names a folder in memory.
+func newServerDir() (string, error) {
+	parent := os.Getenv("TEST_POSTGRES_DIR")
+	if parent == "" {
+		return localpg.TempDir()
+	}
+	dir := filepath.Join(parent, rand.Text())
+	return dir, os.Mkdir(dir, 0o711) // under root, Postgres runs as another user
+}
 
 // Main runs a package's tests, then stops Postgres and removes the build. Call it from TestMain.
 func Main(m *testing.M) {

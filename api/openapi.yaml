@@ -1281,7 +1281,7 @@ paths:
       description: |
         Keeps the ids and the idempotency key, and starts a new retry budget. On a pending delivery it means
         "now". It is 409 `endpoint_disabled` or `endpoint_deleted` when there is nowhere to send to, and
-        409 `erased` when there is nothing to send, 409 `expired` after its `expires_at`, and 409 `scheduled` while it
+        409 `erased` or `payload_removed` when there is nothing to send, 409 `expired` after its `expires_at`, and 409 `scheduled` while it
         waits for its `deliver_at`. It passes no pause, and no earlier delivery of its order. It overrides a recall.
       security: [{apiKey: [admin]}]
       requestBody:
@@ -2197,7 +2197,7 @@ components:
           schema: {$ref: '#/components/schemas/Problem'}
           example: {type: 'about:blank', title: Conflict, status: 409, code: endpoint_disabled, detail: 'endpoint ep_019cb8e07b117a42a3c19d5e6f708192 is disabled: set its state to active, then resend'}
     Erased:
-      description: The event's payload was erased.
+      description: The event's payload was erased (`erased`), or retention has removed it (`payload_removed`).
       headers:
         X-Correlation-Id: {$ref: '#/components/headers/CorrelationId'}
       content:
@@ -2371,7 +2371,7 @@ components:
     EventFields:
       type: object
       required: [id, tenant, type, idempotency_key, correlation_id, tags, channels, ordering_key, deliver_at, expires_at, payload_size,
-        erased, recalled, delivery_count, copy_of, created_at]
+        erased, payload_removed_at, recalled, delivery_count, copy_of, created_at]
       properties:
         id: {$ref: '#/components/schemas/EventId'}
         tenant: {$ref: '#/components/schemas/Name'}
@@ -2386,6 +2386,9 @@ components:
         payload_size: {type: integer, minimum: 0, description: In bytes.}
         recalled: {type: boolean}
         erased: {type: boolean, description: Whether the payload was erased.}
+        payload_removed_at:
+          description: When `POSTRIDER_PAYLOAD_RETENTION` removed the payload and the stored answers. That is no erasure.
+          $ref: '#/components/schemas/TimeOrNull'
         delivery_count: {type: integer, minimum: 0}
         copy_of:
           description: The event that this is a copy of.
@@ -3380,7 +3383,7 @@ components:
             discarded: {type: integer, minimum: 0}
             skipped: {type: integer, minimum: 0}
             missing: {type: integer, minimum: 0, description: 'Events that the endpoint never had a delivery of.'}
-            unsendable: {type: integer, minimum: 0, description: 'Left out of the total, as their endpoint is disabled or deleted, or they are erased, expired or recalled.'}
+            unsendable: {type: integer, minimum: 0, description: 'Left out of the total, as their endpoint is disabled or deleted, their payload is gone, or they are expired or recalled.'}
         processed: {type: integer, minimum: 0, description: 'How many it has come to.'}
         changed: {type: integer, minimum: 0, description: 'How many of those it resent or discarded. The rest were dealt with meanwhile.'}
         outcomes:
@@ -3605,6 +3608,7 @@ components:
         - not_cancellable
         # 409, 410
         - erased
+        - payload_removed
         # 412
         - precondition_failed
         # 413, 415

@@ -24,6 +24,8 @@ type StoredEvent struct {
 	ExpiresAt      time.Time `json:"expires_at,omitzero"`
 	Recalled       bool      `json:"recalled"`
 	CreatedAt      time.Time `json:"created_at"`
+	// PayloadRemovedAt is when retention took the payload and the stored answers, if it has.
+	PayloadRemovedAt time.Time `json:"payload_removed_at,omitzero"`
 	// Only [Client.Event] fills these.
 	Deliveries []Delivery   `json:"deliveries,omitzero"`
 	PassedOver []PassedOver `json:"passed_over,omitzero"`

@@ -59,7 +59,7 @@ type Matched struct {
 	Discarded  int64 `json:"discarded"`
 	Skipped    int64 `json:"skipped"`
 	Missing    int64 `json:"missing"`    // events that the endpoint never had a delivery of
-	Unsendable int64 `json:"unsendable"` // left out, as their endpoint is disabled or deleted
+	Unsendable int64 `json:"unsendable"` // left out, as their endpoint is disabled or deleted, or there is nothing to send
 }
 
 // Outcomes counts what came of a run's resends. Once none is pending, the counts never change.

@@ -52,7 +52,7 @@ type wrappedPayload struct {
 
 func (v view) payload(m history.Message) json.RawMessage {
 	switch {
-	case v.content && m.Erased:
+	case v.content && m.PayloadGone:
 		return json.RawMessage(`{"expired":true}`)
 	case !v.content || m.Payload == nil:
 		return json.RawMessage(`{}`)

@@ -34,6 +34,9 @@ func (h handlers) resend(c echo.Context) error {
 	if p, ok := errors.AsType[*problem.Error](err); ok && p.Code == "erased" {
 		return problem.New(http.StatusBadRequest, "missing_payload", "the payload of message %s was erased, so there is nothing to resend", scope.Event)
 	}
+	if p, ok := errors.AsType[*problem.Error](err); ok && p.Code == history.PayloadRemoved {
+		return problem.New(http.StatusBadRequest, "missing_payload", "retention has removed the payload of message %s, so there is nothing to resend", scope.Event)
+	}
 	return api.Answer(c, http.StatusAccepted)(struct{}{}, err)
 }
 

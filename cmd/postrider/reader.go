@@ -119,6 +119,20 @@ func (r *reader) keep(name, text string) time.Duration {
 	return r.duration(name, text, time.Second, "30d")
 }
 
+// keepPayloads is zero for as long as the event.
+func (r *reader) keepPayloads(text string, history time.Duration) time.Duration {
+	const name = "PAYLOAD_RETENTION"
+	if strings.TrimSpace(text) == "" {
+		return 0
+	}
+	keep := r.keep(name, text)
+	if history > 0 && (keep == 0 || keep > history) {
+		limit := duration.Duration(history).String()
+		r.fail(name, "must be at most POSTRIDER_RETENTION, which is "+limit+", as a payload goes with its event: raise that, or leave this unset", limit)
+	}
+	return keep
+}
+
 func list(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }

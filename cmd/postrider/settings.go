@@ -78,8 +78,9 @@ type nodeSettings struct {
 	mailSettings
 	signOnSettings
 
-	Retention     string `env:"POSTRIDER_RETENTION" default:"${retention}" group:"Storage" help:"How long finished history is kept, or forever."`
-	DeadRetention string `env:"POSTRIDER_DEAD_RETENTION" default:"forever" group:"Storage" help:"How long dead letters are kept, or forever."`
+	Retention        string `env:"POSTRIDER_RETENTION" default:"${retention}" group:"Storage" help:"How long finished history is kept, or forever."`
+	DeadRetention    string `env:"POSTRIDER_DEAD_RETENTION" default:"forever" group:"Storage" help:"How long dead letters are kept, or forever."`
+	PayloadRetention string `env:"POSTRIDER_PAYLOAD_RETENTION" placeholder:"DURATION" group:"Storage" help:"How long a finished event keeps its payload and answers. By default, as long as the event is kept."`
 
 	MaxPayload         string `env:"POSTRIDER_MAX_PAYLOAD" default:"${payload}" group:"Limits" help:"The largest payload, up to 16MiB."`
 	MaxTenantEndpoints string `env:"POSTRIDER_MAX_TENANT_ENDPOINTS" default:"${tenant_endpoints}" group:"Limits" help:"Endpoints a tenant may have."`
@@ -142,6 +143,7 @@ func (s *nodeSettings) read(r *reader, config *node.Config) {
 	s.readSignOn(r, config)
 	config.Retention.History = r.keep("RETENTION", s.Retention)
 	config.Retention.Dead = r.keep("DEAD_RETENTION", s.DeadRetention)
+	config.Retention.Payloads = r.keepPayloads(s.PayloadRetention, config.Retention.History)
 
 	const maxPayload = 16 * bytesize.MiB
 	config.MaxPayload = r.size("MAX_PAYLOAD", s.MaxPayload, bytesize.KiB, maxPayload)

@@ -70,6 +70,7 @@ func TestSettingsChangeOnlyWhatTheyName(t *testing.T) {
 		"MAX_BACKLOG=3_000":                  func(c *node.Config) { c.Backlog.Total = 3000 },
 		"RETENTION=5s":                       func(c *node.Config) { c.Retention.History = 5 * time.Second },
 		"RETENTION=forever":                  func(c *node.Config) { c.Retention.History = 0 },
+		"PAYLOAD_RETENTION=2d":               func(c *node.Config) { c.Retention.Payloads = 48 * time.Hour },
 		"DEAD_RETENTION=2d":                  func(c *node.Config) { c.Retention.Dead = 48 * time.Hour },
 		"EGRESS_PROXY=http://127.0.0.1:3128": func(c *node.Config) { c.Sending.Proxy = &url.URL{Scheme: "http", Host: "127.0.0.1:3128"} },
 		"TRUSTED_PROXIES=":                   func(*node.Config) {},
@@ -116,6 +117,7 @@ func TestABadSettingIsNamedWithAValueThatWorks(t *testing.T) {
 		"ALLOW_NETWORKS=intranet", "NAMESPACE=a:b", "MAX_PAYLOAD=17MiB", "MAX_PAYLOAD=big", "MAX_INTAKE=0",
 		"MAX_PAYLOAD_MEMORY=1MiB", "MAX_TENANT_ENDPOINTS=0", "MAX_TENANT_BACKLOG=-1", "MAX_BACKLOG=1.5",
 		"MAX_LANES=10001", "MAX_OPEN_REQUESTS=many", "PUBLIC_URL=example.com", "PUBLIC_URL=https://example.com/portal",
+		"PAYLOAD_RETENTION=0s", "PAYLOAD_RETENTION=7", "PAYLOAD_RETENTION=31d", "PAYLOAD_RETENTION=forever",
 		"RETENTION=30", "DEAD_RETENTION=-1d", "EGRESS_PROXY=socks5://127.0.0.1:1080", "TRUSTED_PROXIES=nginx", "TRUSTED_PROXIES=none,10.0.0.7",
 	} {
 		t.Run(setting, func(t *testing.T) {

@@ -43,7 +43,8 @@ func (sv *Service) ResendAll(ctx context.Context, by access.Actor, selection Sel
 	if err != nil {
 		return Run{}, err
 	}
-	plan.sendable = `NOT erased AND endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`
+	plan.sendable = `NOT erased AND NOT ` + queue.PayloadRemoved + `
+		AND endpoint_id NOT IN (SELECT id FROM postrider.endpoints WHERE state IN ('disabled', 'deleted'))`
 	return sv.start(ctx, by, plan, options)
 }
 

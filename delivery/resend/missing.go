@@ -48,7 +48,7 @@ func (sv *Service) missingEvents(ctx context.Context, before db.Where, endpoint 
 	if endpoint.Filter != nil {
 		events = db.Where{} // for a query of its own, below
 	}
-	events.And("tenant = ? AND only_endpoint IS NULL AND payload IS NOT NULL", endpoint.Tenant)
+	events.And("tenant = ? AND only_endpoint IS NULL AND (payload IS NOT NULL OR payload_removed_at IS NOT NULL)", endpoint.Tenant)
 	events.And("(passed_over @> ?::jsonb) IS NOT TRUE", string(history.EncodePassedOver([]history.PassedOver{{Endpoint: endpoint.ID, Reason: history.Expired}})))
 	events.And("NOT " + queue.Expired + " AND NOT EXISTS (SELECT FROM postrider.recalled_events WHERE event_id = events.id)")
 	span.Narrow(&events, "id")
@@ -66,12 +66,13 @@ func (sv *Service) missingEvents(ctx context.Context, before db.Where, endpoint 
 		events = before.Continued()
 		events.And("id = ANY (?)", passing)
 	}
-	return `SELECT id, NULL, 0, 'missing', true, NULL, NULL FROM postrider.events WHERE ` + events.SQL(), events, nil
+	return `SELECT id, NULL, 0, 'missing', payload IS NOT NULL, NULL, NULL FROM postrider.events WHERE ` + events.SQL(), events, nil
 }
 
 // passing returns the events that a filter lets through. As when publishing,
 // one on which it fails is passed over. It reads a few at a time, so that it
-// holds no connection while the filter runs.
+// holds no connection while the filter runs. One with no payload cannot be
+// judged, and is returned so that it counts as unsendable.
 func (sv *Service) passing(ctx context.Context, endpoint endpoints.Endpoint, events db.Where) ([]ids.Event, error) {
 	type event struct {
 		ID      ids.Event
@@ -93,7 +94,9 @@ func (sv *Service) passing(ctx context.Context, endpoint endpoints.Endpoint, eve
 		turn, err := turns.Processors.Take(ctx, endpoint.Tenant)
 		for i := 0; i < len(some) && err == nil; i, err = i+1, turn.Share(ctx) {
 			e := some[i]
-			if passes, _ := judge.Passes(ctx, *endpoint.Filter, filter.NewEvent(e.Type, e.Tags, e.Payload)); passes {
+			if e.Payload == nil {
+				passed = append(passed, e.ID)
+			} else if passes, _ := judge.Passes(ctx, *endpoint.Filter, filter.NewEvent(e.Type, e.Tags, e.Payload)); passes {
 				passed = append(passed, e.ID)
 			}
 		}

@@ -73,6 +73,8 @@ func (sv *Service) ResendShown(ctx context.Context, by access.Actor, id ids.Deli
 func (s subject) canResend(by access.Actor, id ids.Delivery) error {
 	recalled := !s.RecalledAt.IsZero()
 	switch {
+	case s.PayloadRemoved:
+		return problem.Conflict(history.PayloadRemoved, "retention has removed the payload of delivery %s, so there is nothing to resend", id)
 	case s.Erased:
 		return problem.Conflict("erased", "the payload of delivery %s was erased, so there is nothing to resend", id)
 	case recalled && by.Reach.IsCustomer():
@@ -144,6 +146,8 @@ type subject struct {
 	Expired       bool
 	NotYetDue     bool
 	RecalledAt    time.Time // zero unless a recall binds it
+
+	PayloadRemoved bool // by retention
 }
 
 // lockDelivery reads in a second statement, which sees a recall that committed while the first waited.
@@ -152,8 +156,10 @@ func lockDelivery(ctx context.Context, tx pgx.Tx, reach access.Reach, id ids.Del
 	if _, err = tx.Exec(ctx, `SELECT`+inReach+` FOR UPDATE`, id, reach); err == nil {
 		err = tx.QueryRow(ctx, `
 			SELECT endpoint_id, (SELECT state FROM postrider.endpoints WHERE id = endpoint_id), status, erased OR `+queue.AwaitsErasure+`,
-				generation, suspect, `+queue.Expired+`, `+queue.NotYetDue+`, CASE WHEN `+queue.Recalled+` THEN least(`+queue.LastRecall+`, clock_timestamp()) END`+inReach,
-			id, reach).Scan(&s.Endpoint, &s.EndpointState, &s.Status, &s.Erased, &s.Generation, &s.Suspect, &s.Expired, &s.NotYetDue, db.OrZero(&s.RecalledAt))
+				generation, suspect, `+queue.Expired+`, `+queue.NotYetDue+`, CASE WHEN `+queue.Recalled+` THEN least(`+queue.LastRecall+`, clock_timestamp()) END,
+				`+queue.PayloadRemoved+inReach,
+			id, reach).Scan(&s.Endpoint, &s.EndpointState, &s.Status, &s.Erased, &s.Generation, &s.Suspect, &s.Expired, &s.NotYetDue, db.OrZero(&s.RecalledAt),
+			&s.PayloadRemoved)
 	}
 	hidden := reach.IsCustomer() && !s.RecalledAt.IsZero() && s.Status != history.Delivered
 	if hidden || errors.Is(err, pgx.ErrNoRows) {

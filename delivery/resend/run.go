@@ -82,7 +82,7 @@ type Matched struct {
 	Skipped   int64 `json:"skipped"`
 	Missing   int64 `json:"missing"` // events that the endpoint never had a delivery of
 	// Unsendable deliveries matched, but are left out of the total: their
-	// endpoint is disabled or deleted, or they were erased or recalled, or have expired.
+	// endpoint is disabled or deleted, their payload is gone, or they were recalled or have expired.
 	Unsendable int64 `json:"unsendable"`
 }
 

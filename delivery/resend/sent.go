@@ -46,7 +46,7 @@ type SentBody struct {
 type Requests struct {
 	reader  *history.Reader
 	webhook send.Webhook
-	erased  bool
+	gone    bool // the payload is
 	shared  http.Header
 	bodies  map[int64]*SentBody // by their shapes' ids
 }
@@ -55,10 +55,10 @@ type Requests struct {
 func (sv *Service) Requests(event history.Event, payload []byte) *Requests {
 	webhook := newWebhook(event, payload, ids.Delivery{}, 0)
 	r := &Requests{
-		reader: history.New(sv.pools.General), webhook: webhook, erased: event.Erased,
+		reader: history.New(sv.pools.General), webhook: webhook, gone: !event.HasPayload(),
 		shared: sv.sender.Headers(webhook, time.Time{}), bodies: map[int64]*SentBody{},
 	}
-	if event.Erased {
+	if r.gone {
 		r.shared.Del(send.HeaderIdempotencyKey) // It was made from the payload.
 	}
 	return r
@@ -89,7 +89,7 @@ func (r *Requests) Of(ctx context.Context, delivery ids.Delivery, attempt histor
 }
 
 func (r *Requests) shapeAgain(ctx context.Context, attempt history.Attempt) (*SentBody, error) {
-	if r.erased {
+	if r.gone {
 		return &SentBody{Unknown: true}, nil
 	}
 	then, found, err := r.reader.ShapeOf(ctx, attempt)

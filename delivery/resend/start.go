@@ -131,6 +131,9 @@ func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, 
 		if earlier, err = claim(ctx, tx, run, asked); err != nil || !earlier.IsZero() {
 			return err
 		}
+		if err := keepPayloads(ctx, tx, p.kind); err != nil {
+			return err
+		}
 		if err := noteNamedTenants(ctx, tx, *run.ID, p); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func (f runFlags) follow(ctx context.Context, s *session, run client.Run) (err e
 		}
 	}
 	if n := run.Matched.Unsendable; n > 0 {
-		defer s.note("Left out: %d whose endpoint is disabled or deleted.", n)
+		defer s.note("Left out: %d whose endpoint is disabled or deleted, whose payload was erased or is no longer kept, or that expired or were recalled.", n)
 	}
 	if run.DryRun {
 		return s.say(run, "%d would be resent. Nothing was sent.", run.Total)

@@ -41,11 +41,19 @@ type Event struct {
 	DeliveryCount  int        `json:"delivery_count"`
 	CopyOf         *ids.Event `json:"copy_of"`
 	CreatedAt      time.Time  `json:"created_at"`
+	// PayloadRemovedAt is set if retention has taken the payload. That is no erasure.
+	PayloadRemovedAt *time.Time `json:"payload_removed_at"`
 }
+
+// HasPayload reports whether the payload is still stored.
+func (e Event) HasPayload() bool { return !e.Erased && e.PayloadRemovedAt == nil }
+
+// PayloadRemoved is the code that refuses what needs a payload which retention has taken.
+const PayloadRemoved = "payload_removed"
 
 const selectEvents = `
 	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), coalesce(channels, '{}'), ordering_key, deliver_at, expires_at,
-		payload_size, payload IS NULL, ` + eventRecalled + `, delivery_count, copy_of, created_at
+		payload_size, payload IS NULL AND payload_removed_at IS NULL, ` + eventRecalled + `, delivery_count, copy_of, created_at, payload_removed_at
 	FROM postrider.events`
 
 // EventDetail is an event with the fate of every endpoint that its tenant had.
@@ -98,9 +106,13 @@ func (r *Reader) eventsWhere(ctx context.Context, reach access.Reach, where db.W
 func (r *Reader) Payload(ctx context.Context, reach access.Reach, id ids.Event) (payload []byte, err error) {
 	where := oneEvent(reach, id)
 	seenEvents(&where, reach)
-	err = r.from.QueryRow(ctx, `SELECT payload FROM postrider.events WHERE `+where.SQL(), where.Args()...).Scan(&payload)
+	var removed bool
+	err = r.from.QueryRow(ctx, `SELECT payload, payload_removed_at IS NOT NULL FROM postrider.events WHERE `+where.SQL(), where.Args()...).Scan(&payload, &removed)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, problem.NotFound(id)
+	}
+	if removed {
+		return nil, problem.New(http.StatusGone, PayloadRemoved, "retention has removed the payload of event %s, as it finished longer ago than payloads are kept", id)
 	}
 	if err == nil && payload == nil {
 		return nil, problem.New(http.StatusGone, "erased", "the payload of event %s was erased", id)

@@ -23,7 +23,7 @@ type Message struct {
 	Tags           []string
 	Channels       []string
 	DeliverAt      *time.Time
-	Erased         bool
+	PayloadGone    bool   // by erasure or by retention
 	Payload        []byte // nil unless it was asked for
 }
 

@@ -31,6 +31,8 @@ type PassedOver struct {
 	Reason   string       `json:"reason"`
 	Detail   string       `json:"detail,omitempty"`
 	Deleted  bool         `json:"-"` // the endpoint is, by now
+	// Recoverable is set if a recovery of missing events would send it.
+	Recoverable bool `json:"-" db:"-"`
 }
 
 // EncodePassedOver gives the stored form, or nil for none.
@@ -53,16 +55,23 @@ func (r *Reader) passedOver(ctx context.Context, event Event) ([]PassedOver, err
 	if err != nil {
 		return nil, fmt.Errorf("read the endpoints passed over: %w", err)
 	}
+	lostDetail := "erased"
+	if event.PayloadRemovedAt != nil {
+		lostDetail = "retention has removed the error with the payload"
+	}
 	for i := range list {
 		switch list[i].Reason {
 		case Expired:
 			list[i].Detail = "its delivery has been removed, as it finished longer ago than history is kept"
 		case Abandoned:
-			list[i].Detail = "it had been disabled for longer than history is kept; a recovery of missing events sends this one"
+			list[i].Detail = "it had been disabled for longer than history is kept"
+			if list[i].Recoverable = event.HasPayload(); list[i].Recoverable {
+				list[i].Detail += "; a recovery of missing events sends this one"
+			}
 		case FilteredOut:
 			list[i].Detail = "its filter was false for this event"
 		case FilterFailed:
-			list[i].Detail = fmt.Sprintf("its filter failed on this event (%s)", cmp.Or(list[i].Detail, "erased"))
+			list[i].Detail = fmt.Sprintf("its filter failed on this event (%s)", cmp.Or(list[i].Detail, lostDetail))
 		case NotGranted:
 			list[i].Detail = fmt.Sprintf("the type “%s” was restricted, and had not been granted to this endpoint", event.Type)
 		case OtherChannel:

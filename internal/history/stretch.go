@@ -31,6 +31,7 @@ var (
 type Stretch struct {
 	Events         int
 	Erased         int // of which only the key and tags were left to read
+	Removed        int // the same, as retention had taken the payload
 	Newest, Oldest ids.Event
 	next           ids.Event // the newest of those that are older
 }
@@ -59,15 +60,18 @@ func (r *Reader) read(ctx context.Context, reach access.Reach, search Search, at
 		event   content
 		ranker  = newRanker(search)
 		largest int
+		removed bool
 	)
-	_, err = pgx.ForEachRow(rows, event.columns(), func() error {
+	_, err = pgx.ForEachRow(rows, append(event.columns(), &removed), func() error {
 		if s.Oldest = event.id; s.Events == 0 {
 			s.Newest = event.id
 		}
 		if s.Events++; !event.wanted {
 			return nil
 		}
-		if event.payload == nil {
+		if removed {
+			s.Removed++
+		} else if event.payload == nil {
 			s.Erased++
 		}
 		// The request holds one payload at a time, as it came and folded.
@@ -106,9 +110,10 @@ func (r *Reader) queryStretch(ctx context.Context, scope page.Query[Event], even
 		return nil, err
 	}
 	return r.from.Query(ctx, fmt.Sprintf(`
-		SELECT id, wanted, idempotency_key, correlation_id, tags, CASE WHEN wanted THEN payload END FROM (
+		SELECT id, wanted, idempotency_key, correlation_id, tags, CASE WHEN wanted THEN payload END, removed FROM (
 			SELECT *, sum(size) OVER (ORDER BY %[3]s ROWS UNBOUNDED PRECEDING) AS total FROM (
 				SELECT tenant, id, %[1]s AS wanted, idempotency_key, correlation_id, array_to_string(tags, E'\n') AS tags, payload,
+					payload_removed_at IS NOT NULL AS removed,
 					coalesce(octet_length(payload), 0) + octet_length(idempotency_key) + octet_length(correlation_id)
 						+ coalesce(octet_length(array_to_string(tags, ' ')), 0) AS size
 				FROM postrider.events WHERE %[2]s ORDER BY %[3]s LIMIT %[4]d) AS newest) AS summed

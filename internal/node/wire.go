@@ -151,13 +151,17 @@ func (n *Node) startWorker(ctx context.Context, queueStore *queue.Store, service
 	n.upkeep.Drain(outbox.Interval, "move the outbox", n.mover.Step)
 
 	watcher := alerts.Watcher{Pool: pools.Work, PublicURL: services.PublicURL, Limits: config.Backlog}
+	chores := []delivery.Chore{
+		{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
+		{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},
+		{Name: "mail", Every: mail.Interval, Run: mailer.Check},
+	}
+	if keep := config.Retention.Payloads; keep > 0 {
+		chores = append(chores, delivery.Chore{Name: "payloads", Every: retention.Interval, Run: retention.NewPayloads(pools.Work, keep).Run})
+	}
 	n.engine, err = delivery.Start(ctx, delivery.Config{
 		Pools: pools, Queue: queueStore, Endpoints: services.Endpoints, Sender: n.sender, Resends: services.Resends, Pulls: n.pulls, Mail: mailer,
-		Chores: []delivery.Chore{
-			{Name: "retention", Every: retention.Interval, Run: retention.NewCleaner(pools.Work, config.Retention).Run},
-			{Name: "alerts", Every: alerts.Interval, Run: watcher.Check},
-			{Name: "mail", Every: mail.Interval, Run: mailer.Check},
-		},
+		Chores: chores,
 		Limits: config.Delivery, Reporter: attemptlog.Reporter{Metrics: services.Metrics, Log: config.Log}, Tracer: config.Tracer, Log: config.Log,
 	})
 	return err

@@ -10,6 +10,7 @@
 //	aside.go    a lane takes what is held back out of its line, and brings it back
 //	schedule.go a lane admits what was scheduled, and discards what has expired
 //	recall.go   a recall or a bulk discard takes deliveries back
+//	payload.go  retention takes payloads and answers before their events
 //	remove.go   retention and erasure take deliveries away
 //	pull.go     a subscriber leases deliveries; pull_end.go ends the leases
 //	wake.go     whoever gives a lane work wakes it, in the same transaction

@@ -59,7 +59,7 @@ func (tx *Tx) ResendAll(ctx context.Context, step RunStep, onlyHurry bool) (Chan
 			seq = CASE WHEN `+keepsPlace+` THEN seq ELSE new_seq END,
 			next_attempt_at = greatest(now() + (place - 1) * @gap::interval, deliver_at),
 			priority = CASE WHEN test THEN {test} ELSE {bulk} END`+unchanged+`
-			AND NOT erased AND NOT `+Expired+` AND (NOT `+Recalled+` OR `+LastRecall+` <= @reinstates::timestamptz)
+			AND NOT erased AND NOT `+PayloadRemoved+` AND NOT `+Expired+` AND (NOT `+Recalled+` OR `+LastRecall+` <= @reinstates::timestamptz)
 			AND (SELECT state FROM postrider.endpoints WHERE id = endpoint_id) IN ('active', 'paused')
 		RETURNING endpoint_id`), args{"gap": step.Gap, "only_hurry": onlyHurry})
 }

@@ -87,7 +87,7 @@ func erasePayloads(ctx context.Context, tx *queue.Tx, tenant string, events []id
 		WHERE refusals.tenant = $1 AND events.id = event_id AND event_id = ANY ($2) AND sha256(refusals.payload) = payload_sha256`, tenant, events)
 	// A filter's error may quote the payload, and its hash would confirm a guess at it.
 	statements.Queue(`
-		UPDATE postrider.events SET payload = NULL, payload_sha256 = '',
+		UPDATE postrider.events SET payload = NULL, payload_sha256 = '', payload_removed_at = NULL,
 			passed_over = (SELECT jsonb_agg(entry - 'detail') FROM jsonb_array_elements(passed_over) AS entry)
 		WHERE id = ANY ($1)`, events)
 	if err := tx.SendBatch(ctx, &statements).Close(); err != nil {

@@ -34,6 +34,8 @@ type Policy struct {
 	// Dead is for what someone has yet to deal with: dead letters, skipped
 	// and suspect deliveries, and refusals.
 	Dead time.Duration
+	// Payloads is for the payloads and stored answers of finished events. With zero they stay as long as their events.
+	Payloads time.Duration
 }
 
 // Cleaner removes what is past its time.

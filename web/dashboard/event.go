@@ -66,6 +66,9 @@ func summarize(e pages.Event, told tell.Twice) string {
 	if e.Erased {
 		text.WriteString("- Its payload has been erased.\n")
 	}
+	if e.PayloadRemovedAt != nil {
+		text.WriteString("- Retention has removed its payload and the stored answers.\n")
+	}
 	for _, c := range e.Copies {
 		fmt.Fprintf(&text, "- %s\n", voice.Copy(c))
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/postrider/delivery/resend"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/web/display"
@@ -116,8 +117,12 @@ func (f *EndpointFields) recentEvents(v *site.Visit) (samples []Sample, err erro
 		if err != nil {
 			return nil, err
 		}
+		events, err := v.History.Messages(v.By.Reach, f.Tenant, false).ByID(v.Ctx, db.Column(latest, func(d history.Delivery) ids.Event { return d.Event })...)
+		if err != nil {
+			return nil, err
+		}
 		for _, d := range latest {
-			if !d.Test {
+			if !d.Test && !events[d.Event].PayloadGone {
 				add(d.Event, d.Type, d.IdempotencyKey)
 			}
 		}
@@ -127,7 +132,7 @@ func (f *EndpointFields) recentEvents(v *site.Visit) (samples []Sample, err erro
 	}
 	events, err := v.History.Events(v.Ctx, v.By.Reach, history.EventFilter{Tenant: f.Tenant}, page.First(shownLatest))
 	for _, event := range events.Data {
-		if !event.Erased {
+		if event.HasPayload() {
 			add(event.ID, event.Type, event.IdempotencyKey)
 		}
 	}

@@ -91,8 +91,9 @@ func FindEvent(v *site.Visit) (history.EventDetail, error) {
 func loadEvent(v *site.Visit, stored history.EventDetail) (Event, error) {
 	payload, err := v.History.Payload(v.Ctx, v.By.Reach, stored.ID)
 	if p := site.Refusal(err); p != nil && p.Status == http.StatusGone {
-		stored.Erased = true // That may have happened since the event was read.
-	} else if err != nil {
+		stored, err = FindEvent(v) // It may have gone since the event was read.
+	}
+	if err != nil {
 		return Event{}, err
 	}
 	facts, err := loadFacts(v, stored)

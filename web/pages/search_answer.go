@@ -64,6 +64,6 @@ func (s *Search) meansOnly(event EventRow) bool {
 	case isKey && len(s.Sought()) == 1 && strings.Trim(s.Text, "0123456789") != "":
 		return true
 	default: // Another tenant's order with that number may be among what was not read.
-		return s.Further == "" && s.Read.Erased == 0
+		return s.Further == "" && s.Read.Erased+s.Read.Removed == 0
 	}
 }

@@ -31,6 +31,8 @@ type eventPage struct {
 	Payload            string
 	PayloadSize        int
 	PayloadCut, Erased bool
+	HasPayload         bool
+	PayloadRemovedAt   *time.Time
 
 	Deliveries []deliveryCard
 	PassedOver []passedOverCard
@@ -45,6 +47,7 @@ func eventView(e pages.Event) site.Page {
 		CreatedAt: e.CreatedAt, CopyOf: e.CopyOf, OriginalKept: e.OriginalKept, OlderCopies: e.OlderCopies,
 		Copies:  each(e.Copies, func(c story.Copy) copyLine { return copyLine{c.ID, voice.Copy(c)} }),
 		Payload: e.Payload, PayloadSize: e.PayloadSize, PayloadCut: e.PayloadCut, Erased: e.Erased,
+		HasPayload: e.HasPayload(), PayloadRemovedAt: e.PayloadRemovedAt,
 		Deliveries: each(e.Deliveries, newDeliveryCard),
 		PassedOver: each(e.PassedOver, func(passed history.PassedOver) passedOverCard {
 			return passedOverCard{passed.Endpoint, passed.URL, passed.Deleted, display.PassedOverBadge(passed), tell.PassedOver(passed, e.Type)}

@@ -41,8 +41,8 @@ type group struct {
 type word struct{ Text, Link string }
 
 type stretch struct {
-	Events, Erased int
-	Oldest, Newest time.Time
+	Events, Erased, Removed int
+	Oldest, Newest          time.Time
 }
 
 func search(v *site.Visit) error {
@@ -67,7 +67,7 @@ func newSearchPage(s pages.Search) searchPage {
 		AllTimes: s.With("since", "", "until", ""), InPayloads: s.With("payloads", "1"),
 	}
 	if s.Read != nil {
-		p.Read = &stretch{s.Read.Events, s.Read.Erased, s.Read.Oldest.Time(), s.Read.Newest.Time()}
+		p.Read = &stretch{s.Read.Events, s.Read.Erased, s.Read.Removed, s.Read.Oldest.Time(), s.Read.Newest.Time()}
 	}
 	if s.MoreEndpoints {
 		p.MoreEndpoints = "/endpoints?q=" + url.QueryEscape(s.EndpointText())

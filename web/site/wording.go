@@ -77,6 +77,7 @@ var sharedSentences = map[Case]string{
 	{Code: "too_many_secrets"}:         "Too many old secrets still sign. Wait until one has stopped, or choose “at once”.",
 	{Code: "intake_full"}:              "Too many requests are arriving just now. Try again in a moment.",
 	{Code: "erased"}:                   "The payload was erased, so it cannot be sent, copied or shown.",
+	{Code: "payload_removed"}:          "The payload is no longer kept: retention has removed it. It cannot be sent, copied or shown.",
 	{Code: "expired"}:                  "The event has expired, so it cannot be sent any more.",
 	{Code: "scheduled"}:                "The event is scheduled, and is not sent before its time.",
 	{Code: "endpoint_deleted"}:         "The endpoint was deleted, so there is nowhere to send it.",

@@ -71,7 +71,7 @@ func AccountOf(facts Facts) Account {
 	account := Account{Copies: CopiesOf(facts.ID, facts.Relatives), Twice: twiceOf(facts)}
 	for _, d := range facts.Deliveries {
 		delivery := DeliveryOf(d, facts.Endpoints[d.Endpoint], account.Copies, facts.Now)
-		if facts.Erased {
+		if !facts.HasPayload() {
 			// All that could be advised is to send it again.
 			delivery.ToMend, delivery.Fate.CanCopy = "", false
 			delivery.Fate.Unsendable = true

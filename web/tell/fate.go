@@ -212,8 +212,11 @@ func PassedOver(passed history.PassedOver, eventType string) string {
 	case history.FilteredOut:
 		return "Not sent, because this endpoint's filter left the event out."
 	case history.Abandoned:
-		return "Not sent, because this endpoint had been disabled for longer than history is kept. " +
-			"A recovery that includes the events it never had sends this one."
+		text := "Not sent, because this endpoint had been disabled for longer than history is kept."
+		if passed.Recoverable {
+			text += " A recovery that includes the events it never had sends this one."
+		}
+		return text
 	default:
 		return "Not sent, because " + passed.Detail + "."
 	}

@@ -36,7 +36,7 @@ func storeOldEvents(app *kit.App, tenant string, count int) {
 
 func TestANodeRemovesAPayloadAndKeepsItsHistory(t *testing.T) {
 	t.Parallel()
-	app := kit.Start(t)
+	app := kit.Start(t, func(c *node.Config) { c.Retention.Payloads = time.Millisecond })
 	receiver := kit.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("thanks, Ada")) })
 	endpoint := app.Endpoint("acme", receiver.URL, nil).Text("id")
 	app.Endpoint("acme", receiver.URL+"/other", kit.Object{"filter": "int(payload.name) > 1"})
@@ -45,8 +45,6 @@ func TestANodeRemovesAPayloadAndKeepsItsHistory(t *testing.T) {
 	}
 	event := publish(202, "Ada").Text("id")
 	delivery := app.Await(event, "delivered").Text("id")
-	kit.Start(t, kit.OnDatabase(app.DatabaseURL), func(c *node.Config) { c.Retention.Payloads = time.Millisecond })
-	removePayloads(app, 1)
 	kit.Eventually(t, "the payload to go", func() bool { return !hasPayload(app, event) })
 
 	stored := app.Get("/v1/events/" + event)
@@ -63,7 +61,7 @@ func TestANodeRemovesAPayloadAndKeepsItsHistory(t *testing.T) {
 
 	kit.Equal(t, "download", app.Expect(410, "GET", "/v1/events/"+event+"/payload", nil).Text("code"), "payload_removed")
 	kit.Equal(t, "resend", app.Expect(409, "POST", "/v1/deliveries/"+delivery+"/resend", nil).Text("code"), "payload_removed")
-	kit.Equal(t, "copy", app.Expect(410, "POST", "/v1/events/"+event+"/copy", kit.Object{}).Text("code"), "payload_removed")
+	kit.Equal(t, "copy", app.Expect(410, "POST", "/v1/events/"+event+"/copies", kit.Object{}).Text("code"), "payload_removed")
 	kit.Equal(t, "preview", app.Expect(410, "POST", "/v1/endpoints/"+endpoint+"/preview", kit.Object{"event": event}).Text("code"), "payload_removed")
 	kit.Equal(t, "Svix's resend", app.Expect(400, "POST", "/api/v1/app/acme/msg/"+event+"/endpoint/"+endpoint+"/resend", nil).Text("code"), "missing_payload")
 	kit.Equal(t, "Svix's message", app.Get("/api/v1/app/acme/msg/" + event).Object("payload")["expired"], any(true))
@@ -216,7 +214,8 @@ func TestAResendThatRacesTheRemovalIsSentWholeOrRefused(t *testing.T) {
 
 func TestRemovingPayloadsFromAFullTableFreesTheirSpace(t *testing.T) {
 	t.Parallel()
-	app := kit.Start(t, func(c *node.Config) { c.Roles.Worker = false })
+	// With no node, no snapshot can hold the vacuum off.
+	app := &kit.App{Client: &kit.Client{T: t}, DB: kit.Connect(t, kit.Database(t))}
 	const count, dead = 3000, 1200 // more dead letters than a chunk holds, and before all others
 	storeOldEvents(app, "acme", count)
 	app.Exec(`

@@ -35,6 +35,8 @@ type Shown struct {
 type Selection struct {
 	history.DeliveryFilter
 	IDs []ids.Delivery
+	// KeepsRecalls is set if whoever confirmed it was not told that it overrides a recall.
+	KeepsRecalls bool `json:"-"`
 }
 
 // ResendAll resends what matches now.
@@ -77,7 +79,7 @@ func (sv *Service) planSelection(ctx context.Context, reach access.Reach, kind K
 	if p, err = planOf(reach, kind, s); err != nil {
 		return p, err
 	}
-	p.wantsRecalled = ofRecall || len(s.IDs) > 0
+	p.wantsRecalled = (ofRecall || len(s.IDs) > 0) && !s.KeepsRecalls
 	if p.tenant, err = reach.Filter(s.Tenant); err == nil && p.tenant == "" && len(s.IDs) > 0 {
 		p.tenant, err = soleTenant(ctx, sv.pools.General, s.IDs)
 	}

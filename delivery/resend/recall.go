@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
@@ -47,4 +49,15 @@ func (p *plan) keepToRules(by access.Actor) {
 
 func (p *plan) reinstates(by access.Actor) bool {
 	return p.wantsRecalled && p.kind != KindDiscard && by.May(access.Admin)
+}
+
+// overrideOnlyWhatIsSeen narrows a run that overrides recalls to those that its events have by now.
+// A large recall takes seconds to commit, so one that is answered after the run began can bear an earlier time.
+func overrideOnlyWhatIsSeen(ctx context.Context, tx pgx.Tx, id ids.Run) error {
+	_, err := tx.Exec(ctx, `
+		UPDATE postrider.runs SET reinstates = (
+			SELECT max(recalled_at) FROM postrider.run_chunks, unnest(event_ids) AS listed (event) JOIN postrider.recalled_events ON event_id = event
+			WHERE run_chunks.run_id = $1 AND recalled_at <= reinstates)
+		WHERE id = $1`, id)
+	return err
 }

@@ -140,6 +140,11 @@ func (sv *Service) store(ctx context.Context, by access.Actor, run Run, p plan, 
 		if run.Matched, err = snapshot(ctx, tx, *run.ID, p, found); err != nil {
 			return fmt.Errorf("write down what matches: %w", err)
 		}
+		if asked.reinstates {
+			if err := overrideOnlyWhatIsSeen(ctx, tx, *run.ID); err != nil {
+				return err
+			}
+		}
 		run.Total = run.Matched.total()
 		if shown := asked.Shown; shown != nil && (run.Total > shown.Total || run.Total == 0) {
 			return problem.Conflict("selection_changed", "these deliveries have changed since they were counted, so nothing was done")

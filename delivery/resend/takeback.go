@@ -144,6 +144,7 @@ func (t takeBack) claim(ctx context.Context, tx pgx.Tx, run Run) (earlierRun, er
 }
 
 // goesBeyond reports whether anything matches that a run of the same filter does not bind, as it came or was resent later.
+// A run that overrides the earlier one may also have yet to come to it.
 func (t takeBack) goesBeyond(ctx context.Context, tx pgx.Tx, earlier ids.Run) (more bool, err error) {
 	if t.kind == KindErase {
 		if refusals, err := countRefusals(ctx, tx, t.filter); err != nil || refusals > 0 {
@@ -154,7 +155,8 @@ func (t takeBack) goesBeyond(ctx context.Context, tx pgx.Tx, earlier ids.Run) (m
 	query := `
 		SELECT EXISTS (SELECT FROM (` + t.withCopies(matches) + `) AS taken WHERE NOT EXISTS (
 			SELECT FROM postrider.recalled_events WHERE event_id = taken.id AND run_id = ` + where.Arg(earlier) + `
-				AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = taken.id AND reinstated_at >= recalled_at)))`
+				AND NOT EXISTS (SELECT FROM postrider.deliveries WHERE event_id = taken.id AND reinstated_at >= recalled_at)
+				AND recalled_at > coalesce((SELECT max(reinstates) FROM postrider.runs WHERE state = 'running'), '-infinity')))`
 	err = tx.QueryRow(ctx, query, where.Args()...).Scan(&more)
 	return more, err
 }

@@ -103,7 +103,10 @@ func (b Bulk) starter(v *site.Visit) Starter {
 	if b.Discards {
 		start = v.Resends.DiscardAll
 	}
-	return func(options resend.Options) (resend.Run, error) { return start(v.Ctx, v.By, b.Selection, options) }
+	return func(options resend.Options) (resend.Run, error) {
+		b.Selection.KeepsRecalls = options.Shown != nil && v.Field("overrides_recall") == ""
+		return start(v.Ctx, v.By, b.Selection, options)
+	}
 }
 
 func (b Bulk) namesRecalled(v *site.Visit) (bool, error) {

@@ -7,9 +7,10 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"reflect"
 	"slices"
 	"time"
+
+	"example.com/postrider/internal/values/jsontree"
 )
 
 const typesPath = "/api/v1/event-type"
@@ -114,6 +115,8 @@ func latest(schemas map[string]json.RawMessage) json.RawMessage {
 }
 
 func sameJSON(a, b json.RawMessage) bool {
-	var first, second any
-	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
+	// Both have been read as JSON.
+	first, _ := jsontree.Parse(a)
+	second, _ := jsontree.Parse(b)
+	return jsontree.Equal(first, second)
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -21,6 +22,9 @@ func (h handlers) getStats(c echo.Context) error {
 		return err
 	}
 	report, err := h.Stats.Report(c.Request().Context(), Actor(c).Reach, q)
+	if err == nil && strings.TrimSpace(q.Tenant) != "" { // Zeros would pass for the counts of a misspelt tenant.
+		_, err = h.Tenants.Get(c.Request().Context(), Actor(c).Reach, q.Tenant)
+	}
 	if err == nil && format == "csv" {
 		return c.Blob(http.StatusOK, "text/csv; charset=utf-8", report.CSV())
 	}

@@ -149,6 +149,7 @@ func TestStatisticsOfThePast(t *testing.T) {
 	kit.Equal(t, "the CSV's first cells", []string{table[0][2], table[1][0], table[1][2]}, []string{"delivered", day.Format(time.RFC3339), "200"})
 
 	kit.Equal(t, "the deliveries of the last 13 months", app.Get("/v1/stats?since=2001-01-01").Object("total").Int("delivered"), 300)
+	refused(t, app.Do("GET", "/v1/stats?tenant=acne", nil), 404, "not_found", `there is no tenant "acne"`)
 	kit.Equal(t, "the rows of the future", len(app.Get("/v1/stats?since=2999-01-01").List("data")), 0)
 	for _, wrong := range []string{"interval=week", "since=lately", "endpoint=acme", "format=xml"} {
 		app.Expect(422, "GET", "/v1/stats?"+wrong, nil)

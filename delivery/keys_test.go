@@ -150,6 +150,9 @@ func TestADeadLetterHoldsWhatFollowsIt(t *testing.T) {
 			"all discarded": {func(s *subscriber, _ string) {
 				s.app.Expect(202, "POST", "/v1/discards", kit.Object{"tenant": s.tenant})
 			}, 1},
+			"erased": {func(s *subscriber, dead string) {
+				s.app.Do("DELETE", "/v1/events/"+dead+"/payload", nil)
+			}, 1},
 			"turned off": {func(s *subscriber, _ string) { s.app.Edit(s.id, kit.Object{"hold_on_dead": false}) }, 1},
 		} {
 			stories[order+", "+name] = func(t *testing.T, app *kit.App) {

@@ -72,7 +72,9 @@ DECLARE
 BEGIN
     IF leavers <> '{}' AND TG_OP = 'UPDATE' THEN
         leavers := ARRAY(
-            SELECT id FROM (SELECT id, status, seq FROM old_rows WHERE id = ANY (leavers) EXCEPT SELECT id, status, seq FROM changed_rows) AS moved);
+            SELECT id FROM (
+                SELECT id, status, seq, erased FROM old_rows WHERE id = ANY (leavers)
+                EXCEPT SELECT id, status, seq, erased FROM changed_rows) AS moved);
     END IF;
     IF leavers <> '{}' THEN
         UPDATE postrider.deliveries SET waits_for = NULL WHERE id = ANY (ARRAY(

@@ -30,4 +30,4 @@ CREATE INDEX CONCURRENTLY deliveries_by_key ON postrider.deliveries (endpoint_id
     WHERE ordering_key IS NOT NULL AND status IN ('pending', 'dead', 'skipped');
 
 DROP INDEX CONCURRENTLY IF EXISTS postrider.dead_letters_by_seq;
-CREATE INDEX CONCURRENTLY dead_letters_by_seq ON postrider.deliveries (endpoint_id, seq) WHERE status IN ('dead', 'skipped');
+CREATE INDEX CONCURRENTLY dead_letters_by_seq ON postrider.deliveries (endpoint_id, seq) WHERE status IN ('dead', 'skipped') AND NOT erased;

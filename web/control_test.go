@@ -127,7 +127,14 @@ func (c control) heldEndpoint() {
 	letter, _ := acme.settle("first", "dead")
 	acme.publish("second")
 	tells(c.support, letter, "It holds back 1 later delivery. Resend it")
-	c.viewer.open("/endpoints/"+acme.endpoint).says("1 delivery is held behind 1 dead letter", "The whole endpoint")
+	c.viewer.open("/endpoints/"+acme.endpoint).says("1 delivery is held behind 1 dead letter", "The whole endpoint").omits("until it is discarded")
+
+	c.app.Exec(`UPDATE postrider.deliveries SET expires_at = now() WHERE tenant = 'whole' AND status = 'dead'`)
+	tells(c.support, letter, "To let sending go on without it, discard it")
+	c.viewer.open("/endpoints/" + acme.endpoint).says("It has expired and cannot be resent, so it holds until it is discarded.")
+	acme.api.Edit(acme.endpoint, object{"state": "paused"})
+	acme.api.Do("DELETE", "/v1/events/"+letter+"/payload", nil)
+	c.viewer.open("/endpoints/"+acme.endpoint).omits("held behind", "holds back what follows it. Resend")
 }
 
 func (c control) recall() {

@@ -9,6 +9,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -17,6 +18,8 @@ type Hold struct {
 	Letter ids.Delivery
 	Key    *string // nil if it holds the whole endpoint
 	Held   int64
+	// Expired is set if it cannot be resent, so that only a discard ends the hold.
+	Expired bool
 }
 
 // Holds is what an endpoint's dead letters hold back.
@@ -49,16 +52,16 @@ func (r *Reader) holds(ctx context.Context, reach access.Reach, endpoint endpoin
 		return all, nil
 	}
 	scan := func(row pgx.CollectableRow) (h Hold, err error) {
-		err = row.Scan(&h.Letter, &h.Key, &h.Held, &all.Count, &all.Held)
+		err = row.Scan(&h.Letter, &h.Key, &h.Held, &h.Expired, &all.Count, &all.Held)
 		return h, err
 	}
 	const behind = `SELECT count(*) FROM postrider.deliveries WHERE endpoint_id = $1 AND status = 'pending' AND seq > letter.seq AND NOT test`
 	all.Largest, err = db.Collect(ctx, r.from, scan, `
-		SELECT id, key, held, count(*) OVER (), sum(held) OVER ()::bigint FROM (
-			SELECT id, key, CASE WHEN key IS NULL THEN (`+behind+`) ELSE (`+behind+` AND ordering_key = letter.key) END AS held
+		SELECT id, key, held, expired, count(*) OVER (), sum(held) OVER ()::bigint FROM (
+			SELECT id, key, expired, CASE WHEN key IS NULL THEN (`+behind+`) ELSE (`+behind+` AND ordering_key = letter.key) END AS held
 			FROM (
-				SELECT DISTINCT ON (key) id, seq, CASE WHEN $2 THEN ordering_key END AS key FROM postrider.deliveries
-				WHERE endpoint_id = $1 AND status IN ('dead', 'skipped') AND (NOT $2 OR ordering_key IS NOT NULL)
+				SELECT DISTINCT ON (key) id, seq, `+queue.Expired+` AS expired, CASE WHEN $2 THEN ordering_key END AS key FROM postrider.deliveries
+				WHERE endpoint_id = $1 AND `+queue.MayHold+` AND (NOT $2 OR ordering_key IS NOT NULL)
 					AND `+letters+` AND `+seenDeliveries(reach)+`
 				ORDER BY key, seq) AS letter
 			OFFSET 0) AS counted

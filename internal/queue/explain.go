@@ -17,10 +17,10 @@ func heldBehind(column string) string {
 	const inOrder = `ordered AND (deliveries.deliver_at > now()) IS NOT TRUE AND `
 	return `(SELECT holder.` + column + ` FROM postrider.endpoints, LATERAL (` +
 		first(ofKey+`status = 'pending'`) + ` UNION ALL ` +
-		first(ofKey+`hold_on_dead AND status = 'dead'`) + ` UNION ALL ` +
-		first(ofKey+`hold_on_dead AND status = 'skipped'`) + ` UNION ALL ` +
+		first(ofKey+`hold_on_dead AND status = 'dead' AND NOT erased`) + ` UNION ALL ` +
+		first(ofKey+`hold_on_dead AND status = 'skipped' AND NOT erased`) + ` UNION ALL ` +
 		first(inOrder+InLine+` AND NOT test`) + ` UNION ALL ` +
-		first(inOrder+`hold_on_dead AND status IN ('dead', 'skipped')`) + `) AS holder
+		first(inOrder+`hold_on_dead AND `+MayHold) + `) AS holder
 		WHERE endpoints.id = deliveries.endpoint_id AND (ordered OR order_by_key) AND NOT deliveries.test
 		ORDER BY holder.status = 'pending', holder.seq LIMIT 1)`
 }
@@ -37,7 +37,7 @@ var WaitingForSQL = `CASE WHEN status <> 'pending' THEN NULL
 
 // HoldingLetterSQL is the oldest dead letter that holds anything back at a row called "endpoints", or null.
 const HoldingLetterSQL = `CASE WHEN hold_on_dead AND (ordered OR order_by_key) THEN (
-	SELECT id FROM postrider.deliveries AS letter WHERE endpoint_id = endpoints.id AND status IN ('dead', 'skipped') AND CASE
+	SELECT id FROM postrider.deliveries AS letter WHERE endpoint_id = endpoints.id AND ` + MayHold + ` AND CASE
 		WHEN ordered THEN seq < (SELECT max(seq) FROM postrider.deliveries WHERE endpoint_id = endpoints.id AND ` + InLine + `)
 		ELSE (SELECT true FROM postrider.deliveries WHERE endpoint_id = endpoints.id AND ordering_key = letter.ordering_key
 			AND status = 'pending' AND seq > letter.seq LIMIT 1) END

@@ -26,7 +26,7 @@ const lapsed = `status <> 'pending' AND (status_since <
 	CASE WHEN status IN ('dead', 'skipped') OR status = 'delivered' AND suspect THEN @dead::timestamptz ELSE @history::timestamptz END
 	OR status = 'skipped' AND status_since < @history AND EXISTS (
 		SELECT FROM postrider.endpoints WHERE endpoints.id = endpoint_id AND greatest(disabled_at, skipped_kept_from) < @history))
-	AND (status NOT IN ('dead', 'skipped') OR (SELECT hold_on_dead AND state IN ('active', 'paused')
+	AND (NOT (` + MayHold + `) OR (SELECT hold_on_dead AND state IN ('active', 'paused')
 		AND (ordered OR order_by_key AND ordering_key IS NOT NULL) FROM postrider.endpoints WHERE endpoints.id = endpoint_id) IS NOT TRUE)`
 
 // WithLapsed returns those of the events that have a lapsed delivery, or none at all. It locks nothing.

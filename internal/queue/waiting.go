@@ -56,6 +56,8 @@ func (o Order) args(endpoint ids.Endpoint) args {
 const (
 	// InLine picks the pending deliveries that are not set aside. Only these are in the indexes that lanes read.
 	InLine = `status = 'pending' AND waits_for IS NULL`
+	// MayHold picks the dead letters that hold what follows them under hold_on_dead. An erased one was taken back on purpose.
+	MayHold = `status IN ('dead', 'skipped') AND NOT erased`
 
 	recallOf = `(SELECT run_id FROM postrider.recalled_events
 		WHERE recalled_events.event_id = deliveries.event_id AND (recalled_at <= deliveries.reinstated_at) IS NOT TRUE LIMIT 1)`
@@ -70,11 +72,11 @@ const (
 	earlierOfKey = `SELECT true FROM postrider.deliveries AS earlier
 		WHERE endpoint_id = lane.endpoint AND ordering_key = deliveries.ordering_key AND seq < deliveries.seq
 			AND status IN ('pending', 'dead', 'skipped') AND status >= CASE WHEN holds THEN 'dead' ELSE 'pending' END
-			AND status <= CASE WHEN holds THEN 'skipped' ELSE 'pending' END
+			AND status <= CASE WHEN holds THEN 'skipped' ELSE 'pending' END AND NOT erased
 		ORDER BY status, seq LIMIT 1`
 	behind = `((CASE WHEN by_key AND deliveries.ordering_key IS NOT NULL THEN (` + earlierOfKey + `)
 		WHEN ordered AND holds AND NOT deliveries.test THEN (SELECT true FROM postrider.deliveries AS earlier
-			WHERE endpoint_id = lane.endpoint AND status IN ('dead', 'skipped') AND seq < deliveries.seq ORDER BY seq LIMIT 1)
+			WHERE endpoint_id = lane.endpoint AND ` + MayHold + ` AND seq < deliveries.seq ORDER BY seq LIMIT 1)
 		END) IS NOT NULL)`
 )
 

@@ -62,9 +62,10 @@ type holds struct {
 }
 
 type hold struct {
-	Letter ids.Delivery
-	Key    *string
-	Held   int64
+	Letter  ids.Delivery
+	Key     *string
+	Held    int64
+	Expired bool
 }
 
 func endpointView(e pages.Endpoint) site.Page {

@@ -17,7 +17,7 @@ func (v Voice) Health(h story.Health) string {
 		filter = "Its filter has been failing since " + display.Moment(*at) + ", and the events that it fails on are not sent."
 	}
 	if h.Held {
-		held = "A dead letter holds back what follows it. Resend it, or " + v.GetDiscarded + " it to let sending go on without it."
+		held = "A dead letter holds back what follows it. Resend it, or " + v.GetDiscarded + " it to let sending go on without it. One that has expired cannot be resent."
 	}
 	return cmp.Or(display.Sentences(failing, v.obstacle(h), display.RecentFailures(h.Recent), filter, held), "It is not failing.")
 }

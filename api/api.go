@@ -85,7 +85,8 @@ func MountDescription(router *echo.Echo, path publicurl.Path) {
 	if path != "" {
 		description = bytes.Replace(openAPI, []byte("- url: /\n"), []byte("- url: "+path+"\n"), 1)
 	}
-	router.GET(descriptionRoute, func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", description) })
+	route := router.GET(descriptionRoute, func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", description) })
+	route.Name = descriptionRoute // By this an unknown route's answer knows that it may point here.
 }
 
 type status struct {

@@ -35,8 +35,11 @@ func bodyOf(p *problem.Error) problemBody {
 
 func answerError(c echo.Context, err error, path publicurl.Path, log *slog.Logger) {
 	if errors.Is(err, echo.ErrNotFound) {
-		err = problem.New(http.StatusNotFound, "not_found", "this node has no route %s: %s lists the API's",
-			input.Excerpt(c.Request().URL.Path), path.Before(descriptionRoute))
+		var hint string
+		if c.Echo().Reverse(descriptionRoute) != "" {
+			hint = ": " + path.Before(descriptionRoute) + " lists the API's"
+		}
+		err = problem.New(http.StatusNotFound, "not_found", "this node has no route %s%s", input.Excerpt(c.Request().URL.Path), hint)
 	}
 	if p := Refuse(c, err, log); p != nil {
 		c.Response().Header().Set("Content-Type", "application/problem+json")

@@ -239,6 +239,7 @@ func serveOnlyThePortal(t *testing.T, app *testkit.App) {
 			t.Errorf("it serves %s %s", r.Method, r.Path)
 		}
 	}
+	testkit.Equal(t, "an unknown route", edge.Expect(404, http.MethodPost, "/v1/events", nil).Text("detail"), "this node has no route /v1/events")
 	v := newVisitor(t, edge)
 	entrance := v.get("/").is(200).says("open the webhooks page in your account").omits("Postrider")
 	testkit.Equal(t, "no frames by default", strings.HasSuffix(entrance.header.Get("Content-Security-Policy"), "frame-ancestors 'none'"), true)

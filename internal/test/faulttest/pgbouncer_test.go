@@ -41,7 +41,7 @@ func TestBehindPgBouncer(t *testing.T) {
 }
 
 // exercise starts two nodes at once on an empty database, and takes events
-// through retries and edits.
+// through retries, edits and pulls.
 func exercise(t *testing.T, databaseURL, setting string) {
 	nodes := []*rig.Node{spawn(t, databaseURL, setting, "ROLES=api"), spawn(t, databaseURL, setting)}
 	awaitReady(t, nodes...)
@@ -82,6 +82,8 @@ func exercise(t *testing.T, databaseURL, setting string) {
 	publish()
 	testkit.Must(t, client.DeleteEndpoint(ctx, created.ID))
 	awaitDeliveries(t, client, "dead", events)
+
+	pullAcross(t, nodes[0].Client, nodes[1].Client)
 
 	mu.Lock()
 	defer mu.Unlock()

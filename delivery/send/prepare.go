@@ -24,7 +24,7 @@ func (s *Sender) Prepare(ctx context.Context, w Webhook, to *endpoints.Target, a
 	body := Body{Content: w.Payload, ContentType: "application/json"}
 	if wanted := to.Shape(); !wanted.IsPlain() {
 		var instead *Result
-		if body, instead = shapeInTime(ctx, w, wanted, startBy); instead != nil {
+		if body, instead = s.shapeInTime(ctx, w, wanted, startBy); instead != nil {
 			return Request{}, instead
 		}
 	}
@@ -33,19 +33,19 @@ func (s *Sender) Prepare(ctx context.Context, w Webhook, to *endpoints.Target, a
 	return request, nil
 }
 
-func shapeInTime(ctx context.Context, w Webhook, wanted shape.Shape, startBy time.Time) (Body, *Result) {
+func (s *Sender) shapeInTime(ctx context.Context, w Webhook, wanted shape.Shape, startBy time.Time) (Body, *Result) {
 	if !startBy.IsZero() {
 		// It waits for only half of its time. In a long line each would otherwise get its turn too late to use it.
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(startBy)/2)
 		defer cancel()
 	}
-	body, err := w.Shaped(turns.For(ctx, w.Tenant), wanted)
+	body, took, err := s.applyShape(wanted, turns.For(ctx, w.Tenant), w.toShape())
 	if failure := shape.AsFailure(err); failure != nil {
 		return Body{}, &Result{Answer: policy.Answer{Failure: cause.TransformFailed}, Error: failure.Error()}
 	}
 	if err != nil || !startBy.IsZero() && time.Now().After(startBy) {
-		return Body{}, &Result{Late: true}
+		return Body{}, s.slow.judge(w, took)
 	}
 	if !w.Memory.Take(w.Tenant, int64(cap(body.Content)), int64(2*len(w.Payload)+sureGrowth)) {
 		select {
@@ -54,11 +54,15 @@ func shapeInTime(ctx context.Context, w Webhook, wanted shape.Shape, startBy tim
 		}
 		return Body{}, &Result{Late: true}
 	}
-	return body, nil
+	return Body(body), nil
 }
 
 // Shaped is [shape.Shape.Apply] for the webhook's event.
 func (w Webhook) Shaped(ctx context.Context, wanted shape.Shape) (Body, error) {
-	body, err := wanted.Apply(ctx, shape.Event{ID: w.Event, Tenant: w.Tenant, Type: w.Type, Tags: w.Tags, Payload: w.Payload})
+	body, err := wanted.Apply(ctx, w.toShape())
 	return Body(body), err
+}
+
+func (w Webhook) toShape() shape.Event {
+	return shape.Event{ID: w.Event, Tenant: w.Tenant, Type: w.Type, Tags: w.Tags, Payload: w.Payload}
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"example.com/postrider/delivery/policy"
+	"example.com/postrider/internal/endpoints/shape"
 	"example.com/postrider/internal/share/capacity"
 	"example.com/postrider/internal/values/cause"
 )
@@ -64,6 +65,9 @@ type Sender struct {
 	spareDials  *capacity.Capacity
 	sessions    tls.ClientSessionCache // of the endpoints that have no TLS settings
 	credentials *credentialCache
+	slow        slowShapes
+	// applyShape is a field so that a test can make it slow.
+	applyShape func(shape.Shape, context.Context, shape.Event) (shape.Body, time.Duration, error)
 }
 
 // New returns a sender. It ignores the proxy variables of the environment.
@@ -79,6 +83,8 @@ func New(config Config) *Sender {
 		spareDials:  capacity.New(int64(cmp.Or(config.SpareDials, DefaultSpareDials))),
 		sessions:    tls.NewLRUClientSessionCache(1024),
 		credentials: newCredentialCache(),
+		slow:        newSlowShapes(),
+		applyShape:  shape.Shape.ApplyTimed,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"example.com/postrider/internal/endpoints/filter"
 	"example.com/postrider/internal/share/turns"
@@ -63,21 +64,28 @@ var transformer filter.Transformer
 // Apply makes an event's body. A transform waits for the turn of whoever the context is [turns.For].
 // The error is a *Failure, or the context's if that ended first.
 func (s Shape) Apply(ctx context.Context, event Event) (Body, error) {
-	data := filter.Output{Bytes: event.Payload}
+	body, _, err := s.ApplyTimed(ctx, event)
+	return body, err
+}
+
+// ApplyTimed is Apply, and also says how long the work took once it had its turn.
+func (s Shape) ApplyTimed(ctx context.Context, event Event) (Body, time.Duration, error) {
+	data, began := filter.Output{Bytes: event.Payload}, time.Now()
 	if s.Transform != "" {
 		turn, err := turns.Processors.Take(ctx, turns.Whose(ctx))
 		defer turn.End()
 		if err != nil {
-			return Body{}, err
+			return Body{}, 0, err
 		}
+		began = time.Now()
 		origin := filter.Origin{ID: event.ID.String(), Tenant: event.Tenant, Time: event.ID.Time()}
 		if data, err = transformer.Run(s.Transform, filter.NewTransformEvent(origin, event.Type, event.Tags, event.Payload)); err != nil {
-			return Body{}, &Failure{err.Error()}
+			return Body{}, time.Since(began), &Failure{err.Error()}
 		}
 	}
 	body := format(s.Format, event, data)
 	body.ContentType = cmp.Or(s.ContentType, body.ContentType)
-	return body, nil
+	return body, time.Since(began), nil
 }
 
 func format(name string, event Event, data filter.Output) Body {

@@ -2955,7 +2955,7 @@ components:
       type: object
       additionalProperties: false
       required: [rating, recent_failures, breaker, next_probe_at, held_until, backlog, oldest_wait, failing_since,
-        filter_failing_since, disabled_reason, old_secret_until, certificate_expires_at, held_behind, sending_paused, last_pulled_at]
+        filter_failing_since, disabled_reason, old_secret_until, certificate_expires_at, held_behind, sending_paused, last_pulled_at, not_pulled]
       properties:
         rating:
           description: |
@@ -2980,6 +2980,9 @@ components:
         last_pulled_at:
           $ref: '#/components/schemas/TimeOrNull'
           description: When its subscriber last pulled, to within a minute.
+        not_pulled:
+          description: At a pull endpoint, a delivery has waited for five minutes in which nobody pulled. `rating` goes only by attempts.
+          type: boolean
         old_secret_until:
           $ref: '#/components/schemas/TimeOrNull'
           description: Set while a secret from before a rotation still signs.

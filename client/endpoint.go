@@ -93,6 +93,8 @@ type Health struct {
 	DisabledReason     string         `json:"disabled_reason,omitempty"`
 	OldSecretUntil     time.Time      `json:"old_secret_until,omitzero"` // while a secret from before a rotation still signs
 	LastPulledAt       time.Time      `json:"last_pulled_at,omitzero"`
+	// NotPulled is set at a pull endpoint if a delivery has waited for five minutes in which nobody pulled.
+	NotPulled bool `json:"not_pulled,omitzero"`
 	// CertificateExpiresAt is when the first of the certificates in its TLS settings ends.
 	CertificateExpiresAt time.Time `json:"certificate_expires_at,omitzero"`
 	// HeldBehind is the id of the oldest dead letter that holds other deliveries back.

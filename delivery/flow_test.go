@@ -45,7 +45,7 @@ func TestALaneKeepsToItsLimits(t *testing.T) {
 			kit.Equal(t, "health", s.health(), kit.Object{
 				"breaker": "closed", "backlog": 0.0, "rating": "healthy", "recent_failures": nil, "old_secret_until": nil,
 				"next_probe_at": nil, "held_until": nil, "oldest_wait": nil, "failing_since": nil, "filter_failing_since": nil, "disabled_reason": nil,
-				"held_behind": nil, "sending_paused": false, "certificate_expires_at": nil, "last_pulled_at": nil,
+				"held_behind": nil, "sending_paused": false, "certificate_expires_at": nil, "last_pulled_at": nil, "not_pulled": false,
 			})
 		},
 		"a hung neighbour costs nothing": func(t *testing.T, app *kit.App) {

@@ -13,6 +13,7 @@ ALTER TABLE postrider.deliveries
     ADD deliver_at    timestamptz,
     ADD expires_at    timestamptz,
     ADD waits_for     text, -- why a pending one is set aside from its lane's reads: time, pause, key or run
+    ADD idle_since    timestamptz, -- of a recalled one: no request for it can have started after this time
     ADD reinstated_at timestamptz; -- an admin resent it in spite of the recalls up to this time
 
 -- The revision of the pauses under which a lane has set deliveries aside, or

@@ -31,6 +31,9 @@ func TestThePagesOfControl(t *testing.T) {
 		{"a dead letter that holds its key", control.heldKey},
 		{"a dead letter that holds its endpoint", control.heldEndpoint},
 		{"a recall", control.recall},
+		{"what may arrive after a recall", control.whatMayStillArrive},
+		{"a recall that a resend's form did not show", control.recallThatTheFormMissed},
+		{"an endpoint that nobody pulls", control.nobodyPulls},
 		{"an erasure", control.erasure},
 		{"many pauses", control.manyPauses}, // last, as they stay
 	} {

@@ -59,7 +59,7 @@ func (c *listEndpoints) Run(ctx context.Context, parent *endpointsCommand, strea
 		found := s.api.Endpoints(ctx, client.EndpointFilter{Tenant: string(c.Tenant), State: client.EndpointState(c.State), Text: string(c.Search)})
 		header := []string{"ID", "TENANT", "NAME", "STATE", "BACKLOG", "FAILING SINCE", "URL", "HEALTH"}
 		return printList(s, found, c.Limit, header, func(e client.Endpoint) []string {
-			return []string{e.ID, e.Tenant, e.Name, string(e.State), fmt.Sprint(e.Health.Backlog), when(e.Health.FailingSince), wordIf(e.Pull, "(pull)") + e.URL, e.Health.Rating}
+			return []string{e.ID, e.Tenant, e.Name, string(e.State), fmt.Sprint(e.Health.Backlog), when(e.Health.FailingSince), wordIf(e.Pull, "(pull)") + e.URL, healthOf(e.Health)}
 		})
 	})
 }

@@ -90,7 +90,7 @@ func (s *session) showEndpoint(e client.Endpoint, err error) error {
 		{"Timeout", duration.Duration(e.Timeout).String()}, {"Max concurrency", unlessZero(e.MaxConcurrency)},
 		{"Rate limit", unlessZero(e.RateLimit)}, {"Ordered", unlessZero(e.Ordered)},
 		{"Order by key", unlessZero(e.OrderByKey)}, {"Hold on dead", unlessZero(e.HoldOnDead)}, {"Retries", retry},
-		{"Health", e.Health.Rating}, {"Recent failures", recentFailures(e.Health.RecentFailures)},
+		{"Health", healthOf(e.Health)}, {"Recent failures", recentFailures(e.Health.RecentFailures)},
 		{"Backlog", fmt.Sprint(e.Health.Backlog)}, {"Oldest wait", unlessZero(e.Health.OldestWait)}, {"Breaker", e.Health.Breaker},
 		{"Held until", when(e.Health.HeldUntil)}, {"Held behind", e.Health.HeldBehind}, {"Failing since", when(e.Health.FailingSince)},
 		{"Filter failing since", when(e.Health.FilterFailingSince)}, {"Old secret until", when(e.Health.OldSecretUntil)},
@@ -103,4 +103,12 @@ func recentFailures(r client.RecentFailures) string {
 		return ""
 	}
 	return fmt.Sprintf("%d of the last %d attempts, most recently %s", r.Failed, r.Attempts, r.Cause)
+}
+
+// healthOf knows that a rating goes by attempts, and that there are none while nobody pulls.
+func healthOf(h client.Health) string {
+	if h.NotPulled {
+		return "not pulled"
+	}
+	return h.Rating
 }

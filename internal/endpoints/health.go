@@ -29,9 +29,14 @@ type Health struct {
 	DisabledReason     *string            `json:"disabled_reason"`
 	OldSecretUntil     *time.Time         `json:"old_secret_until"`
 	LastPulledAt       *time.Time         `json:"last_pulled_at"` // right to within a minute
+	// NotPulled is set at a pull endpoint if a delivery has waited for five minutes in which nobody pulled.
+	NotPulled bool `json:"not_pulled"`
 	// CertificateExpiresAt is when the first of the certificates in its TLS settings ends.
 	CertificateExpiresAt *time.Time `json:"certificate_expires_at"`
 }
+
+// pullPatience is well over the minute by which the time of the last pull may be behind.
+const pullPatience = 5 * time.Minute
 
 // CertificateWarning is how long before a certificate's end the warnings begin.
 const CertificateWarning = 30 * 24 * time.Hour
@@ -110,6 +115,10 @@ func addHealth(ctx context.Context, from db.Querier, endpoints ...*Endpoint) err
 			health.RecentFailures = &RecentFailures{recent.Failures(), recent.Attempts, recent.FailedAt.UTC(), recent.Cause}
 		}
 		endpoint := endpoints[place-1]
+		if endpoint.Pull && endpoint.State == Active && !health.SendingPaused && pendingSince != nil {
+			longAgo := now.Add(-pullPatience)
+			health.NotPulled = pendingSince.Before(longAgo) && (health.LastPulledAt == nil || health.LastPulledAt.Before(longAgo))
+		}
 		health.DisabledReason = endpoint.Health.DisabledReason
 		if until := endpoint.Health.OldSecretUntil; until != nil && until.After(now) {
 			health.OldSecretUntil = until

@@ -80,6 +80,8 @@ type Delivery struct {
 	// Generation counts its resends, and BudgetAttempts the attempts that have counted since the last.
 	Generation     int `json:"-"`
 	BudgetAttempts int `json:"-"`
+	// IdleSince is, once a recall has discarded it, a time after which no request for it can have started.
+	IdleSince *time.Time `json:"-"`
 }
 
 // WentElsewhere reports whether the last attempt went to a URL that the endpoint no longer has.
@@ -97,7 +99,7 @@ var selectDeliveries = `
 		coalesce((SELECT tags FROM postrider.events WHERE id = event_id), '{}'),
 		(SELECT url FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),
 		coalesce((SELECT url_version FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count), 0),
-		generation, budget_attempts
+		generation, budget_attempts, CASE WHEN reason = 'recalled' THEN idle_since END
 	FROM postrider.deliveries`
 
 // Delivery returns one delivery in reach.

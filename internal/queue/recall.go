@@ -14,7 +14,21 @@ import (
 // takes. That commit lists what is taken back and wakes the lanes, and every read consults the list.
 
 // recall is what every recalled delivery is set to.
-const recall = `status = 'discarded', reason = 'recalled', status_since = now(), next_attempt_at = NULL`
+var recall = `status = 'discarded', reason = 'recalled', status_since = now(), next_attempt_at = NULL, idle_since = ` + idleSince
+
+// idleSince is the last moment at which a request can have started for a delivery that is being recalled.
+// It is long ago if none can be open: it had ended, was set aside, waited for its retry, or has no lease.
+var idleSince = `CASE
+	WHEN deliveries.status <> 'pending' OR waits_for IS NOT NULL OR budget_attempts > 0 AND next_attempt_at > now() AND next_attempt_at < ` + Parked + `
+	THEN 'epoch'
+	ELSE least(now(), (
+		SELECT CASE WHEN pull THEN coalesce((SELECT started_at FROM postrider.pull_leases WHERE delivery_id = deliveries.id), 'epoch')
+			WHEN state = 'paused' AND NOT deliveries.test THEN updated_at END
+		FROM postrider.endpoints WHERE endpoints.id = deliveries.endpoint_id
+	), (
+		SELECT min(own.created_at) FROM (` + PausesOfSQL("deliveries.tenant") + `) AS own
+		WHERE NOT deliveries.test AND postrider.type_matches(deliveries.type, own.type)
+	)) END`
 
 // These are about a row called "deliveries".
 const (
@@ -60,7 +74,7 @@ func (tx *Tx) RecallAll(ctx context.Context, run ids.Run, by Asker, events []ids
 	var statements pgx.Batch
 	statements.Queue(`SELECT FROM postrider.deliveries WHERE status <> 'delivered' AND `+bound+` ORDER BY id FOR NO KEY UPDATE`, named)
 	statements.Queue(`
-		UPDATE postrider.deliveries SET reason = 'recalled'
+		UPDATE postrider.deliveries SET reason = 'recalled', idle_since = CASE WHEN reason IS NULL THEN status_since ELSE 'epoch' END
 		WHERE status = 'discarded' AND NOT test AND coalesce(reason, '') NOT IN ('recalled', 'expired', 'erased') AND `+bound, named)
 	statements.Queue(`
 		WITH discarded AS (

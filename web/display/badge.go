@@ -148,6 +148,8 @@ func EndpointBadge(e endpoints.Endpoint) Badge {
 		return Badge{"Held by a dead letter", bad}
 	case e.Health.HeldUntil != nil:
 		return Badge{"Asked to wait", warning}
+	case e.Health.NotPulled:
+		return Badge{"Not pulled", warning}
 	case e.Health.Rating == queue.Failing:
 		return Badge{"Failing", bad}
 	case e.Health.FilterFailingSince != nil:

@@ -154,11 +154,14 @@ func mayBeOpen(d history.Delivery, endpoint *endpoints.Endpoint, now time.Time) 
 	}
 	switch {
 	case d.Status == history.Pending:
-		return !valueOf(d.DeliverAt).After(now)
+		awaitsRetry := d.BudgetAttempts > 0 && valueOf(d.NextAttemptAt).After(now)
+		return !valueOf(d.DeliverAt).After(now) && !awaitsRetry
 	case d.Status != history.Discarded, valueOf(d.DeliverAt).After(d.StatusSince):
 		return false
+	case d.IdleSince != nil:
+		return !d.IdleSince.Before(d.CreatedAt) && now.Sub(*d.IdleSince) < timeout+timeToRecord
 	default:
-		return (d.Reason == nil || *d.Reason == "recalled") && now.Sub(d.StatusSince) < timeout+timeToRecord
+		return d.Reason == nil && now.Sub(d.StatusSince) < timeout+timeToRecord
 	}
 }
 

@@ -18,7 +18,8 @@ const (
 	Paused
 	SendingPaused // by a pause of all its types, which is the sender's doing
 	AskedToWait
-	Probing // its breaker is open, so one webhook at a time is tried
+	NotPulled // deliveries wait, and its subscriber does not come for them
+	Probing   // its breaker is open, so one webhook at a time is tried
 	Failing
 )
 
@@ -50,6 +51,8 @@ func HealthOf(e endpoints.Endpoint, now time.Time) Health {
 		health.Obstacle = SendingPaused
 	case e.Health.HeldUntil != nil:
 		health.Obstacle, health.Until = AskedToWait, *e.Health.HeldUntil
+	case e.Health.NotPulled:
+		health.Obstacle = NotPulled
 	case e.Health.NextProbeAt != nil:
 		health.Obstacle, health.Until = Probing, *e.Health.NextProbeAt
 	case health.FailingSince != nil:

@@ -37,6 +37,8 @@ func (v Voice) obstacle(h story.Health) string {
 		return v.SendingPaused + ", which is no fault of this endpoint. Deliveries wait until that ends."
 	case story.AskedToWait:
 		return "It asked us to wait until " + display.Moment(h.Until) + "."
+	case story.NotPulled:
+		return "Webhooks are waiting, and nobody has pulled for over five minutes. Check that " + v.Receiver + " is running, and has the present token."
 	case story.Probing:
 		return "Until it answers again, only one webhook at a time is tried. The next is due on " + display.Moment(h.Until) + "."
 	case story.Failing:

@@ -55,7 +55,7 @@ func TestAPathWorksBehindNginxWithTLS(t *testing.T) {
 	testkit.Must(t, err)
 	address, host, authority := free.Addr().String(), startHost(t), rig.NewAuthority("authority")
 	base, certificate := "https://"+address+manualPath, authority.Issue("nginx")
-	app := testkit.Start(t, withEveryPage, branded, publicURL(base), func(c *node.Config) { c.PortalOrigins = []string{host} })
+	app := testkit.Start(t, withEveryPage, branded, publicURL(base), testkit.NewProvider(t).Option, func(c *node.Config) { c.PortalOrigins = []string{host} })
 	addAccount(t, app, "admin")
 	testkit.Must(t, free.Close())
 	runManualsNginx(t, address, app, certificate)
@@ -98,6 +98,14 @@ func TestAPathWorksBehindNginxWithTLS(t *testing.T) {
 		b.sees("main", "You are signed out")
 	})
 
+	t.Run("sign-on", func(t *testing.T) {
+		b := browser.in(t)
+		b.open("/endpoints?tenant=acme")
+		b.click("Sign in with single sign-on")
+		testkit.Equal(t, "the page after signing on", evaluate[string](b, "location.href"), base+"/endpoints?tenant=acme")
+		b.sees("header", "jane@example.com")
+	})
+
 	t.Run("the catalogue and the portal", func(t *testing.T) {
 		b := browser.in(t)
 		app.Expect(http.StatusCreated, http.MethodPut, "/v1/event-types/order.paid", object{"description": "An order was paid."})
@@ -132,7 +140,7 @@ func TestAPathWorksBehindNginxWithTLS(t *testing.T) {
 				t.Errorf("the cookie %s has the path %s, Secure %v and HttpOnly %v", c.Name, c.Path, c.Secure, c.HTTPOnly)
 			}
 		}
-		for _, name := range []string{"postrider_browser.webhooks", "portal_link.webhooks", "portal_zone.webhooks"} {
+		for _, name := range []string{"postrider_sign_in.webhooks", "portal_link.webhooks", "portal_zone.webhooks"} {
 			testkit.Equal(t, "there is a cookie "+name, slices.Contains(names, name), true)
 		}
 	})

@@ -43,7 +43,7 @@ var (
 func startUnderPath(t *testing.T) (*testkit.App, *pathWatch) {
 	server := httptest.NewUnstartedServer(nil)
 	watch := &pathWatch{t: t, origin: "http://" + server.Listener.Addr().String(), links: map[string]string{}}
-	app := testkit.Start(t, withEveryPage, branded, publicURL(watch.origin+publicPath))
+	app := testkit.Start(t, withEveryPage, branded, testkit.NewProvider(t).Option, publicURL(watch.origin+publicPath))
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: app.Node.Addr().String()})
 	proxy.ModifyResponse, server.Config.Handler = watch.check, proxy
 	server.Start()
@@ -131,7 +131,7 @@ func TestNothingLeavesThePublicPath(t *testing.T) {
 			for _, route := range slices.Sorted(maps.Keys(routes)) {
 				for _, form := range routes[route] {
 					requests := planted.expand(route + "?" + form)
-					if reader == "signed out" || reader == "admin key" { // Their answers do not differ by the thing.
+					if reader == "signed out" || reader == "admin key" { // Their answers' addresses do not differ by the thing.
 						requests = requests[:min(1, len(requests))]
 					}
 					for _, request := range requests {

@@ -52,6 +52,16 @@ func (v *Visit) Cookie(name string) (*http.Cookie, error) {
 	return cookie, err
 }
 
+// Cookies returns all that [Visit.SetCookie] has set.
+func (v *Visit) Cookies() (own []*http.Cookie) {
+	for _, cookie := range v.Context.Cookies() {
+		if name, ours := strings.CutSuffix(cookie.Name, v.cookieName("")); ours {
+			cookie.Name, own = name, append(own, cookie)
+		}
+	}
+	return own
+}
+
 // cookieName ends in the path, as browsers also send the cookies of a Postrider that lies above this one.
 func (v *Visit) cookieName(name string) string {
 	return name + strings.ReplaceAll(string(v.site.path), "/", ".")

@@ -53,7 +53,7 @@ func checkPath(path string) error {
 	case !plainPath.MatchString(path):
 		return errors.New("must have a path of letters, digits and - _ . ~ between single slashes, with no dot after a slash")
 	case clash >= 0:
-		return fmt.Errorf("has a path that cannot be told from Postrider's own %s, so it needs another, such as /webhooks", ownPaths[clash])
+		return fmt.Errorf("has a path that cannot be told from Postrider's own %s", ownPaths[clash])
 	case strings.HasSuffix(path, "/v1"):
 		return errors.New("must not end in /v1, which clients add")
 	}

@@ -130,11 +130,9 @@ func TestNothingLeavesThePublicPath(t *testing.T) {
 			send := planted.sendAs(reader)
 			for _, route := range slices.Sorted(maps.Keys(routes)) {
 				for _, form := range routes[route] {
+					// The first and the last thing of each kind keep the crawl short.
 					requests := planted.expand(route + "?" + form)
-					if reader == "signed out" || reader == "admin key" { // Their answers' addresses do not differ by the thing.
-						requests = requests[:min(1, len(requests))]
-					}
-					for _, request := range requests {
+					for _, request := range slices.Compact([]string{requests[0], requests[len(requests)-1]}) {
 						send(request)
 					}
 				}

@@ -160,7 +160,7 @@ func TestSignOn(t *testing.T) {
 		kept := form.submit("Pause these", "note", "bad deploy").is(http.StatusUnauthorized).
 			submit("Then continue here").is(http.StatusUnauthorized).says("not signed in yet")
 		v.get(v.leave("")).is(http.StatusSeeOther)
-		kept.submit("Then continue here").says("Not sent yet").submit("Send it now").follow().says("bad deploy")
+		kept.submit("Then continue here", "password", "filled in by the browser").says("Not sent yet").submit("Send it now").follow().says("bad deploy")
 	})
 
 	t.Run("on a node without passwords", func(t *testing.T) {

@@ -107,8 +107,7 @@ func signIn(v *site.Visit) error {
 	if carried {
 		form.Carried = unsent.Carried()
 	}
-	// Enter in the password field presses the first button, which is the one to continue.
-	if carried && v.Field("signed_on") != "" && v.Text("password") == "" {
+	if carried && v.Field("signed_on") != "" {
 		return continueSignedOn(v, form, unsent)
 	}
 	session, err := v.Users.SignIn(v.Ctx, form.Name, v.Text("password"), browserOf(v))

@@ -1,0 +1,43 @@
+{{- $prometheus := .Values.prometheus }}
+{{- if $prometheus.podMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  {{- include "postrider.metadata" (list . "nodes") | nindent 2 }}
+    {{- with $prometheus.labels }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "postrider.selector" . | nindent 6 }}
+    # The portal's own pods serve no metrics.
+    matchExpressions:
+      - {key: app.kubernetes.io/component, operator: NotIn, values: [portal]}
+  podMetricsEndpoints:
+    - port: http
+      path: /metrics
+      interval: {{ $prometheus.podMonitor.interval }}
+      authorization:
+        credentials: {{ toJson $prometheus.podMonitor.secret }}
+      # The rules expect one job for each installation, with a name that starts so.
+      relabelings:
+        - action: replace
+          targetLabel: job
+          replacement: postrider/{{ .Release.Namespace }}/{{ .Release.Name }}
+{{- end }}
+{{- if $prometheus.rules.enabled }}
+{{- $groups := (.Files.Get "rules.yml" | fromYaml).groups }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "postrider.metadata" (list . "alerts") | nindent 2 }}
+    {{- with $prometheus.labels }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+spec:
+  groups:
+    {{- required "the chart's rules.yml must be a link to deploy/prometheus/rules.yml, or a copy of it" $groups | toYaml | nindent 4 }}
+{{- end }}

@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/delivery/publish"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/observe/tracing"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -23,6 +24,7 @@ func (h handlers) publish(c echo.Context) error {
 	if err == nil {
 		event.Traceparent = span.Traceparent
 		receipt, err = h.Publisher.Publish(c.Request().Context(), Actor(c).Reach, event)
+		NameCorrelation(c, event, receipt)
 	}
 	h.Metrics.Published(receipt.Duplicate, err)
 	span.End(func() tracing.Facts {
@@ -52,10 +54,19 @@ func (h handlers) readEvent(c echo.Context, event *publish.Event) error {
 	if err != nil {
 		return err
 	}
-	// The answer carries the id that the event can be found by.
-	event.CorrelationID = cmp.Or(own, CorrelationID(c))
-	c.Response().Header().Set(correlationHeader, event.CorrelationID)
+	event.CorrelationID = cmp.Or(own, GivenCorrelationID(c))
 	return nil
+}
+
+// NameCorrelation makes the answer carry the id that the event can be found by.
+func NameCorrelation(c echo.Context, event publish.Event, receipt publish.Receipt) {
+	id := event.CorrelationID
+	if id == "" && !receipt.ID.IsZero() && !receipt.Duplicate {
+		id = queue.OwnCorrelationID(receipt.ID)
+	}
+	if id != "" {
+		c.Response().Header().Set(correlationHeader, id)
+	}
 }
 
 func statusOf(receipt publish.Receipt) int {

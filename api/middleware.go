@@ -58,6 +58,12 @@ func correlate(next echo.HandlerFunc) echo.HandlerFunc {
 // CorrelationID is the id that the answer carries.
 func CorrelationID(c echo.Context) string { return c.Response().Header().Get(correlationHeader) }
 
+// GivenCorrelationID is the caller's own, or empty.
+func GivenCorrelationID(c echo.Context) string {
+	id, _ := input.Name(correlationHeader, c.Request().Header.Get(correlationHeader)) // correlate has refused a bad one
+	return id
+}
+
 // guard bounds a request's time, and turns a panic into a logged 500.
 func guard(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {

@@ -31,3 +31,8 @@ CREATE INDEX CONCURRENTLY deliveries_by_key ON postrider.deliveries (endpoint_id
 
 DROP INDEX CONCURRENTLY IF EXISTS postrider.dead_letters_by_seq;
 CREATE INDEX CONCURRENTLY dead_letters_by_seq ON postrider.deliveries (endpoint_id, seq) WHERE status IN ('dead', 'skipped') AND NOT erased;
+
+-- This one leaves out the events whose correlation id is their own id.
+DROP INDEX CONCURRENTLY IF EXISTS postrider.events_by_correlation;
+CREATE INDEX CONCURRENTLY events_by_correlation ON postrider.events (correlation_id) WHERE correlation_id IS NOT NULL;
+DROP INDEX CONCURRENTLY IF EXISTS postrider.events_by_correlation_id;

@@ -23,8 +23,9 @@ func (h handlers) createMessage(c echo.Context) error {
 	span := h.Tracer.Publish(tracing.FromHeaders(c.Request().Header))
 	event, v, err := h.readMessage(c)
 	if err == nil {
-		event.CorrelationID, event.Traceparent = api.CorrelationID(c), span.Traceparent
+		event.CorrelationID, event.Traceparent = api.GivenCorrelationID(c), span.Traceparent
 		receipt, err = h.publish(c, event)
+		api.NameCorrelation(c, event, receipt)
 	}
 	h.Metrics.Published(receipt.Duplicate, err)
 	span.End(func() tracing.Facts {

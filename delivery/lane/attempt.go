@@ -54,7 +54,8 @@ func (a *Attempt) Judge(result *send.Result, startedAt, now time.Time, dice floa
 	verdict, wait := policy.Next(judged, a.retry(), a.spent(startedAt, now), dice)
 	o := &Outcome{
 		Outcome: queue.Outcome{
-			Delivery: a.ID, Generation: a.Generation, URL: a.Target.URL, URLVersion: a.Target.Private.URLVersion, ShapeID: a.Target.Private.ShapeID,
+			Delivery: a.ID, Endpoint: a.Target.ID, Generation: a.Generation,
+			URL: a.Target.URL, URLVersion: a.Target.Private.URLVersion, ShapeID: a.Target.Private.ShapeID,
 			StartedAt: startedAt, Duration: result.Duration,
 			Status: result.Status, Error: result.Error, Header: result.Header, Body: result.Body,
 			Kind: string(verdict.Kind), Reason: verdict.Reason, Cause: verdict.Cause,

@@ -72,9 +72,10 @@ func (m *Mover) publish(ctx context.Context, rows []row, done *settlement) error
 		if len(left) > 1 {
 			return cmp.Or(m.note(rows, items[:answered], done), m.publish(ctx, left[:len(left)/2], done))
 		}
-		m.log.Error("an outbox row cannot be published, and is kept as a refusal", "tenant", done.tenant, "correlation_id", left[0].event.CorrelationID, "error", err)
+		correlationID := cmp.Or(strings.TrimSpace(left[0].event.CorrelationID), uuid.NewString())
+		m.log.Error("an outbox row cannot be published, and is kept as a refusal", "tenant", done.tenant, "correlation_id", correlationID, "error", err)
 		items[answered].Err = problem.New(http.StatusUnprocessableEntity, "unpublishable",
-			"Postrider failed on this event; its log has the cause under the correlation id %s", left[0].event.CorrelationID)
+			"Postrider failed on this event; its log has the cause under the correlation id %s", correlationID)
 		answered, err = answered+1, nil
 	}
 	return cmp.Or(m.note(rows, items[:answered], done), err)
@@ -125,9 +126,6 @@ func (m *Mover) load(ctx context.Context, chunks []chunk) ([][]row, error) {
 	columns := []any{&r.id, &e.Tenant, &e.Type, &e.IdempotencyKey, &e.CorrelationID, &e.Tags, &e.Channels, (*[]byte)(&e.Payload), &e.OrderingKey, &deliverAt, &expiresAt}
 	if err := db.Each(found, columns, func() {
 		e.DeliverAt, e.ExpiresAt = publish.WriteTime(deliverAt), publish.WriteTime(expiresAt)
-		if strings.TrimSpace(e.CorrelationID) == "" {
-			e.CorrelationID = uuid.Must(uuid.NewV7()).String()
-		}
 		byTenant[e.Tenant] = append(byTenant[e.Tenant], r)
 	}); err != nil {
 		return nil, fmt.Errorf("read the outbox: %w", err)

@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/history"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -148,7 +149,7 @@ func HoldCopies(ctx context.Context, tx pgx.Tx) error {
 func CheckRecall(ctx context.Context, from db.Querier, by access.Actor, id ids.Event, payload []byte) error {
 	var erasing, recalled bool
 	if err := from.QueryRow(ctx, `
-		SELECT count(*) FILTER (WHERE recalled_at = 'infinity') > 0, count(*) FILTER (WHERE payload_sha256 = sha256($2)) > 0
+		SELECT count(*) FILTER (WHERE recalled_at = 'infinity') > 0, count(*) FILTER (WHERE `+queue.PayloadHash+` = sha256($2)) > 0
 		FROM postrider.recalled_events JOIN postrider.events ON id = event_id WHERE event_id = $1`, id, payload).Scan(&erasing, &recalled); err != nil {
 		return fmt.Errorf("look for the event's recalls: %w", err)
 	}

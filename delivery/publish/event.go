@@ -63,6 +63,9 @@ func (p *Publisher) check(reach access.Reach, e Event) (s *submission, err error
 		return nil, err
 	}
 	accepted := queue.Accepted{Event: e, Times: times, ID: ids.New[ids.Event](), SHA256: sha256.Sum256(e.Payload)}
+	if e.CorrelationID == "" {
+		accepted.CorrelationID = queue.OwnCorrelationID(accepted.ID)
+	}
 	return &submission{Accepted: accepted, weight: weightOf(e.Payload, 1, 0)}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -28,7 +29,7 @@ func answerRepeats(ctx context.Context, from db.Querier, plans []*plan) {
 	firsts, err := db.Collect(ctx, from, pgx.RowToStructByPos[first], `
 		SELECT first.* FROM unnest($1::text[], $2::text[]) AS repeat (tenant, key)
 		LEFT JOIN LATERAL (
-			SELECT id, type, payload_sha256, delivery_count FROM postrider.events
+			SELECT id, type, `+queue.PayloadHash+`, delivery_count FROM postrider.events
 			WHERE tenant = repeat.tenant AND idempotency_key BETWEEN repeat.key AND repeat.key -- with the sort, this pins the unique index
 			ORDER BY idempotency_key LIMIT 1) AS first ON true`,
 		db.Column(plans, func(p *plan) string { return p.Tenant }),

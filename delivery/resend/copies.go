@@ -1,15 +1,17 @@
 package resend
 
+import "example.com/postrider/internal/queue"
+
 // These take a query for the ids of events, and return a query for those and more.
 
 // withSameCopiesSQL adds the copies that descend from the events and have the same bytes.
 func withSameCopiesSQL(events string) string {
 	return `
 		WITH RECURSIVE asked AS (
-			SELECT id, payload_sha256 FROM postrider.events WHERE id IN (` + events + `)
+			SELECT id, ` + queue.PayloadHash + ` AS payload_sha256 FROM postrider.events WHERE id IN (` + events + `)
 		), family (id, bytes, same) AS (
 			SELECT id, payload_sha256, true FROM asked
-			UNION SELECT events.id, bytes, payload_sha256 = bytes AND bytes <> '' FROM postrider.events JOIN family ON copy_of = family.id
+			UNION SELECT events.id, bytes, ` + queue.PayloadHash + ` = bytes AND bytes <> '' FROM postrider.events JOIN family ON copy_of = family.id
 		)
 		SELECT DISTINCT id FROM family WHERE same`
 }
@@ -23,7 +25,7 @@ func withSameCopiesSQL(events string) string {
 func HoldersSQL(events string) string {
 	return `
 		WITH RECURSIVE asked AS (
-			SELECT id, tenant, type, correlation_id, payload_sha256 AS bytes FROM postrider.events WHERE id IN (` + events + `)
+			SELECT id, tenant, type, ` + queue.CorrelationID + ` AS correlation_id, ` + queue.PayloadHash + ` AS bytes FROM postrider.events WHERE id IN (` + events + `)
 		), orphans AS MATERIALIZED (
 			SELECT id, tenant, type, correlation_id FROM postrider.events AS orphan
 			WHERE copy_of IS NOT NULL AND NOT EXISTS (SELECT FROM postrider.events WHERE id = orphan.copy_of)
@@ -36,7 +38,7 @@ func HoldersSQL(events string) string {
 			UNION SELECT events.id, bytes FROM postrider.events JOIN family ON copy_of = family.id
 		), holders (id) AS (
 			SELECT id FROM asked
-			UNION SELECT id FROM family JOIN postrider.events USING (id) WHERE payload_sha256 = bytes AND bytes <> ''
+			UNION SELECT id FROM family JOIN postrider.events USING (id) WHERE ` + queue.PayloadHash + ` = bytes AND bytes <> ''
 			UNION SELECT events.id FROM postrider.events JOIN holders ON copy_of = holders.id
 		)
 		SELECT id FROM holders`

@@ -13,6 +13,7 @@ import (
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/pg/textsearch"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 	"example.com/postrider/internal/values/problem"
@@ -68,7 +69,9 @@ func (f eventFilter) shared() (where db.Where) {
 	where.AndIf(isPrefix, "type ^@ ?", prefix)
 	where.AndIf(!isPrefix && f.Type != "", "type = ?", f.Type)
 	where.AndIf(f.Tag != "", "tags IS NOT NULL AND tags @> ARRAY[?::text]", f.Tag)
-	where.AndIf(f.CorrelationID != "", "correlation_id = ?", f.CorrelationID)
+	if f.CorrelationID != "" {
+		where.And(queue.Correlated(&where, f.CorrelationID))
+	}
 	where.AndIf(f.Text != "", `concat_ws(E'\n', idempotency_key, array_to_string(tags, E'\n'), convert_from(payload, 'UTF8')) ~ ?`, textsearch.InJSON(f.Text))
 	// What has waited in the outbox goes by the time at which its producer wrote it.
 	since, until := f.span.Since, f.span.Until

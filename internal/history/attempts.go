@@ -14,6 +14,7 @@ import (
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/cause"
 	"example.com/postrider/internal/values/ids"
 )
@@ -62,41 +63,44 @@ type AttemptRange struct {
 
 // Attempts returns the attempts in the ranges with their answers, oldest first.
 func (r *Reader) Attempts(ctx context.Context, reach access.Reach, ranges ...AttemptRange) (map[ids.Delivery][]Attempt, error) {
-	return r.readAttempts(ctx, reach, ranges, `error, response_headers, response_body`)
+	return r.readAttempts(ctx, reach, ranges, `error, response_headers, `+queue.CommonHeaders+`, response_body`)
 }
 
 // attemptFacts is Attempts without the answers' text, which is nearly all of their size.
 func (r *Reader) attemptFacts(ctx context.Context, reach access.Reach, ranges []AttemptRange) (map[ids.Delivery][]Attempt, error) {
-	return r.readAttempts(ctx, reach, ranges, `NULL::text, NULL::json, NULL::bytea`)
+	return r.readAttempts(ctx, reach, ranges, `NULL::text, NULL::json, NULL::json, NULL::bytea`)
 }
 
 func (r *Reader) readAttempts(ctx context.Context, reach access.Reach, ranges []AttemptRange, answer string) (map[ids.Delivery][]Attempt, error) {
 	if len(ranges) == 0 {
 		return nil, nil
 	}
+	endpointIDs := db.Column(ranges, func(wanted AttemptRange) ids.Endpoint { return wanted.Of.Endpoint })
 	// Places are worked out from the whole URLs, whoever reads.
-	addresses, err := r.addresses(ctx, reach.WithURLTokens(), db.Column(ranges, func(wanted AttemptRange) ids.Endpoint { return wanted.Of.Endpoint })...)
+	addresses, err := r.addresses(ctx, reach.WithURLTokens(), endpointIDs...)
 	if err != nil {
 		return nil, err
 	}
 	// OFFSET keeps each range a look-up of its own, so that no plan reads the whole table.
 	rows, _ := r.from.Query(ctx, `
-		SELECT wanted.position - 1, number, started_at, duration_ms, url, coalesce(url_version, 0), status_code, cause,
-			maybe_received, requested_by, coalesce(shape_id, 0), `+answer+`
-		FROM unnest($1::uuid[], $2::integer[], $3::integer[]) WITH ORDINALITY AS wanted (id, first, last, position), LATERAL (
+		SELECT wanted.position - 1, number, started_at, duration_ms, `+queue.AttemptURL+`, coalesce(url_version, 0), status_code, cause,
+			maybe_received, requested_by, coalesce(shape_id, 0), date_offset, `+answer+`
+		FROM unnest($1::uuid[], $2::integer[], $3::integer[], $4::uuid[]) WITH ORDINALITY AS wanted (id, first, last, endpoint_id, position), LATERAL (
 			SELECT * FROM postrider.attempts WHERE delivery_id = wanted.id AND number BETWEEN wanted.first AND wanted.last OFFSET 0
 		) AS found ORDER BY wanted.position, number`,
 		db.Column(ranges, func(wanted AttemptRange) ids.Delivery { return wanted.Of.ID }),
 		db.Column(ranges, func(wanted AttemptRange) int { return wanted.First }),
-		db.Column(ranges, func(wanted AttemptRange) int { return wanted.Last }))
+		db.Column(ranges, func(wanted AttemptRange) int { return wanted.Last }), endpointIDs)
 	attempts, places := map[ids.Delivery][]Attempt{}, placeMemory{}
 	_, err = pgx.CollectRows(rows, page.Weighed(ctx, func(row pgx.CollectableRow) (none struct{}, err error) {
 		var a storedAttempt
 		var position int
+		var headers queue.StoredHeaders
 		if err := row.Scan(&position, &a.Number, &a.StartedAt, &a.DurationMS, &a.URL, &a.urlVersion, &a.StatusCode, &a.Cause,
-			&a.MaybeReceived, &a.RequestedBy, &a.ShapeID, &a.Error, &a.ResponseHeaders, &a.body); err != nil {
+			&a.MaybeReceived, &a.RequestedBy, &a.ShapeID, &headers.DateOffset, &a.Error, &headers.Own, &headers.Common, &a.body); err != nil {
 			return none, err
 		}
+		a.ResponseHeaders = headers.Whole(a.StartedAt)
 		delivery := ranges[position].Of
 		present := addresses[delivery.Endpoint]
 		if a.Place = places.of(delivery.Endpoint, a, present); !reach.SeesURLTokens() {

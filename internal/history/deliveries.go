@@ -97,7 +97,7 @@ var selectDeliveries = `
 		` + queue.WaitingForSQL + `, ` + queue.HeldBehindSQL + `, ` + queue.Recalled + `, ordering_key, deliver_at, expires_at,
 		coalesce((SELECT idempotency_key FROM postrider.events WHERE id = event_id), ''),
 		coalesce((SELECT tags FROM postrider.events WHERE id = event_id), '{}'),
-		(SELECT url FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),
+		(SELECT ` + queue.AttemptURL + ` FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count),
 		coalesce((SELECT url_version FROM postrider.attempts WHERE delivery_id = id AND number = attempt_count), 0),
 		generation, budget_attempts, CASE WHEN reason = 'recalled' THEN idle_since END
 	FROM postrider.deliveries`

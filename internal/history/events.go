@@ -15,6 +15,7 @@ import (
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
 	"example.com/postrider/internal/pg/textsearch"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
@@ -52,7 +53,7 @@ func (e Event) HasPayload() bool { return !e.Erased && e.PayloadRemovedAt == nil
 const PayloadRemoved = "payload_removed"
 
 const selectEvents = `
-	SELECT id, tenant, type, idempotency_key, correlation_id, coalesce(tags, '{}'), coalesce(channels, '{}'), ordering_key, deliver_at, expires_at,
+	SELECT id, tenant, type, idempotency_key, ` + queue.CorrelationID + `, coalesce(tags, '{}'), coalesce(channels, '{}'), ordering_key, deliver_at, expires_at,
 		payload_size, payload IS NULL AND payload_removed_at IS NULL, ` + eventRecalled + `, delivery_count, copy_of, created_at, payload_removed_at
 	FROM postrider.events`
 
@@ -175,7 +176,7 @@ func (f EventFilter) sift(where *db.Where) error {
 	return cmp.Or(
 		narrowByType(where, f.Type),
 		narrowByName(where, "idempotency_key", f.IdempotencyKey, "idempotency_key = ?"),
-		narrowByName(where, "correlation_id", f.CorrelationID, "correlation_id = ?"),
+		narrowByCorrelation(where, f.CorrelationID, "%s"),
 		narrowByName(where, "tag", f.Tag, "tags IS NOT NULL AND tags @> ARRAY[?::text]"),
 	)
 }

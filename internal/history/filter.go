@@ -96,7 +96,7 @@ func (f DeliveryFilter) sift(where *db.Where) error {
 		narrowByID(where, "run", f.Run, new(ids.Run), "run_id = ?"),
 		narrowByType(where, f.Type),
 		narrowByName(where, "tag", f.Tag, "event_id IN (SELECT id FROM postrider.events WHERE tags IS NOT NULL AND tags @> ARRAY[?::text])"),
-		narrowByName(where, "correlation_id", f.CorrelationID, "event_id IN (SELECT id FROM postrider.events WHERE correlation_id = ?)"),
+		narrowByCorrelation(where, f.CorrelationID, "event_id IN (SELECT id FROM postrider.events WHERE %s)"),
 		narrowByName(where, "ordering_key", f.OrderingKey, "ordering_key = ?"),
 		narrowByID(where, "recall", f.Recall, new(ids.Run), "event_id IN (SELECT event_id FROM postrider.recalled_events WHERE run_id = ?)"),
 		narrowByBool(where, "suspect", f.Suspect, "suspect = ?"),

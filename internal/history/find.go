@@ -9,6 +9,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
 )
@@ -94,7 +95,7 @@ func (r *Reader) find(ctx context.Context, reach access.Reach, search Search, at
 
 func (r *Reader) findByName(ctx context.Context, reach access.Reach, search Search, after ids.Event, limit int) ([]Hit, error) {
 	query := siftEvents(reach, func(where *db.Where) error {
-		where.And(`(idempotency_key = ANY (?) OR correlation_id = ANY (?) OR tags IS NOT NULL AND tags && ?::text[])`, search.Names, search.Names, search.Names)
+		where.And(`(idempotency_key = ANY (?) OR `+queue.Correlated(where, search.Names...)+` OR tags IS NOT NULL AND tags && ?::text[])`, search.Names, search.Names)
 		return narrowByType(where, search.Type)
 	})
 	search.Narrow(&query.Where, "id")

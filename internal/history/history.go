@@ -3,12 +3,14 @@
 package history
 
 import (
+	"fmt"
 	"strings"
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/endpoints"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/input"
 )
 
@@ -51,5 +53,14 @@ func narrowByType(where *db.Where, eventType string) error {
 func narrowByName(where *db.Where, field, text, condition string) error {
 	text, err := input.Name(field, strings.TrimSpace(text))
 	where.AndIf(text != "", condition, text)
+	return err
+}
+
+// narrowByCorrelation puts the condition on events in place of the %s.
+func narrowByCorrelation(where *db.Where, text, format string) error {
+	text, err := input.Name("correlation_id", strings.TrimSpace(text))
+	if text != "" {
+		where.And(fmt.Sprintf(format, queue.Correlated(where, text)))
+	}
 	return err
 }

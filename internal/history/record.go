@@ -10,6 +10,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/ids"
 )
 
@@ -66,8 +67,8 @@ func (r *Reader) Family(ctx context.Context, reach access.Reach, event EventDeta
 		return family, err
 	}
 	same, err := db.Collect(ctx, r.from, pgx.RowTo[ids.Event], `
-		SELECT id FROM postrider.events WHERE id = ANY ($1) AND payload_sha256 <> ''
-			AND payload_sha256 = (SELECT payload_sha256 FROM postrider.events WHERE id = $2)`, related, event.ID)
+		SELECT id FROM postrider.events WHERE id = ANY ($1)
+			AND `+queue.PayloadHash+` = (SELECT nullif(`+queue.PayloadHash+`, '') FROM postrider.events WHERE id = $2)`, related, event.ID)
 	if err != nil {
 		return family, fmt.Errorf("compare payloads: %w", err)
 	}

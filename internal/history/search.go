@@ -10,6 +10,7 @@ import (
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/values/input"
 )
 
@@ -40,13 +41,14 @@ func (r *Reader) Twins(ctx context.Context, reach access.Reach, event Event) ([]
 	// ANY and the order pick the index by tenant, as in page.Query.Within.
 	var where db.Where
 	tenant, id := where.Arg(event.Tenant), where.Arg(event.ID)
-	neighbours := `SELECT id, payload_sha256 FROM postrider.events WHERE tenant = ANY (ARRAY[` + tenant + `::text]) AND `
+	neighbours := `SELECT id, payload_size, payload_sha256, payload FROM postrider.events WHERE tenant = ANY (ARRAY[` + tenant + `::text]) AND `
 	where.And(`id = ANY (ARRAY(
 		SELECT id FROM (
 			(` + neighbours + `id < ` + id + ` ORDER BY tenant DESC, id DESC LIMIT 5000)
 			UNION ALL
-			(` + neighbours + `id > ` + id + ` ORDER BY tenant, id LIMIT 5000)) AS near
-		WHERE payload_sha256 = (SELECT payload_sha256 FROM postrider.events WHERE id = ` + id + `) LIMIT 5))`)
+			(` + neighbours + `id > ` + id + ` ORDER BY tenant, id LIMIT 5000)) AS events, (
+			SELECT payload_size AS size, payload AS bytes, nullif(` + queue.PayloadHash + `, '') AS hash FROM postrider.events WHERE id = ` + id + ` OFFSET 0) AS own
+		WHERE payload_size = size AND coalesce(payload_sha256 = hash, payload = bytes, sha256(payload) = hash) LIMIT 5))`)
 	twins, err := r.eventsWhere(ctx, reach, where)
 	if err != nil {
 		return nil, fmt.Errorf("find events with the same payload: %w", err)

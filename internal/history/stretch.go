@@ -12,6 +12,7 @@ import (
 
 	"example.com/postrider/internal/auth/access"
 	"example.com/postrider/internal/pg/page"
+	"example.com/postrider/internal/queue"
 	"example.com/postrider/internal/share/intake"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/problem"
@@ -112,9 +113,9 @@ func (r *Reader) queryStretch(ctx context.Context, scope page.Query[Event], even
 	return r.from.Query(ctx, fmt.Sprintf(`
 		SELECT id, wanted, idempotency_key, correlation_id, tags, CASE WHEN wanted THEN payload END, removed FROM (
 			SELECT *, sum(size) OVER (ORDER BY %[3]s ROWS UNBOUNDED PRECEDING) AS total FROM (
-				SELECT tenant, id, %[1]s AS wanted, idempotency_key, correlation_id, array_to_string(tags, E'\n') AS tags, payload,
+				SELECT tenant, id, %[1]s AS wanted, idempotency_key, `+queue.CorrelationID+` AS correlation_id, array_to_string(tags, E'\n') AS tags, payload,
 					payload_removed_at IS NOT NULL AS removed,
-					coalesce(octet_length(payload), 0) + octet_length(idempotency_key) + octet_length(correlation_id)
+					coalesce(octet_length(payload), 0) + octet_length(idempotency_key) + coalesce(octet_length(correlation_id), 0)
 						+ coalesce(octet_length(array_to_string(tags, ' ')), 0) AS size
 				FROM postrider.events WHERE %[2]s ORDER BY %[3]s LIMIT %[4]d) AS newest) AS summed
 		WHERE total <= %[5]d OR total = size ORDER BY %[3]s`,

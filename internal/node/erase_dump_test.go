@@ -302,14 +302,15 @@ func TestErasingAPayloadTakesEveryEventThatHoldsItByCopying(t *testing.T) {
 func TestAnErasedPayloadLeavesNoHashAndItsRepeatDoesNotBringItBack(t *testing.T) {
 	t.Parallel()
 	app := kit.Start(t)
-	event := kit.Object{"tenant": "acme", "type": "a", "idempotency_key": "k", "payload": "private"}
+	event := kit.Object{"tenant": "acme", "type": "a", "idempotency_key": "k", "payload": strings.Repeat("private", 300)} // A small payload's hash is never stored.
+	payload := `"` + event.Text("payload") + `"`
 	id := app.Expect(202, "POST", "/v1/events", event).Text("id")
-	hash := sha256.Sum256([]byte(`"private"`))
+	hash := sha256.Sum256([]byte(payload))
 	kit.Equal(t, "hashes before", len(dumped(app, hex.EncodeToString(hash[:]))), 1)
 	app.Expect(204, "DELETE", "/v1/events/"+id+"/payload", nil)
 
 	kit.Equal(t, "the repeat's id", app.Expect(200, "POST", "/v1/events", event).Text("id"), id)
-	app.Exec(`SELECT postrider.publish('acme', 'a', '"private"', 'k')`)
+	app.Exec(`SELECT postrider.publish('acme', 'a', $1, 'k')`, payload)
 	awaitRows(app, 0, "outbox")
-	kit.Equal(t, "in a dump", dumped(app, hex.EncodeToString(hash[:]), `"private"`), nil)
+	kit.Equal(t, "in a dump", dumped(app, hex.EncodeToString(hash[:]), "privateprivate"), nil)
 }

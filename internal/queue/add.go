@@ -67,7 +67,7 @@ var addSQL = withPriorities(`
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
 			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent, ordering_key, deliver_at, expires_at,
 			channels, request_key)
-		SELECT id, created_at, deliveries, tenant, type, key, correlation_id, string_to_array(nullif(tags, ''), E'\n'),
+		SELECT id, created_at, deliveries, tenant, type, key, nullif(correlation_id, ''), string_to_array(nullif(tags, ''), E'\n'),
 			passed_over, sha256, substring(@payloads::bytea FROM start FOR size), size, copy_of, only_endpoint, nullif(traceparent, ''),
 			nullif(ordering_key, ''), deliver_at, expires_at, string_to_array(nullif(channels, ''), E'\n'), nullif(request_key, '')
 		FROM event WHERE (SELECT current FROM routes)
@@ -77,9 +77,9 @@ var addSQL = withPriorities(`
 		INSERT INTO postrider.deliveries (id, created_at, event_id, endpoint_id, tenant, type, payload_size, requested_by,
 			test, priority, status_since, status, reason, cause, next_attempt_at, waits_for, ordering_key, deliver_at, expires_at)
 		SELECT id, created_at, event_id, endpoint_id, tenant, type, size, requested_by,
-			test, CASE WHEN test THEN {test} ELSE {live} END, now(), CASE WHEN skipped THEN 'skipped' ELSE 'pending' END,
+			test IS TRUE, CASE WHEN test THEN {test} ELSE {live} END, now(), CASE WHEN skipped THEN 'skipped' ELSE 'pending' END,
 			CASE WHEN skipped THEN 'endpoint_disabled' END, CASE WHEN skipped THEN 'endpoint_disabled' END,
-			CASE WHEN NOT skipped THEN greatest(now(), deliver_at) END, ` + ifScheduled + `, nullif(ordering_key, ''), deliver_at, expires_at
+			CASE WHEN skipped IS NOT TRUE THEN greatest(now(), deliver_at) END, ` + ifScheduled + `, nullif(ordering_key, ''), deliver_at, expires_at
 		FROM delivery WHERE (event_id IN (SELECT id FROM stored)) IS TRUE
 	), counted AS (` + tally(`
 		SELECT tenant, endpoint_id, facts, 0 FROM ( -- A second use of "delivery" would have all of its columns copied.
@@ -166,19 +166,19 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"tenant":         column(events, func(e *NewEvent) string { return e.Tenant }),
 		"type":           column(events, func(e *NewEvent) string { return e.Type }),
 		"key":            column(events, func(e *NewEvent) string { return e.IdempotencyKey }),
-		"correlation_id": column(events, func(e *NewEvent) string { return e.CorrelationID }),
-		"tags":           column(events, func(e *NewEvent) string { return strings.Join(e.Tags, "\n") }), // a tag holds no line break
-		"traceparent":    column(events, func(e *NewEvent) string { return e.Traceparent }),
-		"copy_of":        column(events, func(e *NewEvent) ids.Event { return e.CopyOf }),
-		"only_endpoint":  column(events, func(e *NewEvent) ids.Endpoint { return e.Only }),
+		"correlation_id": rareColumn(events, (*NewEvent).storedCorrelationID),
+		"tags":           rareColumn(events, func(e *NewEvent) string { return strings.Join(e.Tags, "\n") }), // a tag holds no line break
+		"traceparent":    rareColumn(events, func(e *NewEvent) string { return e.Traceparent }),
+		"copy_of":        rareColumn(events, func(e *NewEvent) ids.Event { return e.CopyOf }),
+		"only_endpoint":  rareColumn(events, func(e *NewEvent) ids.Endpoint { return e.Only }),
 		"deliveries":     column(events, func(e *NewEvent) int32 { return int32(len(e.Deliveries)) }),
 		"passed_over":    column(events, func(e *NewEvent) []byte { return e.PassedOver }),
-		"sha256":         column(events, func(e *NewEvent) []byte { return e.SHA256[:] }),
-		"ordering_key":   column(events, func(e *NewEvent) string { return e.OrderingKey }),
+		"sha256":         column(events, (*NewEvent).storedHash),
+		"ordering_key":   rareColumn(events, func(e *NewEvent) string { return e.OrderingKey }),
 		"channels":       rareColumn(events, func(e *NewEvent) string { return strings.Join(e.Channels, "\n") }),
 		"request_key":    rareColumn(events, func(e *NewEvent) string { return e.RequestKey }),
-		"deliver_at":     column(events, (*NewEvent).deliverAt),
-		"expires_at":     column(events, (*NewEvent).expiresAt),
+		"deliver_at":     rareColumn(events, (*NewEvent).deliverAt),
+		"expires_at":     rareColumn(events, (*NewEvent).expiresAt),
 		"start":          starts,
 		"size":           column(events, func(e *NewEvent) int32 { return int32(len(e.Payload)) }),
 		"payloads":       bytes.Join(column(events, func(e *NewEvent) []byte { return e.Payload }), nil),
@@ -190,22 +190,14 @@ func addArgs(events []*NewEvent, stamp *int64) args {
 		"delivery_tenant":       column(deliveries, func(d row) string { return d.event.Tenant }),
 		"delivery_type":         column(deliveries, func(d row) string { return d.event.Type }),
 		"delivery_size":         column(deliveries, func(d row) int32 { return int32(len(d.event.Payload)) }),
-		"delivery_requested_by": column(deliveries, func(d row) *string { return d.event.RequestedBy }),
-		"delivery_test":         column(deliveries, func(d row) bool { return d.event.Test }),
-		"delivery_ordering_key": column(deliveries, func(d row) string { return d.event.OrderingKey }),
-		"delivery_deliver_at":   column(deliveries, func(d row) pgtype.Timestamptz { return d.event.deliverAt() }),
-		"delivery_expires_at":   column(deliveries, func(d row) pgtype.Timestamptz { return d.event.expiresAt() }),
+		"delivery_requested_by": rareColumn(deliveries, func(d row) *string { return d.event.RequestedBy }),
+		"delivery_test":         rareColumn(deliveries, func(d row) bool { return d.event.Test }),
+		"delivery_ordering_key": rareColumn(deliveries, func(d row) string { return d.event.OrderingKey }),
+		"delivery_deliver_at":   rareColumn(deliveries, func(d row) pgtype.Timestamptz { return d.event.deliverAt() }),
+		"delivery_expires_at":   rareColumn(deliveries, func(d row) pgtype.Timestamptz { return d.event.expiresAt() }),
 		"delivery_facts":        column(deliveries, func(d row) int32 { return int32(d.event.factsOf(d.ID)) }),
-		"delivery_skipped":      column(deliveries, func(d row) bool { return d.Skipped }),
+		"delivery_skipped":      rareColumn(deliveries, func(d row) bool { return d.Skipped }),
 	}
-}
-
-// rareColumn is nil if it is empty for every event, which spares the commit a column.
-func rareColumn(events []*NewEvent, value func(*NewEvent) string) []string {
-	if !slices.ContainsFunc(events, func(e *NewEvent) bool { return value(e) != "" }) {
-		return nil
-	}
-	return column(events, value)
 }
 
 func (e *NewEvent) deliverAt() pgtype.Timestamptz { return db.NullTime(e.Times.DeliverAt) }

@@ -4,6 +4,9 @@ import (
 	"crypto/sha256"
 	"time"
 
+	"github.com/google/uuid"
+
+	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/ids"
 	"example.com/postrider/internal/values/input"
 )
@@ -43,3 +46,46 @@ type Accepted struct {
 
 // Times bound when an event's deliveries may start. Either may be zero.
 type Times struct{ DeliverAt, ExpiresAt time.Time }
+
+// An event's row leaves out what can be worked out from the rest of it. These read those columns.
+const (
+	CorrelationID = `coalesce(correlation_id, events.id::text)`
+	// PayloadHash is empty once the payload is erased.
+	PayloadHash = `coalesce(payload_sha256, sha256(events.payload))`
+)
+
+// quickToHash is the size up to which a payload's hash is not stored. A larger one would have to be unpacked for it.
+const quickToHash = 1800
+
+// Correlated is the condition that an event has one of the correlation ids.
+func Correlated(where *db.Where, correlationIDs ...string) string {
+	given := `correlation_id = ANY (` + where.Arg(correlationIDs) + `)`
+	var own []uuid.UUID
+	for _, text := range correlationIDs {
+		if id, err := uuid.Parse(text); err == nil && id.String() == text {
+			own = append(own, id)
+		}
+	}
+	if own == nil {
+		return given
+	}
+	return `(` + given + ` OR correlation_id IS NULL AND events.id = ANY (` + where.Arg(own) + `))`
+}
+
+// OwnCorrelationID is the correlation id of an event that was published without one.
+func OwnCorrelationID(id ids.Event) string { return uuid.UUID(id).String() }
+
+// storedCorrelationID is empty if it is the event's own.
+func (e *Accepted) storedCorrelationID() string {
+	if e.CorrelationID == OwnCorrelationID(e.ID) {
+		return ""
+	}
+	return e.CorrelationID
+}
+
+func (e *Accepted) storedHash() []byte {
+	if len(e.Payload) <= quickToHash {
+		return nil
+	}
+	return e.SHA256[:]
+}

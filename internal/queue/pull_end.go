@@ -36,7 +36,7 @@ func (p *PullTx) Leased(ctx context.Context, open []Receipt) ([]Leased, error) {
 		SELECT started_at, shape_id, generation, requested_by, delivery.* FROM postrider.pull_leases, LATERAL (
 			SELECT id, event_id, type, deliver_at, test,
 				attempt_count, budget_attempts, budget_started_at + postrider.time_paused(tenant, type, budget_started_at),
-				coalesce((SELECT correlation_id FROM postrider.events WHERE events.id = event_id), '')
+				coalesce((SELECT `+CorrelationID+` FROM postrider.events WHERE events.id = event_id), '')
 			FROM postrider.deliveries WHERE id = delivery_id OFFSET 0) AS delivery
 		WHERE delivery_id = ANY (@id) ORDER BY delivery_id`, args{"id": column(open, Receipt.delivery)})
 	if err != nil {

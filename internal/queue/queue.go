@@ -3,6 +3,7 @@
 //
 //	add.go      a publish adds events and their deliveries
 //	record.go   an attempt's outcome is stored
+//	common.go   attempts share their URL and their usual headers
 //	resend.go   a person resends, discards or checks a delivery
 //	run.go      a run resends or discards a slice of its list
 //	park.go     a recovery keeps pending deliveries back until their turn
@@ -26,7 +27,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
@@ -92,9 +92,3 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 
 // Jobs is the client that inserts River jobs. Every role has one.
 func (s *Store) Jobs() *river.Client[pgx.Tx] { return s.jobs }
-
-// args are a statement's named parameters. One that is missing or unused is an error.
-type args = pgx.StrictNamedArgs
-
-// column picks one value from each item, to be sent as an array and unnested.
-func column[T, V any](items []T, pick func(T) V) pgtype.FlatArray[V] { return db.Column(items, pick) }

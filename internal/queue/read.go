@@ -127,7 +127,7 @@ func (s *Store) Load(ctx context.Context, requests []LoadRequest) ([][]Loaded, e
 	var id ids.Event
 	var e Event
 	rows, _ := s.pools.Path.Query(ctx, `
-		SELECT id, type, correlation_id, coalesce(traceparent, ''), payload, CASE WHEN id = ANY (@tagged) THEN tags END
+		SELECT id, type, `+CorrelationID+`, coalesce(traceparent, ''), payload, CASE WHEN id = ANY (@tagged) THEN tags END
 		FROM postrider.events WHERE id = ANY (@ids)`, args{"ids": wanted, "tagged": tagged})
 	if err := db.Each(rows, []any{&id, &e.Type, &e.CorrelationID, &e.Traceparent, (*[]byte)(&e.Payload), &e.Tags}, func() { found[id] = new(e) }); err != nil {
 		return nil, fmt.Errorf("load events: %w", err)

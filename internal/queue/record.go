@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/postrider/internal/pg/db"
 	"example.com/postrider/internal/values/cause"
@@ -17,6 +18,7 @@ import (
 // Outcome is a finished attempt, as it is stored.
 type Outcome struct {
 	Delivery    ids.Delivery
+	Endpoint    ids.Endpoint
 	Generation  int // of the delivery, when it was read
 	RequestedBy *string
 	URL         string
@@ -78,9 +80,10 @@ var recordSQL = withPriorities(`
 			unnest(@wait::interval[]) AS wait, unnest(@asked_wait::interval[]) AS asked_wait,
 			unnest(@already_had::boolean[]) AS already_had, unnest(@maybe_received::boolean[]) AS maybe_received,
 			unnest(@started_at::timestamptz[]) AS started_at, unnest(@duration_ms::integer[]) AS duration_ms,
-			unnest(@url::text[]) AS url, unnest(@url_version::integer[]) AS url_version, unnest(@requested_by::text[]) AS requested_by,
+			unnest(@common::uuid[]) AS common_id, unnest(@url_version::integer[]) AS url_version, unnest(@requested_by::text[]) AS requested_by,
 			unnest(@status_code::smallint[]) AS status_code, unnest(@error::text[]) AS error,
-			unnest(@headers::json[]) AS headers, unnest(@body::bytea[]) AS body, unnest(@shape_id::bigint[]) AS shape_id
+			unnest(@headers::json[]) AS headers, unnest(@date_offset::smallint[]) AS date_offset,
+			unnest(@body::bytea[]) AS body, unnest(@shape_id::bigint[]) AS shape_id
 	), applied AS (
 		UPDATE postrider.deliveries AS d SET
 			attempt_count = d.attempt_count + 1,
@@ -102,11 +105,12 @@ var recordSQL = withPriorities(`
 			d.endpoint_id, d.status_since = now() AND d.status = o.kind AS ended
 	), history AS (
 		INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received,
-			url, url_version, cause, error, requested_by, response_headers, response_body, shape_id)
+			common_id, url_version, cause, error, requested_by, response_headers, date_offset, response_body, shape_id)
 		SELECT id, number, started_at, duration_ms, nullif(status_code, 0), maybe_received,
-			url, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 AND cause <> 'transform_failed' THEN error END, ''), requested_by,
-			CASE WHEN NOT erased THEN headers END, CASE WHEN NOT erased THEN body END, nullif(shape_id, 0)
+			common_id, nullif(url_version, 0), nullif(cause, ''), nullif(CASE WHEN NOT erased OR status_code = 0 AND cause IS DISTINCT FROM 'transform_failed' THEN error END, ''), requested_by,
+			CASE WHEN NOT erased THEN headers END, date_offset, CASE WHEN NOT erased THEN body END, nullif(shape_id, 0)
 		FROM applied
+	), common AS (` + keepCommonSQL + `
 	), counted AS (` + tally(`
 		SELECT tenant, endpoint_id, {attempted} + CASE WHEN kind IN ('retry', 'dead') THEN {failed} ELSE 0 END
 			+ CASE WHEN NOT ended THEN 0 WHEN kind = 'dead' THEN {died} ELSE {delivered} END
@@ -162,26 +166,30 @@ func scanRecorded(rows pgx.Rows, stored map[ids.Delivery]Recorded) error {
 	return db.Each(rows, []any{&r.ID, &r.Number, &r.StillPending, &r.Suspect}, func() { stored[r.ID] = r })
 }
 
-func recordArgs(all []*Outcome) args {
-	return args{
-		"id":             column(all, func(o *Outcome) ids.Delivery { return o.Delivery }),
-		"generation":     column(all, func(o *Outcome) int { return o.Generation }),
-		"kind":           column(all, func(o *Outcome) string { return o.Kind }),
-		"reason":         column(all, func(o *Outcome) string { return o.Reason }),
-		"cause":          column(all, func(o *Outcome) string { return string(o.Cause) }),
-		"wait":           column(all, func(o *Outcome) time.Duration { return o.Wait }),
-		"asked_wait":     column(all, func(o *Outcome) time.Duration { return o.AskedWait }),
-		"already_had":    column(all, func(o *Outcome) bool { return o.AlreadyHad }),
-		"maybe_received": column(all, func(o *Outcome) bool { return o.MaybeReceived }),
-		"started_at":     column(all, func(o *Outcome) time.Time { return o.StartedAt }),
-		"duration_ms":    column(all, func(o *Outcome) int64 { return o.Duration.Milliseconds() }),
-		"url":            column(all, func(o *Outcome) string { return o.URL }),
-		"url_version":    column(all, func(o *Outcome) int { return o.URLVersion }),
-		"shape_id":       column(all, func(o *Outcome) int64 { return o.ShapeID }),
-		"requested_by":   column(all, func(o *Outcome) *string { return o.RequestedBy }),
-		"status_code":    column(all, func(o *Outcome) int { return o.Status }),
-		"error":          column(all, func(o *Outcome) string { return o.Error }),
-		"headers":        column(all, func(o *Outcome) map[string]string { return o.Header }),
-		"body":           column(all, func(o *Outcome) []byte { return o.Body }),
+func recordArgs(outcomes []*Outcome) args {
+	all := db.Column(outcomes, divide)
+	named := args{
+		"id":             column(all, func(o parts) ids.Delivery { return o.Delivery }),
+		"generation":     column(all, func(o parts) int32 { return int32(o.Generation) }),
+		"kind":           column(all, func(o parts) string { return o.Kind }),
+		"already_had":    column(all, func(o parts) bool { return o.AlreadyHad }),
+		"maybe_received": column(all, func(o parts) bool { return o.MaybeReceived }),
+		"started_at":     column(all, func(o parts) time.Time { return o.StartedAt }),
+		"duration_ms":    column(all, func(o parts) int64 { return o.Duration.Milliseconds() }),
+		"status_code":    column(all, func(o parts) int16 { return int16(o.Status) }),
+		"common":         column(all, func(o parts) [16]byte { return o.commonID }),
+		"headers":        column(all, func(o parts) []byte { return o.own }),
+		"date_offset":    column(all, func(o parts) pgtype.Int2 { return o.dateOffset }),
+		"body":           column(all, func(o parts) []byte { return o.Body }),
+		"wait":           column(all, func(o parts) time.Duration { return o.Wait }),
+		"asked_wait":     rareColumn(all, func(o parts) time.Duration { return o.AskedWait }),
+		"reason":         rareColumn(all, func(o parts) string { return o.Reason }),
+		"cause":          rareColumn(all, func(o parts) string { return string(o.Cause) }),
+		"error":          rareColumn(all, func(o parts) string { return o.Error }),
+		"url_version":    rareColumn(all, func(o parts) int { return o.URLVersion }),
+		"shape_id":       rareColumn(all, func(o parts) int64 { return o.ShapeID }),
+		"requested_by":   rareColumn(all, func(o parts) *string { return o.RequestedBy }),
 	}
+	addCommonArgs(named, all)
+	return named
 }

@@ -114,6 +114,7 @@ func (e *Eraser) eraseRecord(erase func(context.Context, db.Querier, string) err
 func (e *Eraser) blankEndpoints(ctx context.Context, tenant string) error {
 	return e.execAll(ctx, tenant, `
 		DELETE FROM postrider.shapes WHERE endpoint_id IN (SELECT id FROM postrider.endpoints WHERE tenant = $1 AND state = 'deleted')`, `
+		DELETE FROM postrider.common_parts WHERE endpoint_id IN (SELECT id FROM postrider.endpoints WHERE tenant = $1 AND state = 'deleted')`, `
 		UPDATE postrider.endpoints SET tenant = '', name = NULL, url = '', description = '', event_types = '{}', filter = NULL,
 			customer_types = '{}', channels = '{}', metadata = '{}', transform = NULL, content_type = NULL, imported_id = NULL
 		WHERE tenant = $1 AND state = 'deleted'`)

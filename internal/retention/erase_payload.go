@@ -84,7 +84,7 @@ func erasePayloads(ctx context.Context, tx *queue.Tx, tenant string, events []id
 	// A refused repeat of an event keeps its own payload, which may be the same.
 	statements.Queue(`
 		DELETE FROM postrider.refusals USING postrider.events
-		WHERE refusals.tenant = $1 AND events.id = event_id AND event_id = ANY ($2) AND sha256(refusals.payload) = payload_sha256`, tenant, events)
+		WHERE refusals.tenant = $1 AND events.id = event_id AND event_id = ANY ($2) AND sha256(refusals.payload) = `+queue.PayloadHash, tenant, events)
 	// A filter's error may quote the payload, and its hash would confirm a guess at it.
 	statements.Queue(`
 		UPDATE postrider.events SET payload = NULL, payload_sha256 = '', payload_removed_at = NULL,

@@ -22,7 +22,7 @@ func (s *payloadStep) sift(ctx context.Context, events []ids.Event) (changed int
 	if len(due) > 0 {
 		// The hash stays, to tell a repeat from another use of the key. A filter's error may quote the payload.
 		statements.Queue(`
-			UPDATE postrider.events SET payload = NULL, payload_removed_at = now(),
+			UPDATE postrider.events SET payload = NULL, payload_sha256 = `+queue.PayloadHash+`, payload_removed_at = now(),
 				passed_over = (SELECT jsonb_agg(entry - 'detail') FROM jsonb_array_elements(passed_over) AS entry)
 			WHERE id = ANY ($1)`, due)
 		queue.RemoveAnswers(&statements, due)

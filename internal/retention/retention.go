@@ -49,6 +49,7 @@ type Cleaner struct {
 	policy     Policy
 	running    sync.Mutex
 	front, lap ids.Event
+	common     queue.CommonPlace
 }
 
 // NewCleaner returns a cleaner. Those of several nodes can run side by side.
@@ -78,7 +79,16 @@ func (c *Cleaner) Run(ctx context.Context) error {
 	if err := c.removeDead(ctx, limits, deadline); err != nil {
 		return fmt.Errorf("remove old dead letters: %w", err)
 	}
-	return nil
+	return c.removeCommonParts(ctx, deadline)
+}
+
+// removeCommonParts goes round what attempts share, a little at each run, and further while it finds any that are unused.
+func (c *Cleaner) removeCommonParts(ctx context.Context, deadline time.Time) (err error) {
+	for removed := 0; ; {
+		if c.common, removed, err = queue.RemoveUnusedCommon(ctx, c.pool, c.common); removed == 0 || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // cutoff is the time before which things are removed. The zero time removes nothing.

@@ -36,7 +36,7 @@ func (r *Runner) maskAttempts(ctx context.Context, tx pgx.Tx, after uuid.UUID) (
 	// A chunk ends with a delivery's last attempt, as the position is a delivery's id.
 	attempts, err := db.Collect(ctx, tx, pgx.RowToStructByPos[attempt], `
 		SELECT delivery_id, number, (SELECT endpoint_id FROM postrider.deliveries WHERE id = delivery_id),
-			url, coalesce(error, ''), response_headers, response_body
+			coalesce(url, ''), coalesce(error, ''), response_headers, response_body
 		FROM postrider.attempts WHERE delivery_id = ANY (ARRAY(
 			SELECT delivery_id FROM postrider.attempts WHERE delivery_id > $1 ORDER BY delivery_id LIMIT $2))
 		ORDER BY delivery_id`, after, chunkRows)
@@ -44,7 +44,8 @@ func (r *Runner) maskAttempts(ctx context.Context, tx pgx.Tx, after uuid.UUID) (
 		return uuid.Nil, err
 	}
 	last = attempts[len(attempts)-1].Delivery
-	attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return a.Endpoint.IsZero() })
+	// An attempt with no URL of its own was masked as it was stored.
+	attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return a.Endpoint.IsZero() || a.URL == "" })
 	targets, err := r.endpoints.Targets(ctx, db.Column(attempts, func(a attempt) ids.Endpoint { return a.Endpoint })...)
 	if err != nil {
 		return last, err

@@ -56,8 +56,7 @@ const listColumns = `
 		WHEN attname IN ('id', 'event_id', 'delivery_id') THEN 'pg_temp.earlier(%I, @millis)'
 		WHEN atttypid = 'timestamptz'::regtype THEN $$%I - @millis::bigint * interval '1 millisecond'$$
 		WHEN attname = 'idempotency_key' THEN $$'event-' || substr(%I, 7)::bigint + @events$$
-		WHEN attname = 'correlation_id' THEN $$CASE WHEN %I = 'evt_' || encode(uuid_send(id), 'hex')
-			THEN 'evt_' || encode(uuid_send(pg_temp.earlier(id, @millis)), 'hex') ELSE %1$I END$$
+		WHEN attname = 'correlation_id' THEN 'pg_temp.earlier(%I::uuid, @millis)' -- the API made it, as a UUIDv7
 		WHEN attname = 'seq' THEN '%I - @events'
 		ELSE '%I' END, attname), ', ')
 	FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = ''`

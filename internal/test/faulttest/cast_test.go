@@ -9,6 +9,7 @@ import (
 
 	"example.com/postrider/client"
 	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/signing"
 )
 
 // cast is a run's endpoints, by what they are there to show.
@@ -17,6 +18,7 @@ type cast struct {
 	steady   []*subscriber // left alone
 	troubled []*subscriber // their receivers hang, reset and flap
 	edited   []*subscriber
+	varied   []*subscriber                 // each has a feature of its own
 	doomed   [2]atomic.Pointer[subscriber] // deleted, then replaced
 
 	// narrow are ordered or have a low limit, and always have a backlog. A second
@@ -29,6 +31,8 @@ type cast struct {
 	controlled []*subscriber
 	// pulling always have a backlog, and two consumers each that crash now and then.
 	pulling []*subscriber
+	// holding stops at each dead letter, and limited has a rate limit. Both always have a backlog.
+	holding, limited *subscriber
 }
 
 const (
@@ -67,6 +71,11 @@ func (r *run) createCast() {
 		s := &subscriber{endpoint: endpoint{pulls: true, ordered: ordered}, work: 60 * time.Millisecond, unanswered: make(chan struct{}, narrowBacklog/3)}
 		r.pulling = append(r.pulling, r.create("pulling", s))
 	}
+	r.holding = r.create("holding", &subscriber{
+		endpoint: endpoint{limit: 1, ordered: true, holds: true}, picky: true, work: 20 * time.Millisecond, unanswered: make(chan struct{}, 3),
+	})
+	r.limited = r.create("limited", &subscriber{endpoint: endpoint{limit: 20, rate: 10}, unanswered: make(chan struct{}, narrowBacklog/3)})
+	r.createVaried()
 	for range sparseEndpoints {
 		r.sparse = append(r.sparse, r.create("sparse", &subscriber{endpoint: endpoint{limit: 20}, unanswered: make(chan struct{}, 1)}))
 	}
@@ -78,9 +87,12 @@ func (r *run) createDoomed() *subscriber {
 
 // create makes the endpoint, for a tenant of its own unless it names one.
 func (r *run) create(part string, s *subscriber) *subscriber {
-	fields := rig.EndpointFields{
-		Timeout: client.Duration(time.Minute), MaxConcurrency: s.limit, OrderByKey: &s.byKey,
-		Retry: client.Schedule{InitialDelay: client.Duration(50 * time.Millisecond), MaxDelay: client.Duration(time.Second), MaxAttempts: 1000},
+	fields, receiver := s.settings, r.receiver
+	fields.Timeout, fields.Secret = client.Duration(time.Minute), sharedSecret.Reveal()
+	fields.MaxConcurrency, fields.RateLimit, fields.OrderByKey, fields.HoldOnDead = s.limit, s.rate, &s.byKey, &s.holds
+	fields.Retry = client.Schedule{InitialDelay: client.Duration(50 * time.Millisecond), MaxDelay: client.Duration(time.Second), MaxAttempts: 1000}
+	if fields.TLS != nil {
+		receiver = r.secureReceiver
 	}
 	if s.ordered {
 		fields.Ordered, fields.MaxConcurrency = new(true), 20 // order alone must keep it to one
@@ -101,9 +113,11 @@ func (r *run) create(part string, s *subscriber) *subscriber {
 			s.id, s.pullToken = created.ID, created.Token
 			return err
 		}
-		fields.URL = r.receiver.URL + "/" + s.name
+		fields.URL = receiver.URL + "/" + s.name
 		created, err := client.CreateEndpoint(ctx, fields)
-		s.id = created.ID
+		if s.id = created.ID; len(created.PublicKeys) > 0 {
+			s.publicKey, err = signing.ParsePublicKey(created.PublicKeys[0])
+		}
 		return err
 	}))
 	r.subscribers.Store(s.name, s)

@@ -32,6 +32,9 @@ const (
 	unstopped   rule = "sent during a pause"
 	unrecalled  rule = "sent after its recall"
 	leasedTwice rule = "leased twice at once"
+	unwanted    rule = "sent against a filter or channels"
+	unproven    rule = "without proof of its sender"
+	overRate    rule = "over the rate limit"
 	overLimit   rule = "over the concurrency limit"
 )
 
@@ -60,6 +63,8 @@ func check(l ledger) findings {
 	for _, s := range split(l) {
 		s.checkFates(found, l.recalls)
 		s.checkContent(found)
+		s.checkRouting(found)
+		s.checkProofs(found)
 		s.checkOrder(found, l.faults)
 		s.checkControls(found, l)
 		if s.pulls {
@@ -68,6 +73,7 @@ func check(l ledger) findings {
 		}
 		s.checkRepeats(found, l.faults)
 		s.checkLimit(found, l.faults)
+		s.checkRate(found, l.faults)
 	}
 	return found
 }
@@ -82,7 +88,7 @@ func (s story) checkFates(found findings, recalls []recall) {
 			found.add(stranded, "%s for %s, after %d attempts", a.event, s.name, fate.AttemptCount)
 		case listed && !s.explains(a, fate.Reason, recalls):
 			found.add(givenUp, "%s for %s is %s, reason %q", a.event, s.name, fate.Status, fate.Reason)
-		case listed, s.got(a.event, accepted), s.deleted && a.deliveries == 0:
+		case listed, s.got(a.event, accepted), (s.deleted || a.keptOut) && a.deliveries == 0:
 		default:
 			found.add(lost, "%s never arrived at %s, and is not dead, skipped or discarded", a.event, s.name)
 		}
@@ -125,7 +131,8 @@ func (s story) checkRepeats(found findings, faults []fault) {
 		for i := 1; i < len(requests); i++ {
 			first, again := requests[i-1], requests[i]
 			excused := slices.ContainsFunc(faults, func(f fault) bool { return f.mayLose(first) || f.justWoke(again.opened) })
-			if len(faults) == 0 || first.answer.final() && !excused {
+			resent := s.holds && first.answer == rejected
+			if len(faults) == 0 && !resent || s.doneBy(first.answer) && !excused {
 				found.add(repeated, "%s at %s at %s and again at %s", a.event, s.name, clock(first.opened), clock(again.opened))
 			}
 		}
@@ -166,7 +173,7 @@ func (s story) checkInOrder(found findings, acks []ack, faults []fault) {
 		}
 		// An event with no final answer is checkFates's business. One that expired or was
 		// recalled may get its first from a frozen node, long after the next has gone.
-		counts := func(r arrival) bool { return r.answer.final() && (a.tag == "" || !asFrozenNodeWoke(r, faults)) }
+		counts := func(r arrival) bool { return s.doneBy(r.answer) && (a.tag == "" || !asFrozenNodeWoke(r, faults)) }
 		if i := slices.IndexFunc(requests, counts); i >= 0 && requests[i].closed > last.closed {
 			last = requests[i]
 		}

@@ -85,6 +85,10 @@ func TestChecksOnDoctoredLedgers(t *testing.T) {
 	recalled := func(at float64) doctor {
 		return func(l *ledger) { l.acks[2].tag, l.recalls = "bad", []recall{{"bad", seconds(at), seconds(at)}} }
 	}
+	holds := func(l *ledger) { l.endpoints[0].ordered, l.endpoints[0].holds = true, true }
+	keptOut := func(l *ledger) { l.acks[2].keptOut = true }
+	noToken := func(l *ledger) { l.arrivals[0].lacks = "a token" }
+	limited := func(rate float64) doctor { return func(l *ledger) { l.endpoints[0].rate = rate } }
 	killed, flapped := during(killWorker, 23, 23), during(flap, 0, 30)
 
 	for _, c := range []struct {
@@ -130,6 +134,16 @@ func TestChecksOnDoctoredLedgers(t *testing.T) {
 		{"overtaken by a failed request", []doctor{ordered, flapped, with("c", 10, failed)}, outOfOrder},
 		{"an old event repeated", []doctor{ordered, killed, with("a", 35, accepted)}, ""},
 		{"going on after a dead letter", []doctor{ordered, without("a"), with("a", 20, rejected), listed("a", "dead", "rejected")}, ""},
+
+		{"held until it is resent", []doctor{holds, with("a", 15, rejected)}, ""},
+		{"going on though held", []doctor{holds, without("a"), with("a", 20, rejected), with("a", 25, accepted)}, outOfOrder},
+
+		{"kept out", []doctor{keptOut, noDelivery, without("c")}, ""},
+		{"sent though kept out", []doctor{keptOut}, unwanted},
+		{"with no token", []doctor{noToken}, unproven},
+		{"at its rate", []doctor{limited(1)}, ""},
+		{"over its rate", []doctor{limited(0.4)}, overRate},
+		{"over its rate as a frozen node wakes", []doctor{limited(0.4), during(freeze, 8, 21.5)}, ""},
 
 		{"overtaken by another key", []doctor{keyed("x", "y"), without("a"), with("a", 25, accepted)}, ""},
 		{"overtaken within its key", []doctor{keyed("x", "x"), without("a"), with("a", 25, accepted)}, outOfOrder},

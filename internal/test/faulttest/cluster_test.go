@@ -45,29 +45,29 @@ type place struct {
 }
 
 type cluster struct {
-	t          *testing.T
-	postgres   *localpg.Server
-	standby    *localpg.Server // nil unless the run fails over
-	postgresMu sync.Mutex      // one fault at a time
-	places     []*place
-	calls      atomic.Uint64
+	t           *testing.T
+	postgres    *localpg.Server
+	standby     *localpg.Server // nil unless the run fails over
+	postgresMu  sync.Mutex      // one fault at a time
+	databaseURL string
+	places      []*place
+	calls       atomic.Uint64
 }
 
 func startCluster(t *testing.T, withStandby bool) *cluster {
 	c := &cluster{t: t}
-	var databaseURL string
 	if withStandby {
 		c.postgres, c.standby = startSynchronousPair(t)
-		databaseURL = bothHosts(t, c.postgres, c.standby)
+		c.databaseURL = bothHosts(t, c.postgres, c.standby)
 	} else {
 		c.postgres = startPostgres(t)
-		databaseURL = c.postgres.URL("postgres")
+		c.databaseURL = c.postgres.URL("postgres")
 	}
 	for i, role := range roles {
 		name := fmt.Sprint("node", i)
 		c.places = append(c.places, &place{name: name, api: strings.Contains(role, "api"), options: rig.Options{
 			Binary:      binary(t),
-			DatabaseURL: databaseURL + "&application_name=" + name,
+			DatabaseURL: c.databaseURL + "&application_name=" + name,
 			Settings:    []string{"ROLES=" + role, "LOG_LEVEL=warn"},
 			LogFile:     filepath.Join(t.ArtifactDir(), name+".log"),
 		}})

@@ -16,7 +16,7 @@ const (
 	consumerLease = time.Second
 )
 
-// startConsumers pulls for each pulling subscriber until stop is called.
+// startConsumers pulls for each pulling subscriber, and resends for the one that holds, until stop is called.
 func (r *run) startConsumers() (stop func()) {
 	ctx, cancel := context.WithCancel(r.ctx)
 	var consumers sync.WaitGroup
@@ -27,6 +27,7 @@ func (r *run) startConsumers() (stop func()) {
 			}
 		})
 	}
+	consumers.Go(func() { r.resendHeld(ctx, r.holding) })
 	return func() {
 		cancel()
 		consumers.Wait()

@@ -38,7 +38,7 @@ func (r *run) feedControlled(ctx context.Context, s *subscriber, dice *rand.Rand
 		if dice.IntN(5) == 0 {
 			a.expiresAt = max(r.now(), a.deliverAt) + between(dice, 2*time.Second, 6*time.Second)
 		}
-		r.publishAs(a, fmt.Sprint("controlled-", n), dice)
+		r.publishAlone(r.draft(a, fmt.Sprint("controlled-", n), dice))
 	}
 }
 

@@ -2,6 +2,7 @@ package faulttest
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -10,6 +11,8 @@ import (
 const (
 	openingSpan   = 35 * time.Second
 	openingFaults = 24
+	// mostEventsASecond is what two cores keep up with amid the faults.
+	mostEventsASecond = 1400
 )
 
 // TestFaults is the short run. With -faults it goes on to time recoveries, and
@@ -21,16 +24,32 @@ func TestFaults(t *testing.T) {
 		samples = min(1+*faultsFlag/100, 5)
 		random = max(0, *faultsFlag-openingFaults-samples*sampleFaults)
 	}
-	span := openingSpan + time.Duration(samples)*sampleSpan + time.Duration(random)*faultInterval
+	// The storm is drawn out to last as long as the load, so that no part of that has it easy.
+	span, interval := openingSpan+time.Duration(samples)*sampleSpan, faultInterval
+	if random > 0 {
+		interval = max(interval, (time.Duration(*eventsFlag)*time.Second/mostEventsASecond-span)/time.Duration(random))
+	}
+	span += time.Duration(random) * interval
 
 	l := play(startCluster(t, true), *eventsFlag, span, func(r *run) {
 		r.opening()
 		r.timeRecoveries(samples)
-		r.storm(random)
+		r.storm(random, interval)
 	})
 
 	if len(l.faults) < *faultsFlag {
 		t.Errorf("the run had %d faults, want %d", len(l.faults), *faultsFlag)
+	}
+	if len(l.acks) < *eventsFlag {
+		t.Errorf("the run had %d events, want %d", len(l.acks), *eventsFlag)
+	}
+	for _, s := range split(l) {
+		answered := func(want answer) bool {
+			return slices.ContainsFunc(s.arrivals, func(r arrival) bool { return r.answer == want })
+		}
+		if !strings.HasPrefix(s.name, "doomed") && !answered(accepted) || s.holds && !answered(rejected) {
+			t.Errorf("%s was not put to the test", s.name)
+		}
 	}
 	if !slices.ContainsFunc(l.arrivals, func(r arrival) bool { return r.asked > 0 && r.answer == cancelled }) {
 		t.Error("no consumer crashed with what it had pulled")

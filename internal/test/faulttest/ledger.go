@@ -27,11 +27,16 @@ type endpoint struct {
 	limit            int // the most open requests that it ever allowed
 	ordered, byKey   bool
 	pulls            bool
+	holds            bool    // a dead letter holds what follows it, and the run resends it
+	rate             float64 // requests a second, or zero for no limit
 	// impatient has so short a timeout that the sender may miss a good answer.
 	impatient bool
 	// The run did these to it, which excuses the deliveries that they end.
 	disabled, deleted bool
 }
+
+// doneBy reports whether the answer lets the endpoint's next event go.
+func (e endpoint) doneBy(a answer) bool { return a == accepted || a == rejected && !e.holds }
 
 // ack is an event whose publishing was acknowledged.
 type ack struct {
@@ -42,6 +47,7 @@ type ack struct {
 
 	eventType, orderingKey, tag string
 	deliverAt, expiresAt        time.Duration // zero for none
+	keptOut                     bool          // by its endpoint's filter or channels
 }
 
 // stop is the time in which a pause was certainly in force.
@@ -62,6 +68,7 @@ type arrival struct {
 	body, key       digest
 	opened, closed  time.Duration // closed is before the answer was written
 	answer          answer
+	lacks           string // a proof of its sender that it should have had
 	// A pull was asked for at one time, and its lease certainly lasted until another. If it was acknowledged, that was confirmed at a third.
 	asked, leasedUntil, confirmed time.Duration
 }
@@ -74,9 +81,6 @@ const (
 	failed           // with a 5xx or a reset
 	cancelled        // the sender hung up first, or the consumer crashed
 )
-
-// final reports whether the answer ends the delivery.
-func (a answer) final() bool { return a == accepted || a == rejected }
 
 type fault struct {
 	kind       kind

@@ -15,7 +15,11 @@ import (
 	"example.com/postrider/internal/test/rig"
 )
 
-const publishers = 48
+const (
+	publishers = 48
+	// Events go by turns: this many singly, and then as many in one batch.
+	batchSize = 20
+)
 
 // startLoad publishes the events evenly over the span, and goes on at that rate
 // until finish is called. That waits until they are all acknowledged.
@@ -29,14 +33,13 @@ func (r *run) startLoad(events int, span time.Duration) (finish func()) {
 				if !pause(r.ctx, began+time.Duration(n)*interval-r.now()) {
 					return
 				}
-				dice := r.dice("event", int(n))
-				r.publish(r.bulkTenant(dice), fmt.Sprint("bulk-", n), dice)
+				r.publishBulk(int(n))
 			}
 		})
 	}
 
 	feeding, stopFeeding := context.WithCancel(r.ctx)
-	for i, s := range slices.Concat(r.narrow, r.pulling) {
+	for i, s := range slices.Concat(r.narrow, r.pulling, []*subscriber{r.holding, r.limited}) {
 		fed.Go(func() { r.feed(feeding, s, r.dice("narrow", i), func(*rand.Rand) time.Duration { return 0 }) })
 	}
 	for i, s := range r.controlled {
@@ -57,16 +60,51 @@ func (r *run) startLoad(events int, span time.Duration) (finish func()) {
 	}
 }
 
-func (r *run) bulkTenant(dice *rand.Rand) string {
+// publishBulk publishes the event of that number. The first of a batch takes the others with it.
+func (r *run) publishBulk(n int) {
+	count := 1
+	if place := n % (2 * batchSize); place == batchSize {
+		count = batchSize
+	} else if place > batchSize {
+		return
+	}
+	var drafts []draft
+	for i := n; i < n+count; i++ {
+		dice := r.dice("event", i)
+		s := r.bulkSubscriber(dice)
+		d := r.draft(ack{tenant: s.tenant, eventType: usualType}, fmt.Sprint("bulk-", i), dice)
+		if s.settings.Channels != nil {
+			d.request.Channels = []string{pick(dice, []string{wantedChannel, "blue"})}
+		}
+		d.keptOut = s.keepsOut(d.request)
+		switch s.door {
+		case bySQL:
+			r.publishBySQL(d)
+		case bySvix:
+			r.publishBySvix(d)
+		case byAPI:
+			drafts = append(drafts, d)
+		}
+	}
+	if len(drafts) == 1 {
+		r.publishAlone(drafts[0])
+	} else if len(drafts) > 1 {
+		r.publishBatch(drafts)
+	}
+}
+
+func (r *run) bulkSubscriber(dice *rand.Rand) *subscriber {
 	switch dice.IntN(10) {
 	case 0:
-		return pick(dice, r.troubled).tenant
+		return pick(dice, r.troubled)
 	case 1:
-		return pick(dice, r.edited).tenant
+		return pick(dice, r.edited)
 	case 2:
-		return r.doomed[dice.IntN(len(r.doomed))].Load().tenant
+		return r.doomed[dice.IntN(len(r.doomed))].Load()
+	case 3, 4:
+		return pick(dice, r.varied)
 	default:
-		return pick(dice, r.steady).tenant
+		return pick(dice, r.steady)
 	}
 }
 
@@ -95,16 +133,20 @@ func sparseGap(dice *rand.Rand) time.Duration {
 }
 
 func (r *run) publish(tenant, key string, dice *rand.Rand) {
-	r.publishAs(ack{tenant: tenant, eventType: usualType}, key, dice)
+	r.publishAlone(r.draft(ack{tenant: tenant, eventType: usualType}, key, dice))
 }
 
-// publishAs acts as a producer should: it repeats the same key until it is acknowledged.
-func (r *run) publishAs(a ack, key string, dice *rand.Rand) {
-	event := rig.Event{
+func (r *run) draft(a ack, key string, dice *rand.Rand) draft {
+	return draft{a, rig.Event{
 		Tenant: a.tenant, Type: a.eventType, IdempotencyKey: key, OrderingKey: a.orderingKey,
 		DeliverAt: r.timeAt(a.deliverAt), ExpiresAt: r.timeAt(a.expiresAt), Tags: strings.Fields(a.tag),
-		Payload: fmt.Appendf(nil, `{"tenant":%q, "key":%q, "filler":%q}`, a.tenant, key, strings.Repeat("x", dice.IntN(1000))),
-	}
+		Payload: payloadOf(a.tenant, key, strings.Repeat("x", dice.IntN(1000))),
+	}}
+}
+
+// publishAlone acts as a producer should: it repeats the same key until it is acknowledged.
+func (r *run) publishAlone(d draft) {
+	a, event := &d.ack, d.request
 	var published rig.Published
 	err := r.call(r.ctx, callTimeout, func(ctx context.Context, client *rig.Client) (err error) {
 		// An event that could not be published in time would be refused. If an earlier try got through, it keeps its expiry.
@@ -119,8 +161,7 @@ func (r *run) publishAs(a ack, key string, dice *rand.Rand) {
 		return err
 	})
 	if r.must("publish", err) {
-		a.event, a.deliveries, a.body, a.at = published.ID, published.Deliveries, digestOf(event.Payload), r.now()
-		r.note(func(l *ledger) { l.acks = append(l.acks, a) })
+		r.acknowledge(d, published)
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"example.com/postrider/internal/test/rig"
+	"example.com/postrider/signing"
 )
 
 const (
@@ -17,12 +20,21 @@ const (
 	flapPeriod  = 150 * time.Millisecond
 )
 
+// sharedSecret signs for every endpoint.
+var sharedSecret = signing.NewSecret()
+
 // subscriber is an endpoint, with the way its receiver behaves.
 type subscriber struct {
 	endpoint                // once it is created, run.mu guards disabled and deleted
 	work      time.Duration // how long each answer takes
 	picky     bool          // rejects one event in sixteen
 	pullToken string
+
+	settings  rig.EndpointFields // beside those that every endpoint gets
+	publicKey signing.PublicKey  // for v2a
+	unshape   func(body []byte) (payload []byte)
+	door      door
+	refused   sync.Map // the events that an endpoint which holds has rejected, each once
 
 	hanging, resetting, flapping atomic.Int32 // faults under way
 	pausing                      sync.Mutex   // one pause at a time
@@ -46,6 +58,10 @@ func (r *run) receive(w http.ResponseWriter, request *http.Request) {
 	seen := arrival{
 		event: request.Header.Get("Webhook-Id"), endpoint: s.name, opened: r.now(),
 		body: digestOf(body), key: digestOf([]byte(request.Header.Get("X-Idempotency-Key"))),
+		lacks: r.missingProof(s, request, body),
+	}
+	if s.unshape != nil {
+		seen.body = digestOf(s.unshape(body))
 	}
 	s.lastArrival.Store(int64(seen.opened))
 
@@ -57,7 +73,7 @@ func (r *run) receive(w http.ResponseWriter, request *http.Request) {
 		status, seen.answer = 0, failed
 	case s.flapping.Load() > 0 && seen.opened/flapPeriod%2 == 0:
 		status, seen.answer = http.StatusServiceUnavailable, failed
-	case s.picky && seen.body%16 == 0:
+	case s.picky && seen.body%16 == 0 && s.rejects(seen.event):
 		status, seen.answer = http.StatusBadRequest, rejected
 	}
 	if !pause(request.Context(), work) {
@@ -74,8 +90,16 @@ func (r *run) receive(w http.ResponseWriter, request *http.Request) {
 	w.WriteHeader(status)
 }
 
+func (s *subscriber) rejects(event string) bool {
+	if !s.holds {
+		return true
+	}
+	_, before := s.refused.LoadOrStore(event, nil)
+	return !before
+}
+
 func (s *subscriber) returnToken(seen arrival) {
-	if s.unanswered == nil || !seen.answer.final() {
+	if s.unanswered == nil || !s.doneBy(seen.answer) {
 		return
 	}
 	if _, repeat := s.answered.LoadOrStore(seen.event, nil); !repeat {

@@ -3,6 +3,8 @@ package faulttest
 import (
 	"context"
 	"hash/crc32"
+	"io"
+	"log"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -12,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/postrider/internal/test/rig"
 	"example.com/postrider/internal/test/testkit"
@@ -30,11 +34,16 @@ type run struct {
 	faulty  bool
 	started time.Time
 
-	receiver    *httptest.Server
-	subscribers sync.Map // name → *subscriber
-	names       atomic.Int64
-	wave        atomic.Int64 // counts the recalls
-	loadEnded   atomic.Bool
+	receiver       *httptest.Server
+	secureReceiver *httptest.Server // demands a certificate from the authority
+	authority      rig.Certificate
+	tokens         rig.TokenServer
+	tokenServer    *httptest.Server
+	producer       *pgxpool.Pool // publishes by SQL
+	subscribers    sync.Map      // name → *subscriber
+	names          atomic.Int64
+	wave           atomic.Int64 // counts the recalls
+	loadEnded      atomic.Bool
 
 	mu     sync.Mutex
 	ledger ledger
@@ -49,6 +58,14 @@ func play(c *cluster, events int, span time.Duration, script func(*run)) ledger 
 	defer r.abort()
 	r.receiver = httptest.NewServer(http.HandlerFunc(r.receive))
 	defer r.receiver.Close()
+	r.authority, r.secureReceiver = rig.NewAuthority("fault test"), httptest.NewUnstartedServer(http.HandlerFunc(r.receive))
+	r.secureReceiver.TLS = r.authority.MutualTLS()
+	r.secureReceiver.Config.ErrorLog = log.New(io.Discard, "", 0) // a killed node breaks handshakes off
+	r.secureReceiver.StartTLS()
+	defer r.secureReceiver.Close()
+	r.tokens.ExpiresIn, r.tokenServer = 60, httptest.NewServer(&r.tokens)
+	defer r.tokenServer.Close()
+	r.producer = testkit.Connect(t, c.databaseURL+"&target_session_attrs=read-write")
 
 	r.createCast()
 	finishLoad, stopConsumers := r.startLoad(events, span), r.startConsumers()
@@ -94,14 +111,16 @@ func (r *run) must(what string, err error) bool {
 	return err == nil
 }
 
-// settle waits until nothing is pending, or the backlog stands still. It only
+// settle waits until nothing is pending or about to be, or the backlog stands still. It only
 // reads: anything that woke a lane would hide a lost wake-up.
 func (r *run) settle() {
 	pool := testkit.Connect(r.t, r.postgres.URL("postgres"))
 	last, moved := -1, time.Now()
 	for time.Since(moved) < stallLimit && pause(r.ctx, 250*time.Millisecond) {
 		var pending int
-		err := pool.QueryRow(r.ctx, `SELECT count(*) FROM postrider.deliveries WHERE status = 'pending'`).Scan(&pending)
+		err := pool.QueryRow(r.ctx, `
+			SELECT (SELECT count(*) FROM postrider.deliveries WHERE status = 'pending') + (SELECT count(*) FROM postrider.outbox)
+				+ (SELECT count(*) FROM postrider.deliveries WHERE status = 'dead' AND tenant = $1)`, r.holding.tenant).Scan(&pending)
 		if !r.must("count the backlog", err) || pending == 0 {
 			return
 		}
@@ -127,6 +146,7 @@ func (r *run) closeLedger() (closed ledger) {
 			closed.endpoints = append(closed.endpoints, s.(*subscriber).endpoint)
 		}
 	})
+	r.learnIDs(closed.acks)
 	return closed
 }
 

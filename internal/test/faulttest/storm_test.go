@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// faultInterval is the mean time between the starts of random faults.
+// faultInterval is the least mean time between the starts of random faults.
 const faultInterval = 1200 * time.Millisecond
 
 // weights leave the workers up for long enough to have something to lose.
@@ -18,7 +18,7 @@ var weights = map[kind]int{
 }
 
 // storm starts faults at random, without waiting for the last to end.
-func (r *run) storm(faults int) {
+func (r *run) storm(faults int, interval time.Duration) {
 	if faults == 0 || !r.must("start a node", r.places[spare].start(r.ctx)) {
 		return
 	}
@@ -30,7 +30,7 @@ func (r *run) storm(faults int) {
 	defer running.Wait()
 	for i := range faults {
 		dice := r.dice("fault", i)
-		if !pause(r.ctx, between(dice, 0, 2*faultInterval)) {
+		if !pause(r.ctx, between(dice, 0, 2*interval)) {
 			return
 		}
 		running.Go(func() { r.strike(pick(dice, kinds), dice) })

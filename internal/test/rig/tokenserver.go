@@ -49,11 +49,17 @@ func (s *TokenServer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 // Revoke ends every token that has been issued.
 func (s *TokenServer) Revoke() { s.valid.Clear() }
 
+// Accepts reports whether the request has a valid token.
+func (s *TokenServer) Accepts(request *http.Request) bool {
+	token, bearer := strings.CutPrefix(request.Header.Get("Authorization"), "Bearer ")
+	_, valid := s.valid.Load(token)
+	return bearer && valid
+}
+
 // Guard answers 401 to a request without a valid token, and passes the others on.
 func (s *TokenServer) Guard(next http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
-		token, bearer := strings.CutPrefix(request.Header.Get("Authorization"), "Bearer ")
-		if _, valid := s.valid.Load(token); bearer && valid {
+		if s.Accepts(request) {
 			next.ServeHTTP(w, request)
 		} else {
 			w.WriteHeader(http.StatusUnauthorized)

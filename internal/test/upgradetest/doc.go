@@ -4,5 +4,5 @@
 // A fixture is a dump of what a real binary wrote, and beside it what the API
 // must read back. Each release adds one, which then never changes:
 //
-//	go test ./internal/test/upgradetest -run TestWriteFixture -fixture 0.1.0
+//	go test ./internal/test/upgradetest -run TestWriteFixture -fixture VERSION
 package upgradetest

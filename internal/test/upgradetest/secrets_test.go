@@ -1,10 +1,8 @@
 package upgradetest
 
 import (
-	"bytes"
 	"encoding/hex"
 	"net/http"
-	"net/http/cookiejar"
 	"strings"
 	"testing"
 
@@ -82,10 +80,7 @@ func TestTheFirstReleasesTokensAreMaskedAndItsLinksWork(t *testing.T) {
 	testkit.Equal(t, "an admin still sees an attempt's query", strings.HasSuffix(n.Get("/v1/deliveries/" + delivered).List("attempts")[0].Text("url"), "?version=2"), true)
 
 	opens := func(token string) bool {
-		jar, err := cookiejar.New(nil)
-		testkit.Must(t, err)
-		browser := testkit.Client{T: t, BaseURL: n.BaseURL, HTTP: &http.Client{Jar: jar, Transport: n.HTTP.Transport}}
-		return bytes.Contains(browser.Do(http.MethodGet, "/portal/open/"+token, nil).Body, []byte("/hooks/healthy?version=2"))
+		return strings.Contains(n.browse("/portal/open/"+token), "/hooks/healthy?version=2")
 	}
 	testkit.Equal(t, "old links open", opens("OFTHEKEY") && opens("OFTHEADMINKEY"), true)
 	n.Expect(204, http.MethodDelete, "/v1/keys/key_00000000000070008000000000000006", nil)

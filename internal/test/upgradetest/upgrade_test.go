@@ -1,6 +1,7 @@
 package upgradetest
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/postrider/internal/test/testkit"
 )
@@ -36,11 +38,12 @@ func TestEveryReleaseUpgrades(t *testing.T) {
 func TestBackupOfARunningDatabaseRestores(t *testing.T) {
 	t.Parallel()
 	original, restored := testkit.EmptyDatabase(t), testkit.EmptyDatabase(t)
-	f := populate(t, original)
+	w := newWriter(t, original)
+	w.populate(original)
 	backup := filepath.Join(t.TempDir(), "postrider.dump")
 	runClient(t, "pg_dump", "--format=custom", "--schema=postrider", "--file="+backup, original)
 	runClient(t, "pg_restore", "--no-owner", "--single-transaction", "--dbname="+restored, backup)
-	f.check(t, restored)
+	w.check(t, restored)
 }
 
 func checkFixture(t *testing.T, path string) {
@@ -55,7 +58,7 @@ func loadFixture(t *testing.T, path string) (f fixture, database string) {
 	testkit.Must(t, err)
 	testkit.Must(t, json.Unmarshal(expected, &f))
 	database = testkit.EmptyDatabase(t)
-	_, err = testkit.Connect(t, database).Exec(t.Context(), string(dump))
+	_, err = testkit.Connect(t, database).Exec(t.Context(), string(dump)+f.Refresh)
 	testkit.Must(t, err)
 	return f, database
 }
@@ -63,8 +66,8 @@ func loadFixture(t *testing.T, path string) (f fixture, database string) {
 func (f fixture) check(t *testing.T, database string) {
 	// As the proxy, the receiver gets every request without the stored URLs or their ports being touched.
 	// It never fails, and only a failure is judged against max_age and the five days, so a fixture's age is no matter.
-	receiver := testkit.NewReceiver(t, testkit.Statuses(http.StatusOK))
-	settings := []string{"ENCRYPTION_KEY=" + f.EncryptionKey, "RETENTION=forever", "EGRESS_PROXY=" + receiver.URL}
+	proxy, arrivals := f.startProxy(t)
+	settings := []string{"ENCRYPTION_KEY=" + f.EncryptionKey, "RETENTION=forever", "EGRESS_PROXY=" + proxy}
 
 	// With no worker yet, nothing moves while it is compared.
 	n := start(t, database, append(settings, "ROLES=api,web")...)
@@ -72,12 +75,16 @@ func (f fixture) check(t *testing.T, database string) {
 	f.checkAccess(t, n)
 
 	start(t, database, append(settings, "ROLES=worker")...)
-	f.checkDelivery(t, n, receiver)
+	f.checkDelivery(t, n, arrivals)
 }
 
 func (f fixture) checkWhole(t *testing.T, n node) {
 	for path, want := range f.Reads {
 		compare(t, path, map[string]any(n.Get(path)), map[string]any(want))
+	}
+	for _, path := range f.Gone {
+		status := n.Do(http.MethodGet, path, nil).Status
+		testkit.Equal(t, path+" is gone", status == http.StatusNotFound || status == http.StatusGone, true)
 	}
 	for _, e := range f.Events {
 		testkit.Equal(t, "the payload of "+e.ID, string(n.Do(http.MethodGet, "/v1/events/"+e.ID+"/payload", nil).Body), e.Payload)
@@ -122,6 +129,14 @@ func (f fixture) checkAccess(t *testing.T, n node) {
 		page, err := browser.Get(t.Context(), "/audit")
 		testkit.Must(t, err)
 		testkit.Equal(t, name+" sees the old audit log", strings.Contains(string(page), f.Endpoints["healthy"].ID), true)
+		for path, text := range f.StaffPages {
+			page, err := browser.Get(t.Context(), path)
+			testkit.Must(t, err)
+			testkit.Equal(t, path+" shows "+text, strings.Contains(string(page), text), true)
+		}
+	}
+	for path, text := range f.Pages {
+		testkit.Equal(t, path+" shows "+text, strings.Contains(n.browse(path), text), true)
 	}
 	producer := n.As(f.APIKey)
 	producer.Expect(http.StatusForbidden, http.MethodGet, "/v1/events", nil)
@@ -129,14 +144,30 @@ func (f fixture) checkAccess(t *testing.T, n node) {
 		`{"tenant":"healthy","type":"invoice.paid","idempotency_key":"against-the-schema","payload":{}}`)
 }
 
-func (f fixture) checkDelivery(t *testing.T, n node, receiver *testkit.Receiver) {
+func (f fixture) checkDelivery(t *testing.T, n node, arrivals func() []testkit.Arrival) {
+	for _, pause := range f.Reads["/v1/pauses"].List("data") {
+		n.Expect(http.StatusNoContent, http.MethodDelete, "/v1/pauses/"+pause.Text("id"), nil)
+	}
 	n.Edit(f.Endpoints["paused"].ID, testkit.Object{"state": "active"})
 	n.Edit(f.Endpoints["disabled"].ID, testkit.Object{"state": "active"})
-	owed := slices.DeleteFunc(slices.Clone(f.Events), func(e event) bool { return e.Status == "delivered" })
+	owed := slices.DeleteFunc(slices.Clone(f.Events), func(e event) bool { return e.Status == "delivered" || e.DeliverAt.After(time.Now()) })
+	var pulled []testkit.Arrival
 	for _, e := range owed {
 		if e.Status != "pending" {
 			n.Expect(http.StatusAccepted, http.MethodPost, "/v1/deliveries/"+n.Delivery(e.ID).Text("id")+"/resend", nil)
 		}
+		if to := f.Endpoints[e.Tenant]; to.PullToken != "" {
+			pulled = append(pulled, to.pull(t, n))
+		}
+	}
+	for _, e := range f.Outbox {
+		testkit.Eventually(t, "the outbox to be moved", func() bool {
+			for _, moved := range n.Get("/v1/events?idempotency_key=" + e.Request).List("data") {
+				e.ID = moved.Text("id")
+			}
+			return e.ID != ""
+		})
+		owed = append(owed, e)
 	}
 	for tenant, producer := range map[string]*testkit.Client{"healthy": n.As(f.APIKey), "paused": n.Client} {
 		const payload = `{"id":100}`
@@ -146,26 +177,25 @@ func (f fixture) checkDelivery(t *testing.T, n node, receiver *testkit.Receiver)
 		n.Await(e.ID, "delivered")
 	}
 
-	var order, wantOrder []string
+	order, wantOrder := map[string][]string{}, map[string][]string{}
 	arrived := map[string]testkit.Arrival{}
 	// A stalled worker may repeat itself, so only first arrivals count.
-	for _, a := range receiver.Arrivals() {
+	for _, a := range append(arrivals(), pulled...) {
 		id := a.Header.Get("webhook-id")
 		if _, repeat := arrived[id]; repeat {
 			continue
 		}
-		if arrived[id] = a; a.Header.Get("X-Tenant-Id") == "paused" {
-			order = append(order, id)
-		}
+		tenant := a.Header.Get("X-Tenant-Id")
+		arrived[id], order[tenant] = a, append(order[tenant], id)
 	}
 	testkit.Equal(t, "events sent", len(arrived), len(owed))
 	for _, e := range owed {
 		f.Endpoints[e.Tenant].checkArrival(t, e, arrived[e.ID])
-		if e.Tenant == "paused" {
-			wantOrder = append(wantOrder, e.ID)
-		}
+		wantOrder[e.Tenant] = append(wantOrder[e.Tenant], e.ID)
 	}
-	testkit.Equal(t, "the order at the ordered endpoint", order, wantOrder)
+	for _, tenant := range []string{"paused", "keyed"} {
+		testkit.Equal(t, "the order at "+tenant, order[tenant], wantOrder[tenant])
+	}
 }
 
 func (to endpoint) checkArrival(t *testing.T, e event, a testkit.Arrival) {
@@ -173,10 +203,13 @@ func (to endpoint) checkArrival(t *testing.T, e event, a testkit.Arrival) {
 	if err := a.Verify(to.Secret); err != nil {
 		t.Errorf("the signature%s: %v", of, err)
 	}
+	if to.PublicKey != "" {
+		testkit.Equal(t, "the fault in the v2a signature"+of, a.VerifyV2a(to.ID, to.PublicKey), nil)
+	}
 	target, err := url.Parse(a.Target)
 	testkit.Must(t, err)
-	testkit.Equal(t, "the target"+of, target.RequestURI(), to.Target)
-	testkit.Equal(t, "the body"+of, string(a.Body), e.Payload)
+	testkit.Equal(t, "the target"+of, target.RequestURI(), cmp.Or(to.Target, "/"))
+	testkit.Equal(t, "the body"+of, string(a.Body), cmp.Or(e.Body, e.Payload))
 	testkit.Equal(t, "the attempt"+of, a.Header.Get("X-Delivery-Attempt"), strconv.Itoa(e.Attempts+1))
 	testkit.Equal(t, "the key"+of, a.Header.Get("X-Idempotency-Key"), fmt.Sprintf("%s:%x", e.ID, sha256.Sum256(a.Body)))
 	for name, value := range to.Headers {

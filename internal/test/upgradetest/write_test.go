@@ -10,6 +10,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/postrider/internal/test/rig"
 	"example.com/postrider/internal/test/testkit"
@@ -29,6 +32,17 @@ type fixture struct {
 	// Endpoints are by tenant, as each has one.
 	Endpoints map[string]endpoint `json:"endpoints"`
 	Events    []event             `json:"events"` // in publish order
+
+	// Outbox has the events that wait there, each with its key for a request.
+	Outbox []event `json:"outbox,omitempty"`
+	// Gone are the paths of what was erased or removed.
+	Gone []string `json:"gone,omitempty"`
+	// Pages maps a link that a customer was given to a text on its page. StaffPages are for an admin.
+	Pages      map[string]string `json:"pages,omitempty"`
+	StaffPages map[string]string `json:"staff_pages,omitempty"`
+	// Refresh is SQL for the release's own schema. It renews what would have run out since.
+	Refresh string     `json:"refresh,omitempty"`
+	TLS     *serverTLS `json:"tls,omitempty"`
 }
 
 type endpoint struct {
@@ -38,6 +52,8 @@ type endpoint struct {
 	Headers map[string]string `json:"headers"` // that every request has
 	// LegacySecret signs the body, as GitHub does.
 	LegacySecret string `json:"legacy_secret,omitempty"`
+	PublicKey    string `json:"public_key,omitempty"`
+	PullToken    string `json:"pull_token,omitempty"`
 }
 
 type event struct {
@@ -47,6 +63,9 @@ type event struct {
 	Payload  string `json:"payload"`
 	Status   string `json:"status"`
 	Attempts int    `json:"attempts"`
+	// Body is what is sent, if that is not the payload.
+	Body      string    `json:"body,omitempty"`
+	DeliverAt time.Time `json:"deliver_at,omitzero"`
 }
 
 const (
@@ -62,13 +81,20 @@ func TestWriteFixture(t *testing.T) {
 		t.Skip("needs -fixture VERSION")
 	}
 	database := testkit.EmptyDatabase(t)
-	f := populate(t, database)
+	w := newWriter(t, database)
+	w.addSlowKinds(database)
+	w.populate(database)
+	w.process.Kill()
+	w.addOutboxRow()
+	if w.wantEveryTableUsed(); t.Failed() {
+		return
+	}
 	dump := runClient(t, "pg_dump", "--schema=postrider", "--no-owner", "--column-inserts", "--rows-per-insert=100", database)
 	// River names its clients after the machine.
 	host, err := os.Hostname()
 	testkit.Must(t, err)
 	dump = regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.ReplaceAll(host, ".", "_"))+`(_\d{4}_)`).ReplaceAll(dump, []byte("node$1"))
-	expected, err := json.MarshalIndent(f, "", "  ")
+	expected, err := json.MarshalIndent(w.fixture, "", "\t")
 	testkit.Must(t, err)
 
 	path := filepath.Join("testdata", *fixtureFlag)
@@ -81,14 +107,22 @@ func TestWriteFixture(t *testing.T) {
 type writer struct {
 	node
 	fixture
-	t *testing.T
+	t         *testing.T
+	db        *pgxpool.Pool
+	published int
+	toRead    []string // once everything is written
+}
+
+func newWriter(t *testing.T, database string) *writer {
+	return &writer{t: t, db: testkit.Connect(t, database), fixture: fixture{
+		EncryptionKey: testkit.EncryptionKey, Admins: map[string]string{}, Reads: map[string]testkit.Object{}, Endpoints: map[string]endpoint{},
+		Pages: map[string]string{},
+	}}
 }
 
 // populate leaves its node running, with one request open.
-func populate(t *testing.T, database string) fixture {
-	w := &writer{t: t, fixture: fixture{
-		EncryptionKey: testkit.EncryptionKey, Admins: map[string]string{}, Reads: map[string]testkit.Object{}, Endpoints: map[string]endpoint{},
-	}}
+func (w *writer) populate(database string) {
+	t := w.t
 	w.node = start(t, database, "ENCRYPTION_KEY="+w.EncryptionKey)
 	for _, name := range []string{"admin", "operator@example.com"} {
 		password, err := rig.AddAdmin(t.Context(), w.options, name)
@@ -124,6 +158,12 @@ func populate(t *testing.T, database string) fixture {
 		w.addEvent("paused", "pending", 0)
 	}
 
+	w.addTenant()
+	w.addReceivers()
+	w.addOrderAndTimes()
+	w.addSvix()
+	w.addEndings()
+
 	// The second attempt hangs, which holds the delivery still until the dump.
 	retrying := w.addEndpoint("retrying", func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Delivery-Attempt") != "1" {
@@ -133,8 +173,14 @@ func populate(t *testing.T, database string) fixture {
 	}, testkit.Object{"timeout": "60s", "retry": testkit.Object{"initial_delay": "10ms"}})
 	w.addEvent("retrying", "pending", 1)
 	retrying.Await(2)
+	w.rememberAll()
+}
 
-	for _, path := range []string{"/v1/endpoints", "/v1/events", "/v1/deliveries", "/v1/keys", "/v1/audit", "/v1/event-types/" + eventType} {
+func (w *writer) later(paths ...string) { w.toRead = append(w.toRead, paths...) }
+
+func (w *writer) rememberAll() {
+	w.later("/v1/endpoints", "/v1/events", "/v1/deliveries", "/v1/keys", "/v1/audit", "/v1/event-types/"+eventType)
+	for _, path := range w.toRead {
 		w.remember(path)
 	}
 	for _, e := range w.Reads["/v1/endpoints"].List("data") {
@@ -146,10 +192,19 @@ func populate(t *testing.T, database string) fixture {
 		w.remember("/v1/events/" + e.ID)
 		w.remember("/v1/deliveries/" + w.Delivery(e.ID).Text("id"))
 	}
-	return w.fixture
+	today := time.Now().UTC()
+	stats := "/v1/stats?interval=day&since=" + today.AddDate(0, 0, -1).Format(time.DateOnly) + "&until=" + today.AddDate(0, 0, 1).Format(time.DateOnly)
+	w.Reads[stats] = testkit.Object{"total": w.Get(stats)["total"]}
 }
 
-func (w *writer) remember(path string) { w.Reads[path] = w.Get(path) }
+func (w *writer) remember(path string) {
+	w.Reads[path] = w.Get(path)
+	for _, read := range append(w.Reads[path].List("data"), append(w.Reads[path].List("deliveries"), w.Reads[path])...) {
+		if read["deliver_at"] != nil || read["waiting_for"] == "time" { // what it waits for moves with the clock
+			delete(read, "waiting_for")
+		}
+	}
+}
 
 func (w *writer) addEndpoint(tenant string, answer http.HandlerFunc, settings testkit.Object) *testkit.Receiver {
 	receiver := testkit.NewReceiver(w.t, answer)
@@ -170,13 +225,24 @@ func (w *writer) addEndpoint(tenant string, answer http.HandlerFunc, settings te
 	return receiver
 }
 
-func (w *writer) addEvent(tenant, status string, attempts int) {
-	n := len(w.Events) + 1
+// publish takes more fields of the request, as JSON.
+func (w *writer) publish(tenant string, fields ...string) event {
+	w.published++
+	n := w.published
 	// Any re-encoding would change these bytes.
-	e := event{Tenant: tenant, Status: status, Attempts: attempts, Payload: fmt.Sprintf(`{"id": %d,  "total":1.50, "note":"caf\u00e9 ☕"}`, n)}
-	e.Request = fmt.Sprintf(`{"tenant":%q,"type":%q,"idempotency_key":"invoice-%d","tags":["order-%[3]d"],"payload":%s}`, tenant, eventType, n, e.Payload)
+	e := event{Tenant: tenant, Payload: fmt.Sprintf(`{"id": %d,  "total":1.50, "note":"caf\u00e9 ☕"}`, n)}
+	e.Request = fmt.Sprintf(`{"tenant":%q,"type":%q,"idempotency_key":"invoice-%d","tags":["order-%[3]d"],%s}`,
+		tenant, eventType, n, strings.Join(append(fields, `"payload":`+e.Payload), ","))
 	e.ID = w.Expect(http.StatusAccepted, http.MethodPost, "/v1/events", e.Request).Text("id")
+	return e
+}
+
+// addEvent returns the fixture's own entry, which is good until the next is added.
+func (w *writer) addEvent(tenant, status string, attempts int, fields ...string) *event {
+	e := w.publish(tenant, fields...)
+	e.Status, e.Attempts = status, attempts
 	w.AwaitAttempts(e.ID, attempts)
 	w.Await(e.ID, status)
 	w.Events = append(w.Events, e)
+	return &w.Events[len(w.Events)-1]
 }

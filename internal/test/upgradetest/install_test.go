@@ -3,7 +3,6 @@ package upgradetest
 import (
 	"crypto/sha256"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,10 +94,10 @@ func TestACloneInstallsUpgradesAndDelivers(t *testing.T) {
 // checkInstalled has the binary migrate 0.1.0's database, serve its pages, and deliver old and new events.
 func checkInstalled(t *testing.T, binary string) {
 	f, database := loadFixture(t, "testdata/0.1.0")
-	receiver := testkit.NewReceiver(t, testkit.Statuses(http.StatusOK))
-	n := startBinary(t, binary, database, "ENCRYPTION_KEY="+f.EncryptionKey, "RETENTION=forever", "EGRESS_PROXY="+receiver.URL)
+	proxy, arrivals := f.startProxy(t)
+	n := startBinary(t, binary, database, "ENCRYPTION_KEY="+f.EncryptionKey, "RETENTION=forever", "EGRESS_PROXY="+proxy)
 	f.checkAccess(t, n)
-	f.checkDelivery(t, n, receiver)
+	f.checkDelivery(t, n, arrivals)
 }
 
 // shell runs a script, which has the arguments as $1 and so on, and returns what it prints.

@@ -62,8 +62,8 @@ func (w *writer) addOutboxRow() {
 }
 
 // mayBeEmpty are the tables whose rows last for moments or days, and those that only some upgrades fill.
-var mayBeEmpty = strings.Fields(`alerts backfills backlog_changes compatible_migrations mail_invitations mail_watch outbox_claims
-	pull_leases run_chunks run_groups run_results run_tenants sign_in_tries stats_changes withdrawals`)
+var mayBeEmpty = strings.Fields(`alerts backfills backlog_changes compatible_migrations kept_payloads mail_invitations mail_watch outbox_claims
+	pull_leases run_chunks run_groups run_results run_tenants sign_in_tries stats_changes submissions withdrawals`)
 
 // wantEveryTableUsed makes a release that stores a new kind of data add it to its fixture.
 func (w *writer) wantEveryTableUsed() {

@@ -211,7 +211,7 @@ func (to endpoint) checkArrival(t *testing.T, e event, a testkit.Arrival) {
 	testkit.Equal(t, "the target"+of, target.RequestURI(), cmp.Or(to.Target, "/"))
 	testkit.Equal(t, "the body"+of, string(a.Body), cmp.Or(e.Body, e.Payload))
 	testkit.Equal(t, "the attempt"+of, a.Header.Get("X-Delivery-Attempt"), strconv.Itoa(e.Attempts+1))
-	testkit.Equal(t, "the key"+of, a.Header.Get("X-Idempotency-Key"), fmt.Sprintf("%s:%x", e.ID, sha256.Sum256(a.Body)))
+	testkit.Equal(t, "the key"+of, a.Header.Get("X-Idempotency-Key"), fmt.Sprintf("%s:%x", e.ID, sha256.Sum256([]byte(e.Payload))))
 	for name, value := range to.Headers {
 		testkit.Equal(t, name+of, a.Header.Get(name), value)
 	}

@@ -132,5 +132,5 @@ func (w *writer) addSvix() {
 	message := w.Expect(http.StatusAccepted, http.MethodPost, app+"/msg",
 		testkit.Object{"eventType": eventType, "eventId": "paid-1", "payload": testkit.Object{"id": 1}}, "Idempotency-Key", "request-1").Text("id")
 	w.Await(message, "delivered")
-	w.later("/api/v1/app/moved", app+imported, app+imported+"/secret", app+"/msg/paid-1")
+	w.later("/api/v1/app/moved", app+imported, app+"/msg/paid-1")
 }

@@ -1140,9 +1140,8 @@ paths:
       tags: [Endpoints]
       summary: Create or replace an endpoint by name
       description: |
-        For scripts that run twice. If left out, these go back to their defaults: `description`, `headers`, `legacy_signature`,
-        `event_types`, `filter`, `timeout`, `max_concurrency`, `rate_limit`, `ordered`, `retry` and `retry_statuses`.
-        Any other field that is left out stays as it is, and so does a masked value. Null restores a setting's default.
+        For scripts that run twice. An omitted `state`, `secret` or `svix_headers`, or a masked value, means unchanged.
+        Any other setting that is left out goes back to its default.
       security: [{apiKey: [admin]}]
       parameters:
         - $ref: '#/components/parameters/IfMatch'

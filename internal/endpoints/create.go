@@ -32,8 +32,8 @@ func (s *Store) Create(ctx context.Context, by access.Actor, change Change) (Sav
 	})
 }
 
-// Upsert creates or replaces the tenant's endpoint of that name. Of the settings that
-// the change leaves out, those in [Target.resetForPut] go back to their defaults, and the rest stay.
+// Upsert creates or replaces the tenant's endpoint of that name. Settings that
+// the change leaves out go back to their defaults; state, secret, keys and svix_headers stay.
 func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string, change Change) (Saved, error) {
 	tenant, err := by.Reach.Tenant(tenant)
 	if err != nil {
@@ -73,22 +73,15 @@ func (s *Store) Upsert(ctx context.Context, by access.Actor, tenant, name string
 		if err != nil {
 			return Saved{}, err
 		}
-		after := before
-		after.resetForPut(defaults)
+		after := blank(before.ID, tenant, defaults)
+		after.State, after.Health = before.State, before.Health
+		after.SvixHeaders = before.SvixHeaders // Its receiver verifies by them, as by the secret.
+		after.Private.Secret, after.Private.Retiring, after.Private.Keys = before.Private.Secret, before.Private.Retiring, before.Private.Keys
 		if err := change.applyWithDefaults(&after, before, defaults, s.rules); err != nil {
 			return Saved{}, err
 		}
 		return s.replace(ctx, tx, by, before, after)
 	})
-}
-
-// resetForPut gives their defaults to the settings that every caller knows. No new setting
-// may join them: a program that was written before it would undo it with each PUT.
-func (t *Target) resetForPut(defaults Endpoint) {
-	t.Private.URL, t.Private.Headers, t.Private.Legacy = "", nil, nil
-	t.Description, t.EventTypes, t.Filter = defaults.Description, defaults.EventTypes, defaults.Filter
-	t.Timeout, t.MaxConcurrency, t.RateLimit, t.Ordered = defaults.Timeout, defaults.MaxConcurrency, defaults.RateLimit, defaults.Ordered
-	t.Retry, t.RetryStatuses = defaults.Retry, defaults.RetryStatuses
 }
 
 func blank(id ids.Endpoint, tenant string, defaults Endpoint) Target {

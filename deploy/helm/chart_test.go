@@ -2,6 +2,8 @@ package helm
 
 import (
 	"fmt"
+	"io/fs"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,7 +70,7 @@ func checkPod(t *testing.T, deployment object) {
 
 func TestTheDefaultIsOneDeploymentOfTheImagesUser(t *testing.T) {
 	t.Parallel()
-	objects := render(t, "postrider")
+	objects := render(t, "postrider", "--values=testdata/idle.yaml")
 	testkit.Equal(t, "objects: a Deployment, its budget and two Services", len(objects), 4)
 	main := objects.one(t, "Deployment", "postrider-main")
 	user := main.Spec.Template.Spec.Security
@@ -124,13 +126,23 @@ func TestAnyReleaseNameGivesValidNamesOfItsOwn(t *testing.T) {
 	}
 }
 
+func TestTheChartHasNoLinkThatACopyWouldBreak(t *testing.T) {
+	t.Parallel()
+	testkit.Must(t, filepath.WalkDir("postrider", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type() == fs.ModeSymlink {
+			t.Errorf("%s is a link", path)
+		}
+		return err
+	}))
+}
+
 func TestPrometheusGetsTheRulesAndTheJobThatTheyExpect(t *testing.T) {
 	t.Parallel()
 	objects := render(t, "blue", apart)
 	var file struct{ Groups []map[string]any }
 	testkit.Must(t, yaml.Unmarshal([]byte(read(t, "../prometheus/rules.yml")), &file))
 	rules, monitor := objects.one(t, "PrometheusRule", "postrider-blue-alerts"), objects.one(t, "PodMonitor", "postrider-blue-nodes")
-	testkit.Equal(t, "rules", rules.Spec.Groups, file.Groups)
+	testkit.Equal(t, "the chart's copy of deploy/prometheus/rules.yml", rules.Spec.Groups, file.Groups)
 	testkit.Equal(t, "job", monitor.Spec.Scrapes[0].Relabelings[0].Replacement, "postrider/hooks/blue")
 	testkit.Equal(t, "scraped", objects.selected(monitor), []string{"postrider-blue-api", "postrider-blue-web", "postrider-blue-worker"})
 	testkit.Equal(t, "labels", rules.Metadata.Labels["release"]+" "+monitor.Metadata.Labels["release"], "monitoring monitoring")

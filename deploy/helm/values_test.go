@@ -18,6 +18,9 @@ func TestWrongValuesAreRefusedByName(t *testing.T) {
 		"replicaCount=3":               "replicaCount",
 		"deployments.worker.replica=3": "replica",
 
+		"deployments.worker.replicas=8": "set deployments.worker.enabled",
+
+		"settings.POSTRIDER_ADMIN_KEY_FILE=/key":      "set secrets.POSTRIDER_ADMIN_KEY to null",
 		"settings.POSTRIDER_RETENSION=1d":             "POSTRIDER_RETENSION",
 		"settings.POSTRIDER_STOP_TIMEOUT=5m":          "use stopTimeoutSeconds",
 		"secrets.POSTRIDER_ADMIN_KEY.value=x":         "value",
@@ -34,6 +37,14 @@ func TestWrongValuesAreRefusedByName(t *testing.T) {
 				t.Errorf("the refusal does not say %q: %s", want, complaint)
 			}
 		})
+	}
+}
+
+func TestANumberThatHelmWouldRoundIsRefused(t *testing.T) {
+	t.Parallel()
+	_, err := helm(t, "template", "postrider", withImage, `--set-json=settings={"POSTRIDER_OIDC_CLIENT_ID":123456789012345678}`)
+	if err == nil || !strings.Contains(err.Error(), "POSTRIDER_OIDC_CLIENT_ID is too long for a number") {
+		t.Errorf("the id is not refused: %v", err)
 	}
 }
 

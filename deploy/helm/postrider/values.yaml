@@ -31,14 +31,14 @@ stopPauseSeconds: 10
 # How long open requests may run on after that.
 stopTimeoutSeconds: 60
 
-# main runs each of api, worker and web that has no Deployment of its own.
+# main runs each of api, worker and web that has no Deployment of its own. Give a role one with enabled: true.
 # Each takes what "pods" takes, and settings. With replicas: null, an autoscaler decides.
 deployments:
   main: {replicas: 2}
-  api: {enabled: false, replicas: 2}
-  worker: {enabled: false, replicas: 2}
-  web: {enabled: false, replicas: 2}
-  portal: {enabled: false, replicas: 2}
+  api: {replicas: 2}
+  worker: {replicas: 2}
+  web: {replicas: 2}
+  portal: {replicas: 2}
 
 # For every Deployment.
 pods:

@@ -20,7 +20,7 @@
 {{- with .values.portalURL | default .values.publicURL }}
 {{- $_ := set $variables "POSTRIDER_PUBLIC_URL" . }}
 {{- end }}
-{{- $settings := mergeOverwrite (deepCopy .values.settings) (.pod.settings | default dict) }}
+{{- $settings := mergeOverwrite (.values.settings | default dict | deepCopy) (.pod.settings | default dict) }}
 {{- if and .values.portalURL .values.publicURL (or $settings.POSTRIDER_OIDC_ISSUER .values.secrets.POSTRIDER_OIDC_ISSUER) }}
 {{- $_ := set $variables "POSTRIDER_OIDC_REDIRECT_URL" (print (trimSuffix "/" .values.publicURL) "/sign-on/callback") }}
 {{- end }}
@@ -30,6 +30,13 @@
 {{- range $name, $value := mergeOverwrite $variables $settings }}
 {{- if get $.values.secrets $name }}
 {{- fail (printf "%s is in both settings and secrets: remove one" $name) }}
+{{- end }}
+{{- if get $.values.secrets (trimSuffix "_FILE" $name) }}
+{{- fail (printf "%s takes the place of a secret: set secrets.%s to null" $name (trimSuffix "_FILE" $name)) }}
+{{- end }}
+{{- /* Helm reads a file's numbers as floats, which round a long one such as a client's id. */}}
+{{- if and (kindIs "float64" $value) (ge $value 1e15) }}
+{{- fail (printf "%s is too long for a number: put it in quotes" $name) }}
 {{- end }}
 - name: {{ $name }}
   {{- /* Kubernetes expands $(NAME) in a value, and reads $$ as $. */}}

@@ -13,6 +13,11 @@
 {{- fail (printf "the chart sets %s: use %s" $name $value) }}
 {{- end }}
 {{- end }}
+{{- range $role, $own := omit .deployments "main" }}
+{{- if and (not (hasKey $own "enabled")) (ne (toJson $own) `{"replicas":2}`) }}
+{{- fail (printf "deployments.%s has values that nothing would use: set deployments.%s.enabled to true, or to false to keep them for later" $role $role) }}
+{{- end }}
+{{- end }}
 {{- if and .ingress.enabled (not .publicURL) }}
 {{- fail "ingress needs publicURL, from which it takes its host and path" }}
 {{- end }}

@@ -28,7 +28,7 @@ spec:
           replacement: postrider/{{ .Release.Namespace }}/{{ .Release.Name }}
 {{- end }}
 {{- if $prometheus.rules.enabled }}
-{{- $groups := (.Files.Get "rules.yml" | fromYaml).groups }}
+{{- /* A copy of deploy/prometheus/rules.yml, as a link would break once the chart is copied elsewhere. */}}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
@@ -39,5 +39,5 @@ metadata:
     {{- end }}
 spec:
   groups:
-    {{- required "the chart's rules.yml must be a link to deploy/prometheus/rules.yml, or a copy of it" $groups | toYaml | nindent 4 }}
+    {{- (.Files.Get "rules.yml" | fromYaml).groups | toYaml | nindent 4 }}
 {{- end }}

@@ -27,8 +27,4 @@ jobs:
       # The checkout belongs to the runner's user, go build asks git for the version, and a test clones it.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE/.git"
-      # .ci/run installs Helm with it.
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
       - run: .ci/run

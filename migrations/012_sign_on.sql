@@ -12,6 +12,7 @@ SELECT name FROM postrider.users UNION SELECT subject FROM postrider.audit WHERE
 ALTER TABLE postrider.users
     ADD issuer      text, -- with no slash at its end; null for an account with a password
     ADD subject     text,
+    ADD role_group  text, -- the provider's group that gave the role
     ADD shut_out    boolean NOT NULL DEFAULT false,
     ADD in_no_group boolean NOT NULL DEFAULT false, -- when they last tried to sign in
     ADD UNIQUE (issuer, subject),

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"example.com/postrider/internal/auth/access"
+	"example.com/postrider/internal/auth/signon"
+	"example.com/postrider/internal/auth/users"
 	"example.com/postrider/internal/node"
 	"example.com/postrider/internal/test/testkit"
 )
@@ -151,6 +153,10 @@ func TestSignOn(t *testing.T) {
 		site, _ := url.Parse(c.BaseURL)
 		testkit.Equal(t, "the cookies of the sign-in and of abandoned attempts", len(v.client.Jar.Cookies(site)), 3)
 		v.get(last).is(http.StatusSeeOther)
+		for range 12 {
+			v.get("/sign-on")
+		}
+		testkit.Equal(t, "the cookies of the sign-in and of short attempts", len(v.client.Jar.Cookies(site)), 1+8)
 	})
 
 	t.Run("a form outlasts its sign-in", func(t *testing.T) {
@@ -163,8 +169,21 @@ func TestSignOn(t *testing.T) {
 		kept.submit("Then continue here", "password", "filled in by the browser").says("Not sent yet").submit("Send it now").follow().says("bad deploy")
 	})
 
+	strict := testkit.Start(t, provider.Option, testkit.OnDatabase(c.DatabaseURL), func(c *node.Config) {
+		c.NoPasswords, c.Roles = true, node.Roles{Web: true}
+		c.SignOn.Roles = signon.Roles{"admins": users.Admin, "supporters": users.Viewer}
+	})
+
+	t.Run("on a node whose groups give other roles", func(t *testing.T) {
+		for group, counts := range map[string]bool{"admins": true, "supporters": false, "viewers": false} {
+			v := c.signOn(t, member(group, group+"@example.com", "others", group))
+			testkit.Equal(t, "a sign-in by "+group+" counts", v.get("/account").on(strict).by.isSignedIn(), counts)
+		}
+		company{strict, provider}.signOn(t, member("supporters", "supporters@example.com", "supporters")).isKnownAs("supporters@example.com", "viewer")
+		admin.in(t).open("/audit?subject=supporters@example.com").says("as support by the group “supporters”", "to viewer by the group “supporters”")
+	})
+
 	t.Run("on a node without passwords", func(t *testing.T) {
-		strict := testkit.Start(t, provider.Option, testkit.OnDatabase(c.DatabaseURL), func(c *node.Config) { c.NoPasswords, c.Roles = true, node.Roles{Web: true} })
 		provider.SignsIn(member("boss", "boss@example.com", "admins"))
 		v := newVisitor(t, c.App)
 		callback := v.leave("")

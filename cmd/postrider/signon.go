@@ -5,6 +5,7 @@ import (
 
 	"example.com/postrider/internal/auth/signon"
 	"example.com/postrider/internal/node"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 type passwordSettings struct {
@@ -27,7 +28,7 @@ type signOnSettings struct {
 	passwordSettings
 }
 
-// readSignOn must follow the roles, and readEgress, whose authorities it trusts too.
+// readSignOn must follow the roles, the public URL, and readEgress, whose authorities it trusts too.
 func (s *signOnSettings) readSignOn(r *reader, config *node.Config) {
 	const (
 		exampleIssuer = "https://login.example.com"
@@ -58,6 +59,8 @@ func (s *signOnSettings) readSignOn(r *reader, config *node.Config) {
 	c.ClientSecret = required("OIDC_CLIENT_SECRET", secret, "the secret that the provider gave Postrider")
 	c.Roles = parse(r, "OIDC_ROLES", required("OIDC_ROLES", s.OIDCRoles, exampleRoles), exampleRoles, signon.ParseRoles)
 	c.GroupsClaim = required("OIDC_GROUPS_CLAIM", s.OIDCGroupsClaim, "groups")
-	c.RedirectURL = parse(r, "OIDC_REDIRECT_URL", s.OIDCRedirectURL, "https://staff.example.com"+signon.CallbackPath, signon.ParseRedirectURL)
+	path := publicurl.PathOf(config.PublicURL)
+	c.RedirectURL = parse(r, "OIDC_REDIRECT_URL", s.OIDCRedirectURL, "https://staff.example.com"+path.Before(signon.CallbackPath),
+		func(text string) (string, error) { return signon.ParseRedirectURL(text, path) })
 	c.Scopes, c.RootCAs = list(s.OIDCScopes), config.Sending.RootCAs
 }

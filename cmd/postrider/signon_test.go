@@ -41,13 +41,18 @@ func TestBadSignOnSettings(t *testing.T) {
 		"OIDC_ROLES= =admin":                    "GROUP=ROLE",
 		"OIDC_ROLES=ops=boss":                   `"boss" is not viewer, support or admin`,
 		"OIDC_ROLES=cn=ops,dc=example=admin":    "double quotes",
-		"OIDC_REDIRECT_URL=https://example.com": "must end in /sign-on/callback",
+		"OIDC_REDIRECT_URL=https://example.com": "must have the path /sign-on/callback",
 	} {
 		if _, err := readSettings(t, append(slices.Clone(someProvider), setting)...); err == nil {
 			t.Errorf("%s is taken", setting)
 		} else {
 			mentions(t, err.Error(), want)
 		}
+	}
+	for path, taken := range map[string]bool{"/webhooks": true, "": false, "/staff/webhooks": false} {
+		_, err := readSettings(t, append(slices.Clone(someProvider),
+			"PUBLIC_URL=https://example.com/webhooks", "OIDC_REDIRECT_URL=https://staff.example.com"+path+"/sign-on/callback")...)
+		testkit.Equal(t, "a callback under "+path+" is taken", err == nil, taken)
 	}
 	if _, err := readSettings(t, "PASSWORD_SIGN_IN=false"); err == nil {
 		t.Error("passwords can be turned off with no provider")

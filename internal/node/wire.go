@@ -52,7 +52,9 @@ func (n *Node) wire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.users = users.NewStore(n.pools.General).Allowing(users.Ways{NoPasswords: config.NoPasswords, Issuer: config.SignOn.Issuer})
+	n.users = users.NewStore(n.pools.General).Allowing(users.Ways{
+		NoPasswords: config.NoPasswords, Issuer: config.SignOn.Issuer, GroupRoles: config.SignOn.Roles,
+	})
 	n.resends = services.Resends
 
 	path := publicurl.PathOf(services.PublicURL)

@@ -20,6 +20,8 @@ const (
 	attemptLife   = 15 * time.Minute
 	// maxAttemptBytes is for all such cookies together, as proxies refuse a Cookie header of 8 kB.
 	maxAttemptBytes = 4000
+	// maxAttempts bounds the rest: each name ends in the public URL's path, and dropping a cookie takes a header.
+	maxAttempts = 8
 )
 
 // signOnRoutes start with a link and not a form, as the policy's form-action would stop a form's redirect to the provider.
@@ -80,10 +82,10 @@ func keepAttempt(v *site.Visit, attempt signon.Attempt, next string) {
 	name, value := attemptCookie+attempt.State(), string(attempt)+":"+next
 	v.WriteCookie(name, value, attemptLife)
 
-	size := len(name) + len(value)
+	count, size := 1, len(name)+len(value)
 	for _, cookie := range slices.Backward(v.Cookies()) { // Browsers send the oldest first.
 		if strings.HasPrefix(cookie.Name, attemptCookie) {
-			if size += len(cookie.Name) + len(cookie.Value); size > maxAttemptBytes {
+			if count, size = count+1, size+len(cookie.Name)+len(cookie.Value); count > maxAttempts || size > maxAttemptBytes {
 				older, _, _ := strings.Cut(cookie.Value, ":")
 				v.WriteCookie(attemptCookie+signon.Attempt(older).State(), "", 0)
 			}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/postrider/internal/auth/users"
+	"example.com/postrider/internal/values/publicurl"
 )
 
 // The dashboard's two routes for signing on.
@@ -51,16 +52,20 @@ func ParseIssuer(text string) (string, error) {
 	return text, nil
 }
 
-// ParseRedirectURL takes the callback's whole address, or nothing.
-func ParseRedirectURL(text string) (string, error) {
+// ParseRedirectURL takes the callback's whole address, or nothing. Only its origin is free,
+// as pages and cookies lie under the public URL's path on every host.
+func ParseRedirectURL(text string, under publicurl.Path) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	if !strings.HasSuffix(text, CallbackPath) {
-		return "", errors.New("must end in " + CallbackPath)
+	address, err := parsePlainURL(text)
+	if err != nil {
+		return "", err
 	}
-	_, err := parsePlainURL(text)
-	return text, err
+	if path := under.Before(CallbackPath); address.EscapedPath() != path {
+		return "", fmt.Errorf("must have the path %s, which is that of POSTRIDER_PUBLIC_URL and %s", path, CallbackPath)
+	}
+	return text, nil
 }
 
 func parsePlainURL(text string) (*url.URL, error) {
@@ -102,12 +107,12 @@ func ParseRoles(text string) (Roles, error) {
 	return roles, nil
 }
 
-// highest returns the best role that the groups give, or an empty one.
-func (r Roles) highest(groups []string) (best users.Role) {
+// highest returns the best role that the groups give and a group that gives it, or neither.
+func (r Roles) highest(groups []string) (best users.Role, by string) {
 	for _, group := range groups {
-		if role := r[group]; role.Includes(best) {
-			best = role
+		if role := r[group]; !best.Includes(role) {
+			best, by = role, group
 		}
 	}
-	return best
+	return best, by
 }

@@ -100,7 +100,8 @@ func (p *Provider) Finish(ctx context.Context, attempt Attempt, answer url.Value
 			groups, _ = more.groups(p.config.GroupsClaim)
 		}
 	}
-	return users.Person{Issuer: p.config.Issuer, Subject: subject, Names: names, Groups: groups, Role: p.config.Roles.highest(groups)}, nil
+	role, by := p.config.Roles.highest(groups)
+	return users.Person{Issuer: p.config.Issuer, Subject: subject, Names: names, Groups: groups, Role: role, RoleGroup: by}, nil
 }
 
 func (d *discovery) verify(ctx context.Context, tokens *oauth2.Token, attempt Attempt) (subject string, said claims, err error) {

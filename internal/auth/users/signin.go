@@ -145,15 +145,16 @@ func (s *Store) HasPassword(ctx context.Context, name, password string) (bool, e
 	return s.matches(ctx, password, hash)
 }
 
-// SignedIn returns whose token it is.
+// SignedIn returns whose token it is. A role from the provider counts only while its group is still set to give it.
 func (s *Store) SignedIn(ctx context.Context, token string) (user User, err error) {
 	digest := sha256.Sum256([]byte(token))
+	var group string
 	err = s.pool.QueryRow(ctx, `
-		SELECT id, name, role, created_at, issuer IS NOT NULL FROM postrider.sign_ins JOIN postrider.users ON id = user_id
+		SELECT id, name, role, created_at, issuer IS NOT NULL, coalesce(role_group, '') FROM postrider.sign_ins JOIN postrider.users ON id = user_id
 		WHERE sha256 = $1 AND expires_at > now() AND (issuer = $2 OR issuer IS NULL AND $3)`,
-		digest[:], s.ways.Issuer, s.TakesPasswords()).Scan(&user.ID, &user.Name, &user.Role, &user.CreatedAt, &user.FromProvider)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return user, ErrSignedOut
+		digest[:], s.ways.Issuer, s.TakesPasswords()).Scan(&user.ID, &user.Name, &user.Role, &user.CreatedAt, &user.FromProvider, &group)
+	if errors.Is(err, pgx.ErrNoRows) || err == nil && user.FromProvider && s.ways.GroupRoles[group] != user.Role {
+		return User{}, ErrSignedOut
 	}
 	return user, err
 }

@@ -23,7 +23,8 @@ type Person struct {
 	Issuer, Subject string
 	Names           []string // what they may be called, best first
 	Groups          []string
-	Role            Role // empty if none of their groups has one
+	Role            Role   // empty if none of their groups has one
+	RoleGroup       string // the group that gives the role
 }
 
 // signOnActor is who the audit log names for the changes that come from the provider.
@@ -88,23 +89,27 @@ func (a providedAccount) follow(ctx context.Context, tx pgx.Tx, person Person) e
 		return err
 	}
 	if _, err := tx.Exec(ctx, `
-		INSERT INTO postrider.users (id, name, role, password_hash, created_at, issuer, subject)
-		VALUES (@id, @name, @role, '', @made, @issuer, @subject)
-		ON CONFLICT (id) DO UPDATE SET name = @name, role = @role, in_no_group = false`,
-		pgx.NamedArgs{"id": a.id, "name": name, "role": person.Role, "made": a.id.Time(), "issuer": person.Issuer, "subject": person.Subject}); err != nil {
+		INSERT INTO postrider.users (id, name, role, password_hash, created_at, issuer, subject, role_group)
+		VALUES (@id, @name, @role, '', @made, @issuer, @subject, @group)
+		ON CONFLICT (id) DO UPDATE SET name = @name, role = @role, role_group = @group, in_no_group = false`,
+		pgx.NamedArgs{
+			"id": a.id, "name": name, "role": person.Role, "group": person.RoleGroup,
+			"made": a.id.Time(), "issuer": person.Issuer, "subject": person.Subject,
+		}); err != nil {
 		return err
 	}
 	note := func(action, detail string) error {
 		return audit.Write(ctx, tx, audit.Entry{Actor: signOnActor, Action: action, Subject: name, Detail: detail})
 	}
+	role := fmt.Sprintf("%s by the group “%s”", person.Role, person.RoleGroup)
 	if !a.exists {
-		return note("user.add", fmt.Sprintf("as %s, for the subject %s of %s", person.Role, person.Subject, person.Issuer))
+		return note("user.add", fmt.Sprintf("as %s, for the subject %s of %s", role, person.Subject, person.Issuer))
 	}
 	if name != a.name {
 		err = note("user.rename", "from "+a.name)
 	}
 	if err == nil && (person.Role != a.role || a.inNoGroup) {
-		err = note("user.set_role", "to "+string(person.Role))
+		err = note("user.set_role", "to "+role)
 	}
 	return err
 }

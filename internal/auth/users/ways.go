@@ -10,6 +10,8 @@ import (
 type Ways struct {
 	NoPasswords bool
 	Issuer      string // empty without single sign-on
+	// GroupRoles is the role that each of the provider's groups gives.
+	GroupRoles map[string]Role
 }
 
 // Allowing returns a store with those ways in. A new store allows passwords alone.

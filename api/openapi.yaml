@@ -3485,6 +3485,7 @@ components:
           enum: [endpoint.create, endpoint.edit, endpoint.delete, endpoint.reveal_secret, endpoint.test, event.copy,
             delivery.resend, delivery.discard, delivery.check, delivery.try, delivery.erase_answer, bulk.resend, bulk.recover, bulk.discard,
             bulk.recall, bulk.erase, pause.create, pause.end, bulk.cancel, key.create, key.revoke, user.add, user.set_role, user.set_password, user.sign_out, user.remove,
+            user.rename, user.shut_out, user.let_in,
             endpoint.rotate_secret, endpoint.reveal_pull_token, endpoint.rotate_pull_token, event.erase, event_type.put, event_type.delete, refusal.dismiss, tenant.erase,
             tenant.create, tenant.edit, contact.invite, contact.confirm, contact.remove, contact.unsubscribe, contact.decline,
             portal_link.create, portal_link.revoke, encryption_key.rotate]

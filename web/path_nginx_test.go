@@ -28,20 +28,21 @@ import (
 const manualPath = "/webhooks"
 
 // runManualsNginx runs the configuration in docs/proxy.md, with this test's addresses and files.
-func runManualsNginx(t *testing.T, address string, app *testkit.App, certificate rig.Certificate) {
+func runManualsNginx(t *testing.T, address string, app *testkit.App, certificate rig.Certificate) (accessLog string) {
 	t.Helper()
 	manual, err := os.ReadFile("../docs/proxy.md")
 	testkit.Must(t, err)
 	_, server, _ := strings.Cut(string(manual), "```nginx")
 	server, _, _ = strings.Cut(server, "```")
 	dir := t.TempDir()
-	server = strings.NewReplacer("443", address, "/etc/ssl", dir, "127.0.0.1:8080", app.Node.Addr().String()).Replace(server)
+	server = strings.NewReplacer("server_name", "access_log access.log; server_name", "443", address, "/etc/ssl", dir, "127.0.0.1:8080", app.Node.Addr().String()).Replace(server)
 	for name, content := range map[string]string{
 		"nginx.conf": fmt.Sprintf(nginxConfig, server), "example.com.crt": certificate.PEM, "example.com.key": certificate.KeyPEM,
 	} {
 		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)) //nolint:gosec // The names are the test's own.
 	}
 	testkit.RunNginx(t, dir)
+	return filepath.Join(dir, "access.log")
 }
 
 // accepting makes Chromium accept this one certificate.
@@ -58,7 +59,7 @@ func TestAPathWorksBehindNginxWithTLS(t *testing.T) {
 	app := testkit.Start(t, withEveryPage, branded, publicURL(base), testkit.NewProvider(t).Option, func(c *node.Config) { c.PortalOrigins = []string{host} })
 	addAccount(t, app, "admin")
 	testkit.Must(t, free.Close())
-	runManualsNginx(t, address, app, certificate)
+	accessLog := runManualsNginx(t, address, app, certificate)
 
 	roots := x509.NewCertPool()
 	roots.AddCert(authority.Pair.Leaf)
@@ -129,6 +130,13 @@ func TestAPathWorksBehindNginxWithTLS(t *testing.T) {
 		frame.click("Change the time zone", "Show times in")
 		frame.fill("zone", "Asia/Tokyo")
 		frame.click("Save", "Times are in Asia/Tokyo", acme.hookURL())
+	})
+
+	t.Run("nginx logs no link's token", func(t *testing.T) {
+		log, err := os.ReadFile(accessLog)
+		testkit.Must(t, err)
+		testkit.Equal(t, "a portal's page is logged", strings.Contains(string(log), "/portal/lnk_"), true)
+		testkit.Equal(t, "a link is logged", strings.Contains(string(log), "/portal/open/"), false)
 	})
 
 	t.Run("cookies", func(t *testing.T) {

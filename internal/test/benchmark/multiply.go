@@ -45,8 +45,9 @@ const prepareCopying = `
 const listIndexes = `
 	SELECT CASE WHEN conname IS NULL THEN 'DROP INDEX ' || indexrelid::regclass
 	            ELSE format('ALTER TABLE %s DROP CONSTRAINT %I', indrelid::regclass, conname) END,
-	       CASE WHEN conname IS NULL THEN pg_get_indexdef(indexrelid)
-	            ELSE format('ALTER TABLE %s ADD CONSTRAINT %I %s', indrelid::regclass, conname, pg_get_constraintdef(pg_constraint.oid)) END
+	       pg_get_indexdef(indexrelid) || CASE WHEN conname IS NULL THEN '' -- a constraint's own definition lacks the fill factor
+	            ELSE format('; ALTER TABLE %s ADD %s USING INDEX %I',
+	                indrelid::regclass, CASE WHEN indisprimary THEN 'PRIMARY KEY' ELSE 'UNIQUE' END, conname) END
 	FROM pg_index LEFT JOIN pg_constraint ON conindid = indexrelid AND conrelid = indrelid
 	WHERE indrelid = $1::regclass`
 

@@ -69,9 +69,6 @@ func (f eventFilter) shared() (where db.Where) {
 	where.AndIf(isPrefix, "type ^@ ?", prefix)
 	where.AndIf(!isPrefix && f.Type != "", "type = ?", f.Type)
 	where.AndIf(f.Tag != "", "tags IS NOT NULL AND tags @> ARRAY[?::text]", f.Tag)
-	if f.CorrelationID != "" {
-		where.And(queue.Correlated(&where, f.CorrelationID))
-	}
 	where.AndIf(f.Text != "", `concat_ws(E'\n', idempotency_key, array_to_string(tags, E'\n'), convert_from(payload, 'UTF8')) ~ ?`, textsearch.InJSON(f.Text))
 	// What has waited in the outbox goes by the time at which its producer wrote it.
 	since, until := f.span.Since, f.span.Until
@@ -84,6 +81,9 @@ func (f eventFilter) shared() (where db.Where) {
 // events returns a query for the ids of the events that match.
 func (f eventFilter) events() (string, db.Where) {
 	where := f.shared()
+	if f.CorrelationID != "" {
+		where.And(queue.Correlated(&where, f.CorrelationID))
+	}
 	where.AndIf(len(f.IDs) > 0, "id = ANY (?)", f.IDs)
 	return `SELECT id FROM postrider.events WHERE ` + where.SQL(), where
 }
@@ -91,6 +91,7 @@ func (f eventFilter) events() (string, db.Where) {
 // refusals is the condition on postrider.refusals. Ids name those that repeat the events' keys.
 func (f eventFilter) refusals() db.Where {
 	where := f.shared()
+	where.AndIf(f.CorrelationID != "", "correlation_id = ?", f.CorrelationID)
 	where.AndIf(len(f.IDs) > 0, "event_id = ANY (?)", f.IDs)
 	return where
 }

@@ -51,18 +51,19 @@ func TestAttemptsShareWhatRepeatsAndShowAllOfIt(t *testing.T) {
 	kit.Equal(t, "headers after an erasure", len(attemptOf(events[0]).Object("response_headers")), 0)
 	kit.Equal(t, "another's after it", len(attemptOf(events[1]).Object("response_headers")), 4)
 
-	// A week passes, and then one more event goes to the second URL.
+	// A week passes, in which the first event has become a dead letter. Then one more goes to a third URL.
 	app.Exec(`UPDATE postrider.common_parts SET used_at = used_at - interval '7 days'`)
-	app.Exec(`UPDATE postrider.deliveries SET created_at = created_at - interval '7 days', status_since = status_since - interval '7 days'`)
-	fresh := app.Publish("acme", "a", "1")
-	attemptOf(fresh)
+	app.Exec(`UPDATE postrider.deliveries SET status = 'dead', reason = 'erased' WHERE erased`)
+	app.Edit(endpoint, kit.Object{"url": receiver.URL + "/third"})
+	attemptOf(app.Publish("acme", "a", "1"))
 	clean(app, retention.NewCleaner(app.DB, retention.Policy{}))
-	kit.Equal(t, "an old attempt's URL", attemptOf(events[1]).Text("url"), receiver.URL+"/first")
+	clean(app, retention.NewCleaner(app.DB, retention.Policy{History: 30 * 24 * time.Hour}))
+	kit.Equal(t, "an old attempt's URL", attemptOf(moved).Text("url"), receiver.URL+"/second")
 
-	app.Exec(`DELETE FROM postrider.deliveries WHERE created_at < now() - interval '1 day'`)
-	clean(app, retention.NewCleaner(app.DB, retention.Policy{}))
-	kit.Equal(t, "common parts once the old deliveries are gone", rows(app, "common_parts"), 1)
-	kit.Equal(t, "the fresh attempt's URL", attemptOf(fresh).Text("url"), receiver.URL+"/second")
+	clean(app, retention.NewCleaner(app.DB, retention.Policy{History: time.Nanosecond}))
+	kit.Equal(t, "the dead letter's URL", app.Await(events[0], "dead").List("attempts")[0].Text("url"), receiver.URL+"/first")
+	kit.Equal(t, "parts that nothing uses", rows(app, "common_parts WHERE url ~ 'second'"), 0)
+	kit.Equal(t, "parts that were used lately, or found in use", rows(app, "common_parts WHERE used_at > now() - interval '1 day'"), 2)
 }
 
 func TestAnEventIsFoundByTheCorrelationIDThatItWasGiven(t *testing.T) {
@@ -96,6 +97,12 @@ func TestAnEventIsFoundByTheCorrelationIDThatItWasGiven(t *testing.T) {
 	}
 	kit.Equal(t, "webhooks that carry it", carried, 2)
 	kit.Equal(t, "events that a recall would take", app.Expect(200, "POST", "/v1/recalls", kit.Object{"correlation_id": given, "dry_run": true}).Int("events"), 2)
+
+	app.Exec(`SELECT postrider.publish('acme', 'a', '2', 'third', correlation_id => $1)`, given) // which reuses a key
+	awaitRows(app, 1, "refusals")
+	app.Expect(202, "POST", "/v1/erasures", kit.Object{"correlation_id": given})
+	awaitRows(app, 1, "events")
+	kit.Equal(t, "refusals after an erasure", rows(app, "refusals"), 0)
 }
 
 func TestARepeatIsKnownWhetherOrNotItsHashIsStored(t *testing.T) {

@@ -148,25 +148,45 @@ func addCommonArgs(named args, all []parts) {
 // CommonPlace is how far RemoveUnusedCommon has come. The zero value is the start.
 type CommonPlace struct{ endpoint, id [16]byte }
 
+// oldDeliveriesRead is how many of an endpoint's old deliveries are read to learn which common parts they use. If it has more, all stay.
+const oldDeliveriesRead = 10_000
+
 // RemoveUnusedCommon looks at the next few common parts, and deletes those whose attempts are all gone.
-// An attempt is younger than its delivery, so that is so once the endpoint's oldest delivery is younger
-// than the part's last use. One day of the margin is for used_at, and the other for nodes' clocks.
-func RemoveUnusedCommon(ctx context.Context, from db.Querier, after CommonPlace) (next CommonPlace, removed int, err error) {
+//
+// One that was last used before the cutoff of history can be held only by a delivery that has outlasted that, such as
+// a dead letter. Of the margin, one day is for used_at and the other for nodes' clocks. A part that is held counts
+// as used now, so that those deliveries are not read again at every round.
+func RemoveUnusedCommon(ctx context.Context, from db.Querier, after CommonPlace, cutoff time.Time) (next CommonPlace, removed int, err error) {
+	if cutoff.IsZero() {
+		return after, 0, nil
+	}
 	err = from.QueryRow(ctx, `
 		WITH chunk AS (
-			SELECT endpoint_id, id FROM postrider.common_parts WHERE (endpoint_id, id) > (@endpoint, @id) ORDER BY endpoint_id, id LIMIT 500
+			SELECT endpoint_id, id, used_at FROM postrider.common_parts WHERE (endpoint_id, id) > (@endpoint, @id) ORDER BY endpoint_id, id LIMIT 500
+		), idle AS (
+			SELECT * FROM chunk WHERE used_at < @cutoff::timestamptz - interval '2 days'
+		), old AS MATERIALIZED (
+			SELECT endpoint, ARRAY(
+				SELECT id FROM postrider.deliveries WHERE endpoint_id = ANY (ARRAY[endpoint]) AND id < @first_kept
+				ORDER BY endpoint_id, id LIMIT @limit::integer + 1) AS deliveries
+			FROM (SELECT DISTINCT endpoint_id FROM idle) AS owners (endpoint)
+		), unused AS (
+			SELECT id FROM idle WHERE endpoint_id IN (SELECT endpoint FROM old WHERE cardinality(deliveries) <= @limit)
+			EXCEPT SELECT common_id FROM old, unnest(deliveries) AS delivery, LATERAL (
+				SELECT common_id FROM postrider.attempts WHERE delivery_id = delivery OFFSET 0) AS attempt
+			WHERE cardinality(deliveries) <= @limit
+		), locked AS MATERIALIZED ( -- The sort ends the reading before the first lock, for which an attempt might wait.
+			SELECT part.ctid, held FROM (SELECT *, id NOT IN (SELECT id FROM unused) AS held FROM idle ORDER BY held) AS judged, LATERAL (
+				SELECT ctid FROM postrider.common_parts WHERE (endpoint_id, id, used_at) = (judged.endpoint_id, judged.id, judged.used_at)
+				FOR UPDATE SKIP LOCKED) AS part
+		), kept AS (
+			UPDATE postrider.common_parts SET used_at = now() WHERE ctid = ANY (ARRAY(SELECT ctid FROM locked WHERE held))
 		), gone AS (
-			DELETE FROM postrider.common_parts WHERE ctid = ANY (ARRAY(
-				SELECT unused.ctid FROM chunk, LATERAL (
-					SELECT ctid FROM postrider.common_parts AS part
-					WHERE endpoint_id = chunk.endpoint_id AND id = chunk.id AND used_at < now() - interval '2 days' AND (
-						SELECT created_at < used_at + interval '2 days' FROM postrider.deliveries
-						WHERE endpoint_id = ANY (ARRAY[part.endpoint_id]) ORDER BY endpoint_id, id LIMIT 1) IS NOT TRUE
-					FOR UPDATE SKIP LOCKED) AS unused))
-			RETURNING id
+			DELETE FROM postrider.common_parts WHERE ctid = ANY (ARRAY(SELECT ctid FROM locked WHERE NOT held)) RETURNING id
 		)
 		SELECT endpoint_id, id, (SELECT count(*) FROM gone) FROM chunk ORDER BY endpoint_id DESC, id DESC LIMIT 1`,
-		args{"endpoint": after.endpoint, "id": after.id}).Scan(&next.endpoint, &next.id, &removed)
+		args{"endpoint": after.endpoint, "id": after.id, "cutoff": cutoff, "first_kept": ids.FirstAt(cutoff), "limit": oldDeliveriesRead}).
+		Scan(&next.endpoint, &next.id, &removed)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return after, 0, fmt.Errorf("remove attempts' common parts: %w", err)
 	}

@@ -79,13 +79,13 @@ func (c *Cleaner) Run(ctx context.Context) error {
 	if err := c.removeDead(ctx, limits, deadline); err != nil {
 		return fmt.Errorf("remove old dead letters: %w", err)
 	}
-	return c.removeCommonParts(ctx, deadline)
+	return c.removeCommonParts(ctx, limits.History, deadline)
 }
 
 // removeCommonParts goes round what attempts share, a little at each run, and further while it finds any that are unused.
-func (c *Cleaner) removeCommonParts(ctx context.Context, deadline time.Time) (err error) {
+func (c *Cleaner) removeCommonParts(ctx context.Context, cutoff, deadline time.Time) (err error) {
 	for removed := 0; ; {
-		if c.common, removed, err = queue.RemoveUnusedCommon(ctx, c.pool, c.common); removed == 0 || time.Now().After(deadline) {
+		if c.common, removed, err = queue.RemoveUnusedCommon(ctx, c.pool, c.common, cutoff); removed == 0 || time.Now().After(deadline) {
 			return err
 		}
 	}

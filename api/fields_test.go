@@ -29,10 +29,10 @@ func schemaFields(schema string) []string {
 	return slices.Collect(maps.Keys(spec().Components.Schemas[schema].Value.Properties))
 }
 
-// manualFields returns the names in the first column of the table that opens a section of docs/api.md.
+// manualFields returns the names in the first column of the table that opens a section of docs/endpoints.md.
 func manualFields(t *testing.T, heading string) (names []string) {
 	t.Helper()
-	page, err := os.ReadFile("../docs/api.md")
+	page, err := os.ReadFile("../docs/endpoints.md")
 	kit.Must(t, err)
 	_, section, _ := strings.Cut(string(page), "\n"+heading+"\n")
 	_, table, _ := strings.Cut(section, "---|\n")
@@ -54,7 +54,7 @@ func TestEveryFieldIsInTheFileTheClientAndTheManual(t *testing.T) {
 		"client.EndpointSettings":                {jsonFields[client.EndpointSettings](), written},
 		"client.Endpoint":                        {jsonFields[client.Endpoint](), slices.Concat(read, []string{"secret", "pull_token"})},
 		"client.Event":                           {jsonFields[client.Event](), published},
-		"the endpoints' table in docs/api.md":    {manualFields(t, "## Endpoints"), written},
+		"the endpoints' table in docs/endpoints.md":    {manualFields(t, "## Fields"), written},
 	} {
 		t.Run(place, func(t *testing.T) {
 			kit.Equal(t, "fields that it lacks", without(fields.want, fields.has), nil)

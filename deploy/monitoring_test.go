@@ -80,13 +80,13 @@ func TestRulesFireWhenTheyShould(t *testing.T) {
 
 func TestEveryAlertIsTestedAndExplained(t *testing.T) {
 	t.Parallel()
-	tests, manual := string(read(t, "prometheus/rules_test.yml")), string(read(t, "../docs/operations.md"))
+	tests, manual := string(read(t, "prometheus/rules_test.yml")), string(read(t, "../docs/alerts.md"))
 	for _, r := range rules(t) {
 		if !strings.Contains(tests, `alertname="`+r.Alert+`"`) {
 			t.Errorf("no case in rules_test.yml fires %s", r.Alert)
 		}
 		if !strings.Contains(manual, "`"+r.Alert+"`") {
-			t.Errorf("docs/operations.md does not explain %s", r.Alert)
+			t.Errorf("docs/alerts.md does not explain %s", r.Alert)
 		}
 	}
 }

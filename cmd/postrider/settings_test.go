@@ -148,8 +148,12 @@ func TestASecretsFileMustBeItsOnlySourceAndNotEmpty(t *testing.T) {
 
 func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/settings.md")
-	testkit.Must(t, err)
+	var page []byte
+	for _, name := range []string{"settings.md", "accounts.md", "testing-receivers.md"} {
+		text, err := os.ReadFile("../../docs/" + name)
+		testkit.Must(t, err)
+		page = append(page, text...)
+	}
 	clientPage, err := os.ReadFile("../../docs/cli.md")
 	testkit.Must(t, err)
 	var known []string
@@ -171,7 +175,7 @@ func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 				want = strings.TrimSuffix(want, "`") + "` | `" + flag.Default + "`"
 			}
 			if !strings.Contains(string(page), want) {
-				t.Errorf("docs/settings.md lacks %s", want)
+				t.Errorf("docs/settings.md, or the page of the command %s, lacks %s", command.Name, want)
 			}
 		}
 	}
@@ -179,7 +183,7 @@ func TestTheSettingsPageHasEverySettingAndItsDefault(t *testing.T) {
 	testkit.Must(t, err)
 	for _, name := range regexp.MustCompile(prefix+`[A-Z_]+`).FindAllString(string(page)+string(compose), -1) {
 		if !slices.Contains(known, name) {
-			t.Errorf("docs/settings.md or compose.yaml has %s, which is no setting", name)
+			t.Errorf("the manual or compose.yaml has %s, which is no setting", name)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-# docs/operations.md says what each alert means and what to do.
+# docs/alerts.md says what each alert means and what to do.
 # One job is one installation. Its nodes all report the same gauges of the
 # database, so those take max; each counts its own work, so counters take sum.
 groups:

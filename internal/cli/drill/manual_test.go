@@ -17,7 +17,7 @@ import (
 // listing returns the manual's only block of code in the language.
 func listing(t *testing.T, language string) string {
 	t.Helper()
-	page, err := os.ReadFile("../../../docs/subscribers.md")
+	page, err := os.ReadFile("../../../docs/receivers.md")
 	kit.Must(t, err)
 	blocks := regexp.MustCompile("(?s)\n```"+language+"\n(.*?)```").FindAllSubmatch(page, -1)
 	if len(blocks) != 1 {

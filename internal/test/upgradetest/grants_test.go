@@ -52,7 +52,7 @@ func TestTheRightToPublishBySQLSurvives(t *testing.T) {
 	testkit.Must(t, pool.QueryRow(t.Context(), `SELECT count(*), count(*) FILTER (WHERE ordering_key = 'k' AND deliver_at < expires_at) FROM postrider.outbox`).Scan(&rows, &timed))
 	testkit.Equal(t, "events in the outbox, and those with times", []int{rows, timed}, []int{len(calls), 1})
 
-	// This is the grant of docs/producers.md.
+	// This is the grant of docs/outbox.md.
 	testkit.Must(t, run(`GRANT EXECUTE ON FUNCTION postrider.publish TO STRANGER`))
 	testkit.Must(t, run(`SET LOCAL ROLE STRANGER; SELECT `+calls[3]))
 }

@@ -34,7 +34,7 @@ func TestEveryReleaseUpgrades(t *testing.T) {
 	}
 }
 
-// The commands are those of docs/operations.md.
+// The commands are those of docs/backup.md.
 func TestBackupOfARunningDatabaseRestores(t *testing.T) {
 	t.Parallel()
 	original, restored := testkit.EmptyDatabase(t), testkit.EmptyDatabase(t)

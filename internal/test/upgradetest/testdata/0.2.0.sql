@@ -1111,6 +1111,7 @@ CREATE TABLE postrider.users (
     created_at timestamp with time zone NOT NULL,
     issuer text,
     subject text,
+    role_group text,
     shut_out boolean DEFAULT false NOT NULL,
     in_no_group boolean DEFAULT false NOT NULL,
     CONSTRAINT users_check CHECK ((((issuer IS NULL) AND (subject IS NULL)) OR ((issuer IS NOT NULL) AND (subject IS NOT NULL) AND (password_hash = ''::text)))),
@@ -1519,10 +1520,10 @@ INSERT INTO postrider.user_names (name, holder) VALUES
 	('operator@example.com', NULL);
 
 
-INSERT INTO postrider.users (id, name, role, password_hash, created_at, issuer, subject, shut_out, in_no_group) VALUES
-	('01a2ca46-1968-70b2-a725-d70d9a27377b', 'jane@example.com', 'admin', '', '2026-12-31 04:05:21.384+00', 'http://localhost:41907/oidc', 'jane', false, false),
-	('01a2ca46-256d-7816-a234-b6795781d72d', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$UFVNSE1ZV1daMlhCNzZGN0pUUzNHNUdZSkg$L3QZ/4oHesKDTApKoDoRvQMYxFqBPzreu6pL+NgUWZU', '2026-12-31 04:05:24.461+00', NULL, NULL, false, false),
-	('01a2ca46-274b-7467-a821-42bfdec8d6b6', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VkJINUNPNUVXRUlDNjQzU1ZKN1RSRkVNQzI$uilGqP9AtHx+LoUbnMjF0eexIxRthzvEovcR1NB9oUU', '2026-12-31 04:05:24.939+00', NULL, NULL, false, false);
+INSERT INTO postrider.users (id, name, role, password_hash, created_at, issuer, subject, role_group, shut_out, in_no_group) VALUES
+	('01a2ca46-1968-70b2-a725-d70d9a27377b', 'jane@example.com', 'admin', '', '2026-12-31 04:05:21.384+00', 'http://localhost:41907/oidc', 'jane', 'admins', false, false),
+	('01a2ca46-256d-7816-a234-b6795781d72d', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$UFVNSE1ZV1daMlhCNzZGN0pUUzNHNUdZSkg$L3QZ/4oHesKDTApKoDoRvQMYxFqBPzreu6pL+NgUWZU', '2026-12-31 04:05:24.461+00', NULL, NULL, NULL, false, false),
+	('01a2ca46-274b-7467-a821-42bfdec8d6b6', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VkJINUNPNUVXRUlDNjQzU1ZKN1RSRkVNQzI$uilGqP9AtHx+LoUbnMjF0eexIxRthzvEovcR1NB9oUU', '2026-12-31 04:05:24.939+00', NULL, NULL, NULL, false, false);
 
 
 SELECT pg_catalog.setval('postrider.delivery_order', 28, true);

@@ -28,7 +28,7 @@ func TestPagesSayThatRetentionRemovedAPayload(t *testing.T) {
 		staff.get(path).is(410).says("retention has removed it")
 	}
 	staff.search("acme 777777").says("a payload that retention has removed", "1 payload among those events that retention had removed").omits("had been erased")
-	portal.open("/portal/search?q=777777").says("1 payload among those events that we no longer keep")
+	portal.open("/portal/search?q=777777").says("It may have been in a payload that we no longer keep", "1 payload among those events that we no longer keep")
 	late := app.Endpoint("acme", c.hookURL(), nil).Text("id")
 	staff.open("/endpoints/" + late + "/recover?since=2020-01-01T00:00").says("1 more cannot be sent")
 }

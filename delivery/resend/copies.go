@@ -22,6 +22,8 @@ func withSameCopiesSQL(events string) string {
 //
 // A copy whose original retention has removed cannot be reached from above. It
 // is known by its bytes, and by the type and correlation id that copies inherit.
+//
+// "IS TRUE" keeps the planner from joining by the hash, which it would work out for every stored payload.
 func HoldersSQL(events string) string {
 	return `
 		WITH RECURSIVE asked AS (
@@ -38,7 +40,7 @@ func HoldersSQL(events string) string {
 			UNION SELECT events.id, bytes FROM postrider.events JOIN family ON copy_of = family.id
 		), holders (id) AS (
 			SELECT id FROM asked
-			UNION SELECT id FROM family JOIN postrider.events USING (id) WHERE ` + queue.PayloadHash + ` = bytes AND bytes <> ''
+			UNION SELECT id FROM family JOIN postrider.events USING (id) WHERE (` + queue.PayloadHash + ` = bytes) IS TRUE AND bytes <> ''
 			UNION SELECT events.id FROM postrider.events JOIN holders ON copy_of = holders.id
 		)
 		SELECT id FROM holders`

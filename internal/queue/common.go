@@ -157,9 +157,6 @@ const oldDeliveriesRead = 10_000
 // a dead letter. Of the margin, one day is for used_at and the other for nodes' clocks. A part that is held counts
 // as used now, so that those deliveries are not read again at every round.
 func RemoveUnusedCommon(ctx context.Context, from db.Querier, after CommonPlace, cutoff time.Time) (next CommonPlace, removed int, err error) {
-	if cutoff.IsZero() {
-		return after, 0, nil
-	}
 	err = from.QueryRow(ctx, `
 		WITH chunk AS (
 			SELECT endpoint_id, id, used_at FROM postrider.common_parts WHERE (endpoint_id, id) > (@endpoint, @id) ORDER BY endpoint_id, id LIMIT 500

@@ -83,12 +83,21 @@ func (c *Cleaner) Run(ctx context.Context) error {
 }
 
 // removeCommonParts goes round what attempts share, a little at each run, and further while it finds any that are unused.
-func (c *Cleaner) removeCommonParts(ctx context.Context, cutoff, deadline time.Time) (err error) {
-	for removed := 0; ; {
-		if c.common, removed, err = queue.RemoveUnusedCommon(ctx, c.pool, c.common, cutoff); removed == 0 || time.Now().After(deadline) {
+func (c *Cleaner) removeCommonParts(ctx context.Context, cutoff, deadline time.Time) error {
+	for !cutoff.IsZero() {
+		var removed int
+		err := db.Tx(ctx, c.pool, func(tx pgx.Tx) (err error) {
+			// Compiling the statement would take longer than running it, and a sort would read all endpoints' deliveries for each.
+			if _, err = tx.Exec(ctx, `SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off`); err == nil {
+				c.common, removed, err = queue.RemoveUnusedCommon(ctx, tx, c.common, cutoff)
+			}
+			return err
+		})
+		if err != nil || removed == 0 || time.Now().After(deadline) {
 			return err
 		}
 	}
+	return nil
 }
 
 // cutoff is the time before which things are removed. The zero time removes nothing.

@@ -72,13 +72,13 @@ type Engine struct {
 	resources lane.Resources
 
 	// Every lane's reads and writes go through these, and share statements.
-	takes          *batch.Batcher[queue.Claim, lane.Endpoint]
-	reads          *batch.Batcher[queue.ReadRequest, queue.View]
-	loads          *batch.Batcher[queue.LoadRequest, []queue.Loaded]
-	largeLoads     *batch.Batcher[queue.LoadRequest, []queue.Loaded] // apart, so that small payloads never wait for them
-	records        *batch.Batcher[queue.RecordRequest, []queue.Recorded]
-	orderedRecords *batch.Batcher[queue.RecordRequest, []queue.Recorded] // never rests, as an ordered lane waits for each
-	releases       *batch.Batcher[queue.Release, bool]
+	takes         *batch.Batcher[queue.Claim, lane.Endpoint]
+	reads         *batch.Batcher[queue.ReadRequest, queue.View]
+	loads         *batch.Batcher[queue.LoadRequest, []queue.Loaded]
+	largeLoads    *batch.Batcher[queue.LoadRequest, []queue.Loaded] // apart, so that small payloads never wait for them
+	records       *batch.Batcher[queue.RecordRequest, []queue.Recorded]
+	promptRecords *batch.Batcher[queue.RecordRequest, []queue.Recorded] // never rests
+	releases      *batch.Batcher[queue.Release, bool]
 
 	serving  atomic.Int64 // lanes
 	shortage shortage
@@ -119,14 +119,15 @@ func (e *Engine) makeBatchers() {
 	// A job knows its lane's tenant only once it has taken the lane, so these two go by endpoint.
 	e.takes = batch.New(batch.Config[queue.Claim, lane.Endpoint]{
 		Flush: e.take, Tenant: func(c queue.Claim) string { return c.Endpoint.String() }, MaxWeight: 500,
+		Rest: 3, MaxRest: 10 * time.Millisecond,
 	})
 	e.releases = batch.New(batch.Config[queue.Release, bool]{
 		Flush: e.config.Queue.Release, Tenant: func(r queue.Release) string { return r.Endpoint.String() },
-		MaxWeight: 500, MaxRest: 30 * time.Millisecond,
+		MaxWeight: 500, Rest: 30, MaxRest: 50 * time.Millisecond,
 	})
 	e.reads = batch.New(batch.Config[queue.ReadRequest, queue.View]{
 		Flush: e.config.Queue.Read, Tenant: func(r queue.ReadRequest) string { return r.Tenant },
-		Weight: func(r queue.ReadRequest) int { return r.Limit }, MaxWeight: 4000, MaxRest: 20 * time.Millisecond,
+		Weight: func(r queue.ReadRequest) int { return r.Limit }, MaxWeight: 4000, Rest: 3, MaxRest: 20 * time.Millisecond,
 	})
 
 	loads := batch.Config[queue.LoadRequest, []queue.Loaded]{
@@ -138,8 +139,8 @@ func (e *Engine) makeBatchers() {
 		Flush: e.config.Queue.Record, Tenant: func(r queue.RecordRequest) string { return r.Tenant },
 		Weight: func(r queue.RecordRequest) int { return len(r.Outcomes) }, MaxWeight: 1000,
 	}
-	e.orderedRecords = batch.New(records)
-	records.MaxRest = 30 * time.Millisecond
+	e.promptRecords = batch.New(records)
+	records.Rest, records.MaxRest = 30, 60*time.Millisecond
 	e.records = batch.New(records)
 }
 

@@ -41,8 +41,9 @@ func (e *Engine) tryToRecord(request *lane.RecordRequest) ([]queue.Recorded, err
 		}
 	}
 	records := e.records
-	if target.Ordered {
-		records = e.orderedRecords
+	// An ordered lane waits for its records, and a very busy one would run out of room.
+	if target.Ordered || target.OrderByKey || len(request.Outcomes) >= queue.MaxBusy/8 {
+		records = e.promptRecords
 	}
 	return records.Do(e.life, queue.RecordRequest{
 		Tenant: target.Tenant, Flow: request.Flow,

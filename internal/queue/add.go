@@ -63,6 +63,9 @@ var addSQL = withPriorities(`
 			unnest(@delivery_test::boolean[]) AS test, unnest(@delivery_skipped::boolean[]) AS skipped,
 			unnest(@delivery_ordering_key::text[]) AS ordering_key,
 			unnest(@delivery_deliver_at::timestamptz[]) AS deliver_at, unnest(@delivery_expires_at::timestamptz[]) AS expires_at
+	), given AS ( -- A second use of "delivery" would have all of its columns copied.
+		SELECT unnest(@delivery_event::uuid[]) AS event_id, unnest(@delivery_tenant::text[]) AS tenant,
+			unnest(@delivery_endpoint::uuid[]) AS endpoint_id, unnest(@delivery_facts::integer[]) AS facts
 	), stored AS (
 		INSERT INTO postrider.events (id, created_at, delivery_count, tenant, type, idempotency_key, correlation_id,
 			tags, passed_over, payload_sha256, payload, payload_size, copy_of, only_endpoint, traceparent, ordering_key, deliver_at, expires_at,
@@ -82,10 +85,7 @@ var addSQL = withPriorities(`
 			CASE WHEN skipped IS NOT TRUE THEN greatest(now(), deliver_at) END, ` + ifScheduled + `, nullif(ordering_key, ''), deliver_at, expires_at
 		FROM delivery WHERE (event_id IN (SELECT id FROM stored)) IS TRUE
 	), counted AS (` + tally(`
-		SELECT tenant, endpoint_id, facts, 0 FROM ( -- A second use of "delivery" would have all of its columns copied.
-			SELECT unnest(@delivery_event::uuid[]) AS event_id, unnest(@delivery_tenant::text[]) AS tenant,
-				unnest(@delivery_endpoint::uuid[]) AS endpoint_id, unnest(@delivery_facts::integer[]) AS facts) AS given
-		WHERE facts <> 0 AND (event_id IN (SELECT id FROM stored)) IS TRUE
+		SELECT tenant, endpoint_id, facts, 0 FROM given WHERE facts <> 0 AND (event_id IN (SELECT id FROM stored)) IS TRUE
 		UNION ALL SELECT tenant, '00000000-0000-0000-0000-000000000000', {published}, 0 FROM stored WHERE delivery_count = 0`) + `
 	)
 	SELECT NOT current, ARRAY(SELECT id FROM stored) FROM routes`)

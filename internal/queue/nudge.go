@@ -16,12 +16,17 @@ const nudgeChannel = "postrider_nudge"
 
 const notifySQL = `SELECT pg_notify($1, message) FROM unnest($2::text[]) AS message`
 
+// maxNudgeGap is the longest that a node gathers nudges. Each NOTIFY wakes every listening connection,
+// and makes every worker read. The gap grows with the lanes nudged, so there is little until a thousand a second.
+const maxNudgeGap = 30 * time.Millisecond
+
 func (s *Store) sendNudges(ctx context.Context, batch [][]int64) ([]struct{}, error) {
 	const jobsPerMessage = 350 // of 20 bytes at most, under NOTIFY's 8,000
 	jobs := slices.Concat(batch...)
 	slices.Sort(jobs)
+	jobs = slices.Compact(jobs)
 	var messages []string
-	for chunk := range slices.Chunk(slices.Compact(jobs), jobsPerMessage) {
+	for chunk := range slices.Chunk(jobs, jobsPerMessage) {
 		var message []byte
 		for _, job := range chunk {
 			message = append(strconv.AppendInt(message, job, 10), ' ')
@@ -29,6 +34,7 @@ func (s *Store) sendNudges(ctx context.Context, batch [][]int64) ([]struct{}, er
 		messages = append(messages, string(message))
 	}
 	_, err := s.pools.Path.Exec(ctx, notifySQL, nudgeChannel, messages)
+	time.Sleep(min(time.Duration(len(jobs)-1)*time.Millisecond, maxNudgeGap))
 	return make([]struct{}, len(batch)), err
 }
 

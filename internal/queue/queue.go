@@ -84,7 +84,7 @@ func NewStore(pools *db.Pools, log *slog.Logger) (*Store, error) {
 	s.pullNews = batch.New(batch.Config[[]string, struct{}]{Flush: s.sendPullNews, MaxWeight: 1000})
 	s.wakings = batch.New(batch.Config[[]seenLane, struct{}]{
 		Flush: s.queueWoken, Tenant: func(woken []seenLane) string { return woken[0].Endpoint.String() },
-		Weight: func(woken []seenLane) int { return len(woken) }, MaxWeight: sweepChunk, MaxRest: 20 * time.Millisecond,
+		Weight: func(woken []seenLane) int { return len(woken) }, MaxWeight: sweepChunk, Rest: 3, MaxRest: 20 * time.Millisecond,
 	})
 	s.nudges = batch.New(batch.Config[[]int64, struct{}]{Flush: s.sendNudges, MaxWeight: 1000})
 	return s, nil

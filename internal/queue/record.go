@@ -98,7 +98,7 @@ var recordSQL = withPriorities(`
 			not_before = CASE WHEN NOT ` + spends + ` THEN d.not_before WHEN o.kind = 'retry' THEN now() + nullif(o.asked_wait, '0') END,
 			priority = CASE WHEN d.priority = {now} AND ` + spends + ` THEN {live} ELSE d.priority END,
 			budget_attempts = d.budget_attempts + ` + spends + `::integer,
-			budget_started_at = coalesce(d.budget_started_at, CASE WHEN ` + spends + ` THEN o.started_at END)
+			budget_started_at = coalesce(d.budget_started_at, CASE WHEN o.kind <> 'delivered' AND ` + spends + ` THEN o.started_at END)
 		FROM o
 		WHERE d.id = ANY (ARRAY[o.id]) AND d.last_attempt_at IS DISTINCT FROM o.started_at
 		RETURNING o.*, d.attempt_count AS number, d.status = 'pending' AS pending, d.suspect, d.erased, d.tenant, d.test,

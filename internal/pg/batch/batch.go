@@ -9,6 +9,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,10 +32,11 @@ type Config[In, Out any] struct {
 	// An item heavier than MaxWeight goes alone.
 	Weight    func(In) int
 	MaxWeight int
-	// MaxRest, if set, lets a busy batcher rest after a flush for up to three
-	// times as long as it took. Much of a statement's cost is fixed, so this
+	// Rest, if set, lets a busy batcher rest after a flush for so many times as long as
+	// it took, up to MaxRest. Much of a statement's cost is fixed, so this
 	// trades a little latency under load for larger batches. A lone item, and
 	// a batch that was full, are followed by no rest.
+	Rest    int
 	MaxRest time.Duration
 	// Overlap, if set, starts a second flush beside the first once that many
 	// items are queued. Batches may then finish out of order.
@@ -109,13 +111,16 @@ func (b *Batcher[In, Out]) drain() {
 			go b.sortOut(blocked)
 		}
 		if len(calls) > 1 && !full {
-			time.Sleep(min(3*time.Since(started), b.config.MaxRest))
+			time.Sleep(min(time.Duration(b.config.Rest)*time.Since(started), b.config.MaxRest))
 		}
 	}
 }
 
 // next takes a batch off the queue, leaving out calls that nobody waits for.
 func (b *Batcher[In, Out]) next() (calls []*call[In, Out], full bool) {
+	// Callers that are ready to run then join this batch. Lanes that one batch has answered would otherwise
+	// split between the next two. With six nodes this is worth about a sixth of Postgres's CPU.
+	runtime.Gosched()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.flushing > 1 && b.queue.Len() < b.config.Overlap {

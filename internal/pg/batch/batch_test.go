@@ -106,7 +106,7 @@ func TestBatches(t *testing.T) {
 			[]result{{0, context.DeadlineExceeded, 15 * s}, {2, nil, 16 * s}},
 		},
 		"no rest follows a lone item or a full batch": {
-			config{MaxWeight: 2, MaxRest: time.Minute}, []int{1, 2, 3, 4}, [][]int{{1}, {2, 3}, {4}},
+			config{MaxWeight: 2, Rest: 3, MaxRest: time.Minute}, []int{1, 2, 3, 4}, [][]int{{1}, {2, 3}, {4}},
 			[]result{{2, nil, s}, {4, nil, 2 * s}, {6, nil, 2 * s}, {8, nil, 3 * s}},
 		},
 	} {
@@ -129,7 +129,7 @@ func TestBatches(t *testing.T) {
 
 func TestABusyBatcherRestsNoLongerThanItMay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := newDoubler(batch.Config[int, int]{MaxWeight: 10, MaxRest: 100 * time.Millisecond})
+		d := newDoubler(batch.Config[int, int]{MaxWeight: 10, Rest: 3, MaxRest: 100 * time.Millisecond})
 		d.start(t.Context(), 1)
 		d.start(t.Context(), 2)
 		<-d.start(t.Context(), 3)

@@ -2,10 +2,7 @@ package main
 
 import (
 	"encoding/pem"
-	"fmt"
 	"io"
-	"maps"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -72,7 +69,6 @@ func (r *receiver) url(endpoint int) string {
 func (r *receiver) close() { _ = r.server.Config.Close() }
 
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	setUsualHeaders(w.Header())
 	r.requests.Add(1)
 	r.open.Add(1)
 	defer r.open.Add(-1)
@@ -96,21 +92,6 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		r.ledger.arrive(event, endpoint, time.Now())
 	}
 	w.WriteHeader(status)
-}
-
-// usualHeaders are those of a web framework behind nginx. Go adds Date.
-var usualHeaders = http.Header{
-	"Server":                    {"nginx"},
-	"Cache-Control":             {"no-cache"},
-	"Vary":                      {"Origin"},
-	"Strict-Transport-Security": {"max-age=31536000; includeSubDomains"},
-	"X-Content-Type-Options":    {"nosniff"},
-}
-
-// setUsualHeaders also gives each answer an id of its own, so that no two are alike.
-func setUsualHeaders(header http.Header) {
-	maps.Copy(header, usualHeaders)
-	header["X-Request-Id"] = []string{fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64())}
 }
 
 // read takes the whole body even of a request that will hang: only then does

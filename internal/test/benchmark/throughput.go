@@ -117,7 +117,8 @@ func (b *bench) batches(ctx context.Context) error {
 // variants has no targets.
 func (b *bench) variants(ctx context.Context) error {
 	w := b.throughputWorkload()
-	secure, large := w, w
+	secure, large, wordy := w, w, w
+	wordy.adjustServer = withUsualHeaders
 	secure.https = true
 	large.payloadSize, large.events = largePayloadSize, max(1, w.events/5)
 	ca := filepath.Join(b.workDir, "ca.pem")
@@ -130,5 +131,6 @@ func (b *bench) variants(ctx context.Context) error {
 	return b.race(ctx,
 		&entry{sender: product, workload: w},
 		&entry{sender: product, variant: "logging at info", workload: w, settings: []string{"LOG_LEVEL=info"}},
+		&entry{sender: product, variant: "answers with seven headers", workload: wordy},
 		oursSecure, relaySecure, oursLarge, relayLarge)
 }

@@ -118,3 +118,22 @@ func TestARepeatIsKnownWhetherOrNotItsHashIsStored(t *testing.T) {
 	}
 	kit.Equal(t, "stored hashes", rows(app, "events WHERE payload_sha256 IS NOT NULL"), 1)
 }
+
+func TestALinesIndexStaysSmallWithoutAVacuum(t *testing.T) {
+	t.Parallel()
+	app := kit.Start(t)
+	app.Exec(`ALTER TABLE postrider.deliveries SET (autovacuum_enabled = false)`)
+	subscribe(app, "acme", nil, 200)
+	const rounds, each = 30, 100 // which would fill 15 pages
+	for round := range rounds {
+		events := make([]kit.Object, each)
+		for i := range events {
+			events[i] = kit.Object{"tenant": "acme", "type": "a", "payload": 1, "idempotency_key": fmt.Sprint(round, "-", i)}
+		}
+		app.Expect(200, "POST", "/v1/events/batch", kit.Object{"events": events})
+		awaitRows(app, (round+1)*each, "attempts")
+	}
+	if pages := app.Count(`SELECT pg_relation_size('postrider.in_line_by_seq') / 8192`); pages > 10 {
+		t.Errorf("the index has %d pages", pages)
+	}
+}

@@ -4,6 +4,7 @@
 //	add.go      a publish adds events and their deliveries
 //	record.go   an attempt's outcome is stored
 //	common.go   attempts share their URL and their usual headers
+//	finished.go a line's indexes let go of what has finished
 //	resend.go   a person resends, discards or checks a delivery
 //	run.go      a run resends or discards a slice of its list
 //	park.go     a recovery keeps pending deliveries back until their turn

@@ -145,6 +145,7 @@ func (s *Store) Record(ctx context.Context, requests []RecordRequest) ([][]Recor
 	stored := make(map[ids.Delivery]Recorded, len(all))
 	err := s.pools.CommitOnPath(ctx, func(statements *pgx.Batch) {
 		clear(stored)
+		passFinished(statements, all)
 		statements.Queue(recordSQL, recordArgs(all)).Query(func(rows pgx.Rows) error { return scanRecorded(rows, stored) })
 		saveFlows(statements, flows)
 	})

@@ -413,8 +413,10 @@ CREATE TABLE postrider.backlog_changes (
     changes integer[] NOT NULL
 )
 WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='1000', vacuum_truncate='false');
-ALTER TABLE ONLY postrider.backlog_changes ALTER COLUMN endpoint_ids SET STORAGE EXTERNAL;
-ALTER TABLE ONLY postrider.backlog_changes ALTER COLUMN changes SET STORAGE EXTERNAL;
+ALTER TABLE ONLY postrider.backlog_changes ALTER COLUMN endpoint_ids SET STORAGE MAIN;
+ALTER TABLE ONLY postrider.backlog_changes ALTER COLUMN endpoint_ids SET COMPRESSION lz4;
+ALTER TABLE ONLY postrider.backlog_changes ALTER COLUMN changes SET STORAGE MAIN;
+ALTER TABLE ONLY postrider.backlog_changes ALTER COLUMN changes SET COMPRESSION lz4;
 
 ALTER TABLE ONLY postrider.backlog_changes REPLICA IDENTITY FULL;
 
@@ -1054,11 +1056,15 @@ CREATE TABLE postrider.stats_changes (
     facts integer[] NOT NULL,
     answer_ms integer[] NOT NULL
 )
-WITH (toast_tuple_target='8160', autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='5000', vacuum_truncate='false');
-ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN tenants SET STORAGE EXTERNAL;
-ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN endpoints SET STORAGE EXTERNAL;
-ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN facts SET STORAGE EXTERNAL;
-ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN answer_ms SET STORAGE EXTERNAL;
+WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='5000', vacuum_truncate='false');
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN tenants SET STORAGE MAIN;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN tenants SET COMPRESSION lz4;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN endpoints SET STORAGE MAIN;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN endpoints SET COMPRESSION lz4;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN facts SET STORAGE MAIN;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN facts SET COMPRESSION lz4;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN answer_ms SET STORAGE MAIN;
+ALTER TABLE ONLY postrider.stats_changes ALTER COLUMN answer_ms SET COMPRESSION lz4;
 
 ALTER TABLE ONLY postrider.stats_changes REPLICA IDENTITY FULL;
 
@@ -1133,191 +1139,194 @@ ALTER TABLE ONLY postrider.river_notification ALTER COLUMN id SET DEFAULT nextva
 
 
 INSERT INTO postrider.activity (minute, writer, delivered, retried, dead) VALUES
-	('2026-12-31 04:05:00+00', 3492, 1, 0, 1),
-	('2026-12-31 04:05:00+00', 3603, 4, 0, 1),
-	('2026-12-31 04:05:00+00', 3598, 1, 0, 0),
-	('2026-12-31 04:05:00+00', 3600, 3, 0, 1),
-	('2026-12-31 04:05:00+00', 3587, 0, 1, 0);
+	('2026-12-31 04:49:00+00', 7567, 1, 0, 1),
+	('2026-12-31 04:49:00+00', 7592, 2, 0, 1),
+	('2026-12-31 04:49:00+00', 7598, 6, 0, 1),
+	('2026-12-31 04:49:00+00', 7591, 0, 1, 0);
 
 
 INSERT INTO postrider.api_keys (id, name, sha256, scopes, tenant, created_at, expires_at, last_used_at) VALUES
-	('01a2ca46-277a-74ed-9d29-410c3c7abe88', 'billing', '\x92f263fcc761aff6a6196322dffa24a6d83bd75b0547384f53ef602df03f8e92', '{publish}', 'healthy', '2026-12-31 04:05:24.986+00', NULL, NULL);
+	('01a2ca6e-d1a1-7e35-a858-3824852cd4d8', 'billing', '\x86a3629e19f3297c66f34823ab8d098d7db95b5ceeef293e552b94289dcc152b', '{publish}', 'healthy', '2026-12-31 04:49:49.985+00', NULL, NULL);
 
 
 INSERT INTO postrider.attempts (delivery_id, started_at, number, duration_ms, status_code, maybe_received, url, cause, error, requested_by, response_headers, response_body, url_version, shape_id, answer_erased, date_offset, common_id) VALUES
-	('01a2ca46-19c6-76b1-8620-d6b94a811b5e', '2026-12-31 04:05:21.479505+00', 1, 0, 410, false, NULL, 'http_410', NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, 'd68c3e93-57e1-2087-fd17-30ca590df60e'),
-	('01a2ca46-199e-7a98-a512-57ea48a50ef0', '2026-12-31 04:05:21.457214+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, true, 0, 'd68c3e93-57e1-2087-fd17-30ca590df60e'),
-	('01a2ca46-27b7-7e29-88a9-79110df8e618', '2026-12-31 04:05:25.094492+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, 'c533fd25-465d-7a34-2bd9-0bdc12e9a73e'),
-	('01a2ca46-2823-707a-84c6-724af89e549f', '2026-12-31 04:05:25.173867+00', 1, 4, 409, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '8c820552-0346-d22b-c395-0f168640854e'),
-	('01a2ca46-286b-7d98-80a1-d83c5e9dd953', '2026-12-31 04:05:25.256157+00', 1, 1, 400, false, NULL, 'http_400', NULL, NULL, '{}', '\x756e6b6e6f776e20696e766f6963650a', NULL, NULL, NULL, 0, '4582d5b7-7897-908f-95bb-4f5d801c7037'),
-	('01a2ca46-29a8-7658-9ec1-c94ed2c81d5b', '2026-12-31 04:05:25.55109+00', 1, 11, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '5ba9126b-2396-bcac-0705-46b74389501f'),
-	('01a2ca46-2a71-7e6c-b61c-64f718039146', '2026-12-31 04:05:25.775903+00', 1, 1, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, 1, NULL, 0, 'fea95bef-bcca-0a6d-6112-62ef1d86f813'),
-	('01a2ca46-2b3e-75b7-a234-ecfd5c725c48', '2026-12-31 04:05:26.031332+00', 1, 14, NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '3e194584-5edf-7bf0-3b71-784ff800fa59'),
-	('01a2ca46-2c1f-716e-93c2-3b68e0944ec8', '2026-12-31 04:05:26.214864+00', 1, 0, 400, false, NULL, 'http_400', NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '84b82f77-7b8b-7bf3-1645-dd6e5336372a'),
-	('01a2ca46-2d67-7ed2-b8c0-f04ec6a36d02', '2026-12-31 04:05:26.512815+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '73dca37b-b1e7-4aa4-8cf5-36eaedfce8c2'),
-	('01a2ca46-2d8e-76a8-976c-ca0fbed0b312', '2026-12-31 04:05:26.561117+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '2cdd8587-fe56-fcb6-35d0-54f57b701717'),
-	('01a2ca46-2d8e-76a8-976c-ca0fbed0b312', '2026-12-31 04:05:26.68222+00', 2, 0, 200, false, NULL, NULL, NULL, 'key:admin', '{}', NULL, NULL, NULL, NULL, 0, '2cdd8587-fe56-fcb6-35d0-54f57b701717'),
-	('01a2ca46-3776-7378-9aaf-97ef382328b4', '2026-12-31 04:05:29.083426+00', 1, 4, 500, false, NULL, 'http_500', NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '380cb7b8-af97-eed0-7d83-70ab001ba7df');
+	('01a2ca6e-c896-77ca-ae8a-6d6eae59d304', '2026-12-31 04:49:47.671363+00', 1, 0, 410, false, NULL, 'http_410', NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, 'f0f97e9d-4695-d995-26b2-e483e0c3290f'),
+	('01a2ca6e-c86e-70bf-bec2-8ff2e5b65df0', '2026-12-31 04:49:47.651309+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, true, 0, 'f0f97e9d-4695-d995-26b2-e483e0c3290f'),
+	('01a2ca6e-d1be-7e50-a449-0fbfd651134b', '2026-12-31 04:49:50.027615+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '9bea2862-48f9-e4a7-2157-c883df7fad34'),
+	('01a2ca6e-d1e6-7836-a057-671546713797', '2026-12-31 04:49:50.062871+00', 1, 0, 409, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, 'c35a807f-afc3-f70f-07e6-56824f0532d2'),
+	('01a2ca6e-d203-77c8-89c6-9768b2d99721', '2026-12-31 04:49:50.088036+00', 1, 1, 400, false, NULL, 'http_400', NULL, NULL, '{}', '\x756e6b6e6f776e20696e766f6963650a', NULL, NULL, NULL, 0, '64a71d57-9430-93be-2f88-60a68594c338'),
+	('01a2ca6e-d27b-72e1-b154-c18ba303d325', '2026-12-31 04:49:50.208175+00', 1, 6, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '8541bb84-4149-b774-4b66-ce7d0fc501c1'),
+	('01a2ca6e-d2c1-7db0-90c0-c02d2f8bbf89', '2026-12-31 04:49:50.281854+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, 1, NULL, 0, 'd2a2fbe9-2a05-34aa-f501-e5c1b61e8200'),
+	('01a2ca6e-d305-76ac-971b-3e3be40d2211', '2026-12-31 04:49:50.365095+00', 1, 5, NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '0233f8ae-465b-559b-ef5b-509ebdda7ba2'),
+	('01a2ca6e-d34a-7a24-af37-d9b7a91c93ad', '2026-12-31 04:49:50.416925+00', 1, 0, 400, false, NULL, 'http_400', NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '8de5b8e6-c781-5a06-b0b9-f1af3c21acc5'),
+	('01a2ca6e-d3ce-73c4-a5c6-5083d36eadf5', '2026-12-31 04:49:50.5473+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, '26f9f314-39ce-4df5-e6c4-e32473d43c13'),
+	('01a2ca6e-d3e2-720d-b7c5-d7b83089c9b5', '2026-12-31 04:49:50.568153+00', 1, 0, 200, false, NULL, NULL, NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, 'b7c413bd-82e1-70f9-e9ad-9b0b08020f6a'),
+	('01a2ca6e-d3e2-720d-b7c5-d7b83089c9b5', '2026-12-31 04:49:50.615597+00', 2, 0, 200, false, NULL, NULL, NULL, 'key:admin', '{}', NULL, NULL, NULL, NULL, 0, 'b7c413bd-82e1-70f9-e9ad-9b0b08020f6a'),
+	('01a2ca6e-dc69-7472-acba-a922bbb2e01b', '2026-12-31 04:49:52.780923+00', 1, 0, 500, false, NULL, 'http_500', NULL, NULL, '{}', NULL, NULL, NULL, NULL, 0, 'ac53ac72-699e-a8b4-2427-fa42b0daf409');
 
 
 INSERT INTO postrider.audit (id, created_at, actor, action, tenant, subject, detail, note) VALUES
-	('01a2ca46-1969-7236-b59f-9fa24bd87836', '2026-12-31 04:05:21.385+00', 'single sign-on', 'user.add', NULL, 'jane@example.com', 'as admin, for the subject jane of http://localhost:41907/oidc', NULL),
-	('01a2ca46-198e-7127-a1c1-251124e8be4f', '2026-12-31 04:05:21.422+00', 'key:admin', 'endpoint.create', 'mailed', 'ep_01a2ca461987717394564c47d1ece740', 'http://127.0.0.1:37861', NULL),
-	('01a2ca46-1999-709c-9bdd-a05704343170', '2026-12-31 04:05:21.433+00', 'key:admin', 'tenant.edit', 'mailed', 'mailed', 'contacts added (ops@mailed.example)', NULL),
-	('01a2ca46-19d1-7edf-9678-e6b8b58212a8', '2026-12-31 04:05:21.489+00', 'postrider', 'endpoint.edit', 'mailed', 'ep_01a2ca461987717394564c47d1ece740', 'state from active to disabled (gone)', NULL),
-	('01a2ca46-2585-7b9f-81c9-41177adfeb3d', '2026-12-31 04:05:24.485+00', 'command line', 'user.add', NULL, 'admin', 'as admin', NULL),
-	('01a2ca46-2766-795a-80c9-a6eabf03ced1', '2026-12-31 04:05:24.966+00', 'command line', 'user.add', NULL, 'operator@example.com', 'as admin', NULL),
-	('01a2ca46-277d-7d87-b6da-5da83a093155', '2026-12-31 04:05:24.989+00', 'key:admin', 'key.create', 'healthy', 'key_01a2ca46277a74ed9d29410c3c7abe88', 'billing [publish]', NULL),
-	('01a2ca46-2784-7f04-aa5c-76adbfba4c51', '2026-12-31 04:05:24.996+00', 'key:admin', 'event_type.put', NULL, 'invoice.paid', NULL, NULL),
-	('01a2ca46-2799-74fa-b13d-19f026abc401', '2026-12-31 04:05:25.017+00', 'key:admin', 'endpoint.create', 'healthy', 'ep_01a2ca462793792eb084f4013d77d7f6', 'http://hooks:****@127.0.0.1:42073/hooks/healthy?version=****', NULL),
-	('01a2ca46-27ab-7b1d-99e7-a83f8631900d', '2026-12-31 04:05:25.035+00', 'key:admin', 'endpoint.rotate_secret', 'healthy', 'ep_01a2ca462793792eb084f4013d77d7f6', 'with a grace of 24h', NULL),
-	('01a2ca46-281b-7c20-881b-6400bda1f18c', '2026-12-31 04:05:25.147+00', 'key:admin', 'endpoint.create', 'suspect', 'ep_01a2ca46281a7871992b70cbe01ecd6e', 'http://hooks:****@127.0.0.1:43673/hooks/suspect?version=****', NULL),
-	('01a2ca46-2866-716a-9e75-8692b16d4ef1', '2026-12-31 04:05:25.222+00', 'key:admin', 'endpoint.create', 'rejecting', 'ep_01a2ca46286375c6a273a13e339bb4b7', 'http://hooks:****@127.0.0.1:41249/hooks/rejecting?version=****', NULL),
-	('01a2ca46-28c3-70e2-91ff-c33cf5cae78e', '2026-12-31 04:05:25.315+00', 'key:admin', 'endpoint.create', 'disabled', 'ep_01a2ca4628be7dd9b03c75184703ee6f', 'http://hooks:****@127.0.0.1:43229/hooks/disabled?version=****', NULL),
-	('01a2ca46-28f7-7d4a-b22f-341e9fecd9af', '2026-12-31 04:05:25.367+00', 'key:admin', 'endpoint.create', 'paused', 'ep_01a2ca4628f67a60a5af7bdb3c85e99b', 'http://hooks:****@127.0.0.1:37659/hooks/paused?version=****', NULL),
-	('01a2ca46-2986-7c69-aa2f-96ba318a7490', '2026-12-31 04:05:25.51+00', 'key:admin', 'tenant.edit', 'healthy', 'healthy', 'name, metadata, endpoint_defaults, max_backlog from the default to 5000', NULL),
-	('01a2ca46-2988-71f3-a4b9-4b2dcbaccf86', '2026-12-31 04:05:25.512+00', 'key:admin', 'event_type.put', NULL, 'audit.logged', 'restricted', NULL),
-	('01a2ca46-298c-7430-9a87-af717c9ed427', '2026-12-31 04:05:25.516+00', 'key:admin', 'portal_link.create', 'healthy', 'lnk_01a2ca46298b72c09ca6c5d933fef22d', 'for 1h, read-only, to Ann', NULL),
-	('01a2ca46-2998-7a42-a5a6-a60cab0bce68', '2026-12-31 04:05:25.528+00', 'key:admin', 'endpoint.create', 'bank', 'ep_01a2ca46299274e0ac3d7704e9eabbd5', 'https://127.0.0.1:39781/hooks', NULL),
-	('01a2ca46-29e7-7ecc-aaf0-92ae97d1e8ce', '2026-12-31 04:05:25.607+00', 'key:admin', 'pause.create', 'bank', 'pau_01a2ca4629e670c4965ca023ce813de6', 'type invoice.*', 'until the upgrade'),
-	('01a2ca46-2a63-7c54-ba5d-cf95c4df64b7', '2026-12-31 04:05:25.731+00', 'key:admin', 'endpoint.create', 'shaped', 'ep_01a2ca462a5a72efaaa4b71dc79e989a', 'http://hooks:****@127.0.0.1:46013/hooks/shaped?version=****', NULL),
-	('01a2ca46-2ada-75da-956d-66bc45986245', '2026-12-31 04:05:25.85+00', 'key:admin', 'pause.create', 'shaped', 'pau_01a2ca462ad879839bc3a6c69869dfa0', 'type invoice.*', 'until the upgrade'),
-	('01a2ca46-2b31-7cfc-96df-ac9235d0de64', '2026-12-31 04:05:25.937+00', 'key:admin', 'endpoint.create', 'pulling', 'ep_01a2ca462b2e7dc0b517c3bc4cfe61cb', NULL, NULL),
-	('01a2ca46-2c17-71ea-a11b-e56aaee1fbd8', '2026-12-31 04:05:26.167+00', 'key:admin', 'endpoint.create', 'keyed', 'ep_01a2ca462c1379d280e93f4d2dbf9644', 'http://hooks:****@127.0.0.1:36627/hooks/keyed?version=****', NULL),
-	('01a2ca46-2cc9-7815-aa81-902857d95137', '2026-12-31 04:05:26.345+00', 'key:admin', 'endpoint.create', 'scheduled', 'ep_01a2ca462cc8743194dc87b01cc696e1', 'http://hooks:****@127.0.0.1:35399/hooks/scheduled?version=****', NULL),
-	('01a2ca46-2cd2-7b1b-a919-e9c7f6e511a4', '2026-12-31 04:05:26.354+00', 'key:admin', 'pause.create', 'scheduled', 'pau_01a2ca462cd2729b8422ef676a0c6420', 'type invoice.*', 'until the upgrade'),
-	('01a2ca46-2d54-7237-a03b-ada00ce245e5', '2026-12-31 04:05:26.484+00', 'key:admin', 'tenant.create', 'moved', 'moved', 'name', NULL),
-	('01a2ca46-2d58-7eea-ad47-406e7e77e83e', '2026-12-31 04:05:26.488+00', 'key:admin', 'endpoint.create', 'moved', 'ep_01a2ca462d5674cea2a6a528f390d0b0', 'http://127.0.0.1:43199', NULL),
-	('01a2ca46-2d85-73e6-b1fb-620e0cd1592d', '2026-12-31 04:05:26.533+00', 'key:admin', 'endpoint.create', 'ended', 'ep_01a2ca462d827eae80d3097f141bd0bc', 'http://hooks:****@127.0.0.1:39009/hooks/ended?version=****', NULL),
-	('01a2ca46-2ddd-7afb-bbef-4a685c7df33e', '2026-12-31 04:05:26.621+00', 'key:admin', 'bulk.resend', 'ended', 'rsd_01a2ca462dd0708581f6fab1cf02ba6f', '1 deliveries: status=delivered tenant=ended', NULL),
-	('01a2ca46-2e2c-767e-968d-77a01be892bd', '2026-12-31 04:05:26.7+00', 'key:admin', 'pause.create', 'ended', 'pau_01a2ca462e2b76df8a9c46b1ff2125df', 'type invoice.*', 'until the upgrade'),
-	('01a2ca46-2e4d-7667-b6f1-e5342780059e', '2026-12-31 04:05:26.733+00', 'key:admin', 'bulk.recall', NULL, 'rsd_01a2ca462e39799eb2527eea4fa1edfd', '1 events: 1 selected', 'wrong totals'),
-	('01a2ca46-2e89-73d5-8013-dff0594f216a', '2026-12-31 04:05:26.793+00', 'key:admin', 'bulk.erase', NULL, 'rsd_01a2ca462e7b79ba81556a49dfc58e6c', '1 events: 1 selected', NULL),
-	('01a2ca46-363c-74db-b111-b7ce085dbf9e', '2026-12-31 04:05:28.764+00', 'key:admin', 'pause.end', 'ended', 'pau_01a2ca462e2b76df8a9c46b1ff2125df', 'type invoice.*', NULL),
-	('01a2ca46-3764-7beb-b583-9c380d363169', '2026-12-31 04:05:29.06+00', 'key:admin', 'endpoint.create', 'retrying', 'ep_01a2ca46376273149ce85e3742ed16d8', 'http://hooks:****@127.0.0.1:33973/hooks/retrying?version=****', NULL);
+	('01a2ca6e-c84f-79fb-93ca-4db3d04b759a', '2026-12-31 04:49:47.599+00', 'single sign-on', 'user.add', NULL, 'jane@example.com', 'as admin by the group “admins”, for the subject jane of http://localhost:36909/oidc', NULL),
+	('01a2ca6e-c865-78ca-b5ae-8429e3373816', '2026-12-31 04:49:47.621+00', 'key:admin', 'endpoint.create', 'mailed', 'ep_01a2ca6ec862785a8094b427be0503d1', 'http://127.0.0.1:44179', NULL),
+	('01a2ca6e-c86b-74eb-acf1-995d25ac613e', '2026-12-31 04:49:47.627+00', 'key:admin', 'tenant.edit', 'mailed', 'mailed', 'contacts added (ops@mailed.example)', NULL),
+	('01a2ca6e-c89c-7d2c-97d2-a298127ea0eb', '2026-12-31 04:49:47.676+00', 'postrider', 'endpoint.edit', 'mailed', 'ep_01a2ca6ec862785a8094b427be0503d1', 'state from active to disabled (gone)', NULL),
+	('01a2ca6e-d120-7ebe-ab30-8da9e1b1cea7', '2026-12-31 04:49:49.856+00', 'command line', 'user.add', NULL, 'admin', 'as admin', NULL),
+	('01a2ca6e-d19a-784f-a9d2-948d4ff91002', '2026-12-31 04:49:49.978+00', 'command line', 'user.add', NULL, 'operator@example.com', 'as admin', NULL),
+	('01a2ca6e-d1a3-73ca-aa28-be64a81801a9', '2026-12-31 04:49:49.987+00', 'key:admin', 'key.create', 'healthy', 'key_01a2ca6ed1a17e35a8583824852cd4d8', 'billing [publish]', NULL),
+	('01a2ca6e-d1a6-7a6b-b316-bd9948ededcc', '2026-12-31 04:49:49.99+00', 'key:admin', 'event_type.put', NULL, 'invoice.paid', NULL, NULL),
+	('01a2ca6e-d1af-74a8-ba07-e2f69aa05dd0', '2026-12-31 04:49:49.999+00', 'key:admin', 'endpoint.create', 'healthy', 'ep_01a2ca6ed1ac70eea0d56d893e223000', 'http://hooks:****@127.0.0.1:39365/hooks/healthy?version=****', NULL),
+	('01a2ca6e-d1b7-72f7-8d5e-2a7c68ed2be1', '2026-12-31 04:49:50.007+00', 'key:admin', 'endpoint.rotate_secret', 'healthy', 'ep_01a2ca6ed1ac70eea0d56d893e223000', 'with a grace of 24h', NULL),
+	('01a2ca6e-d1e2-7a3a-b86e-eac4d169f748', '2026-12-31 04:49:50.05+00', 'key:admin', 'endpoint.create', 'suspect', 'ep_01a2ca6ed1e177c288fe9b2051929a2f', 'http://hooks:****@127.0.0.1:39387/hooks/suspect?version=****', NULL),
+	('01a2ca6e-d200-7565-aa1d-43c4e01ab705', '2026-12-31 04:49:50.08+00', 'key:admin', 'endpoint.create', 'rejecting', 'ep_01a2ca6ed1ff73379dbb532aaf994145', 'http://hooks:****@127.0.0.1:37573/hooks/rejecting?version=****', NULL),
+	('01a2ca6e-d219-711f-a2c9-a001e0f8e7c6', '2026-12-31 04:49:50.105+00', 'key:admin', 'endpoint.create', 'disabled', 'ep_01a2ca6ed2177e28b9f8309d6250f927', 'http://hooks:****@127.0.0.1:45965/hooks/disabled?version=****', NULL),
+	('01a2ca6e-d22f-7ba7-a2ef-4dc4da8f91ca', '2026-12-31 04:49:50.127+00', 'key:admin', 'endpoint.create', 'paused', 'ep_01a2ca6ed22e79c7ba56f0db557c4eb5', 'http://hooks:****@127.0.0.1:39341/hooks/paused?version=****', NULL),
+	('01a2ca6e-d26d-769a-a88a-04139bfdf2ba', '2026-12-31 04:49:50.189+00', 'key:admin', 'tenant.edit', 'healthy', 'healthy', 'name, metadata, endpoint_defaults, max_backlog from the default to 5000', NULL),
+	('01a2ca6e-d26f-7231-af8b-f5627a2f4c65', '2026-12-31 04:49:50.191+00', 'key:admin', 'event_type.put', NULL, 'audit.logged', 'restricted', NULL),
+	('01a2ca6e-d271-786a-bd87-5561cb3a75a3', '2026-12-31 04:49:50.193+00', 'key:admin', 'portal_link.create', 'healthy', 'lnk_01a2ca6ed270750ab619374ffa6fb640', 'for 1h, read-only, to Ann', NULL),
+	('01a2ca6e-d277-73fd-a2fd-55484c22945f', '2026-12-31 04:49:50.199+00', 'key:admin', 'endpoint.create', 'bank', 'ep_01a2ca6ed274740ebdbde9b37c91b45a', 'https://127.0.0.1:37357/hooks', NULL),
+	('01a2ca6e-d2a2-7411-8564-b23ce27e222a', '2026-12-31 04:49:50.242+00', 'key:admin', 'pause.create', 'bank', 'pau_01a2ca6ed2a171a5a648d0f3688c713a', 'type invoice.*', 'until the upgrade'),
+	('01a2ca6e-d2be-78c5-b82b-63840599addf', '2026-12-31 04:49:50.27+00', 'key:admin', 'endpoint.create', 'shaped', 'ep_01a2ca6ed2bc7981a40a44847f7c8220', 'http://hooks:****@127.0.0.1:37233/hooks/shaped?version=****', NULL),
+	('01a2ca6e-d2e9-738d-9713-d557408c6379', '2026-12-31 04:49:50.313+00', 'key:admin', 'pause.create', 'shaped', 'pau_01a2ca6ed2e87b53adaf8bc920ae5660', 'type invoice.*', 'until the upgrade'),
+	('01a2ca6e-d302-72b8-89e1-7709f4bd8a83', '2026-12-31 04:49:50.338+00', 'key:admin', 'endpoint.create', 'pulling', 'ep_01a2ca6ed301707aac9dc66ffdb54d92', NULL, NULL),
+	('01a2ca6e-d347-752d-bc2d-60d66769c0a1', '2026-12-31 04:49:50.407+00', 'key:admin', 'endpoint.create', 'keyed', 'ep_01a2ca6ed346735f96fbf38fcd6f4e0c', 'http://hooks:****@127.0.0.1:45531/hooks/keyed?version=****', NULL),
+	('01a2ca6e-d390-77f2-bf56-43cc1a3f9f0d', '2026-12-31 04:49:50.48+00', 'key:admin', 'endpoint.create', 'scheduled', 'ep_01a2ca6ed38f76bbbe956f4a8c761ca0', 'http://hooks:****@127.0.0.1:45701/hooks/scheduled?version=****', NULL),
+	('01a2ca6e-d395-75b9-9d9a-ff8c6f3a9606', '2026-12-31 04:49:50.485+00', 'key:admin', 'pause.create', 'scheduled', 'pau_01a2ca6ed3947bf19faa1eab42eec96e', 'type invoice.*', 'until the upgrade'),
+	('01a2ca6e-d3c4-7dbd-9f6a-ab60c0e17857', '2026-12-31 04:49:50.532+00', 'key:admin', 'tenant.create', 'moved', 'moved', 'name', NULL),
+	('01a2ca6e-d3c8-76da-9640-0515295b031b', '2026-12-31 04:49:50.536+00', 'key:admin', 'endpoint.create', 'moved', 'ep_01a2ca6ed3c67d1984248a426330224b', 'http://127.0.0.1:44433', NULL),
+	('01a2ca6e-d3de-7f02-a809-f3486885ecbf', '2026-12-31 04:49:50.558+00', 'key:admin', 'endpoint.create', 'ended', 'ep_01a2ca6ed3dd7d5dab54ba182fd5e64f', 'http://hooks:****@127.0.0.1:37771/hooks/ended?version=****', NULL),
+	('01a2ca6e-d404-7683-acaa-cf1baaee6e30', '2026-12-31 04:49:50.596+00', 'key:admin', 'bulk.resend', 'ended', 'rsd_01a2ca6ed3fa772b9bc5bc23308ffb9d', '1 deliveries: status=delivered tenant=ended', NULL),
+	('01a2ca6e-d429-7e97-83fa-cf8f4d6cfd3c', '2026-12-31 04:49:50.633+00', 'key:admin', 'pause.create', 'ended', 'pau_01a2ca6ed42973f581ee8837c16e4d68', 'type invoice.*', 'until the upgrade'),
+	('01a2ca6e-d436-7393-92dd-4690cd32fe71', '2026-12-31 04:49:50.646+00', 'key:admin', 'bulk.recall', NULL, 'rsd_01a2ca6ed42f7b789464421e12ca5167', '1 events: 1 selected', 'wrong totals'),
+	('01a2ca6e-d45a-7168-baa9-9ec671d2da7d', '2026-12-31 04:49:50.682+00', 'key:admin', 'bulk.erase', NULL, 'rsd_01a2ca6ed44f71b89d50943e8bd22c24', '1 events: 1 selected', NULL),
+	('01a2ca6e-dc2e-740e-9c83-43760bc4cfb8', '2026-12-31 04:49:52.686+00', 'key:admin', 'pause.end', 'ended', 'pau_01a2ca6ed42973f581ee8837c16e4d68', 'type invoice.*', NULL),
+	('01a2ca6e-dc63-727d-8e55-491fb27c3c8c', '2026-12-31 04:49:52.739+00', 'key:admin', 'endpoint.create', 'retrying', 'ep_01a2ca6edc5e7e61a2e19b0c58304801', 'http://hooks:****@127.0.0.1:41301/hooks/retrying?version=****', NULL);
+
+
+INSERT INTO postrider.backlog_changes (endpoint_ids, changes) VALUES
+	('{01a2ca6e-dc5e-7e61-a2e1-9b0c58304801}', '{1}'),
+	('{01a2ca6e-dc5e-7e61-a2e1-9b0c58304801,01a2ca6e-dc5e-7e61-a2e1-9b0c58304801}', '{1,-1}');
 
 
 INSERT INTO postrider.backlogs (endpoint_id, pending) VALUES
-	('01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', 3),
-	('01a2ca46-2992-74e0-ac3d-7704e9eabbd5', 1),
-	('01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 1),
-	('01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', 1),
-	('01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', 2),
-	('01a2ca46-2cc8-7431-94dc-87b01cc696e1', 2),
-	('01a2ca46-3762-7314-9ce8-5e3742ed16d8', 1);
+	('01a2ca6e-d274-740e-bdbd-e9b37c91b45a', 1),
+	('01a2ca6e-d2bc-7981-a40a-44847f7c8220', 1),
+	('01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', 2),
+	('01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', 3),
+	('01a2ca6e-d301-707a-ac9d-c66ffdb54d92', 1),
+	('01a2ca6e-d38f-76bb-be95-6f4a8c761ca0', 2);
 
 
 INSERT INTO postrider.common_parts (endpoint_id, id, used_at, url, headers) VALUES
-	('01a2ca46-1987-7173-9456-4c47d1ece740', 'd68c3e93-57e1-2087-fd17-30ca590df60e', '2026-12-31 04:05:21.459308+00', 'http://127.0.0.1:37861', '{"Content-Length":"0"}'),
-	('01a2ca46-2793-792e-b084-f4013d77d7f6', 'c533fd25-465d-7a34-2bd9-0bdc12e9a73e', '2026-12-31 04:05:25.097191+00', 'http://hooks:****@127.0.0.1:42073/hooks/healthy?version=****', '{"Content-Length":"0"}'),
-	('01a2ca46-281a-7871-992b-70cbe01ecd6e', '8c820552-0346-d22b-c395-0f168640854e', '2026-12-31 04:05:25.181052+00', 'http://hooks:****@127.0.0.1:43673/hooks/suspect?version=****', '{"Content-Length":"0"}'),
-	('01a2ca46-2863-75c6-a273-a13e339bb4b7', '4582d5b7-7897-908f-95bb-4f5d801c7037', '2026-12-31 04:05:25.257418+00', 'http://hooks:****@127.0.0.1:41249/hooks/rejecting?version=****', '{"Content-Length":"16","Content-Type":"text/plain; charset=utf-8","X-Content-Type-Options":"nosniff"}'),
-	('01a2ca46-2992-74e0-ac3d-7704e9eabbd5', '5ba9126b-2396-bcac-0705-46b74389501f', '2026-12-31 04:05:25.562528+00', 'https://127.0.0.1:39781/hooks', '{"Content-Length":"0"}'),
-	('01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 'fea95bef-bcca-0a6d-6112-62ef1d86f813', '2026-12-31 04:05:25.778579+00', 'http://hooks:****@127.0.0.1:46013/hooks/shaped?version=****', '{"Content-Length":"0"}'),
-	('01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', '3e194584-5edf-7bf0-3b71-784ff800fa59', '2026-12-31 04:05:26.045603+00', '', '{}'),
-	('01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', '84b82f77-7b8b-7bf3-1645-dd6e5336372a', '2026-12-31 04:05:26.219708+00', 'http://hooks:****@127.0.0.1:36627/hooks/keyed?version=****', '{"Content-Length":"0"}'),
-	('01a2ca46-2d56-74ce-a2a6-a528f390d0b0', '73dca37b-b1e7-4aa4-8cf5-36eaedfce8c2', '2026-12-31 04:05:26.513752+00', 'http://127.0.0.1:43199', '{"Content-Length":"0"}'),
-	('01a2ca46-2d82-7eae-80d3-097f141bd0bc', '2cdd8587-fe56-fcb6-35d0-54f57b701717', '2026-12-31 04:05:26.561942+00', 'http://hooks:****@127.0.0.1:39009/hooks/ended?version=****', '{"Content-Length":"0"}'),
-	('01a2ca46-3762-7314-9ce8-5e3742ed16d8', '380cb7b8-af97-eed0-7d83-70ab001ba7df', '2026-12-31 04:05:29.090809+00', 'http://hooks:****@127.0.0.1:33973/hooks/retrying?version=****', '{"Content-Length":"0"}');
+	('01a2ca6e-c862-785a-8094-b427be0503d1', 'f0f97e9d-4695-d995-26b2-e483e0c3290f', '2026-12-31 04:49:47.653608+00', 'http://127.0.0.1:44179', '{"Content-Length":"0"}'),
+	('01a2ca6e-d1ac-70ee-a0d5-6d893e223000', '9bea2862-48f9-e4a7-2157-c883df7fad34', '2026-12-31 04:49:50.030407+00', 'http://hooks:****@127.0.0.1:39365/hooks/healthy?version=****', '{"Content-Length":"0"}'),
+	('01a2ca6e-d1e1-77c2-88fe-9b2051929a2f', 'c35a807f-afc3-f70f-07e6-56824f0532d2', '2026-12-31 04:49:50.063592+00', 'http://hooks:****@127.0.0.1:39387/hooks/suspect?version=****', '{"Content-Length":"0"}'),
+	('01a2ca6e-d1ff-7337-9dbb-532aaf994145', '64a71d57-9430-93be-2f88-60a68594c338', '2026-12-31 04:49:50.089335+00', 'http://hooks:****@127.0.0.1:37573/hooks/rejecting?version=****', '{"Content-Length":"16","Content-Type":"text/plain; charset=utf-8","X-Content-Type-Options":"nosniff"}'),
+	('01a2ca6e-d274-740e-bdbd-e9b37c91b45a', '8541bb84-4149-b774-4b66-ce7d0fc501c1', '2026-12-31 04:49:50.216344+00', 'https://127.0.0.1:37357/hooks', '{"Content-Length":"0"}'),
+	('01a2ca6e-d2bc-7981-a40a-44847f7c8220', 'd2a2fbe9-2a05-34aa-f501-e5c1b61e8200', '2026-12-31 04:49:50.287241+00', 'http://hooks:****@127.0.0.1:37233/hooks/shaped?version=****', '{"Content-Length":"0"}'),
+	('01a2ca6e-d301-707a-ac9d-c66ffdb54d92', '0233f8ae-465b-559b-ef5b-509ebdda7ba2', '2026-12-31 04:49:50.368804+00', '', '{}'),
+	('01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', '8de5b8e6-c781-5a06-b0b9-f1af3c21acc5', '2026-12-31 04:49:50.418402+00', 'http://hooks:****@127.0.0.1:45531/hooks/keyed?version=****', '{"Content-Length":"0"}'),
+	('01a2ca6e-d3c6-7d19-8424-8a426330224b', '26f9f314-39ce-4df5-e6c4-e32473d43c13', '2026-12-31 04:49:50.548015+00', 'http://127.0.0.1:44433', '{"Content-Length":"0"}'),
+	('01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', 'b7c413bd-82e1-70f9-e9ad-9b0b08020f6a', '2026-12-31 04:49:50.568965+00', 'http://hooks:****@127.0.0.1:37771/hooks/ended?version=****', '{"Content-Length":"0"}'),
+	('01a2ca6e-dc5e-7e61-a2e1-9b0c58304801', 'ac53ac72-699e-a8b4-2427-fa42b0daf409', '2026-12-31 04:49:52.783572+00', 'http://hooks:****@127.0.0.1:41301/hooks/retrying?version=****', '{"Content-Length":"0"}');
 
 
 INSERT INTO postrider.deliveries (id, event_id, endpoint_id, seq, created_at, next_attempt_at, last_attempt_at, status_since, budget_started_at, budget_attempts, attempt_count, generation, payload_size, priority, test, suspect, maybe_received, interrupted, erased, run_id, tenant, type, status, reason, cause, requested_by, note, not_before, pending_since, ordering_key, deliver_at, expires_at, waits_for, idle_since, reinstated_at) VALUES
-	('01a2ca46-199e-7a98-a512-57ea48a50ef0', '01a2ca46-199b-7d7b-8f4f-7ba50aa6532f', '01a2ca46-1987-7173-9456-4c47d1ece740', 1, '2026-12-31 04:05:21.438+00', NULL, '2026-12-31 04:05:21.457214+00', '2026-12-31 04:05:21.459308+00', '2026-12-31 04:05:21.457214+00', 1, 1, 0, 8, 2, false, false, true, false, false, NULL, 'mailed', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-19c6-76b1-8620-d6b94a811b5e', '01a2ca46-19c6-74a2-bc8d-febd11567e84', '01a2ca46-1987-7173-9456-4c47d1ece740', 2, '2026-12-31 04:05:21.478+00', NULL, '2026-12-31 04:05:21.479505+00', '2026-12-31 04:05:21.507278+00', '2026-12-31 04:05:21.479505+00', 1, 1, 0, 8, 2, false, false, false, false, false, NULL, 'mailed', 'invoice.paid', 'dead', 'gone', 'http_410', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-27b7-7e29-88a9-79110df8e618', '01a2ca46-27b0-75ac-af28-30c6e03148c0', '01a2ca46-2793-792e-b084-f4013d77d7f6', 3, '2026-12-31 04:05:25.047+00', NULL, '2026-12-31 04:05:25.094492+00', '2026-12-31 04:05:25.097191+00', '2026-12-31 04:05:25.094492+00', 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'healthy', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2823-707a-84c6-724af89e549f', '01a2ca46-2821-7423-9383-1adb00d882e6', '01a2ca46-281a-7871-992b-70cbe01ecd6e', 4, '2026-12-31 04:05:25.155+00', NULL, '2026-12-31 04:05:25.173867+00', '2026-12-31 04:05:25.181052+00', '2026-12-31 04:05:25.173867+00', 1, 1, 0, 48, 2, false, true, false, false, false, NULL, 'suspect', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-286b-7d98-80a1-d83c5e9dd953', '01a2ca46-286b-7891-8e68-dcf1b2499046', '01a2ca46-2863-75c6-a273-a13e339bb4b7', 5, '2026-12-31 04:05:25.227+00', NULL, '2026-12-31 04:05:25.256157+00', '2026-12-31 04:05:25.257418+00', '2026-12-31 04:05:25.256157+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'rejecting', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-28ca-7973-8b4c-48a5ad1bf576', '01a2ca46-28ca-72ec-a3b3-a3db3811a0c0', '01a2ca46-28be-7dd9-b03c-75184703ee6f', 6, '2026-12-31 04:05:25.322+00', NULL, NULL, '2026-12-31 04:05:25.322713+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'disabled', 'invoice.paid', 'skipped', 'endpoint_disabled', 'endpoint_disabled', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-28fe-770f-8784-898fe2548e65', '01a2ca46-28fe-709f-8ac7-bb21812e84df', '01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', 7, '2026-12-31 04:05:25.374+00', '2026-12-31 04:05:25.374579+00', NULL, '2026-12-31 04:05:25.374579+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2934-7024-adec-94555efd9764', '01a2ca46-2933-7df7-acf9-81151272c82a', '01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', 8, '2026-12-31 04:05:25.428+00', '2026-12-31 04:05:25.428234+00', NULL, '2026-12-31 04:05:25.428234+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-295b-77d2-abab-d9f9266621fe', '01a2ca46-295b-76af-82c9-e79a62df3aac', '01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', 9, '2026-12-31 04:05:25.467+00', '2026-12-31 04:05:25.467626+00', NULL, '2026-12-31 04:05:25.467626+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-29a8-7658-9ec1-c94ed2c81d5b', '01a2ca46-29a7-765f-8232-344ea05651a2', '01a2ca46-2992-74e0-ac3d-7704e9eabbd5', 10, '2026-12-31 04:05:25.544+00', NULL, '2026-12-31 04:05:25.55109+00', '2026-12-31 04:05:25.562528+00', '2026-12-31 04:05:25.55109+00', 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'bank', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-29eb-71e5-bf8c-63f266633c5d', '01a2ca46-29ea-7ea7-8e0b-d97321e484a5', '01a2ca46-2992-74e0-ac3d-7704e9eabbd5', 11, '2026-12-31 04:05:25.611+00', '2026-12-31 04:05:25.611239+00', NULL, '2026-12-31 04:05:25.611239+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'bank', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'pause', NULL, NULL),
-	('01a2ca46-2a71-7e6c-b61c-64f718039146', '01a2ca46-2a70-750c-ae35-841d04081762', '01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 12, '2026-12-31 04:05:25.745+00', NULL, '2026-12-31 04:05:25.775903+00', '2026-12-31 04:05:25.778579+00', '2026-12-31 04:05:25.775903+00', 1, 1, 0, 49, 2, false, false, true, false, false, NULL, 'shaped', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2add-7ebb-9346-0bda66b083b2', '01a2ca46-2add-7c97-9552-64a12aa8f9ef', '01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 13, '2026-12-31 04:05:25.853+00', '2026-12-31 04:05:25.858081+00', NULL, '2026-12-31 04:05:25.858081+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'shaped', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'pause', NULL, NULL),
-	('01a2ca46-2b3e-75b7-a234-ecfd5c725c48', '01a2ca46-2b3a-746a-aabd-834e505f0a36', '01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', 14, '2026-12-31 04:05:25.95+00', NULL, '2026-12-31 04:05:26.031332+00', '2026-12-31 04:05:26.045603+00', '2026-12-31 04:05:26.031332+00', 1, 1, 0, 49, 2, false, false, true, false, false, NULL, 'pulling', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2bd8-7144-8390-2a22a5a6273d', '01a2ca46-2bd8-7048-bd15-82f38fc3bded', '01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', 15, '2026-12-31 04:05:26.104+00', '2026-12-31 04:05:26.105424+00', NULL, '2026-12-31 04:05:26.105424+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'pulling', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2c1f-716e-93c2-3b68e0944ec8', '01a2ca46-2c1c-742d-aef6-7de486f96960', '01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', 16, '2026-12-31 04:05:26.175+00', NULL, '2026-12-31 04:05:26.214864+00', '2026-12-31 04:05:26.219708+00', '2026-12-31 04:05:26.214864+00', 1, 1, 0, 49, 2, false, false, false, false, false, NULL, 'keyed', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL, NULL, NULL, 'account-7', NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2c74-71f1-bc31-60c1315d3938', '01a2ca46-2c74-70c2-92c6-5ece9c1d7c94', '01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', 17, '2026-12-31 04:05:26.26+00', '2026-12-31 04:05:26.260264+00', NULL, '2026-12-31 04:05:26.260264+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'keyed', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, 'account-7', NULL, NULL, 'key', NULL, NULL),
-	('01a2ca46-2c9f-73dc-8243-dbf368022fb9', '01a2ca46-2c9f-723c-a244-46d61fa97e91', '01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', 18, '2026-12-31 04:05:26.303+00', '2026-12-31 04:05:26.306075+00', NULL, '2026-12-31 04:05:26.306075+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'keyed', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, 'account-7', NULL, NULL, 'key', NULL, NULL),
-	('01a2ca46-2d16-7da6-a68a-311e0476bb7d', '01a2ca46-2d16-7c40-8512-9da1f3d86075', '01a2ca46-2cc8-7431-94dc-87b01cc696e1', 20, '2026-12-31 04:05:26.422+00', '2027-12-26 04:05:26.355201+00', NULL, '2026-12-31 04:05:26.425624+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'scheduled', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2027-12-26 04:05:26.355201+00', NULL, 'time', NULL, NULL),
-	('01a2ca46-2d67-7ed2-b8c0-f04ec6a36d02', '01a2ca46-2d67-7813-95fa-fd9568bf226e', '01a2ca46-2d56-74ce-a2a6-a528f390d0b0', 21, '2026-12-31 04:05:26.503+00', NULL, '2026-12-31 04:05:26.512815+00', '2026-12-31 04:05:26.513752+00', '2026-12-31 04:05:26.512815+00', 1, 1, 0, 8, 2, false, false, true, false, false, NULL, 'moved', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2d8e-76a8-976c-ca0fbed0b312', '01a2ca46-2d8b-733d-9b9e-595365aae27e', '01a2ca46-2d82-7eae-80d3-097f141bd0bc', 23, '2026-12-31 04:05:26.542+00', NULL, '2026-12-31 04:05:26.68222+00', '2026-12-31 04:05:26.683549+00', '2026-12-31 04:05:26.68222+00', 1, 2, 1, 49, 3, false, false, true, false, false, '01a2ca46-2dd0-7085-81f6-fab1cf02ba6f', 'ended', 'invoice.paid', 'delivered', NULL, NULL, 'key:admin', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2e36-787c-93ec-7bf57a39b7e1', '01a2ca46-2e33-7400-b164-78ad02cb5659', '01a2ca46-2d82-7eae-80d3-097f141bd0bc', 25, '2026-12-31 04:05:26.71+00', NULL, NULL, '2026-12-31 04:05:26.743759+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, '01a2ca46-2e39-799e-b252-7eea4fa1edfd', 'ended', 'invoice.paid', 'discarded', 'recalled', NULL, 'key:admin', 'wrong totals', NULL, NULL, NULL, NULL, NULL, 'pause', '1970-01-01 00:00:00+00', NULL),
-	('01a2ca46-2cd3-7d35-9b44-2cd7f8025495', '01a2ca46-2cd3-7623-ac5d-3a87e44fca6e', '01a2ca46-2cc8-7431-94dc-87b01cc696e1', 27, '2026-12-31 04:05:26.355+00', '2026-12-31 04:05:27.355201+00', NULL, '2026-12-31 04:05:26.356044+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'scheduled', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:05:27.355201+00', NULL, '2026-12-31 04:05:27.355201+00', NULL, 'pause', NULL, NULL),
-	('01a2ca46-2e2d-7497-995b-d57be2bebb4a', '01a2ca46-2e2d-7366-873e-32e79fbd2a0b', '01a2ca46-2d82-7eae-80d3-097f141bd0bc', 24, '2026-12-31 04:05:26.701+00', NULL, NULL, '2026-12-31 04:05:28.70344+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'ended', 'invoice.paid', 'discarded', 'expired', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:05:28.700926+00', 'pause', NULL, NULL),
-	('01a2ca46-3776-7378-9aaf-97ef382328b4', '01a2ca46-3774-7255-b4dc-96c82e3169d6', '01a2ca46-3762-7314-9ce8-5e3742ed16d8', 28, '2026-12-31 04:05:29.078+00', '2026-12-31 04:05:29.098256+00', '2026-12-31 04:05:29.083426+00', '2026-12-31 04:05:29.078701+00', '2026-12-31 04:05:29.083426+00', 1, 1, 0, 49, 2, false, false, false, false, false, NULL, 'retrying', 'invoice.paid', 'pending', NULL, 'http_500', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+	('01a2ca6e-c86e-70bf-bec2-8ff2e5b65df0', '01a2ca6e-c86c-71e5-a4d1-f33d1cd83111', '01a2ca6e-c862-785a-8094-b427be0503d1', 1, '2026-12-31 04:49:47.63+00', NULL, '2026-12-31 04:49:47.651309+00', '2026-12-31 04:49:47.653608+00', NULL, 1, 1, 0, 8, 2, false, false, true, false, false, NULL, 'mailed', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-c896-77ca-ae8a-6d6eae59d304', '01a2ca6e-c896-7706-bb22-2855c3e0c6cc', '01a2ca6e-c862-785a-8094-b427be0503d1', 2, '2026-12-31 04:49:47.67+00', NULL, '2026-12-31 04:49:47.671363+00', '2026-12-31 04:49:47.68712+00', '2026-12-31 04:49:47.671363+00', 1, 1, 0, 8, 2, false, false, false, false, false, NULL, 'mailed', 'invoice.paid', 'dead', 'gone', 'http_410', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d1be-7e50-a449-0fbfd651134b', '01a2ca6e-d1ba-7271-881a-ab570126dbe0', '01a2ca6e-d1ac-70ee-a0d5-6d893e223000', 3, '2026-12-31 04:49:50.014+00', NULL, '2026-12-31 04:49:50.027615+00', '2026-12-31 04:49:50.030407+00', NULL, 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'healthy', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d1e6-7836-a057-671546713797', '01a2ca6e-d1e5-751f-85d6-7e645b9a31f3', '01a2ca6e-d1e1-77c2-88fe-9b2051929a2f', 4, '2026-12-31 04:49:50.054+00', NULL, '2026-12-31 04:49:50.062871+00', '2026-12-31 04:49:50.063592+00', NULL, 1, 1, 0, 48, 2, false, true, false, false, false, NULL, 'suspect', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d203-77c8-89c6-9768b2d99721', '01a2ca6e-d203-71a2-94ef-117a85aac86d', '01a2ca6e-d1ff-7337-9dbb-532aaf994145', 5, '2026-12-31 04:49:50.083+00', NULL, '2026-12-31 04:49:50.088036+00', '2026-12-31 04:49:50.089335+00', '2026-12-31 04:49:50.088036+00', 1, 1, 0, 48, 2, false, false, false, false, false, NULL, 'rejecting', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d21c-7200-9ff7-bfaa797b4a54', '01a2ca6e-d21b-7c07-b151-f4df87fc78dd', '01a2ca6e-d217-7e28-b9f8-309d6250f927', 6, '2026-12-31 04:49:50.108+00', NULL, NULL, '2026-12-31 04:49:50.108217+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'disabled', 'invoice.paid', 'skipped', 'endpoint_disabled', 'endpoint_disabled', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d232-7d30-b6be-c28fdcb799b2', '01a2ca6e-d232-77db-b0c9-f0122e966cd6', '01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', 7, '2026-12-31 04:49:50.13+00', '2026-12-31 04:49:50.130942+00', NULL, '2026-12-31 04:49:50.130942+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d246-7a5f-ae48-c3bb49890e9f', '01a2ca6e-d246-7950-a6fb-a4d8bd782557', '01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', 8, '2026-12-31 04:49:50.15+00', '2026-12-31 04:49:50.150805+00', NULL, '2026-12-31 04:49:50.150805+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d259-777e-8cc0-9c2b540cd381', '01a2ca6e-d259-75f1-a489-dc4ece219113', '01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', 9, '2026-12-31 04:49:50.169+00', '2026-12-31 04:49:50.169657+00', NULL, '2026-12-31 04:49:50.169657+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'paused', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d27b-72e1-b154-c18ba303d325', '01a2ca6e-d27a-7a5e-bae6-0eacb61b211f', '01a2ca6e-d274-740e-bdbd-e9b37c91b45a', 10, '2026-12-31 04:49:50.203+00', NULL, '2026-12-31 04:49:50.208175+00', '2026-12-31 04:49:50.216344+00', NULL, 1, 1, 0, 48, 2, false, false, true, false, false, NULL, 'bank', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d2a3-715e-b3e9-f1f342f9fc58', '01a2ca6e-d2a3-706f-8505-4a90555807f7', '01a2ca6e-d274-740e-bdbd-e9b37c91b45a', 11, '2026-12-31 04:49:50.243+00', '2026-12-31 04:49:50.243242+00', NULL, '2026-12-31 04:49:50.243242+00', NULL, 0, 0, 0, 48, 2, false, false, false, false, false, NULL, 'bank', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'pause', NULL, NULL),
+	('01a2ca6e-d2c1-7db0-90c0-c02d2f8bbf89', '01a2ca6e-d2c1-77e4-926c-1ac9dd572ba6', '01a2ca6e-d2bc-7981-a40a-44847f7c8220', 12, '2026-12-31 04:49:50.273+00', NULL, '2026-12-31 04:49:50.281854+00', '2026-12-31 04:49:50.287241+00', NULL, 1, 1, 0, 49, 2, false, false, true, false, false, NULL, 'shaped', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d2ea-707a-ada0-776aac572358', '01a2ca6e-d2e9-7de0-8c9a-285ca56af9e1', '01a2ca6e-d2bc-7981-a40a-44847f7c8220', 13, '2026-12-31 04:49:50.314+00', '2026-12-31 04:49:50.314161+00', NULL, '2026-12-31 04:49:50.314161+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'shaped', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'pause', NULL, NULL),
+	('01a2ca6e-d305-76ac-971b-3e3be40d2211', '01a2ca6e-d305-716d-aec0-1b6a6f8a16ab', '01a2ca6e-d301-707a-ac9d-c66ffdb54d92', 14, '2026-12-31 04:49:50.341+00', NULL, '2026-12-31 04:49:50.365095+00', '2026-12-31 04:49:50.368804+00', NULL, 1, 1, 0, 49, 2, false, false, true, false, false, NULL, 'pulling', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d32f-7782-b6f8-51ef215e3955', '01a2ca6e-d32f-7665-b223-70598b1b5a53', '01a2ca6e-d301-707a-ac9d-c66ffdb54d92', 15, '2026-12-31 04:49:50.383+00', '2026-12-31 04:49:50.383601+00', NULL, '2026-12-31 04:49:50.383601+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'pulling', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d34a-7a24-af37-d9b7a91c93ad', '01a2ca6e-d34a-74d7-a594-25087a2c45f5', '01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', 16, '2026-12-31 04:49:50.41+00', NULL, '2026-12-31 04:49:50.416925+00', '2026-12-31 04:49:50.418402+00', '2026-12-31 04:49:50.416925+00', 1, 1, 0, 49, 2, false, false, false, false, false, NULL, 'keyed', 'invoice.paid', 'dead', 'rejected', 'http_400', NULL, NULL, NULL, NULL, 'account-7', NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d361-74f0-9d10-51987e05aa40', '01a2ca6e-d361-72cf-acd3-ebfe1530d391', '01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', 17, '2026-12-31 04:49:50.433+00', '2026-12-31 04:49:50.433515+00', NULL, '2026-12-31 04:49:50.433515+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'keyed', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, 'account-7', NULL, NULL, 'key', NULL, NULL),
+	('01a2ca6e-d378-7237-a9e2-23841285cfe3', '01a2ca6e-d378-70ec-8309-918d499eca90', '01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', 18, '2026-12-31 04:49:50.456+00', '2026-12-31 04:49:50.456298+00', NULL, '2026-12-31 04:49:50.456298+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'keyed', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, 'account-7', NULL, NULL, 'key', NULL, NULL),
+	('01a2ca6e-d3ac-7785-9845-cd23fc1d2113', '01a2ca6e-d3ac-7621-b01a-ee17b7365bfb', '01a2ca6e-d38f-76bb-be95-6f4a8c761ca0', 20, '2026-12-31 04:49:50.508+00', '2027-12-26 04:49:50.48585+00', NULL, '2026-12-31 04:49:50.508634+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'scheduled', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2027-12-26 04:49:50.48585+00', NULL, 'time', NULL, NULL),
+	('01a2ca6e-d3ce-73c4-a5c6-5083d36eadf5', '01a2ca6e-d3cc-787f-b185-8686f464a094', '01a2ca6e-d3c6-7d19-8424-8a426330224b', 21, '2026-12-31 04:49:50.542+00', NULL, '2026-12-31 04:49:50.5473+00', '2026-12-31 04:49:50.548015+00', NULL, 1, 1, 0, 8, 2, false, false, true, false, false, NULL, 'moved', 'invoice.paid', 'delivered', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d3e2-720d-b7c5-d7b83089c9b5', '01a2ca6e-d3e1-7bf4-8d6a-f1292f735769', '01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', 23, '2026-12-31 04:49:50.562+00', NULL, '2026-12-31 04:49:50.615597+00', '2026-12-31 04:49:50.616134+00', NULL, 1, 2, 1, 49, 3, false, false, true, false, false, '01a2ca6e-d3fa-772b-9bc5-bc23308ffb9d', 'ended', 'invoice.paid', 'delivered', NULL, NULL, 'key:admin', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d42c-7ce7-a14d-634e6d85fec7', '01a2ca6e-d42c-7b4c-85f8-0efe7f672f6e', '01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', 25, '2026-12-31 04:49:50.636+00', NULL, NULL, '2026-12-31 04:49:50.650166+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, '01a2ca6e-d42f-7b78-9464-421e12ca5167', 'ended', 'invoice.paid', 'discarded', 'recalled', NULL, 'key:admin', 'wrong totals', NULL, NULL, NULL, NULL, NULL, 'pause', '1970-01-01 00:00:00+00', NULL),
+	('01a2ca6e-d396-75f1-9451-40e0a0f9362e', '01a2ca6e-d396-708e-a6d5-1bb7ac08f75e', '01a2ca6e-d38f-76bb-be95-6f4a8c761ca0', 27, '2026-12-31 04:49:50.486+00', '2026-12-31 04:49:51.48585+00', NULL, '2026-12-31 04:49:50.486481+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'scheduled', 'invoice.paid', 'pending', NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:49:51.48585+00', NULL, '2026-12-31 04:49:51.48585+00', NULL, 'pause', NULL, NULL),
+	('01a2ca6e-d42b-714f-8113-91ea28e03aae', '01a2ca6e-d42a-7e79-bf75-a33f6a962c35', '01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', 24, '2026-12-31 04:49:50.635+00', NULL, NULL, '2026-12-31 04:49:52.641344+00', NULL, 0, 0, 0, 49, 2, false, false, false, false, false, NULL, 'ended', 'invoice.paid', 'discarded', 'expired', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:49:52.634675+00', 'pause', NULL, NULL),
+	('01a2ca6e-dc69-7472-acba-a922bbb2e01b', '01a2ca6e-dc68-7368-a202-d13613e6e4cd', '01a2ca6e-dc5e-7e61-a2e1-9b0c58304801', 28, '2026-12-31 04:49:52.745+00', '2026-12-31 04:49:52.791224+00', '2026-12-31 04:49:52.780923+00', '2026-12-31 04:49:52.74629+00', '2026-12-31 04:49:52.780923+00', 1, 1, 0, 49, 2, false, false, false, false, false, NULL, 'retrying', 'invoice.paid', 'pending', NULL, 'http_500', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 
 
 INSERT INTO postrider.endpoints (id, tenant, name, url, sealed, description, event_types, filter, state, disabled_reason, timeout, max_concurrency, rate_limit, ordered, retry, retry_statuses, created_at, updated_at, subscribed_at, paused_by_customer, disabled_at, skipped_kept_from, filter_failing_since, filter_failed_type, filter_failures, order_by_key, hold_on_dead, metadata, channels, customer_types, signatures, svix_headers, format, transform, content_type, pull, certificate_expires_at, imported_id) VALUES
-	('01a2ca46-1987-7173-9456-4c47d1ece740', 'mailed', NULL, 'http://127.0.0.1:37861', '\x01fa933bb928bb8ecdb5a077a1f5535ca8168f6367d9932e47280e5853c3665a38df392c8e87ef08d68085f68fb11d471c6415f3da528e776710178f65cb59e1bb8ff9c310b08168d5b10b59ef33103e179a1673c3e0b6086e904c4d854446b36944d99beae6f4338686cfd13874aca77842204001', '', '{}', NULL, 'disabled', 'gone', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:21.415+00', '2026-12-31 04:05:21.480505+00', '2026-12-31 04:05:21.411018+00', false, '2026-12-31 04:05:21.480505+00', NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-2793-792e-b084-f4013d77d7f6', 'healthy', 'billing', 'http://hooks:****@127.0.0.1:42073/hooks/healthy?version=****', '\x01fe7243dead1dcdec5cd6fd0c27d0126fa1eae7a613fa2146ae69fb424e560c45cf2dc9d9a65e14a7d36e124256dee9811a4a2aae9a5c62cd592c87c44e375d8237266cfe3cf480f49d8c0e7b92623fbb9522306a721113aef13da5559d8b48e3dae4a59d4d48d98b90031c2f172bb77207d3f62770720b0707b333bf05311becc7c5fd955ffa04af4ae6b51f7de3db45faca7b62714f3903993a2f8d4f245496cba060520895616bac5376103740ce82e4cf89ce0bc8ed3567f40e264b1ed62bbc8ee2d45daf7cdf7d8a961570d78ddbd9e7992c9fa9b6bf1fa7b2b0b6c4ac7fbc285cccbd2548cf22e1bae6122e2dd1173eed1836457a5ed9ab6888740ac3582a06bb5badec0ca933e844ca7bf972d917eb5617a2a1b219cb91c462d648187f83d6f4be2661b086e3d7ee15b963316a3e7cbb8c6bc54258135c92a285fce64678fc141bb07305704e03245df6a68a499175c4c3c4ac937d4dd325cf7d0bb5a42458aba8c9208f41625dce3bc80d33cdd8e21ace2a29310c6235224939f00bcb800f8f73fddfefd1fb1a8394cabae731637c156257ca585ec98b68e2a640d39d455605f58a55e4385ac408d2611c041244c940588ac17bc7f11ee5953180ec8fba3b4307a27249f34319ac4e62a6d82e3d3fc9dcf07a7a1bd2e173520b2bb6b9b2', 'Takes everything.', '{invoice.*}', 'payload.id > 0', 'active', NULL, '00:00:15', 7, 500, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{404}', '2026-12-31 04:05:25.011+00', '2026-12-31 04:05:25.034139+00', '2026-12-31 04:05:25.010401+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-281a-7871-992b-70cbe01ecd6e', 'suspect', NULL, 'http://hooks:****@127.0.0.1:43673/hooks/suspect?version=****', '\x011f458b5f19fc5705af98a92413e51a7eeed7e89255a1d66719306f85d1028057ee26cba4ced069bc810c691b5c502eb3cb71e18355cf72252a36a7bb2bb8cb8f8d2211edc94c47ecd3e6ea1075e6a96556bf258bef2cc1245573542a4cd60792f2f36be7b15186ceb9a03b57a823e58e1c75b90ce8380ce135ca52ab5af860949b09e3b1165c1ae9171be4f4897a9f3be88e0dcd2bcfacdf341ec149679b246839e4af64f0817734407e735f0fc0c1c42a9f767d0a0f5a73931d3f80e17fb52b5a8ef288bc28e1', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.146+00', '2026-12-31 04:05:25.146+00', '2026-12-31 04:05:25.144222+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-2863-75c6-a273-a13e339bb4b7', 'rejecting', NULL, 'http://hooks:****@127.0.0.1:41249/hooks/rejecting?version=****', '\x01176018ae9fb011f98b599ac399532eae8d56ad843f2d76105c20bac4ffd96b844e9ab1056c994552cbbadf3b48e08540cce12156e0254996dba4c47c948f67bc932fe9b4e60f12a65ca6a868df2bc35ba2d57746190eeba7980e0d14ef84768cdcf96c904812c4f42ae7aa40465eddeca18a1f98fc53adca41bd050bc93faf8d79e85944c37693a14facf32815a43e3ef105527da6804b6b6a8d3e96ced3401d78b1c3d9557c3841ff459ad921d1e0981abfff127a2e099a933bbc20256087830fee4356b182a260a7921f', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.219+00', '2026-12-31 04:05:25.219+00', '2026-12-31 04:05:25.218876+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-28be-7dd9-b03c-75184703ee6f', 'disabled', NULL, 'http://hooks:****@127.0.0.1:43229/hooks/disabled?version=****', '\x011e632c2e525d72a3517dddb4d5c5cf25f7ae46f84f90cb7659414754bae12bd10db5130df0e1d86a97a102e5ca0b0350e6d4bc987469675718618b5e08a9f595075a7c6bc94f129057cf1b07083ddbd4042ad201949bb504b67d6273f0f578f32fd20ba08b086c8ed2f67d5e759f1c5c828f2dedd5da81d4b1aa3d7d998f09a2685aed9ab35ee5b1bd6d90035deb8748ebfc348ad9ed8c7d8259729ea5f6a5b5b34c1ae1d10ebc6ebba84bf3906c08b64749e9f69758b724cbd2232ac8e95f8ae9a0c08608de8459b7', '', '{}', NULL, 'disabled', 'manual', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.31+00', '2026-12-31 04:05:25.31+00', '2026-12-31 04:05:25.310244+00', false, '2026-12-31 04:05:25.310244+00', NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', 'paused', NULL, 'http://hooks:****@127.0.0.1:37659/hooks/paused?version=****', '\x01b720129733e9ba4867c3ebf53e4b3cc6df951302919060a26353835192672cde55d51608271e6495b437ff66d228fe19b9587f6eea7019160fd9dcbe9439606282dcc005856e71e9fc7a349cfca52538af5b311cdcf62c2b5317cf159b2be46952b497ccdd0bceab10875459922e4de109539ba5f225140413095d9ab327dcf4f6913ea97f276f1a76080af39b21c3253398d8e627dc3dd1852ca2e4f75a759cf6e0d3366e53703936f3289a9e4d4e929b20ff3c5a1aba4d1bdedffb3f8d189359e1e5fc39', '', '{}', NULL, 'paused', NULL, '00:00:15', 20, NULL, true, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.366+00', '2026-12-31 04:05:25.366+00', '2026-12-31 04:05:25.366067+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-2992-74e0-ac3d-7704e9eabbd5', 'bank', NULL, 'https://127.0.0.1:39781/hooks', '\x01e31bdcde83eb37dc599528d1c03451d0187715b01b8df812881e28a1c52bdb1a1c8520bebec107d26269300bcbf03f3b4e603c4b95c0b469d82763b4e36d6f3151e0cff04e3d71b13d2bb9042e24e824910a2242ab1ab7d62f2a6945e5f0168d254850c3a4f327be7b121fa9936763f5e479c1a30b7b4e442c61670051820a53074ea90d7d5008128dfccbd6c58b99d2618d4ba1cdd407e8cc5799c8dc21d7b076d438091fb5be10ae40fac07665df80a35ddc572ebd4b9068738ec2648106d65d744324d54b04367d3852afd026cc13fd4a9e0c7e46e7dff0d6edc40102f4911d83466d2a0810c1227e57238da2ea8a4f713e60d37fe6cdf906ef6100e16ec84a6cbbec09d50590c7fb9a1dd3275fd8b0e5c614df33e2168813ace84833b7506dfcff6837f43aaa1eefea1cf162d406b940a84b143e9ad8a84c924cf78f5e9554a1f96b41c30e3c6c39426668d19447f0817cccf86336b576c76b8b1404d1012530d275422d97752fd3e71dc9baa52ca6a72351d7a8605d82047d0dada085dedb2cbbf57c64fbd96fa1513ef6931cb9a59bc551827f06a342f7dce8de9549570912d5c6923c984cfb134d4f5db57551cd9e89eab6112e440e074c2966504e62c77ee1784e01974d734b32197143dfdde0674c4ea6ecf64a43504627d22cea8ae0e854d8146f8a69208a566906937996c65ff3ece1187480b362806eba7ab37d72a3299e34d15f61dcb049c384beb7dd9593e4bc60a2015c6c6558875b5895262d728edecc9c95ad70c96c6e1148111e020e9ef58891aaa13f04f06061e15495e7bb00c0af718f474b9f0241577c8eac533543b9ecd581227ec307977e2c6a7bdf3afd5e25a9ff632f14854ba6fccd1a32e23a37ccefeb0b812ac4a5adfa1c9f59db861c8fb02ffecc1fa7871f4936f32f2a47f14951cc04a44cc8c5eca1d8fb3b83e57ec99bc7e1243d45e3ceee16a2efdeab9168b51466890422cd8ad3669a6a7cd689383c0931d5928b59c1e5a032a0e23c4221bfe1be50452f3e476f3efed00fa431112c88940554db0ace35187b10eb30f9234a82c0238b47a88b6595d8d93e98913ddd78cebd6527f1ead9fddddd7f971482c96a05ced3c492f2cbf3618ec74af4b5d41b6462fc80a855440cf3d556eee35a153d2235a9012cf6eb079c9e971a9525dc481b15fa5bad4091c43d6af279264b005916ea482a3fe14b6f546afeda94e9488e30c46eb033dd4893de4ef85bec417fbe1375bfa5e677743b7ce2a6e0b6d6c48bbb9e06a52a935381f6151973212c7ac85e2ada1d140c177436d5fe5e19050aa8be31cc4a11f14d72a1df4482445b1c32c8d5d853c13d777f2adc4ed8abcb182f628bcd46105474b5cd42072289c4ac833f3b487fb883487d3a956fbccb4e2f189758532f668805a994dedd77070d0760afc30513f61bfc7dc3d7def538434d6efd9ecfc394db0e3c65936261ec8f8a42d11d636e82c7b88d63714fb7493a6c8115cf8a31488022654c666f760f90c8352f0e64c9b7c03edd367fa55af19564ba0e6af1b4d8eb6acbb99ae666ce265b0d824c0328b2dcd7e6dc8d515366b6018de33adbcd66448fcf826be80089d1310d9332c9548a20386cc3f47ab85f6a74a60ba91d110102e79babac3350e23cbc6ecbd830797084dc89b0ee669fa3198883557106ae9b8b215d92c7e6d3c4a3ec777d41aa0c2635d0ca58462d1c414adf6a45106c1d62d1a44b39eaf4ea40d4f5ecb81c548e73350029c1f8c89b1c5e779dc1b5f24c65fd8b55096ff855b7b2969f189d566471f6cae5959b8cf47d7cd2250cd0948642e80883d06954f16a534ffaed45aecc10ec1dc59dde4b09254cf77fb3492a1fc4a2f0ff0788bc08834e201776bf4f84589a0a782456ad132187fda48e6848e1e2a96f81585265855d2057398e5d871d1156531a26dc1ae22e8c5d1574345ff0832f4fd9ad0cfc18c19146df5abf2faf203a57d4d59d6b7917f5edc062da1162d2f310587870a74c8c0e3e8bd3d5f37c61a320ac97c59393727e5fd0811eb93d6e231f74af0f89d620deffdacc8e31b759fb13176d2d8309239cbc55326a73622c15db4366dde059998ded9f4711d6c28d221b9976821cf3ed1126babbe989c1c8bef88fd9ac56be323117ebc9392761a67a7e2a0b19d1cf95faeebcda4580de27e0842db582cbdc07a166c43e84ee5378ea0cc8a0314850780dc63a1eb5a7c35d3321e1b23c47dfd1f123abd418d775ce0021b5eea4beeafdeb110fdd0b42c8af328b73e4a51e9bbdbbc5a1bc3caa4ea50e612f057f12cb8f35369565fce24da950d147a2e67dc4966b1afd4c23d89a052abbcac28f55fc6e8ea3865b9e12457240e9beb1999ae7cd009574213526fc1d457640f51941b5decf74c4b43fa2ee2c8e2f1371a2bc639e0113ef7230695196c86137a5c21cd616b9d0281468d4fac3b0f4a94f9b1a4588a87a07015984aa9e0ea2a3527a88afeaa8ee2eefaf3238fc46d793b4cc2fd26034c8', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.522+00', '2026-12-31 04:05:25.522+00', '2026-12-31 04:05:25.521763+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1,v2a}', false, 'raw', NULL, NULL, false, '2126-12-31 04:05:25+00', NULL),
-	('01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 'shaped', NULL, 'http://hooks:****@127.0.0.1:46013/hooks/shaped?version=****', '\x012a71b1b337c06180aebcfac72f90b4d756ae15b48d76bcaba048d67db31bac3f194ac5db22f77539d9ccc9f385eec4f70315a413439ca1f57dfdfe3664f95336e1b23f22eb058dee2d7998f889dba4f988fcdda0802aa15613622428146d8050b959c5c6143263bda735e575f083888e375ef464a1efc83adf165d068886adb158618736139a6c62fd16d271456b4b5d4267edb1f2c925b4fec290b5c63e75fd4930c8470ea1314cc353ee521e18048067242ce6d64201b13019100ca6ccd0b4c2a3254833421beb329332812294a7c4e10f', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.722+00', '2026-12-31 04:05:25.722+00', '2026-12-31 04:05:25.721277+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{"team": "sales"}', '{eu}', '{}', '{v1}', false, 'form', '{"invoice": payload.id}', NULL, false, NULL, NULL),
-	('01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', 'pulling', NULL, '', '\x015e317566980d87d9ad27455a47a7e7886ec967383368173568f79490cf9c321320e43b5aaebc4e4653d23dbb3e50666d3f4dd67b2758b0f1f88c12839cb6a20ba75bae562ddd9d06a41ba0585ad47275d97132ddbc9ba430f225dabaa33fa68853260bc1e2a876f0bb2c2a76ab628d575128b5003ea316b1dff429a5fa44dadf858fc2c8356beea713452630912e14', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:25.934+00', '2026-12-31 04:05:25.934+00', '2026-12-31 04:05:25.934101+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, true, NULL, NULL),
-	('01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', 'keyed', NULL, 'http://hooks:****@127.0.0.1:36627/hooks/keyed?version=****', '\x01e5b5f36412927506a03f4a38e5eb4ecfb1a388e3176f5bcbe8d6d29f5c0199382403b9a0149a2cff64657c11f6c4e2144ad77f08bf63b344a43a487ffc214b3c4313b8a0e83fe443f7a9b728e0ac68dcac797436148f78a13cec7555f94d9a9de9990ca91aaec096e5837294c69ec1574bb94cb6bd31f8bc75cab550d19387414df9aa595d1948e29933917d2e4bff2825faa411d7f449a4610c5ca3d85b9c813ada959a61271110a2bd07cc0dee2ed6822414d801ae6d36a5206dffa4791caf781615', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:26.163+00', '2026-12-31 04:05:26.163+00', '2026-12-31 04:05:26.163095+00', false, NULL, NULL, NULL, NULL, 0, true, true, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-2cc8-7431-94dc-87b01cc696e1', 'scheduled', NULL, 'http://hooks:****@127.0.0.1:35399/hooks/scheduled?version=****', '\x014b133f7a6f7ae3f00be98c8e6ad727c82cae9524dad369b35118ebe99245d0b7cbab488c71a0d6a2c62ccd8f56d5d53418c9a6f7c6e31e8c29b6d78308240f6a6c2ad6457f52c5be687d3be1c08cc964cdeab7f080b462e3cea65649f01f8dce87836efbfc30e946c296fcf9cf083f5aef1ec6b38639ded7e9a005d68d9569853c64aa24db24e54f88b90df6df4610e151a4c4b916c26a95c79da7c38b6dad224f7e08561f489262535ec430fa79ff5db80bab4eac9eece8d32ce000e7680c21af8598fe7359d5e1df0eb9', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:26.344+00', '2026-12-31 04:05:26.344+00', '2026-12-31 04:05:26.343758+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-2d56-74ce-a2a6-a528f390d0b0', 'moved', 'main', 'http://127.0.0.1:43199', '\x0147030f629f10c2f516b7abb7256f7d5401e493d006a0ffb390da4b32089262b062cedaa004088f86e7ebee0efe110c5e1ab0c9df3d9b10fcdc770b2b1bcafd517fe2f3cbf84f23d8c2ff7c7d3c47ec1ff7d8ea9cea4d74ba25a63fef05faa6ec6ff9fb9d0f7d3ebf3905a06b78019d52dd6c4ad0', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{400,401,402,403,404,405,406,407,408,409,411,412,413,414,415,416,417,418,419,420,421,422,423,424,425,426,427,428,429,430,431,432,433,434,435,436,437,438,439,440,441,442,443,444,445,446,447,448,449,450,451,452,453,454,455,456,457,458,459,460,461,462,463,464,465,466,467,468,469,470,471,472,473,474,475,476,477,478,479,480,481,482,483,484,485,486,487,488,489,490,491,492,493,494,495,496,497,498,499}', '2026-12-31 04:05:26.486+00', '2026-12-31 04:05:26.486+00', '2026-12-31 04:05:26.485814+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', true, 'raw', NULL, NULL, false, NULL, 'ep_2fixture'),
-	('01a2ca46-2d82-7eae-80d3-097f141bd0bc', 'ended', NULL, 'http://hooks:****@127.0.0.1:39009/hooks/ended?version=****', '\x01515bb15946eb97466f1350cc4d7cb00b53cd3fbb75086f0dc51aa12b786d2443a16ee2a6f6f698111c9f7c419a54137919b16ed41ac1853dded137320fa4a75c079596d8ac91e10224ce94d3b49105ae0d7e143ae6659161f1a5098752ac1115d3d8f3b09ebf161c77f56db75347baffa84e5685838ea9f6dcf7b5daaa839ffaceb67dd9420f629049214957de0d0e696aa649bdd4b7343cdccfe5bd7b8b72334b87399c1f7abd89d0c38699faf0a46df73b1e686da7d6d757066d7d2ee81414fdad35', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:05:26.53+00', '2026-12-31 04:05:26.53+00', '2026-12-31 04:05:26.53046+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
-	('01a2ca46-3762-7314-9ce8-5e3742ed16d8', 'retrying', NULL, 'http://hooks:****@127.0.0.1:33973/hooks/retrying?version=****', '\x01f9ea2df1741c7f6166d85724660c5016177d818e33cc470594930d9aa74a5d382399461f079c9569362208f6ddc78b40473dee271303f5184a1b134d93da00efef93a391d8957a0868a60acf8fcdd8fbf96bbba44c8789bb530aa1b3244a1b3e44af9cbda55fb6709ee33cb56ec7af832cb564bd04d4ba39690614d836865eb7d3c883e6186753ab4a635793ef7e2fa7e64f3fa824db17fdc3161d2cd59142e8d3319beb3c98bd7ded230607036c9d82d7712fc1b740c4d03b2ebbcaa9d8e6c8d6ebe3cfb1bb1c83d0', '', '{}', NULL, 'active', NULL, '00:01:00', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "10ms"}', '{}', '2026-12-31 04:05:29.058+00', '2026-12-31 04:05:29.058+00', '2026-12-31 04:05:29.057144+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL);
+	('01a2ca6e-c862-785a-8094-b427be0503d1', 'mailed', NULL, 'http://127.0.0.1:44179', '\x013544cd7f2da39ead2a519b6a971d260c22bda22ce7d6e546ed2810cd5628122d3bbe80d50534483bb95fc686f76b16585effad6305d64159e5865ee7e1c853ac37824cb50d45a8d4d8929f40138e5cd0dcf726d0e7f4a28738828cf9d97c7deacadb3cf13af46d7a447b5b7a5ccd09829c9adb02', '', '{}', NULL, 'disabled', 'gone', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:47.618+00', '2026-12-31 04:49:47.671694+00', '2026-12-31 04:49:47.6177+00', false, '2026-12-31 04:49:47.671694+00', NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d1ac-70ee-a0d5-6d893e223000', 'healthy', 'billing', 'http://hooks:****@127.0.0.1:39365/hooks/healthy?version=****', '\x019c087e61ff4f73be425e806194a545d7b0c5014a088503bf65cdae4fe6ca8540b31864b749426386dd6caa388c054ddcfe3415eb7be77172ebb6758414ead174d988b9d223e504e87ee23a1cb157d88ab49345584c8c646df26a551da53aefc99be2dfd142c412028b9e3df996f7c8a9b2ab42bd6eadcd2b0c0d3ec80458458c6d1fa8e5f6b495db406de6a90a0cde749c8f714dee65b5af6ce0677cc1aa110690973e6e980a0548a149c5c355e8ffb7236cf87676776d7ba645323857dd42626bee2ac266396274efef44d8c9c873b52f71e8e59c002b648de36c33afacfe64338075582438804abefc0d9328276e0a10c3e9f0a5a4bade2a39933d0734fc932bbf1c857f09b997b98d80d6d5fefdfbd2f78bafe5d52cd96bc576171d45ebc1b0cd159e4468b4c3699634b77065539c819a8c63a08ea1a95dc1ac377dd9e61c3ccc05c110dafcd4ea97ec095a5ee5a94c6c5ced9662787246ec2d0cc177b37d70d53a28ec5aa23998d47a82b2d1b4530568b4eca82cf2e034bdefa866b74afe67445d403d18a9d08bd101d4672808408ff23b0da133f1f3636214131a00cb5fbc33fd4843f615dd6c5fdccd65b73235c00f49dd196aed68e8db8be09fa7e8f3ac9a58964f0fe98117068377b763197312a4a34f291f7bccfde8fcedc9380cd4b6', 'Takes everything.', '{invoice.*}', 'payload.id > 0', 'active', NULL, '00:00:15', 7, 500, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{404}', '2026-12-31 04:49:49.996+00', '2026-12-31 04:49:50.005571+00', '2026-12-31 04:49:49.994976+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d1e1-77c2-88fe-9b2051929a2f', 'suspect', NULL, 'http://hooks:****@127.0.0.1:39387/hooks/suspect?version=****', '\x01fd034da5a52ce8b0cc69f8ede4a2cd0287d9c9b9233320cc64bf6e85bfaf80ffd69fcaad55dcf1200f143d502dda584b39ab8e08294f249d7919d7772516261181122977adf270c165ea635cd5405c818587bda613993c32fb164d7789736ba032cbef9afedc13765ba2fa501cc59ba3fbbcf1dbcce03550249420d0eea55e1d81340cd2a0d8f095561052042507bfaca0899bef06697642c6499ead5615cc3243909cfbc9896ecca0b8537b13616a966ff7d59306035635bb91032af4c65bd0f1249cebefc67d', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.049+00', '2026-12-31 04:49:50.049+00', '2026-12-31 04:49:50.048944+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d1ff-7337-9dbb-532aaf994145', 'rejecting', NULL, 'http://hooks:****@127.0.0.1:37573/hooks/rejecting?version=****', '\x0129136c3b541a18e57bb69a36f67176abdac794dda43c274eb737472fe0f82c60d52a7eca4e3dac6d728a28bec667601d8d3cdfc7a41f4d9da3e1e065be6788257d8e8da73e6de0a6914245095d3aaee9dae762475391bab304b2a15b22a7edb4e252e92ff84d15b61943a99c8e11b4c23858ff69919e487efe466414716422a6212b9d4edb4ce58100d47597052abd68314d1427cd210aef42f4d61b13ef7b90eaac90abad6ab097a61b6f8e50f74837c1f4ebe07582041a68c3297b2baed88240f67715ec2cc0c2f928d7', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.079+00', '2026-12-31 04:49:50.079+00', '2026-12-31 04:49:50.078666+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d217-7e28-b9f8-309d6250f927', 'disabled', NULL, 'http://hooks:****@127.0.0.1:45965/hooks/disabled?version=****', '\x01e844b5ebffc10a694b4af41d9561f70eb3fb23ec7b40f3cf0d292ced2049004ac965d26e213b2bc4207cf4d7a1d4827c78e98198591f5a5433d5f676d2bc7b7deba7e14533640819b375f2f1fe0e25fc3a641fc8490ecade3138b5d728902e31f0905ee090ae7c9fcd5ded6ac4570907fdc93c06698e85361dc9ef2f63ad84f001adfe2108284b9bb8f7af345621589f4037a87d40a1ba00acd184892052837f14541ea065d75bfd83ab1b8ad079d1a973f5322600927346f8dc2d799a89690c5a80a1be93a98aae68', '', '{}', NULL, 'disabled', 'manual', '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.103+00', '2026-12-31 04:49:50.103+00', '2026-12-31 04:49:50.103391+00', false, '2026-12-31 04:49:50.103391+00', NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', 'paused', NULL, 'http://hooks:****@127.0.0.1:39341/hooks/paused?version=****', '\x01329940b68c272ab5b18234e9b3cdaeabdefbf30648f96610b0afe9302312f009da926e8b13e9395ac680afc56ff971626b0baac8dbc1cba45d9b0fc66eb732bbf00144c05611b259a7494636cb92432d0a9071352d66a7b95527b9a409061870c36ebd6c666759e4c3a8babc9ccf539b3d9505b1d1573c307dc6773722d3bd646dc2bd6069d3f6c70cc48b5ffa046a1d479f0262c15be990e2322a13ab1aaba9d5e882189bc4b43856178cfc0f1e17756f85b5792f448d4aab78dd4da0a97b099700971786', '', '{}', NULL, 'paused', NULL, '00:00:15', 20, NULL, true, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.126+00', '2026-12-31 04:49:50.126+00', '2026-12-31 04:49:50.126141+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d274-740e-bdbd-e9b37c91b45a', 'bank', NULL, 'https://127.0.0.1:37357/hooks', '\x011337dcaf6160683f3ba971221f877dbab10b907ce17c633d1740865cf03f8d0e24e5c41a83aeeff7f67121199501158c26ee3ad7ab1c2a5534112296185c51783a8037e82b6a7c7fefc3419980f0f124f1c1e651d9462c76f79d544237bb1a52a198d696946610a78e954c1f98402b16f24668276a547c53a4fc38eccbd51e417596bd9d4cbfa3b2a2c2b24789f243d613e9d0a39b0802fe93bc898dae60ba1b609cdc7b6acbf8dfc6b397823a4e180bcf2daa05494a26cda3b00c6a2c7cca67b3b3c043554c961399c133125a846f567f39ccdc915bd6d02debb5540c89beb720ce324b8089536db8ec8d2072df62fafafcb75a39a81656d309ab0bb6e87767db528cadda027e5916589776359c6d13fc32bf3fa20cba28f65eb5f14b7167d37417a76a092b7ef81dea4caf2b8ae092f4795967c31f8d560337ccc9e7cee51a314fd9399b3e2906378539e76be16a5cccf5c9d792a84137b11cd6ef403824645523e7aab35d5e090a94b3d2f102e33e71ff1d79b481e13c0645db6c088969d5ce9c3efd79184305ebeb22b23d55ad3ec6b8929874c0fa3b7fd6ddfb0297af313ccc52ad8b348ad39f0c796b8446ee1f90851993a363845e8225c7752e5ff58affe593ca16d3db9d2080d9d975ab288439446b9342320b56e0d798e6b31aa05385b02533b1177a38970f5e8cb6328aa2f302a1a836054ea68ffb6827effb254533219f1343b60d191ddd679d19be6eec1275bf8137ed6497987553519ac0c25364499f67039b9558e6672701c3f44a9f49bab5f258a7b485e110bfb4a3004f835ca6b699d98e3f5a23ba32ac77ca5537848090c155c4607b4d34b8e9edea8d058de9554f7556b2e6047ae6b21ce14cf0e3c23a29255591d53841fd92be0e0dc67bf9fa1ee2334961a1c31d97a819117555d250679f82367b45cb1bcf0119ff79d45d4965e08d8ea7890264ea9c115e999d870682048df084aba8329e0d4569cf6a8a5d0f722b73f36e7298715d49da0515bb0ceec5893c7603c68ba15e626927842ec9ae79bddbc2531879a7df6ea5e8effdcbf2e335f7c42c0c1db70ad67aed55106459acb687f6ca1a25407c8e9288513c0ec2cb07c15d491c3ed96a2bf280dc1446cd1a122d905dfa8ce8dadf2dfef19c6b6d6a36f4c62ec0d1e58b4c07a84ffe61d58319039ac73207b40ee78bfcba24cdd36f2bf6988c2dbc105dcb27003e4d683820761e9508ee82b3854e12444e90677f32969ce38c7092edeaff81c1f71e7cb3acba45c75b4b2bb9a0ae4bed9e6959517c8a801c530e9ccbefc5b9f8bfe761d8eaacf525c76efc4067bd9e11d5b7d24e93dfced1505a7f936cc3756c680dd00ddf2b50d063ca54ab8327e7e36864d9aaa45dd7d8978df7b2cbbd711eebb92fe59ee8bb4368931ccc4cb08c0c487b7a28b15750c17f2b07e1ccdccf9dbbf19583773dff1b6ab70e3b6bae5ed18b2efcc33104093c2bb5d5ff1f17402e0ff33bc9b67e86f957d72190096fafb9d6df606607cdf648c7df2134026a4a005bcb04a4c2ce1b250ade0ba2945567b2f35f09f4380397d6f314bb904bb2d3d9f2a255006e6f287eab611ce23892910e4c83531a18fdb78d65f8e113df131f587436f463a8867b171eb9553fb10345b5bd9dda4713b2e60aa110a98dc51182fda67df73073c83347d8e8c9b115150420842c3a2b171059e9f81f2374fc0a7da39290e4b077deab1fc83d92c1a3a352e55b4ef92f508631751fcfb2b4c3223f97ebd210301cb30f7cfc11baf008f365553c0b78aa097dd3dcdf80d291db7324d04059c76a8d770dd5c558f888c2d7667f88abf2dd251585f94584ff04f2b0dc76f88275259ae931fac6268b99da7b47d0095e0d120a144004c16eb922ab497f5550011da1fd29e225a380d0d231b10ec10faf6bc472a458665c8bf01a9bbff3b6ad2de78feebaac78511dc34719e3a145432de5b737b6b20e311d0fe477213de60aa26d3b5a896e493ee298cd6439399b423c4f3de8f30bcbf5475729cfa8784b435231b15a44674ccc954665315296ff92bd605a3886a79dba38b5448c6f2422304163e1ac4e8d693bc6589ba173467e146ff86fb9ac338b04c181d144a3ba1bd4bcc68d142bf4a4b26965c8e4c1beed3396450abc5b350200b13d01724cef93c832f04b6cbf1eaa89780f2e265f3c2e7c07b33d07eac5e371ea423b661cabcba63523de564e5415e4685f6caca894b4b901cb842f610928cda80bed1a9f3c20147f04e6427e333165c0696faa415b6d7eb442217d4c927b41a687592471249964be259469c44e0444a46fdf57829241880a8cfb82be3bade6298cd7a15fd8249f288c36596909c68be08362a47429a8ef5f68f6685a7445cb142c0192e8ccd67f8b5cd5d95654e0f0624e7c2f704017d1b56b2fa37dc5116ad186f9047c518651a7d63508df095f06ac2dec51aeb733b4bb907287622e9454c144de4da49cdead9e747999a4c95537c5a096747cb25df296ced1730cbf54ac38', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.196+00', '2026-12-31 04:49:50.196+00', '2026-12-31 04:49:50.195702+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1,v2a}', false, 'raw', NULL, NULL, false, '2126-12-31 04:49:50+00', NULL),
+	('01a2ca6e-d2bc-7981-a40a-44847f7c8220', 'shaped', NULL, 'http://hooks:****@127.0.0.1:37233/hooks/shaped?version=****', '\x01048c50a30686c0154d973997560aa62f4a1bc5b363f073ddf58e55e50cab7b3c88c8e0ed1a0aadd7e1a1232131a3d857a9a82dadb0cc45d26a6d2d7d68f53681302af442b65340da14b2a185b30b56337a7ba8f35f57b713c62d85e59c49b92bb27fdeccca458a77f6e2814cbeef6aba34ca6b6465f536c635faebd20035dc3538ad638facf66917ece960719fb9ed25c0155ece5caa6def1bb3e973d0e80fac6cf5b8644e95925ff30bc5856d922ca18c824749001e22d24172a50f45b20393b0ecb4ae66a488393f8e695c3da2075aa3fb', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.268+00', '2026-12-31 04:49:50.268+00', '2026-12-31 04:49:50.268147+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{"team": "sales"}', '{eu}', '{}', '{v1}', false, 'form', '{"invoice": payload.id}', NULL, false, NULL, NULL),
+	('01a2ca6e-d301-707a-ac9d-c66ffdb54d92', 'pulling', NULL, '', '\x01154b2e7598d366db3297990e6817846b41eead30e401d3d05a64ba4a188629519764bdec3949218e91dc9c8c61f8ffc419ae3cb5c36e044323adf3fe67d5d38eefc7b951ed24438bfac2099571149a7a2fc6b0a164c0b9e371bb24ecfa3723b5eb8fedb22901c85fd858ae0c80131819d14a8279f6eb17ff2f453172484a9213438671b2dd31e96c3091991a842d51', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.337+00', '2026-12-31 04:49:50.337+00', '2026-12-31 04:49:50.336498+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, true, NULL, NULL),
+	('01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', 'keyed', NULL, 'http://hooks:****@127.0.0.1:45531/hooks/keyed?version=****', '\x011dd7a9d76b24a8f8547b06536ea9eed079d56e6c4adb96e374504b1382e99e7813b397426b8f9b9e340b465a3be1dc86016acece2affd535cba9ab5db2448373fd6db12386443260c43b0358a8437918d2271590226bf955a56df85f2db9c13e92f877cb24ecfb318b3da14a17cdda71cd8df797e05deb4c318081d77002d520f2845d7d61065f9dc0e2fc74edf81a46c433c4fa0f9feec1169c38246026f1e16b9f2ec152918329f995b3a6b0ed5c57374b5327171932ac312b759ba1312dbd28013b', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.406+00', '2026-12-31 04:49:50.406+00', '2026-12-31 04:49:50.405692+00', false, NULL, NULL, NULL, NULL, 0, true, true, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d38f-76bb-be95-6f4a8c761ca0', 'scheduled', NULL, 'http://hooks:****@127.0.0.1:45701/hooks/scheduled?version=****', '\x0156f788938bc528ec1746640e5137db6172d38a2973c4de93641e035d6f9850b19c8a6e4a3b6d054d7905a6bd09cd31383c75121db9f092e84710cb3737ff37ff2805bea34d0df10fe43a7c56e6862711ba1a9b4e1267413061393c2b5bbf0b6675a2e4daa46e12368aee778227bdd7498938fa1ce1178b8c5bca1b9c95121bc44dd5c84441273f9da643ac48ee40a6a634a86aac43e0f405815df7b3112826658a86fd8eb5150c63b33efed1a780803587e861664f0acaf86ad1b17f2d2471ae6ab462fe8a9623e9ecc9c9', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.479+00', '2026-12-31 04:49:50.479+00', '2026-12-31 04:49:50.478882+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-d3c6-7d19-8424-8a426330224b', 'moved', 'main', 'http://127.0.0.1:44433', '\x010a1cba072dd89467824b878375555b098d7c2b50c4b115c70ff640571ca2d8f4fa20e264985b7f8442b33d406766ee8e3911855c67b22f3c9d9cba604e1587e5430e60b6f7ed264e4bd0247137fc5b5dfbdabc0f671cec56c25c9e923e80e79215070ec0127c44324799bb8f613a36ab1f4d3fed', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{400,401,402,403,404,405,406,407,408,409,411,412,413,414,415,416,417,418,419,420,421,422,423,424,425,426,427,428,429,430,431,432,433,434,435,436,437,438,439,440,441,442,443,444,445,446,447,448,449,450,451,452,453,454,455,456,457,458,459,460,461,462,463,464,465,466,467,468,469,470,471,472,473,474,475,476,477,478,479,480,481,482,483,484,485,486,487,488,489,490,491,492,493,494,495,496,497,498,499}', '2026-12-31 04:49:50.534+00', '2026-12-31 04:49:50.534+00', '2026-12-31 04:49:50.534391+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', true, 'raw', NULL, NULL, false, NULL, 'ep_2fixture'),
+	('01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', 'ended', NULL, 'http://hooks:****@127.0.0.1:37771/hooks/ended?version=****', '\x0101e15c110c331979b4ae0e22ee3e9802d1dc57cac2ba9b83a7339d220a84467cb4101807ddeb2dac92e47a56d3126340351119a03943752749951023da5eb4b05c4ce19970741f81ea2ced762c1618568f20cf9f988282904edfaba2bf0383122957efaf551ae8b114a87bda94aabe7489fec0134a60063afc5b87f03c1884141a44964176611dc58651e10a16173bb103190cb3ee2c6e87f05a55bb822193ec7d4609aaf70efd00000932a436f227d55221b21728655518080482ff85c3326e1ad9cb', '', '{}', NULL, 'active', NULL, '00:00:15', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "1s"}', '{}', '2026-12-31 04:49:50.557+00', '2026-12-31 04:49:50.557+00', '2026-12-31 04:49:50.557339+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL),
+	('01a2ca6e-dc5e-7e61-a2e1-9b0c58304801', 'retrying', NULL, 'http://hooks:****@127.0.0.1:41301/hooks/retrying?version=****', '\x01d940c4f91251b36f5c904cd8e8ce80fbf3392ae6b37eb1d0c3694dd011afb2b9ed37c93b5fdab9708e02e57bbdba65e969557edeb88d65a440af881ac6bc32b3246b283ee517c2313c37d51197886e33bda4f2748931510e6596ffe339f6e219e01f3bf1a994b891cf7b7dea2212defd4b939453cfec97e0faca91cd36c80ddbb0d7f43fdaabfa6aed451f5400576d7f7716e6e1e1f78dcd399abfd43f2b6179e6e6ffbf47790f4cce52a3681362d529df26565641a4b0f85291d6f761d984f512fc498efcab3e642d', '', '{}', NULL, 'active', NULL, '00:01:00', 20, NULL, false, '{"factor": 2, "max_age": "72h", "max_delay": "6h", "max_attempts": 32, "initial_delay": "10ms"}', '{}', '2026-12-31 04:49:52.734+00', '2026-12-31 04:49:52.734+00', '2026-12-31 04:49:52.733068+00', false, NULL, NULL, NULL, NULL, 0, false, false, '{}', '{}', '{}', '{v1}', false, 'raw', NULL, NULL, false, NULL, NULL);
 
 
 INSERT INTO postrider.event_types (id, name, description, schema, example, created_at, updated_at, restricted, deprecated, archived, schema_advisory, schema_versions) VALUES
-	('01a2ca46-2783-7292-bb87-482aec3e709a', 'invoice.paid', 'An invoice was paid.', '\x7b2274797065223a226f626a656374222c227265717569726564223a5b226964225d7d', '\x7b226964223a317d', '2026-12-31 04:05:24.995+00', '2026-12-31 04:05:24.996667+00', false, false, false, false, NULL),
-	('01a2ca46-2987-772c-9bf4-d1ad1e769573', 'audit.logged', 'For some.', NULL, NULL, '2026-12-31 04:05:25.511+00', '2026-12-31 04:05:25.512033+00', true, true, false, false, NULL);
+	('01a2ca6e-d1a4-7a6b-bdae-b66e17dafb26', 'invoice.paid', 'An invoice was paid.', '\x7b2274797065223a226f626a656374222c227265717569726564223a5b226964225d7d', '\x7b226964223a317d', '2026-12-31 04:49:49.988+00', '2026-12-31 04:49:49.990436+00', false, false, false, false, NULL),
+	('01a2ca6e-d26e-737e-ac22-d8329facfdc3', 'audit.logged', 'For some.', NULL, NULL, '2026-12-31 04:49:50.19+00', '2026-12-31 04:49:50.191037+00', true, true, false, false, NULL);
 
 
 INSERT INTO postrider.events (id, created_at, delivery_count, payload_size, tenant, type, idempotency_key, correlation_id, copy_of, only_endpoint, tags, passed_over, payload_sha256, traceparent, payload, ordering_key, deliver_at, expires_at, written_at, channels, request_key, payload_removed_at) VALUES
-	('01a2ca46-19c6-74a2-bc8d-febd11567e84', '2026-12-31 04:05:21.478+00', 1, 8, 'mailed', 'invoice.paid', 'FOHOQXRWCHYKL2BIXKL2U5RPOJ', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '\x7b226964223a327d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-199b-7d7b-8f4f-7ba50aa6532f', '2026-12-31 04:05:21.435+00', 1, 8, 'mailed', 'invoice.paid', 'HVUBMQRLXH7S3H46W3QV7DZZDG', NULL, NULL, NULL, NULL, NULL, '\x037c9214eef74cc3887f3a4f085b4e17d76280dafd273b0ee160c09c4ba1cfd4', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:05:23.560285+00'),
-	('01a2ca46-27b0-75ac-af28-30c6e03148c0', '2026-12-31 04:05:25.04+00', 1, 48, 'healthy', 'invoice.paid', 'invoice-1', NULL, NULL, NULL, '{order-1}', NULL, NULL, NULL, '\x7b226964223a20312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2821-7423-9383-1adb00d882e6', '2026-12-31 04:05:25.153+00', 1, 48, 'suspect', 'invoice.paid', 'invoice-2', NULL, NULL, NULL, '{order-2}', NULL, NULL, NULL, '\x7b226964223a20322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-286b-7891-8e68-dcf1b2499046', '2026-12-31 04:05:25.227+00', 1, 48, 'rejecting', 'invoice.paid', 'invoice-3', NULL, NULL, NULL, '{order-3}', NULL, NULL, NULL, '\x7b226964223a20332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-28ca-72ec-a3b3-a3db3811a0c0', '2026-12-31 04:05:25.322+00', 1, 48, 'disabled', 'invoice.paid', 'invoice-4', NULL, NULL, NULL, '{order-4}', NULL, NULL, NULL, '\x7b226964223a20342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-28fe-709f-8ac7-bb21812e84df', '2026-12-31 04:05:25.374+00', 1, 48, 'paused', 'invoice.paid', 'invoice-5', NULL, NULL, NULL, '{order-5}', NULL, NULL, NULL, '\x7b226964223a20352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2933-7df7-acf9-81151272c82a', '2026-12-31 04:05:25.427+00', 1, 48, 'paused', 'invoice.paid', 'invoice-6', NULL, NULL, NULL, '{order-6}', NULL, NULL, NULL, '\x7b226964223a20362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-295b-76af-82c9-e79a62df3aac', '2026-12-31 04:05:25.467+00', 1, 48, 'paused', 'invoice.paid', 'invoice-7', NULL, NULL, NULL, '{order-7}', NULL, NULL, NULL, '\x7b226964223a20372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-29a7-765f-8232-344ea05651a2', '2026-12-31 04:05:25.543+00', 1, 48, 'bank', 'invoice.paid', 'invoice-8', NULL, NULL, NULL, '{order-8}', NULL, NULL, NULL, '\x7b226964223a20382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-29ea-7ea7-8e0b-d97321e484a5', '2026-12-31 04:05:25.61+00', 1, 48, 'bank', 'invoice.paid', 'invoice-9', NULL, NULL, NULL, '{order-9}', NULL, NULL, NULL, '\x7b226964223a20392c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2a70-750c-ae35-841d04081762', '2026-12-31 04:05:25.744+00', 1, 49, 'shaped', 'invoice.paid', 'invoice-10', NULL, NULL, NULL, '{order-10}', NULL, NULL, NULL, '\x7b226964223a2031302c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, '{eu}', NULL, NULL),
-	('01a2ca46-2add-7c97-9552-64a12aa8f9ef', '2026-12-31 04:05:25.853+00', 1, 49, 'shaped', 'invoice.paid', 'invoice-11', NULL, NULL, NULL, '{order-11}', NULL, NULL, NULL, '\x7b226964223a2031312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, '{eu}', NULL, NULL),
-	('01a2ca46-2b3a-746a-aabd-834e505f0a36', '2026-12-31 04:05:25.946+00', 1, 49, 'pulling', 'invoice.paid', 'invoice-12', NULL, NULL, NULL, '{order-12}', NULL, NULL, NULL, '\x7b226964223a2031322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2bd8-7048-bd15-82f38fc3bded', '2026-12-31 04:05:26.104+00', 1, 49, 'pulling', 'invoice.paid', 'invoice-13', NULL, NULL, NULL, '{order-13}', NULL, NULL, NULL, '\x7b226964223a2031332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2c1c-742d-aef6-7de486f96960', '2026-12-31 04:05:26.172+00', 1, 49, 'keyed', 'invoice.paid', 'invoice-14', NULL, NULL, NULL, '{order-14}', NULL, NULL, NULL, '\x7b226964223a2031342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', 'account-7', NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2c74-70c2-92c6-5ece9c1d7c94', '2026-12-31 04:05:26.26+00', 1, 49, 'keyed', 'invoice.paid', 'invoice-15', NULL, NULL, NULL, '{order-15}', NULL, NULL, NULL, '\x7b226964223a2031352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', 'account-7', NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2c9f-723c-a244-46d61fa97e91', '2026-12-31 04:05:26.303+00', 1, 49, 'keyed', 'invoice.paid', 'invoice-16', NULL, NULL, NULL, '{order-16}', NULL, NULL, NULL, '\x7b226964223a2031362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', 'account-7', NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2cd3-7623-ac5d-3a87e44fca6e', '2026-12-31 04:05:26.355+00', 1, 49, 'scheduled', 'invoice.paid', 'invoice-17', NULL, NULL, NULL, '{order-17}', NULL, NULL, NULL, '\x7b226964223a2031372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, '2026-12-31 04:05:27.355201+00', NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2d16-7c40-8512-9da1f3d86075', '2026-12-31 04:05:26.422+00', 1, 49, 'scheduled', 'invoice.paid', 'invoice-18', NULL, NULL, NULL, '{order-18}', NULL, NULL, NULL, '\x7b226964223a2031382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, '2027-12-26 04:05:26.355201+00', NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2d67-7813-95fa-fd9568bf226e', '2026-12-31 04:05:26.503+00', 1, 8, 'moved', 'invoice.paid', 'paid-1', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '\x7b226964223a317d', NULL, NULL, NULL, NULL, NULL, 'request-1', NULL),
-	('01a2ca46-2d8b-733d-9b9e-595365aae27e', '2026-12-31 04:05:26.539+00', 1, 49, 'ended', 'invoice.paid', 'invoice-19', NULL, NULL, NULL, '{order-19}', NULL, NULL, NULL, '\x7b226964223a2031392c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-2e2d-7366-873e-32e79fbd2a0b', '2026-12-31 04:05:26.701+00', 1, 49, 'ended', 'invoice.paid', 'invoice-20', NULL, NULL, NULL, '{order-20}', NULL, NULL, NULL, '\x7b226964223a2032302c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, '2026-12-31 04:05:28.700926+00', NULL, NULL, NULL, NULL),
-	('01a2ca46-2e33-7400-b164-78ad02cb5659', '2026-12-31 04:05:26.707+00', 1, 49, 'ended', 'invoice.paid', 'invoice-21', NULL, NULL, NULL, '{order-21}', NULL, NULL, NULL, '\x7b226964223a2032312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-	('01a2ca46-3774-7255-b4dc-96c82e3169d6', '2026-12-31 04:05:29.076+00', 1, 49, 'retrying', 'invoice.paid', 'invoice-23', NULL, NULL, NULL, '{order-23}', NULL, NULL, NULL, '\x7b226964223a2032332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+	('01a2ca6e-c896-7706-bb22-2855c3e0c6cc', '2026-12-31 04:49:47.67+00', 1, 8, 'mailed', 'invoice.paid', 'JKF652OIQLKJYEZS43UHLTJ2B5', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '\x7b226964223a327d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-c86c-71e5-a4d1-f33d1cd83111', '2026-12-31 04:49:47.628+00', 1, 8, 'mailed', 'invoice.paid', '5Z4GLNURQN5TI7UK2XZTWQRRXP', NULL, NULL, NULL, NULL, NULL, '\x037c9214eef74cc3887f3a4f085b4e17d76280dafd273b0ee160c09c4ba1cfd4', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:49:49.500346+00'),
+	('01a2ca6e-d1ba-7271-881a-ab570126dbe0', '2026-12-31 04:49:50.01+00', 1, 48, 'healthy', 'invoice.paid', 'invoice-1', NULL, NULL, NULL, '{order-1}', NULL, NULL, NULL, '\x7b226964223a20312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d1e5-751f-85d6-7e645b9a31f3', '2026-12-31 04:49:50.053+00', 1, 48, 'suspect', 'invoice.paid', 'invoice-2', NULL, NULL, NULL, '{order-2}', NULL, NULL, NULL, '\x7b226964223a20322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d203-71a2-94ef-117a85aac86d', '2026-12-31 04:49:50.083+00', 1, 48, 'rejecting', 'invoice.paid', 'invoice-3', NULL, NULL, NULL, '{order-3}', NULL, NULL, NULL, '\x7b226964223a20332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d21b-7c07-b151-f4df87fc78dd', '2026-12-31 04:49:50.107+00', 1, 48, 'disabled', 'invoice.paid', 'invoice-4', NULL, NULL, NULL, '{order-4}', NULL, NULL, NULL, '\x7b226964223a20342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d232-77db-b0c9-f0122e966cd6', '2026-12-31 04:49:50.13+00', 1, 48, 'paused', 'invoice.paid', 'invoice-5', NULL, NULL, NULL, '{order-5}', NULL, NULL, NULL, '\x7b226964223a20352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d246-7950-a6fb-a4d8bd782557', '2026-12-31 04:49:50.15+00', 1, 48, 'paused', 'invoice.paid', 'invoice-6', NULL, NULL, NULL, '{order-6}', NULL, NULL, NULL, '\x7b226964223a20362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d259-75f1-a489-dc4ece219113', '2026-12-31 04:49:50.169+00', 1, 48, 'paused', 'invoice.paid', 'invoice-7', NULL, NULL, NULL, '{order-7}', NULL, NULL, NULL, '\x7b226964223a20372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d27a-7a5e-bae6-0eacb61b211f', '2026-12-31 04:49:50.202+00', 1, 48, 'bank', 'invoice.paid', 'invoice-8', NULL, NULL, NULL, '{order-8}', NULL, NULL, NULL, '\x7b226964223a20382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d2a3-706f-8505-4a90555807f7', '2026-12-31 04:49:50.243+00', 1, 48, 'bank', 'invoice.paid', 'invoice-9', NULL, NULL, NULL, '{order-9}', NULL, NULL, NULL, '\x7b226964223a20392c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d2c1-77e4-926c-1ac9dd572ba6', '2026-12-31 04:49:50.273+00', 1, 49, 'shaped', 'invoice.paid', 'invoice-10', NULL, NULL, NULL, '{order-10}', NULL, NULL, NULL, '\x7b226964223a2031302c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, '{eu}', NULL, NULL),
+	('01a2ca6e-d2e9-7de0-8c9a-285ca56af9e1', '2026-12-31 04:49:50.313+00', 1, 49, 'shaped', 'invoice.paid', 'invoice-11', NULL, NULL, NULL, '{order-11}', NULL, NULL, NULL, '\x7b226964223a2031312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, '{eu}', NULL, NULL),
+	('01a2ca6e-d305-716d-aec0-1b6a6f8a16ab', '2026-12-31 04:49:50.341+00', 1, 49, 'pulling', 'invoice.paid', 'invoice-12', NULL, NULL, NULL, '{order-12}', NULL, NULL, NULL, '\x7b226964223a2031322c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d32f-7665-b223-70598b1b5a53', '2026-12-31 04:49:50.383+00', 1, 49, 'pulling', 'invoice.paid', 'invoice-13', NULL, NULL, NULL, '{order-13}', NULL, NULL, NULL, '\x7b226964223a2031332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d34a-74d7-a594-25087a2c45f5', '2026-12-31 04:49:50.41+00', 1, 49, 'keyed', 'invoice.paid', 'invoice-14', NULL, NULL, NULL, '{order-14}', NULL, NULL, NULL, '\x7b226964223a2031342c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', 'account-7', NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d361-72cf-acd3-ebfe1530d391', '2026-12-31 04:49:50.433+00', 1, 49, 'keyed', 'invoice.paid', 'invoice-15', NULL, NULL, NULL, '{order-15}', NULL, NULL, NULL, '\x7b226964223a2031352c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', 'account-7', NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d378-70ec-8309-918d499eca90', '2026-12-31 04:49:50.456+00', 1, 49, 'keyed', 'invoice.paid', 'invoice-16', NULL, NULL, NULL, '{order-16}', NULL, NULL, NULL, '\x7b226964223a2031362c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', 'account-7', NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d396-708e-a6d5-1bb7ac08f75e', '2026-12-31 04:49:50.486+00', 1, 49, 'scheduled', 'invoice.paid', 'invoice-17', NULL, NULL, NULL, '{order-17}', NULL, NULL, NULL, '\x7b226964223a2031372c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, '2026-12-31 04:49:51.48585+00', NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d3ac-7621-b01a-ee17b7365bfb', '2026-12-31 04:49:50.508+00', 1, 49, 'scheduled', 'invoice.paid', 'invoice-18', NULL, NULL, NULL, '{order-18}', NULL, NULL, NULL, '\x7b226964223a2031382c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, '2027-12-26 04:49:50.48585+00', NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d3cc-787f-b185-8686f464a094', '2026-12-31 04:49:50.54+00', 1, 8, 'moved', 'invoice.paid', 'paid-1', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '\x7b226964223a317d', NULL, NULL, NULL, NULL, NULL, 'request-1', NULL),
+	('01a2ca6e-d3e1-7bf4-8d6a-f1292f735769', '2026-12-31 04:49:50.561+00', 1, 49, 'ended', 'invoice.paid', 'invoice-19', NULL, NULL, NULL, '{order-19}', NULL, NULL, NULL, '\x7b226964223a2031392c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-d42a-7e79-bf75-a33f6a962c35', '2026-12-31 04:49:50.634+00', 1, 49, 'ended', 'invoice.paid', 'invoice-20', NULL, NULL, NULL, '{order-20}', NULL, NULL, NULL, '\x7b226964223a2032302c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, '2026-12-31 04:49:52.634675+00', NULL, NULL, NULL, NULL),
+	('01a2ca6e-d42c-7b4c-85f8-0efe7f672f6e', '2026-12-31 04:49:50.636+00', 1, 49, 'ended', 'invoice.paid', 'invoice-21', NULL, NULL, NULL, '{order-21}', NULL, NULL, NULL, '\x7b226964223a2032312c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+	('01a2ca6e-dc68-7368-a202-d13613e6e4cd', '2026-12-31 04:49:52.744+00', 1, 49, 'retrying', 'invoice.paid', 'invoice-23', NULL, NULL, NULL, '{order-23}', NULL, NULL, NULL, '\x7b226964223a2032332c202022746f74616c223a312e35302c20226e6f7465223a226361665c753030653920e29895227d', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 
 
 INSERT INTO postrider.kept_payloads (event_id, finished_at) VALUES
-	('01a2ca46-19c6-74a2-bc8d-febd11567e84', 'infinity');
+	('01a2ca6e-c896-7706-bb22-2855c3e0c6cc', 'infinity');
 
 
 INSERT INTO postrider.lanes (endpoint_id, state, job_id, node_id, version, empty_at, revision, resets, wake_at, closed_until, interrupted_at, held_until, probe_at, failing_since, catching_up, pace, aside_under, pull, pulled_at) VALUES
-	('01a2ca46-2863-75c6-a273-a13e339bb4b7', 'asleep', NULL, NULL, 1, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:05:25.257219+00', false, '{"recent": {"cause": "http_400", "failed": 1, "rating": "failing", "attempts": 1, "failed_at": "2026-12-31T04:05:25.25721905Z"}, "failed_at": "2026-12-31T04:05:25.25721905Z", "rejections": 1}', NULL, false, NULL),
-	('01a2ca46-281a-7871-992b-70cbe01ecd6e', 'asleep', NULL, NULL, 1, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', NULL, false, NULL),
-	('01a2ca46-2793-792e-b084-f4013d77d7f6', 'asleep', NULL, NULL, 2, 2, 1, 0, NULL, '2026-12-31 04:05:25.096484+00', NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5, "revision": 1, "last_slot": "2026-12-31T04:05:25.094484806Z"}', NULL, false, NULL),
-	('01a2ca46-1987-7173-9456-4c47d1ece740', 'asleep', NULL, NULL, 3, 3, 1, 1, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"revision": 1}', NULL, false, NULL),
-	('01a2ca46-28be-7dd9-b03c-75184703ee6f', 'asleep', NULL, NULL, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', NULL, false, NULL),
-	('01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', 'asleep', NULL, NULL, 3, 1, 0, 0, '9999-01-01 00:00:00+00', '9999-01-01 00:00:00+00', NULL, NULL, NULL, NULL, false, '{}', NULL, false, NULL),
-	('01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 'asleep', NULL, NULL, 2, 2, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', 6, false, NULL),
-	('01a2ca46-3762-7314-9ce8-5e3742ed16d8', 'running', 12, '01a2ca46-2385-7d77-93e9-f298be4af3f9', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:05:29.088129+00', false, '{"failed": ["dlv_01a2ca46377673789aaf97ef382328b4"], "recent": {"cause": "http_500", "failed": 1, "rating": "failing", "attempts": 1, "failed_at": "2026-12-31T04:05:29.088129314Z"}, "failures": 1, "failed_at": "2026-12-31T04:05:29.088129314Z"}', NULL, false, NULL),
-	('01a2ca46-2992-74e0-ac3d-7704e9eabbd5', 'asleep', NULL, NULL, 2, 2, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', 6, false, NULL),
-	('01a2ca46-2d56-74ce-a2a6-a528f390d0b0', 'asleep', NULL, NULL, 1, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', NULL, false, NULL),
-	('01a2ca46-2d82-7eae-80d3-097f141bd0bc', 'asleep', NULL, NULL, 9, 9, 5, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 2}, "window": 6, "revision": 5}', NULL, false, NULL),
-	('01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', 'asleep', NULL, NULL, 4, 4, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', NULL, true, '2026-12-31 04:05:26.030361+00'),
-	('01a2ca46-2cc8-7431-94dc-87b01cc696e1', 'running', 17, '01a2ca46-2385-7d77-93e9-f298be4af3f9', 2, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', 6, false, NULL),
-	('01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', 'running', 16, '01a2ca46-2385-7d77-93e9-f298be4af3f9', 3, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:05:26.215681+00', false, '{"recent": {"cause": "http_400", "failed": 1, "rating": "failing", "attempts": 1, "failed_at": "2026-12-31T04:05:26.215681454Z"}, "failed_at": "2026-12-31T04:05:26.215681454Z", "rejections": 1}', 6, false, NULL);
+	('01a2ca6e-d1e1-77c2-88fe-9b2051929a2f', 'asleep', NULL, NULL, 1, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', NULL, false, NULL),
+	('01a2ca6e-c862-785a-8094-b427be0503d1', 'asleep', NULL, NULL, 3, 3, 1, 1, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"revision": 1}', NULL, false, NULL),
+	('01a2ca6e-d1ac-70ee-a0d5-6d893e223000', 'running', 7, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 2, 0, 1, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5, "revision": 1, "last_slot": "2026-12-31T04:49:50.027603437Z"}', NULL, false, NULL),
+	('01a2ca6e-d1ff-7337-9dbb-532aaf994145', 'running', 9, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:49:50.0892+00', false, '{"recent": {"cause": "http_400", "failed": 1, "rating": "failing", "attempts": 1, "failed_at": "2026-12-31T04:49:50.089200486Z"}, "failed_at": "2026-12-31T04:49:50.089200486Z", "rejections": 1}', NULL, false, NULL),
+	('01a2ca6e-d217-7e28-b9f8-309d6250f927', 'asleep', NULL, NULL, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', NULL, false, NULL),
+	('01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', 'asleep', NULL, NULL, 3, 1, 0, 0, '9999-01-01 00:00:00+00', '9999-01-01 00:00:00+00', NULL, NULL, NULL, NULL, false, '{}', NULL, false, NULL),
+	('01a2ca6e-d301-707a-ac9d-c66ffdb54d92', 'running', 12, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 4, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{"recent": {"attempts": 1}, "window": 5}', NULL, true, '2026-12-31 04:49:50.36405+00'),
+	('01a2ca6e-d3c6-7d19-8424-8a426330224b', 'running', 15, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', NULL, false, NULL),
+	('01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', 'running', 16, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 9, 0, 5, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', NULL, false, NULL),
+	('01a2ca6e-d38f-76bb-be95-6f4a8c761ca0', 'running', 14, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 2, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', 6, false, NULL),
+	('01a2ca6e-d274-740e-bdbd-e9b37c91b45a', 'running', 10, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 2, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', 6, false, NULL),
+	('01a2ca6e-d2bc-7981-a40a-44847f7c8220', 'running', 11, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 2, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, false, '{}', 6, false, NULL),
+	('01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', 'running', 13, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 3, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:49:50.417722+00', false, '{"recent": {"cause": "http_400", "failed": 1, "rating": "failing", "attempts": 1, "failed_at": "2026-12-31T04:49:50.417722215Z"}, "failed_at": "2026-12-31T04:49:50.417722215Z", "rejections": 1}', 6, false, NULL),
+	('01a2ca6e-dc5e-7e61-a2e1-9b0c58304801', 'running', 23, '01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', 1, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, '2026-12-31 04:49:52.781564+00', false, '{"failed": ["dlv_01a2ca6edc697472acbaa922bbb2e01b"], "recent": {"cause": "http_500", "failed": 1, "rating": "failing", "attempts": 1, "failed_at": "2026-12-31T04:49:52.781564757Z"}, "failures": 1, "failed_at": "2026-12-31T04:49:52.781564757Z"}', NULL, false, NULL);
 
 
 INSERT INTO postrider.limits (only_row, max_payload) VALUES
@@ -1325,45 +1334,43 @@ INSERT INTO postrider.limits (only_row, max_payload) VALUES
 
 
 INSERT INTO postrider.mail_messages (id, tenant, recipient_id, address, content, waiting, created_at) VALUES
-	('cecf7dff-382b-4602-87dc-3ea872b55fed', 'mailed', '8632bd5c-50e2-45b0-807d-b03ea23aa5e0', 'ops@mailed.example', NULL, false, '2026-12-31 04:05:23.617859+00');
+	('ac2757f2-ec2c-492d-9ac2-6a19ede14f84', 'mailed', 'adc39448-fd37-4bc4-932c-49ad6979bf65', 'ops@mailed.example', NULL, false, '2026-12-31 04:49:49.533059+00');
 
 
 INSERT INTO postrider.mail_recipients (id, tenant, address, stop_token, since, next_at, refused, removed_at) VALUES
-	('8632bd5c-50e2-45b0-807d-b03ea23aa5e0', 'mailed', 'ops@mailed.example', '100eac52-4a58-4830-86ec-e82227b97295', '2026-12-31 04:05:21.429087+00', '2026-12-31 04:05:23.617859+00', false, NULL);
+	('adc39448-fd37-4bc4-932c-49ad6979bf65', 'mailed', 'ops@mailed.example', '23f2e7bf-4712-43b9-9e8c-7259af733cf3', '2026-12-31 04:49:47.62528+00', '2026-12-31 04:49:49.533059+00', false, NULL);
 
 
 INSERT INTO postrider.mail_topics (recipient_id, endpoint_id, tenant, told, dead_seen, dead_told, dead_next_at, spent_until, certificate_told) VALUES
-	('8632bd5c-50e2-45b0-807d-b03ea23aa5e0', '01a2ca46-1987-7173-9456-4c47d1ece740', 'mailed', 'disabled', NULL, NULL, '2026-12-31 04:05:23.579842+00', '2026-12-31 12:05:23.617859+00', NULL);
+	('adc39448-fd37-4bc4-932c-49ad6979bf65', '01a2ca6e-c862-785a-8094-b427be0503d1', 'mailed', 'disabled', NULL, NULL, '2026-12-31 04:49:49.522311+00', '2026-12-31 12:49:49.533059+00', NULL);
 
 
 INSERT INTO postrider.mail_watch (tenant, seen_until) VALUES
-	('_system', '2026-12-31 04:05:23.586668+00');
+	('_system', '2026-12-31 04:49:49.523191+00');
 
 
 INSERT INTO postrider.migrations (id, version_id, is_applied, tstamp) VALUES
-	(1, 0, true, '2026-12-31 04:05:21.086619'),
-	(2, 1, true, '2026-12-31 04:05:21.089726'),
-	(3, 2, true, '2026-12-31 04:05:21.110944'),
-	(4, 3, true, '2026-12-31 04:05:21.119812'),
-	(5, 4, true, '2026-12-31 04:05:21.126515'),
-	(6, 5, true, '2026-12-31 04:05:21.128123'),
-	(7, 6, true, '2026-12-31 04:05:21.130422'),
-	(8, 7, true, '2026-12-31 04:05:21.162128'),
-	(9, 8, true, '2026-12-31 04:05:21.188395'),
-	(10, 9, true, '2026-12-31 04:05:21.188849'),
-	(11, 10, true, '2026-12-31 04:05:21.212918'),
-	(12, 11, true, '2026-12-31 04:05:21.219253'),
-	(13, 12, true, '2026-12-31 04:05:21.224736'),
-	(14, 13, true, '2026-12-31 04:05:21.231446'),
-	(15, 14, true, '2026-12-31 04:05:21.237454');
+	(1, 0, true, '2026-12-31 04:49:47.387063'),
+	(2, 1, true, '2026-12-31 04:49:47.389907'),
+	(3, 2, true, '2026-12-31 04:49:47.412314'),
+	(4, 3, true, '2026-12-31 04:49:47.422007'),
+	(5, 4, true, '2026-12-31 04:49:47.428722'),
+	(6, 5, true, '2026-12-31 04:49:47.43103'),
+	(7, 6, true, '2026-12-31 04:49:47.433401'),
+	(8, 7, true, '2026-12-31 04:49:47.45211'),
+	(9, 8, true, '2026-12-31 04:49:47.477608'),
+	(10, 9, true, '2026-12-31 04:49:47.477836'),
+	(11, 10, true, '2026-12-31 04:49:47.500939'),
+	(12, 11, true, '2026-12-31 04:49:47.507552'),
+	(13, 12, true, '2026-12-31 04:49:47.511333');
 
 
 INSERT INTO postrider.nodes (id, expires_at) VALUES
-	('01a2ca46-2385-7d77-93e9-f298be4af3f9', '2026-12-31 04:05:39.039603+00');
+	('01a2ca6e-d074-7c96-a9a4-a7c8af7a6323', '2026-12-31 04:50:02.719638+00');
 
 
 INSERT INTO postrider.outbox (id, tenant, type, idempotency_key, correlation_id, tags, payload, ordering_key, deliver_at, expires_at, channels, written_at) OVERRIDING SYSTEM VALUE VALUES
-	(2, 'healthy', 'invoice.paid', 'from-the-outbox', NULL, '{}', '\x7b226964223a203230307d', NULL, NULL, NULL, NULL, '2026-12-31 04:05:30.026152+00');
+	(2, 'healthy', 'invoice.paid', 'from-the-outbox', NULL, '{}', '\x7b226964223a203230307d', NULL, NULL, NULL, NULL, '2026-12-31 04:49:53.298666+00');
 
 
 INSERT INTO postrider.outbox_flush (only_row, up_to) VALUES
@@ -1375,167 +1382,186 @@ INSERT INTO postrider.pause_revision (only_row, revision) VALUES
 
 
 INSERT INTO postrider.pauses (id, tenant, type, note, created_by, created_at, ended_at) VALUES
-	('01a2ca46-29e6-70c4-965c-a023ce813de6', 'bank', 'invoice.*', 'until the upgrade', 'key:admin', '2026-12-31 04:05:25.605956+00', NULL),
-	('01a2ca46-2ad8-7983-9bc3-a6c69869dfa0', 'shaped', 'invoice.*', 'until the upgrade', 'key:admin', '2026-12-31 04:05:25.848516+00', NULL),
-	('01a2ca46-2cd2-729b-8422-ef676a0c6420', 'scheduled', 'invoice.*', 'until the upgrade', 'key:admin', '2026-12-31 04:05:26.35406+00', NULL),
-	('01a2ca46-2e2b-76df-8a9c-46b1ff2125df', 'ended', 'invoice.*', NULL, 'key:admin', '2026-12-31 04:05:26.699344+00', '2026-12-31 04:05:28.762281+00');
+	('01a2ca6e-d2a1-71a5-a648-d0f3688c713a', 'bank', 'invoice.*', 'until the upgrade', 'key:admin', '2026-12-31 04:49:50.240994+00', NULL),
+	('01a2ca6e-d2e8-7b53-adaf-8bc920ae5660', 'shaped', 'invoice.*', 'until the upgrade', 'key:admin', '2026-12-31 04:49:50.312634+00', NULL),
+	('01a2ca6e-d394-7bf1-9faa-1eab42eec96e', 'scheduled', 'invoice.*', 'until the upgrade', 'key:admin', '2026-12-31 04:49:50.484718+00', NULL),
+	('01a2ca6e-d429-73f5-81ee-8837c16e4d68', 'ended', 'invoice.*', NULL, 'key:admin', '2026-12-31 04:49:50.633148+00', '2026-12-31 04:49:52.684505+00');
 
 
 INSERT INTO postrider.payload_walk (only_row, settled, front, lap) VALUES
-	(true, '00000000-0000-0000-0000-000000000000', '01a2ca46-19c6-74a2-bc8d-febd11567e84', '00000000-0000-0000-0000-000000000000');
+	(true, '00000000-0000-0000-0000-000000000000', '01a2ca6e-c896-7706-bb22-2855c3e0c6cc', '00000000-0000-0000-0000-000000000000');
 
 
 INSERT INTO postrider.portal_links (id, sha256, tenant, expires_at, key_id, admin_key_mark, read_only, user_name, return_url, revoked) VALUES
-	('01a2ca46-298b-72c0-9ca6-c5d933fef22d', '\xb28aa73bd476a9460474423fabb4510e3762566412773110c581cc71ac3715d4', 'healthy', '2026-12-31 05:05:25.515221+00', NULL, '\x55b4d8e7319fc83a7242202bdf909e266141532a8787c5abd75190c8f997d164', true, 'Ann', 'https://app.example.com/webhooks', false);
+	('01a2ca6e-d270-750a-b619-374ffa6fb640', '\xba479243ceaeca44afe2707cf7c59fab9e089b470302b86be734de57c93a2844', 'healthy', '2026-12-31 05:49:50.192377+00', NULL, '\xf2b6a749e598324428fe2db73387e8f5af0233eb192570fe276de76a4e531388', true, 'Ann', 'https://app.example.com/webhooks', false);
 
 
 INSERT INTO postrider.recalled_events (event_id, run_id, recalled_at) VALUES
-	('01a2ca46-2e33-7400-b164-78ad02cb5659', '01a2ca46-2e39-799e-b252-7eea4fa1edfd', '2026-12-31 04:05:26.72628+00');
+	('01a2ca6e-d42c-7b4c-85f8-0efe7f672f6e', '01a2ca6e-d42f-7b78-9464-421e12ca5167', '2026-12-31 04:49:50.641332+00');
 
 
 INSERT INTO postrider.refusals (id, created_at, tenant, type, idempotency_key, correlation_id, tags, code, detail, event_id, payload, ordering_key, deliver_at, expires_at, channels, written_at) VALUES
-	('01a2ca46-3737-7569-a5fc-3809a7357a2c', '2026-12-31 04:05:29.015+00', 'ended', 'invoice.paid', 'against-the-schema', '', '{}', 'schema_violation', 'payload breaks the schema of its event type at "/": missing property "id"', NULL, '\x7b7d', NULL, NULL, NULL, NULL, '2026-12-31 04:05:28.776101+00');
+	('01a2ca6e-dc4a-76e6-9521-43393a19d508', '2026-12-31 04:49:52.714+00', 'ended', 'invoice.paid', 'against-the-schema', '', '{}', 'schema_violation', 'payload breaks the schema of its event type at "/": missing property "id"', NULL, '\x7b7d', NULL, NULL, NULL, NULL, '2026-12-31 04:49:52.691991+00');
 
 
 INSERT INTO postrider.river_job (id, state, attempt, max_attempts, attempted_at, created_at, finalized_at, scheduled_at, priority, args, attempted_by, errors, kind, metadata, queue, tags, unique_key, unique_states) VALUES
-	(2, 'completed', 1, 1, '2026-12-31 04:05:23.530064+00', '2026-12-31 04:05:23.519486+00', '2026-12-31 04:05:23.594872+00', '2026-12-31 04:05:23.519397+00', 1, '{"name": "retention"}', '{node_2026_12_31T04_05_21_265447}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(3, 'completed', 1, 1, '2026-12-31 04:05:23.530064+00', '2026-12-31 04:05:23.519486+00', '2026-12-31 04:05:23.565607+00', '2026-12-31 04:05:23.519397+00', 1, '{"name": "alerts"}', '{node_2026_12_31T04_05_21_265447}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(5, 'completed', 1, 1, '2026-12-31 04:05:23.530064+00', '2026-12-31 04:05:23.519486+00', '2026-12-31 04:05:23.586114+00', '2026-12-31 04:05:23.519397+00', 1, '{"name": "payloads"}', '{node_2026_12_31T04_05_21_265447}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(1, 'completed', 1, 1, '2026-12-31 04:05:21.449828+00', '2026-12-31 04:05:21.447364+00', '2026-12-31 04:05:23.654779+00', '2026-12-31 04:05:21.446138+00', 1, '{"endpoint_id": "ep_01a2ca461987717394564c47d1ece740"}', '{node_2026_12_31T04_05_21_265447}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(4, 'completed', 1, 1, '2026-12-31 04:05:23.530064+00', '2026-12-31 04:05:23.519486+00', '2026-12-31 04:05:23.641547+00', '2026-12-31 04:05:23.519397+00', 1, '{"name": "mail"}', '{node_2026_12_31T04_05_21_265447}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(6, 'completed', 1, 25, '2026-12-31 04:05:23.642362+00', '2026-12-31 04:05:23.630746+00', '2026-12-31 04:05:23.651847+00', '2026-12-31 04:05:23.617859+00', 1, '{"message_id": "cecf7dff-382b-4602-87dc-3ea872b55fed"}', '{node_2026_12_31T04_05_21_265447}', NULL, 'mail', '{}', 'mail', '{}', NULL, NULL),
-	(7, 'completed', 1, 1, '2026-12-31 04:05:24.696019+00', '2026-12-31 04:05:24.679083+00', '2026-12-31 04:05:24.742122+00', '2026-12-31 04:05:24.678952+00', 1, '{"name": "retention"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(8, 'completed', 1, 1, '2026-12-31 04:05:24.696019+00', '2026-12-31 04:05:24.679083+00', '2026-12-31 04:05:24.748189+00', '2026-12-31 04:05:24.678952+00', 1, '{"name": "alerts"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(9, 'completed', 1, 1, '2026-12-31 04:05:24.696019+00', '2026-12-31 04:05:24.679083+00', '2026-12-31 04:05:24.732319+00', '2026-12-31 04:05:24.678952+00', 1, '{"name": "mail"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(10, 'running', 1, 1, '2026-12-31 04:05:25.065475+00', '2026-12-31 04:05:25.048509+00', NULL, '2026-12-31 04:05:25.040625+00', 1, '{"endpoint_id": "ep_01a2ca462793792eb084f4013d77d7f6"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(11, 'running', 1, 1, '2026-12-31 04:05:25.171019+00', '2026-12-31 04:05:25.164509+00', NULL, '2026-12-31 04:05:25.163781+00', 1, '{"endpoint_id": "ep_01a2ca46281a7871992b70cbe01ecd6e"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(12, 'running', 1, 1, '2026-12-31 04:05:25.24323+00', '2026-12-31 04:05:25.241017+00', NULL, '2026-12-31 04:05:25.229545+00', 1, '{"endpoint_id": "ep_01a2ca46286375c6a273a13e339bb4b7"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(13, 'running', 1, 1, '2026-12-31 04:05:25.388979+00', '2026-12-31 04:05:25.379193+00', NULL, '2026-12-31 04:05:25.378873+00', 1, '{"endpoint_id": "ep_01a2ca4628f67a60a5af7bdb3c85e99b"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(14, 'running', 1, 1, '2026-12-31 04:05:25.763304+00', '2026-12-31 04:05:25.756313+00', NULL, '2026-12-31 04:05:25.755283+00', 1, '{"endpoint_id": "ep_01a2ca462a5a72efaaa4b71dc79e989a"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(15, 'running', 1, 1, '2026-12-31 04:05:25.990051+00', '2026-12-31 04:05:25.966113+00', NULL, '2026-12-31 04:05:25.958064+00', 1, '{"endpoint_id": "ep_01a2ca462b2e7dc0b517c3bc4cfe61cb"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(16, 'running', 1, 1, '2026-12-31 04:05:26.195531+00', '2026-12-31 04:05:26.192659+00', NULL, '2026-12-31 04:05:26.188787+00', 1, '{"endpoint_id": "ep_01a2ca462c1379d280e93f4d2dbf9644"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(17, 'running', 1, 1, '2026-12-31 04:05:26.364275+00', '2026-12-31 04:05:26.359214+00', NULL, '2026-12-31 04:05:26.358814+00', 1, '{"endpoint_id": "ep_01a2ca462cc8743194dc87b01cc696e1"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(18, 'running', 1, 1, '2026-12-31 04:05:26.510051+00', '2026-12-31 04:05:26.507135+00', NULL, '2026-12-31 04:05:26.50646+00', 1, '{"endpoint_id": "ep_01a2ca462d5674cea2a6a528f390d0b0"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(19, 'running', 1, 1, '2026-12-31 04:05:26.552317+00', '2026-12-31 04:05:26.550314+00', NULL, '2026-12-31 04:05:26.543837+00', 1, '{"endpoint_id": "ep_01a2ca462d827eae80d3097f141bd0bc"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
-	(20, 'completed', 1, 1, '2026-12-31 04:05:26.622309+00', '2026-12-31 04:05:26.618957+00', '2026-12-31 04:05:26.668363+00', '2026-12-31 04:05:26.610419+00', 1, '{"run_id": "rsd_01a2ca462dd0708581f6fab1cf02ba6f"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'run', '{}', 'runs', '{}', NULL, NULL),
-	(21, 'completed', 1, 1, '2026-12-31 04:05:26.735237+00', '2026-12-31 04:05:26.731165+00', '2026-12-31 04:05:26.776073+00', '2026-12-31 04:05:26.714025+00', 1, '{"run_id": "rsd_01a2ca462e39799eb2527eea4fa1edfd"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'run', '{}', 'runs', '{}', NULL, NULL),
-	(22, 'completed', 1, 1, '2026-12-31 04:05:26.795242+00', '2026-12-31 04:05:26.792063+00', '2026-12-31 04:05:26.830218+00', '2026-12-31 04:05:26.779679+00', 1, '{"run_id": "rsd_01a2ca462e7b79ba81556a49dfc58e6c"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'run', '{}', 'runs', '{}', NULL, NULL),
-	(23, 'completed', 1, 1, '2026-12-31 04:05:29.683369+00', '2026-12-31 04:05:29.678358+00', '2026-12-31 04:05:29.704249+00', '2026-12-31 04:05:29.678276+00', 1, '{"name": "retention"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(24, 'completed', 1, 1, '2026-12-31 04:05:29.683369+00', '2026-12-31 04:05:29.678358+00', '2026-12-31 04:05:29.69275+00', '2026-12-31 04:05:29.678276+00', 1, '{"name": "alerts"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
-	(25, 'completed', 1, 1, '2026-12-31 04:05:29.683369+00', '2026-12-31 04:05:29.678358+00', '2026-12-31 04:05:29.701282+00', '2026-12-31 04:05:29.678276+00', 1, '{"name": "mail"}', '{node_2026_12_31T04_05_23_973693}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL);
+	(1, 'completed', 1, 1, '2026-12-31 04:49:47.642227+00', '2026-12-31 04:49:47.637014+00', '2026-12-31 04:49:49.552972+00', '2026-12-31 04:49:47.63588+00', 1, '{"endpoint_id": "ep_01a2ca6ec862785a8094b427be0503d1"}', '{node_2026_12_31T04_49_47_541808}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(2, 'completed', 1, 1, '2026-12-31 04:49:49.48928+00', '2026-12-31 04:49:49.485002+00', '2026-12-31 04:49:49.528261+00', '2026-12-31 04:49:49.48488+00', 1, '{"name": "retention"}', '{node_2026_12_31T04_49_47_541808}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(3, 'completed', 1, 1, '2026-12-31 04:49:49.48928+00', '2026-12-31 04:49:49.485002+00', '2026-12-31 04:49:49.51763+00', '2026-12-31 04:49:49.48488+00', 1, '{"name": "alerts"}', '{node_2026_12_31T04_49_47_541808}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(4, 'completed', 1, 1, '2026-12-31 04:49:49.48928+00', '2026-12-31 04:49:49.485002+00', '2026-12-31 04:49:49.540667+00', '2026-12-31 04:49:49.48488+00', 1, '{"name": "mail"}', '{node_2026_12_31T04_49_47_541808}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(5, 'completed', 1, 1, '2026-12-31 04:49:49.48928+00', '2026-12-31 04:49:49.485002+00', '2026-12-31 04:49:49.521374+00', '2026-12-31 04:49:49.48488+00', 1, '{"name": "payloads"}', '{node_2026_12_31T04_49_47_541808}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(6, 'completed', 1, 25, '2026-12-31 04:49:49.540964+00', '2026-12-31 04:49:49.537006+00', '2026-12-31 04:49:49.545337+00', '2026-12-31 04:49:49.533059+00', 1, '{"message_id": "ac2757f2-ec2c-492d-9ac2-6a19ede14f84"}', '{node_2026_12_31T04_49_47_541808}', NULL, 'mail', '{}', 'mail', '{}', NULL, NULL),
+	(7, 'running', 1, 1, '2026-12-31 04:49:50.0166+00', '2026-12-31 04:49:50.010486+00', NULL, '2026-12-31 04:49:50.008508+00', 1, '{"endpoint_id": "ep_01a2ca6ed1ac70eea0d56d893e223000"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(8, 'running', 1, 1, '2026-12-31 04:49:50.059786+00', '2026-12-31 04:49:50.057275+00', NULL, '2026-12-31 04:49:50.056808+00', 1, '{"endpoint_id": "ep_01a2ca6ed1e177c288fe9b2051929a2f"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(9, 'running', 1, 1, '2026-12-31 04:49:50.086109+00', '2026-12-31 04:49:50.084895+00', NULL, '2026-12-31 04:49:50.084488+00', 1, '{"endpoint_id": "ep_01a2ca6ed1ff73379dbb532aaf994145"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(10, 'running', 1, 1, '2026-12-31 04:49:50.133058+00', '2026-12-31 04:49:50.132255+00', NULL, '2026-12-31 04:49:50.131605+00', 1, '{"endpoint_id": "ep_01a2ca6ed22e79c7ba56f0db557c4eb5"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(11, 'running', 1, 1, '2026-12-31 04:49:50.278669+00', '2026-12-31 04:49:50.275717+00', NULL, '2026-12-31 04:49:50.275141+00', 1, '{"endpoint_id": "ep_01a2ca6ed2bc7981a40a44847f7c8220"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(12, 'running', 1, 1, '2026-12-31 04:49:50.343855+00', '2026-12-31 04:49:50.343035+00', NULL, '2026-12-31 04:49:50.342317+00', 1, '{"endpoint_id": "ep_01a2ca6ed301707aac9dc66ffdb54d92"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(13, 'running', 1, 1, '2026-12-31 04:49:50.414542+00', '2026-12-31 04:49:50.412288+00', NULL, '2026-12-31 04:49:50.411585+00', 1, '{"endpoint_id": "ep_01a2ca6ed346735f96fbf38fcd6f4e0c"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(14, 'running', 1, 1, '2026-12-31 04:49:50.488882+00', '2026-12-31 04:49:50.487797+00', NULL, '2026-12-31 04:49:50.487325+00', 1, '{"endpoint_id": "ep_01a2ca6ed38f76bbbe956f4a8c761ca0"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(15, 'running', 1, 1, '2026-12-31 04:49:50.545117+00', '2026-12-31 04:49:50.543941+00', NULL, '2026-12-31 04:49:50.543425+00', 1, '{"endpoint_id": "ep_01a2ca6ed3c67d1984248a426330224b"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(16, 'running', 1, 1, '2026-12-31 04:49:50.564287+00', '2026-12-31 04:49:50.563129+00', NULL, '2026-12-31 04:49:50.562939+00', 1, '{"endpoint_id": "ep_01a2ca6ed3dd7d5dab54ba182fd5e64f"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL),
+	(17, 'completed', 1, 1, '2026-12-31 04:49:50.597128+00', '2026-12-31 04:49:50.593021+00', '2026-12-31 04:49:50.613531+00', '2026-12-31 04:49:50.587482+00', 1, '{"run_id": "rsd_01a2ca6ed3fa772b9bc5bc23308ffb9d"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'run', '{}', 'runs', '{}', NULL, NULL),
+	(18, 'completed', 1, 1, '2026-12-31 04:49:50.648434+00', '2026-12-31 04:49:50.644659+00', '2026-12-31 04:49:50.661023+00', '2026-12-31 04:49:50.639841+00', 1, '{"run_id": "rsd_01a2ca6ed42f7b789464421e12ca5167"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'run', '{}', 'runs', '{}', NULL, NULL),
+	(19, 'completed', 1, 1, '2026-12-31 04:49:50.685363+00', '2026-12-31 04:49:50.678916+00', '2026-12-31 04:49:50.701293+00', '2026-12-31 04:49:50.67119+00', 1, '{"run_id": "rsd_01a2ca6ed44f71b89d50943e8bd22c24"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'run', '{}', 'runs', '{}', NULL, NULL),
+	(20, 'completed', 1, 1, '2026-12-31 04:49:51.971935+00', '2026-12-31 04:49:51.968184+00', '2026-12-31 04:49:51.981278+00', '2026-12-31 04:49:51.968029+00', 1, '{"name": "retention"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(21, 'completed', 1, 1, '2026-12-31 04:49:51.971935+00', '2026-12-31 04:49:51.968184+00', '2026-12-31 04:49:51.974236+00', '2026-12-31 04:49:51.968029+00', 1, '{"name": "alerts"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(22, 'completed', 1, 1, '2026-12-31 04:49:51.971935+00', '2026-12-31 04:49:51.968184+00', '2026-12-31 04:49:51.977849+00', '2026-12-31 04:49:51.968029+00', 1, '{"name": "mail"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'chore', '{"periodic": true}', 'chores', '{}', NULL, NULL),
+	(23, 'running', 1, 1, '2026-12-31 04:49:52.755527+00', '2026-12-31 04:49:52.749132+00', NULL, '2026-12-31 04:49:52.74816+00', 1, '{"endpoint_id": "ep_01a2ca6edc5e7e61a2e19b0c58304801"}', '{node_2026_12_31T04_49_49_684690}', NULL, 'lane', '{}', 'lanes', '{}', NULL, NULL);
 
 
 INSERT INTO postrider.river_leader (elected_at, expires_at, leader_id, name) VALUES
-	('2026-12-31 04:05:24.038047+00', '2026-12-31 04:05:44.063531+00', 'node_2026_12_31T04_05_23_973693', 'default');
+	('2026-12-31 04:49:49.707972+00', '2026-12-31 04:50:04.707972+00', 'node_2026_12_31T04_49_49_684690', 'default');
 
 
 INSERT INTO postrider.river_migration (line, version, created_at) VALUES
-	('main', 1, '2026-12-31 04:05:21.037012+00'),
-	('main', 2, '2026-12-31 04:05:21.041056+00'),
-	('main', 3, '2026-12-31 04:05:21.054479+00'),
-	('main', 4, '2026-12-31 04:05:21.056417+00'),
-	('main', 5, '2026-12-31 04:05:21.06279+00'),
-	('main', 6, '2026-12-31 04:05:21.075548+00'),
-	('main', 7, '2026-12-31 04:05:21.080189+00'),
-	('main', 8, '2026-12-31 04:05:21.084733+00');
+	('main', 1, '2026-12-31 04:49:47.351568+00'),
+	('main', 2, '2026-12-31 04:49:47.355105+00'),
+	('main', 3, '2026-12-31 04:49:47.363016+00'),
+	('main', 4, '2026-12-31 04:49:47.364577+00'),
+	('main', 5, '2026-12-31 04:49:47.368996+00'),
+	('main', 6, '2026-12-31 04:49:47.379039+00'),
+	('main', 7, '2026-12-31 04:49:47.380966+00'),
+	('main', 8, '2026-12-31 04:49:47.38505+00');
 
 
 INSERT INTO postrider.river_queue (name, created_at, metadata, paused_at, updated_at) VALUES
-	('mail', '2026-12-31 04:05:21.314489+00', '{}', NULL, '2026-12-31 04:05:24.018556+00'),
-	('chores', '2026-12-31 04:05:21.317484+00', '{}', NULL, '2026-12-31 04:05:24.024013+00'),
-	('lanes', '2026-12-31 04:05:21.311135+00', '{}', NULL, '2026-12-31 04:05:24.024383+00'),
-	('runs', '2026-12-31 04:05:21.312981+00', '{}', NULL, '2026-12-31 04:05:24.034202+00');
+	('runs', '2026-12-31 04:49:47.56555+00', '{}', NULL, '2026-12-31 04:49:49.714926+00'),
+	('mail', '2026-12-31 04:49:47.564084+00', '{}', NULL, '2026-12-31 04:49:49.715663+00'),
+	('chores', '2026-12-31 04:49:47.565022+00', '{}', NULL, '2026-12-31 04:49:49.716818+00'),
+	('lanes', '2026-12-31 04:49:47.565283+00', '{}', NULL, '2026-12-31 04:49:49.717126+00');
 
 
 INSERT INTO postrider.routing (only_row, revision, restrictions_at) VALUES
-	(true, 1798689929057144, '2026-12-31 04:05:25.514206+00');
+	(true, 1798692592733068, '2026-12-31 04:49:50.1915+00');
 
 
 INSERT INTO postrider.run_tenants (tenant, run_id) VALUES
-	('ended', '01a2ca46-2dd0-7085-81f6-fab1cf02ba6f'),
-	('ended', '01a2ca46-2e39-799e-b252-7eea4fa1edfd'),
-	('ended', '01a2ca46-2e7b-79ba-8155-6a49dfc58e6c');
+	('ended', '01a2ca6e-d3fa-772b-9bc5-bc23308ffb9d'),
+	('ended', '01a2ca6e-d42f-7b78-9464-421e12ca5167'),
+	('ended', '01a2ca6e-d44f-71b8-9d50-943e8bd22c24');
 
 
 INSERT INTO postrider.runs (id, kind, tenant, endpoint_id, fingerprint, idempotency_key, state, rate, matched, total, processed, changed, requested_by, note, job_id, next_step_at, created_at, finished_at, waiting_since, delivered, dead, withdrawn, parks, paused_endpoint, events, already_delivered, last_event, reinstates) VALUES
-	('01a2ca46-2e39-799e-b252-7eea4fa1edfd', 'recall', NULL, NULL, '\x30316132636134362d326533392d373939652d623235322d376565613466613165646664', NULL, 'done', NULL, '{"dead": 0, "missing": 0, "pending": 1, "skipped": 0, "delivered": 0, "discarded": 0, "unsendable": 0}', 1, 1, 1, 'key:admin', 'wrong totals', 21, '2026-12-31 04:05:26.731026+00', '2026-12-31 04:05:26.713+00', '2026-12-31 04:05:26.759415+00', NULL, 0, 0, 0, false, false, 1, 0, '01a2ca46-2e33-7400-b164-78ad02cb5659', NULL),
-	('01a2ca46-2e7b-79ba-8155-6a49dfc58e6c', 'erase', NULL, NULL, '\x30316132636134362d326537622d373962612d383135352d366134396466633538653663', NULL, 'done', NULL, '{"dead": 0, "missing": 0, "pending": 1, "skipped": 0, "delivered": 0, "discarded": 0, "unsendable": 0}', 1, 1, 1, 'key:admin', NULL, 22, '2026-12-31 04:05:26.791927+00', '2026-12-31 04:05:26.779+00', '2026-12-31 04:05:26.819843+00', NULL, 0, 0, 0, false, false, 1, 0, '01a2ca46-2e38-732b-b76d-28f82300bf12', NULL),
-	('01a2ca46-2dd0-7085-81f6-fab1cf02ba6f', 'resend', 'ended', NULL, '\x01a23a0c97d680af72bef885145bff804c784b53f70b734f12c3666902f07669', NULL, 'done', NULL, '{"dead": 0, "missing": 0, "pending": 0, "skipped": 0, "delivered": 1, "discarded": 0, "unsendable": 0}', 1, 1, 1, 'key:admin', NULL, 20, '2026-12-31 04:05:26.618786+00', '2026-12-31 04:05:26.608+00', '2026-12-31 04:05:26.633509+00', NULL, 1, 0, 0, false, false, 0, 0, NULL, NULL);
+	('01a2ca6e-d42f-7b78-9464-421e12ca5167', 'recall', NULL, NULL, '\x30316132636136652d643432662d376237382d393436342d343231653132636135313637', NULL, 'done', NULL, '{"dead": 0, "missing": 0, "pending": 1, "skipped": 0, "delivered": 0, "discarded": 0, "unsendable": 0}', 1, 1, 1, 'key:admin', 'wrong totals', 18, '2026-12-31 04:49:50.644496+00', '2026-12-31 04:49:50.639+00', '2026-12-31 04:49:50.656807+00', NULL, 0, 0, 0, false, false, 1, 0, '01a2ca6e-d42c-7b4c-85f8-0efe7f672f6e', NULL),
+	('01a2ca6e-d44f-71b8-9d50-943e8bd22c24', 'erase', NULL, NULL, '\x30316132636136652d643434662d373162382d396435302d393433653862643232633234', NULL, 'done', NULL, '{"dead": 0, "missing": 0, "pending": 1, "skipped": 0, "delivered": 0, "discarded": 0, "unsendable": 0}', 1, 1, 1, 'key:admin', NULL, 19, '2026-12-31 04:49:50.678787+00', '2026-12-31 04:49:50.671+00', '2026-12-31 04:49:50.696363+00', NULL, 0, 0, 0, false, false, 1, 0, '01a2ca6e-d42e-746b-9599-9ec78f6c1b00', NULL),
+	('01a2ca6e-d3fa-772b-9bc5-bc23308ffb9d', 'resend', 'ended', NULL, '\x01a23a0c97d680af72bef885145bff804c784b53f70b734f12c3666902f07669', NULL, 'done', NULL, '{"dead": 0, "missing": 0, "pending": 0, "skipped": 0, "delivered": 1, "discarded": 0, "unsendable": 0}', 1, 1, 1, 'key:admin', NULL, 17, '2026-12-31 04:49:50.592846+00', '2026-12-31 04:49:50.586+00', '2026-12-31 04:49:50.599717+00', NULL, 1, 0, 0, false, false, 0, 0, NULL, NULL);
 
 
 INSERT INTO postrider.shapes (id, endpoint_id, format, transform, content_type) OVERRIDING SYSTEM VALUE VALUES
-	(1, '01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', 'form', '{"invoice": payload.id}', '');
+	(1, '01a2ca6e-d2bc-7981-a40a-44847f7c8220', 'form', '{"invoice": payload.id}', '');
 
 
 INSERT INTO postrider.sign_ins (sha256, user_id, expires_at) VALUES
-	('\xa1f0481ef941f264c8cc67916bfe2ee989f91b69e89c9abadf92db0d62caf903', '01a2ca46-1968-70b2-a725-d70d9a27377b', '2026-12-31 16:05:21.382815+00');
+	('\x4d2c1a5f7dab73b60bc310e7b9107dc111d73510583e69eb92e3347679312309', '01a2ca6e-c84e-786f-b849-d5097721934d', '2026-12-31 16:49:47.597595+00');
 
 
 INSERT INTO postrider.stats (tenant, day, endpoint_id, counts) VALUES
-	('mailed', '2026-12-31 00:00:00+00', '01a2ca46-1987-7173-9456-4c47d1ece740', '\x800402820402850402840401860401810402830401870402900402'),
-	('suspect', '2026-12-31 00:00:00+00', '01a2ca46-281a-7871-992b-70cbe01ecd6e', '\x870401980401800401810401820401830401850401'),
-	('rejecting', '2026-12-31 00:00:00+00', '01a2ca46-2863-75c6-a273-a13e339bb4b7', '\x810401820401840401850401860401870401900401800401'),
-	('disabled', '2026-12-31 00:00:00+00', '01a2ca46-28be-7dd9-b03c-75184703ee6f', '\x800401810401820401'),
-	('paused', '2026-12-31 00:00:00+00', '01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', '\x800403810403820403'),
-	('scheduled', '2026-12-31 00:00:00+00', '01a2ca46-2cc8-7431-94dc-87b01cc696e1', '\x820402800402810402'),
-	('ended', '2026-12-31 00:00:00+00', '01a2ca46-2d82-7eae-80d3-097f141bd0bc', '\x850402870402900402800404810404820404830402'),
-	('bank', '2026-12-31 00:00:00+00', '01a2ca46-2992-74e0-ac3d-7704e9eabbd5', '\x8004028104028204028304018504018704019e0401'),
-	('shaped', '2026-12-31 00:00:00+00', '01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', '\x800402810402820402830401850401870401900401'),
-	('pulling', '2026-12-31 00:00:00+00', '01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', '\x800402810402820402830401850401'),
-	('keyed', '2026-12-31 00:00:00+00', '01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', '\x860401900401820403840401850401870401800403810403'),
-	('moved', '2026-12-31 00:00:00+00', '01a2ca46-2d56-74ce-a2a6-a528f390d0b0', '\x810401820401830401850401870401900401800401'),
-	('', '2026-12-31 00:00:00+00', '00000000-0000-0000-0000-000000000000', '\x8204199004099e040180041981041985040c87040b830409860403840403980401'),
-	('healthy', '2026-12-31 00:00:00+00', '01a2ca46-2793-792e-b084-f4013d77d7f6', '\x850401870401900401800401810401820401830401');
+	('mailed', '2026-12-31 00:00:00+00', '01a2ca6e-c862-785a-8094-b427be0503d1', '\x800402810402820402830401870402840401850402900402860401'),
+	('', '2026-12-31 00:00:00+00', '00000000-0000-0000-0000-000000000000', '\x800402810402820402830401900402860401870402840401850402');
 
 
 INSERT INTO postrider.stats_changes (at, tenants, endpoints, facts, answer_ms) VALUES
-	('2026-12-31 04:05:29.078701+00', '{retrying}', '{01a2ca46-3762-7314-9ce8-5e3742ed16d8}', '{7}', '{0}'),
-	('2026-12-31 04:05:29.090809+00', '{retrying}', '{01a2ca46-3762-7314-9ce8-5e3742ed16d8}', '{224}', '{4}');
+	('2026-12-31 04:49:50.017328+00', '{healthy}', '{01a2ca6e-d1ac-70ee-a0d5-6d893e223000}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.030407+00', '{healthy}', '{01a2ca6e-d1ac-70ee-a0d5-6d893e223000}', '{168}', '{0}'),
+	('2026-12-31 04:49:50.055268+00', '{suspect}', '{01a2ca6e-d1e1-77c2-88fe-9b2051929a2f}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.063592+00', '{suspect}', '{01a2ca6e-d1e1-77c2-88fe-9b2051929a2f}', '{168}', '{0}'),
+	('2026-12-31 04:49:50.083612+00', '{rejecting}', '{01a2ca6e-d1ff-7337-9dbb-532aaf994145}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.089335+00', '{rejecting}', '{01a2ca6e-d1ff-7337-9dbb-532aaf994145}', '{240}', '{1}'),
+	('2026-12-31 04:49:50.108217+00', '{disabled}', '{01a2ca6e-d217-7e28-b9f8-309d6250f927}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.130942+00', '{paused}', '{01a2ca6e-d22e-79c7-ba56-f0db557c4eb5}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.150805+00', '{paused}', '{01a2ca6e-d22e-79c7-ba56-f0db557c4eb5}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.169657+00', '{paused}', '{01a2ca6e-d22e-79c7-ba56-f0db557c4eb5}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.203322+00', '{bank}', '{01a2ca6e-d274-740e-bdbd-e9b37c91b45a}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.216344+00', '{bank}', '{01a2ca6e-d274-740e-bdbd-e9b37c91b45a}', '{168}', '{6}'),
+	('2026-12-31 04:49:50.243242+00', '{bank}', '{01a2ca6e-d274-740e-bdbd-e9b37c91b45a}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.274029+00', '{shaped}', '{01a2ca6e-d2bc-7981-a40a-44847f7c8220}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.287241+00', '{shaped}', '{01a2ca6e-d2bc-7981-a40a-44847f7c8220}', '{168}', '{0}'),
+	('2026-12-31 04:49:50.314161+00', '{shaped}', '{01a2ca6e-d2bc-7981-a40a-44847f7c8220}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.341555+00', '{pulling}', '{01a2ca6e-d301-707a-ac9d-c66ffdb54d92}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.368804+00', '{pulling}', '{01a2ca6e-d301-707a-ac9d-c66ffdb54d92}', '{40}', '{5}'),
+	('2026-12-31 04:49:50.383601+00', '{pulling}', '{01a2ca6e-d301-707a-ac9d-c66ffdb54d92}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.410765+00', '{keyed}', '{01a2ca6e-d346-735f-96fb-f38fcd6f4e0c}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.418402+00', '{keyed}', '{01a2ca6e-d346-735f-96fb-f38fcd6f4e0c}', '{240}', '{0}'),
+	('2026-12-31 04:49:50.433515+00', '{keyed}', '{01a2ca6e-d346-735f-96fb-f38fcd6f4e0c}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.456298+00', '{keyed}', '{01a2ca6e-d346-735f-96fb-f38fcd6f4e0c}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.486481+00', '{scheduled}', '{01a2ca6e-d38f-76bb-be95-6f4a8c761ca0}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.508634+00', '{scheduled}', '{01a2ca6e-d38f-76bb-be95-6f4a8c761ca0}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.542346+00', '{moved}', '{01a2ca6e-d3c6-7d19-8424-8a426330224b}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.548015+00', '{moved}', '{01a2ca6e-d3c6-7d19-8424-8a426330224b}', '{168}', '{0}'),
+	('2026-12-31 04:49:50.562223+00', '{ended}', '{01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.568965+00', '{ended}', '{01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f}', '{168}', '{0}'),
+	('2026-12-31 04:49:50.616134+00', '{ended}', '{01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f}', '{168}', '{0}'),
+	('2026-12-31 04:49:50.635246+00', '{ended}', '{01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.637095+00', '{ended}', '{01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f}', '{7}', '{0}'),
+	('2026-12-31 04:49:50.638523+00', '{ended}', '{01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f}', '{7}', '{0}'),
+	('2026-12-31 04:49:52.74629+00', '{retrying}', '{01a2ca6e-dc5e-7e61-a2e1-9b0c58304801}', '{7}', '{0}'),
+	('2026-12-31 04:49:52.783572+00', '{retrying}', '{01a2ca6e-dc5e-7e61-a2e1-9b0c58304801}', '{224}', '{0}');
 
 
 INSERT INTO postrider.stats_start (only_row, at) VALUES
-	(true, '2026-12-31 04:05:21.188849+00');
+	(true, '2026-12-31 04:49:47.477836+00');
 
 
 INSERT INTO postrider.tenants (id, first_use, name, metadata, contacts, endpoint_defaults, max_backlog, updated_at, app_id, uid, closing) VALUES
-	('mailed', '01a2ca46-1987-7173-9456-4c47d1ece740', '', '{}', '{ops@mailed.example}', '{}', NULL, '2026-12-31 04:05:21.429087+00', NULL, NULL, false),
-	('suspect', '01a2ca46-281a-7871-992b-70cbe01ecd6e', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.144222+00', NULL, NULL, false),
-	('rejecting', '01a2ca46-2863-75c6-a273-a13e339bb4b7', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.218876+00', NULL, NULL, false),
-	('disabled', '01a2ca46-28be-7dd9-b03c-75184703ee6f', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.310244+00', NULL, NULL, false),
-	('paused', '01a2ca46-28f6-7a60-a5af-7bdb3c85e99b', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.366067+00', NULL, NULL, false),
-	('healthy', '01a2ca46-2793-792e-b084-f4013d77d7f6', 'Healthy & Co', '{"plan": "gold"}', '{}', '{"max_concurrency": 3}', 5000, '2026-12-31 04:05:25.509439+00', NULL, NULL, false),
-	('bank', '01a2ca46-2992-74e0-ac3d-7704e9eabbd5', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.521763+00', NULL, NULL, false),
-	('shaped', '01a2ca46-2a5a-72ef-aaa4-b71dc79e989a', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.721277+00', NULL, NULL, false),
-	('pulling', '01a2ca46-2b2e-7dc0-b517-c3bc4cfe61cb', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:25.934101+00', NULL, NULL, false),
-	('keyed', '01a2ca46-2c13-79d2-80e9-3f4d2dbf9644', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:26.163095+00', NULL, NULL, false),
-	('scheduled', '01a2ca46-2cc8-7431-94dc-87b01cc696e1', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:26.343758+00', NULL, NULL, false),
-	('moved', '01a2ca46-2d4b-757d-bc60-5fa28baf4262', 'From Svix', '{}', '{}', '{}', NULL, '2026-12-31 04:05:26.475397+00', 'app_2fixture', 'moved', false),
-	('ended', '01a2ca46-2d82-7eae-80d3-097f141bd0bc', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:26.53046+00', NULL, NULL, false),
-	('retrying', '01a2ca46-3762-7314-9ce8-5e3742ed16d8', '', '{}', '{}', '{}', NULL, '2026-12-31 04:05:29.057144+00', NULL, NULL, false);
+	('mailed', '01a2ca6e-c862-785a-8094-b427be0503d1', '', '{}', '{ops@mailed.example}', '{}', NULL, '2026-12-31 04:49:47.62528+00', NULL, NULL, false),
+	('suspect', '01a2ca6e-d1e1-77c2-88fe-9b2051929a2f', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.048944+00', NULL, NULL, false),
+	('rejecting', '01a2ca6e-d1ff-7337-9dbb-532aaf994145', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.078666+00', NULL, NULL, false),
+	('disabled', '01a2ca6e-d217-7e28-b9f8-309d6250f927', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.103391+00', NULL, NULL, false),
+	('paused', '01a2ca6e-d22e-79c7-ba56-f0db557c4eb5', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.126141+00', NULL, NULL, false),
+	('healthy', '01a2ca6e-d1ac-70ee-a0d5-6d893e223000', 'Healthy & Co', '{"plan": "gold"}', '{}', '{"max_concurrency": 3}', 5000, '2026-12-31 04:49:50.188025+00', NULL, NULL, false),
+	('bank', '01a2ca6e-d274-740e-bdbd-e9b37c91b45a', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.195702+00', NULL, NULL, false),
+	('shaped', '01a2ca6e-d2bc-7981-a40a-44847f7c8220', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.268147+00', NULL, NULL, false),
+	('pulling', '01a2ca6e-d301-707a-ac9d-c66ffdb54d92', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.336498+00', NULL, NULL, false),
+	('keyed', '01a2ca6e-d346-735f-96fb-f38fcd6f4e0c', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.405692+00', NULL, NULL, false),
+	('scheduled', '01a2ca6e-d38f-76bb-be95-6f4a8c761ca0', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.478882+00', NULL, NULL, false),
+	('moved', '01a2ca6e-d3c2-799f-b011-54f038ea6322', 'From Svix', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.530674+00', 'app_2fixture', 'moved', false),
+	('ended', '01a2ca6e-d3dd-7d5d-ab54-ba182fd5e64f', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:50.557339+00', NULL, NULL, false),
+	('retrying', '01a2ca6e-dc5e-7e61-a2e1-9b0c58304801', '', '{}', '{}', '{}', NULL, '2026-12-31 04:49:52.733068+00', NULL, NULL, false);
 
 
 INSERT INTO postrider.user_names (name, holder) VALUES
-	('jane@example.com', '01a2ca46-1968-70b2-a725-d70d9a27377b'),
+	('jane@example.com', '01a2ca6e-c84e-786f-b849-d5097721934d'),
 	('admin', NULL),
 	('operator@example.com', NULL);
 
 
 INSERT INTO postrider.users (id, name, role, password_hash, created_at, issuer, subject, role_group, shut_out, in_no_group) VALUES
-	('01a2ca46-1968-70b2-a725-d70d9a27377b', 'jane@example.com', 'admin', '', '2026-12-31 04:05:21.384+00', 'http://localhost:41907/oidc', 'jane', 'admins', false, false),
-	('01a2ca46-256d-7816-a234-b6795781d72d', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$UFVNSE1ZV1daMlhCNzZGN0pUUzNHNUdZSkg$L3QZ/4oHesKDTApKoDoRvQMYxFqBPzreu6pL+NgUWZU', '2026-12-31 04:05:24.461+00', NULL, NULL, NULL, false, false),
-	('01a2ca46-274b-7467-a821-42bfdec8d6b6', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$VkJINUNPNUVXRUlDNjQzU1ZKN1RSRkVNQzI$uilGqP9AtHx+LoUbnMjF0eexIxRthzvEovcR1NB9oUU', '2026-12-31 04:05:24.939+00', NULL, NULL, NULL, false, false);
+	('01a2ca6e-c84e-786f-b849-d5097721934d', 'jane@example.com', 'admin', '', '2026-12-31 04:49:47.598+00', 'http://localhost:36909/oidc', 'jane', 'admins', false, false),
+	('01a2ca6e-d118-71bc-8c44-b6fcd1593e56', 'admin', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$WFBJSVdDT1dXTlNNWVVKTFQ2SzVRR0dDNkY$bxp6h1IDZCSc/ebnSu/UicEVrX3f4k/p5QWWbiG3398', '2026-12-31 04:49:49.848+00', NULL, NULL, NULL, false, false),
+	('01a2ca6e-d192-7221-89a3-b24891698b8a', 'operator@example.com', 'admin', '$argon2id$v=19$m=19456,t=2,p=1$UEpNQVpLMk5YMkFGUzdaV1hIWUk2UFc3SE8$lxznu9L5EnfTEYvgXWIP45CQJ5tS516otwb7bZ1n1Sg', '2026-12-31 04:49:49.97+00', NULL, NULL, NULL, false, false);
 
 
 SELECT pg_catalog.setval('postrider.delivery_order', 28, true);
 
 
-SELECT pg_catalog.setval('postrider.migrations_id_seq', 15, true);
+SELECT pg_catalog.setval('postrider.migrations_id_seq', 13, true);
 
 
 SELECT pg_catalog.setval('postrider.outbox_id_seq', 2, true);
 
 
-SELECT pg_catalog.setval('postrider.river_job_id_seq', 25, true);
+SELECT pg_catalog.setval('postrider.river_job_id_seq', 23, true);
 
 
 SELECT pg_catalog.setval('postrider.river_notification_id_seq', 1, false);
@@ -1585,7 +1611,7 @@ ALTER TABLE ONLY postrider.compatible_migrations
 
 
 ALTER TABLE ONLY postrider.deliveries
-    ADD CONSTRAINT deliveries_pkey PRIMARY KEY (id) WITH (fillfactor='70');
+    ADD CONSTRAINT deliveries_pkey PRIMARY KEY (id) WITH (fillfactor='62');
 
 
 ALTER TABLE ONLY postrider.endpoints
@@ -1803,7 +1829,7 @@ CREATE INDEX deliveries_by_cause ON postrider.deliveries USING btree (cause, end
 CREATE INDEX deliveries_by_endpoint ON postrider.deliveries USING btree (endpoint_id, id, type);
 
 
-CREATE INDEX deliveries_by_event ON postrider.deliveries USING btree (event_id) WITH (fillfactor='70');
+CREATE INDEX deliveries_by_event ON postrider.deliveries USING btree (event_id) WITH (fillfactor='62');
 
 
 CREATE INDEX deliveries_by_key ON postrider.deliveries USING btree (endpoint_id, ordering_key, status, seq) WHERE ((ordering_key IS NOT NULL) AND (status = ANY (ARRAY['pending'::text, 'dead'::text, 'skipped'::text])));

@@ -48,13 +48,13 @@ func TestEveryFieldIsInTheFileTheClientAndTheManual(t *testing.T) {
 	t.Parallel()
 	written, read, published := jsonFields[endpoints.Change](), jsonFields[endpoints.Endpoint](), jsonFields[publish.Event]()
 	for place, fields := range map[string]struct{ has, want []string }{
-		"EndpointSettingsFields in openapi.yaml": {schemaFields("EndpointSettingsFields"), written},
-		"EndpointFields in openapi.yaml":         {schemaFields("EndpointFields"), read},
-		"PublishRequest in openapi.yaml":         {schemaFields("PublishRequest"), published},
-		"client.EndpointSettings":                {jsonFields[client.EndpointSettings](), written},
-		"client.Endpoint":                        {jsonFields[client.Endpoint](), slices.Concat(read, []string{"secret", "pull_token"})},
-		"client.Event":                           {jsonFields[client.Event](), published},
-		"the endpoints' table in docs/endpoints.md":    {manualFields(t, "## Fields"), written},
+		"EndpointSettingsFields in openapi.yaml":    {schemaFields("EndpointSettingsFields"), written},
+		"EndpointFields in openapi.yaml":            {schemaFields("EndpointFields"), read},
+		"PublishRequest in openapi.yaml":            {schemaFields("PublishRequest"), published},
+		"client.EndpointSettings":                   {jsonFields[client.EndpointSettings](), written},
+		"client.Endpoint":                           {jsonFields[client.Endpoint](), slices.Concat(read, []string{"secret", "pull_token"})},
+		"client.Event":                              {jsonFields[client.Event](), published},
+		"the endpoints' table in docs/endpoints.md": {manualFields(t, "## Fields"), written},
 	} {
 		t.Run(place, func(t *testing.T) {
 			kit.Equal(t, "fields that it lacks", without(fields.want, fields.has), nil)

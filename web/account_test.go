@@ -258,8 +258,8 @@ func TestTheEventPageIsBounded(t *testing.T) {
 	event := app.Publish("acme", "order.paid", `{"text":"`+strings.Repeat("x", 200_000)+`"}`)
 	c.awaitAll(event)
 	// Each delivery gets 300 attempts, which is more than the account reads.
-	app.Exec(`INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received, url, cause, response_body)
-		SELECT delivery_id, n, started_at, 1, 400 + n % 2, false, url, 'http_' || 400 + n % 2, convert_to('answer-' || n || repeat('.', 11000), 'UTF8')
+	app.Exec(`INSERT INTO postrider.attempts (delivery_id, number, started_at, duration_ms, status_code, maybe_received, common_id, cause, response_body)
+		SELECT delivery_id, n, started_at, 1, 400 + n % 2, false, common_id, 'http_' || 400 + n % 2, convert_to('answer-' || n || repeat('.', 11000), 'UTF8')
 		FROM postrider.attempts, generate_series(2, 300) AS n`)
 	app.Exec(`UPDATE postrider.deliveries SET attempt_count = 300`)
 

@@ -16,7 +16,7 @@ import (
 
 const bytes = 64 << 20
 
-// Keep lets the heap grow by 64 MiB between collections, or double if that is
+// Keep lets the heap grow by 64 MiB between collections, or by half if that is
 // more. It does nothing when GOGC is set.
 func Keep() {
 	runtime.MemProfileRate = 0 // nothing reads the profile, and its table takes over a megabyte
@@ -49,6 +49,6 @@ func adjust(struct{}) {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 	metrics.Read(samples)
 	inUse := max(samples[0].Value.Uint64()+samples[1].Value.Uint64(), 8<<20)
-	debug.SetGCPercent(int(max(100, 100*bytes/inUse)))
+	debug.SetGCPercent(int(max(50, 100*bytes/inUse)))
 	runtime.AddCleanup(new(*byte), adjust, struct{}{})
 }

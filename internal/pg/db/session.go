@@ -34,7 +34,8 @@ var sessionSettings = map[string]string{
 	"IntervalStyle":                       "postgres",
 	"bytea_output":                        "hex",
 	"extra_float_digits":                  "1",
-	"synchronous_commit":                  "on", // only in place of off, with which a crash loses accepted events
+	"jit":                                 "off", // which takes longer to compile a query of ours than the query takes to run
+	"synchronous_commit":                  "on",  // only in place of off, with which a crash loses accepted events
 }
 
 const (
